@@ -1,0 +1,1 @@
+"""Frozen state, commands, events and facts. Imports nothing else of ours."""

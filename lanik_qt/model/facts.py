@@ -1,0 +1,143 @@
+"""What the map measures. Facts carry their evidence, so that the scene can draw why."""
+
+from collections.abc import Collection, Mapping
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
+
+ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
+
+
+class Body(Struct, frozen=True):
+    """A fighter as the geometry sees him."""
+
+    id: int
+    side: str
+    at: Point
+    facing: float
+    width: float
+    height: float
+    posture_height: float
+    elevation: float
+    weapon_length: float
+    mounted: bool
+    forms_line: bool
+    fallen: bool
+
+    @property
+    def radius(self) -> float:
+        return self.width / 2
+
+    @property
+    def reach(self) -> float:
+        return self.weapon_length + self.width / 2
+
+    def off_front(self, point: Point) -> float:
+        """How far he would have to turn to face the point."""
+        return angle_between(self.facing, bearing(self.at, point))
+
+
+class Contact(Struct, frozen=True):
+    """How one fighter stands to another."""
+
+    gap: float
+    reaches: bool  # his own weapon reaches
+    reached: bool  # the other's does
+    darts_in: bool  # on the level and in the clear, the shorter weapon may attack too
+    walled: bool  # something between them is too high for him to fight over
+
+    @property
+    def engaged(self) -> bool:
+        return self.reaches or self.reached
+
+    @property
+    def may_strike(self) -> bool:
+        return self.reaches or (self.reached and self.darts_in)
+
+
+class Shelter(Struct, frozen=True):
+    kind: ShelterKind
+    walls: tuple[Segment, ...] = ()
+    spans: tuple[Segment, ...] = ()  # the distances that decided it
+    axis: float | None = None  # the bearing of a passage that is open at both ends
+
+
+class Link(Struct, frozen=True):
+    """Two neighbours in a line."""
+
+    left: int
+    right: int
+    gap: bool
+    wedged: tuple[int, ...]  # enemies who stand in the gap
+
+
+class Line(Struct, frozen=True):
+    members: tuple[int, ...]  # from their left to their right
+    links: tuple[Link, ...]
+    rear: frozenset[int]  # those with another line right in front
+    exposed: tuple[int, ...]  # end men with room for an enemy beside them: 0 is left, -1 right
+
+
+class Lane(Struct, frozen=True):
+    start: Point
+    end: Point  # where the charger would stand at contact
+    run_up: float
+    stop: Point | None  # where something is in the way
+    blocker: int | None  # who is, if it is a body
+
+
+class Cover(Struct, frozen=True):
+    solid: float
+    soft: float
+    cone: Path  # the shooter and the two edges of the target
+    barriers: tuple[Segment, ...]
+    # The hidden parts, in a unit square that stands for the target's outline, y up.
+    solid_shadows: tuple[Path, ...]
+    soft_shadows: tuple[Path, ...]
+    aspect: float  # width over height of that outline
+
+
+class Group(Struct, frozen=True):
+    members: tuple[int, ...]
+    spacing: float  # mean distance to the nearest neighbour, in widths
+
+
+class Survey(Protocol):
+    """The measurements of one position, taken when first asked for."""
+
+    @property
+    def bodies(self) -> Mapping[int, Body]: ...
+
+    @property
+    def contacts(self) -> Mapping[int, Mapping[int, Contact]]:
+        """For each engaged fighter, the enemies that he is engaged with."""
+
+    @property
+    def lines(self) -> tuple[Line, ...]: ...
+
+    def contact(self, actor: int, target: int) -> Contact: ...
+
+    def distance(self, actor: int, target: int) -> float:
+        """Centre to centre, including height."""
+
+    def enemies(self, actor: int) -> list[int]:
+        """Those still standing, nearest first."""
+
+    def screened(self, actor: int, target: int) -> bool:
+        """Whether another body stands between the two."""
+
+    def shelter(self, id: int) -> Shelter: ...
+
+    def lane(self, actor: int, target: int) -> Lane: ...
+
+    def in_view(self, actor: int, target: int) -> bool:
+        """A quick look along the centre line, for walls only."""
+
+    def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover: ...
+
+    def group(self, shooter: int, target: int) -> Group: ...
+
+    def follow(self, leader: int, to: Point, followers: Collection[int]) -> dict[int, Point]:
+        """Where those around a fighter end up when he steps to a new place."""

@@ -1,0 +1,20 @@
+"""Measurements as things to draw. The rules choose them; the scene only paints them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lanik_qt.model.plane import Path
+
+Shape = Literal["line", "dashes", "arrow", "bar", "area", "ring", "arc", "sector", "tag"]
+Tone = Literal["plain", "faint", "good", "warn", "bad", "guard"]
+
+
+class Mark(Struct, frozen=True):
+    shape: Shape
+    points: Path
+    tone: Tone = "plain"
+    text: str = ""
+    radius: float = 0.0  # ring, arc and sector lie around the first point
+    bearing: float = 0.0
+    spread: float = 0.0

@@ -1,0 +1,45 @@
+"""Itemised scores, and the lines of the log that carry them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Origin = Literal["book", "derived", "house"]
+ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
+# One of a fighter's attacks in a segment: his id, and how many he made before it.
+StrikeId = tuple[int, int]
+
+
+class Part(Struct, frozen=True, array_like=True):
+    name: str
+    value: int
+    origin: Origin
+
+
+class Score(Struct, frozen=True, array_like=True):
+    name: str
+    parts: tuple[Part, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(part.value for part in self.parts)
+
+
+def score(name: str, *parts: Part | None) -> Score:
+    """A score of those parts that apply and are not zero."""
+    return Score(name, tuple(part for part in parts if part and part.value))
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}".replace("-", "−")
+
+
+class Report(Struct, frozen=True, omit_defaults=True):
+    kind: ReportKind
+    text: str
+    detail: str = ""
+    scores: tuple[Score, ...] = ()
+    actor: int | None = None
+    target: int | None = None
+    damage: int = 0
+    strike: StrikeId | None = None

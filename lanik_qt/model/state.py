@@ -1,0 +1,86 @@
+"""A game at one moment."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from lanik_qt.model.board import Board, Place
+
+MOST_FIGHTERS = 20_000
+
+Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"]
+Posture = Literal["standing", "crouching", "lying"]
+Light = Literal["day", "moonlight", "starlight", "dark"]
+SIZES: tuple[Size, ...] = get_args(Size)
+POSTURES: tuple[Posture, ...] = get_args(Posture)
+LIGHTS: tuple[Light, ...] = get_args(Light)
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Facing = Annotated[float, Meta(ge=-3600, le=3600)]
+Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
+Wounds = Annotated[int, Meta(ge=0, le=100_000)]
+Wind = Annotated[int, Meta(ge=0, le=12)]
+
+Value = bool | int | float | str | None
+House = Mapping[str, float]
+
+
+class Sheet:
+    """Marks the ruleset's own record of what a fighter is and carries."""
+
+    __slots__ = ()
+
+
+class Status:
+    """Marks the ruleset's own record of where a fighter is in the turn order."""
+
+    __slots__ = ()
+
+
+class Fighter(Struct, frozen=True, omit_defaults=True):
+    id: int
+    name: Name
+    side: Name
+    at: Place
+    sheet: Sheet
+    status: Status
+    facing: Facing = 0.0
+    size: Size = "medium"
+    posture: Posture = "standing"
+    elevation: Elevation = 0.0
+    wounds: Wounds = 0
+    hidden: bool = False
+
+
+class Override(Struct, frozen=True):
+    """The GM's word in place of a measurement. With no actor it holds against everyone."""
+
+    actor: int | None
+    target: int
+    fact: str
+    value: Value
+
+
+class Game(Struct, frozen=True, omit_defaults=True):
+    title: str
+    ruleset: str
+    board: Board
+    fighters: dict[int, Fighter]
+    seed: int
+    next_id: int = 1
+    segment: int = 1
+    wind: Wind = 0
+    light: Light = "day"
+    open_doors: frozenset[int] = frozenset()
+    player_sides: tuple[str, ...] = ("heroes",)
+    overrides: tuple[Override, ...] = ()
+    pairings: tuple[tuple[int, int], ...] = ()  # who fights whom by the GM's word, newest first
+    house: dict[str, float] = {}  # only the house numbers that the GM changed
+
+    @property
+    def sides(self) -> list[str]:
+        """The players' sides first, then the rest in order of appearance."""
+        players = {side.casefold() for side in self.player_sides}
+        sides = dict.fromkeys(fighter.side for fighter in self.fighters.values())
+        return sorted(sides, key=lambda side: side.casefold() not in players)
