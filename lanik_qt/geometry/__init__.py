@@ -1,0 +1,1 @@
+"""Measures a position with shapely. It gives no meaning to what it measures."""

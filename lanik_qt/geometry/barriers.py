@@ -1,0 +1,79 @@
+"""A map's walls as straight pieces, indexed for quick questions."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from lanik_qt.model.board import Board, WallKind
+from lanik_qt.model.plane import Point
+
+TOUCH = 1e-7
+
+
+class Piece(NamedTuple):
+    a: Point
+    b: Point
+    top: float  # infinite at full height
+    kind: WallKind
+    wall: int
+
+
+class WallIndex:
+    """Built once for a board. Doors open and shut without touching it."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.pieces = [
+            Piece(a, b, wall.height or math.inf, wall.kind, wall.id)
+            for wall in board.walls
+            for a, b in pairwise(wall.points)
+            if a != b
+        ]
+        ends = np.array([(*p.a, *p.b) for p in self.pieces], dtype=float).reshape(-1, 2, 2)
+        self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
+
+    def near(self, a: Point, b: Point, within: float) -> list[Piece]:
+        """The pieces that come this close to the segment from `a` to `b`."""
+        if not self.pieces:
+            return []
+        shape = shapely.points(a) if a == b else shapely.linestrings((a, b))
+        return self._pick(self._tree.query(shape, "dwithin", within + TOUCH).tolist())
+
+    def inside(self, low: Point, high: Point) -> list[Piece]:
+        return self._pick(self._tree.query(shapely.box(*low, *high)).tolist())
+
+    def _pick(self, found: list[int]) -> list[Piece]:
+        return [self.pieces[index] for index in sorted(found)]
+
+
+class Barriers:
+    """The pieces that stand in the way now: everything but open doors."""
+
+    def __init__(self, index: WallIndex, open_doors: frozenset[int]) -> None:
+        self.index = index
+        self.open_doors = open_doors
+
+    def near(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
+        return [p for p in self.index.near(a, b, within) if p.wall not in self.open_doors]
+
+
+def cast(start: Point, degrees: float, pieces: Iterable[Piece], margin: float = TOUCH) -> float:
+    """How far a ray goes before it meets a piece, each taken as `margin` longer at both ends."""
+    dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    nearest = math.inf
+    for (ax, ay), (bx, by), *_ in pieces:
+        ex, ey = bx - ax, by - ay
+        across = dx * ey - dy * ex
+        if abs(across) < 1e-9:
+            continue
+        ox, oy = ax - start[0], ay - start[1]
+        far = (ox * ey - oy * ex) / across
+        if 0 <= far < nearest:
+            share, spare = (ox * dy - oy * dx) / across, margin / math.hypot(ex, ey)
+            if -spare <= share <= 1 + spare:
+                nearest = far
+    return nearest

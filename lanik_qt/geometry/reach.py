@@ -1,0 +1,62 @@
+"""Who can strike whom."""
+
+import math
+from collections.abc import Collection, Mapping
+
+from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.model.facts import Body, Contact
+from lanik_qt.model.plane import SLACK
+from lanik_qt.model.state import House
+
+Contacts = Mapping[int, Mapping[int, Contact]]
+
+
+def gap(a: Body, b: Body) -> float:
+    level = max(0.0, math.dist(a.at, b.at) - (a.width + b.width) / 2)
+    if a.elevation == b.elevation:
+        return level
+    low, high = (a, b) if a.elevation < b.elevation else (b, a)
+    return math.hypot(level, max(0.0, high.elevation - low.elevation - low.height))
+
+
+def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact, Contact]:
+    """How `a` stands to `b`, and `b` to `a`."""
+    apart = gap(a, b)
+    top = max((piece.top for piece in barriers.near(a.at, b.at)), default=-math.inf)
+    a_walled, b_walled = (
+        top > body.elevation + body.height * house["fight_over"] + SLACK for body in (a, b)
+    )
+    a_reaches = not a_walled and apart <= a.reach + SLACK
+    b_reaches = not b_walled and apart <= b.reach + SLACK
+    darts_in = (
+        top <= min(a.elevation, b.elevation)
+        and abs(a.elevation - b.elevation) < house["higher_ground"] - SLACK
+        and a.mounted == b.mounted
+    )
+    return (
+        Contact(apart, a_reaches, b_reaches, darts_in, a_walled),
+        Contact(apart, b_reaches, a_reaches, darts_in, b_walled),
+    )
+
+
+def contacts(
+    crowd: Crowd, barriers: Barriers, house: House, earlier: Contacts, changed: Collection[int]
+) -> Contacts:
+    """All engagements. Those among unchanged bodies are taken over from `earlier`."""
+    found = {id: foes for id, foes in earlier.items() if id not in changed}
+    for id in {foe for gone in changed for foe in earlier.get(gone, ())}.difference(changed):
+        found[id] = {foe: how for foe, how in found[id].items() if foe not in changed}
+    longest = max((body.reach for body in crowd.bodies), default=0.0)
+    for a in crowd.bodies:
+        if a.id not in changed:
+            continue
+        for b in crowd.near(a.at, a.at, a.radius + longest + SLACK):
+            if b.side == a.side or (b.id in changed and b.id < a.id):
+                continue
+            if gap(a, b) <= max(a.reach, b.reach) + SLACK:
+                forth, back = contact(a, b, barriers, house)
+                if forth.engaged:
+                    found[a.id] = {**found.get(a.id, {}), b.id: forth}
+                    found[b.id] = {**found.get(b.id, {}), a.id: back}
+    return {id: foes for id, foes in found.items() if foes}

@@ -1,0 +1,242 @@
+"""Walls, corners, corridors and niches.
+
+Everything rests on the *feet*: the points where the walls come locally nearest to the fighter.
+They stay the same when a wall is cut into pieces, and a rough wall merely has more of them.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from lanik_qt.geometry.barriers import Barriers, Piece, cast
+from lanik_qt.model.facts import Body, Shelter
+from lanik_qt.model.plane import (
+    SLACK,
+    Point,
+    Segment,
+    ahead,
+    angle_between,
+    bearing,
+    between,
+    distance_to,
+    foot,
+    frame,
+)
+from lanik_qt.model.state import House
+
+OPEN = Shelter("open")
+# Feet at least this far apart, as he sees them, lie on opposite walls; closer, in a corner.
+_OPPOSITE = 134.0
+# A second foot belongs to another wall when it lies this far out of the first one's plane.
+# A bend of 135 degrees is then too blunt to be a corner.
+_OUT_OF_PLANE = 0.7
+_MOST_PASSAGES = 12
+
+
+class _Foot(NamedTuple):
+    far: float
+    bearing: float
+    at: Point
+
+
+def shelter(body: Body, barriers: Barriers, house: House) -> Shelter:
+    horizon = (house["corridor_width"] + 1) * body.width
+    least = body.elevation + body.height * house["shelter_height"] - SLACK
+    pieces = [p for p in barriers.near(body.at, body.at, horizon) if p.top >= least]
+    if not pieces:
+        return OPEN
+    around = _Surroundings(body, pieces, horizon, house)
+    passage = around.passage()
+    if passage and passage.kind in ("narrow", "niche"):
+        return passage
+    return around.corner() or passage or around.wall() or OPEN
+
+
+class _Surroundings:
+    def __init__(self, body: Body, pieces: list[Piece], horizon: float, house: House) -> None:
+        self.at, self.width, self.horizon, self.house = body.at, body.width, horizon, house
+        self.near = body.radius + house["wall_gap"] * body.width + SLACK
+        self.depth = house["recess_depth"] * body.width - SLACK
+        self.rough = house["roughness"] * body.width
+        clipped = [_within(piece, body.at, horizon) for piece in pieces]
+        # Posts are too slight to be the side of anything.
+        self.runs = [run for run in _runs(clipped, house["crack"]) if _across(run) >= self.depth]
+        self.pieces = [piece for run in self.runs for piece in run]
+        self.feet = sorted(self._feet())
+
+    def _feet(self) -> Iterator[_Foot]:
+        nearest = [foot(self.at, piece.a, piece.b) for piece in self.pieces]
+        # A vertex is no foot if one of its pieces leads on to somewhere nearer.
+        passed = [
+            end
+            for piece, point in zip(self.pieces, nearest, strict=True)
+            for end in (piece.a, piece.b)
+            if math.dist(end, point) > 1e-4
+        ]
+        for point in set(nearest).difference(passed):
+            far, way = math.dist(self.at, point), bearing(self.at, point)
+            if (
+                far < self.horizon - self.width
+                and all(math.dist(point, end) > 1e-6 for end in passed)
+                and cast(self.at, way, self.pieces) >= far - 1e-5
+            ):
+                yield _Foot(far, way, point)
+
+    def wall(self) -> Shelter | None:
+        least = self.house["wall_length"] * self.width - SLACK
+        for run in self.runs:
+            for piece in run:
+                if distance_to(self.at, piece.a, piece.b) > self.near:
+                    continue
+                way = bearing(piece.a, piece.b)
+                along = [frame(self.at, way, end)[0] for p in run for end in (p.a, p.b)]
+                if max(along) - min(along) >= least:
+                    feet = (foot(self.at, p.a, p.b) for p in run)
+                    point = min(feet, key=lambda point: math.dist(self.at, point))
+                    return Shelter("wall", self._around(point), ((self.at, point),))
+        return None
+
+    def corner(self) -> Shelter | None:
+        for first, second in combinations([f for f in self.feet if f.far <= self.near], 2):
+            apart = angle_between(first.bearing, second.bearing)
+            if (
+                apart < _OPPOSITE
+                and second.far * math.cos(math.radians(apart)) <= _OUT_OF_PLANE * first.far
+                and self._runs_on(first, second, apart)
+                and self._runs_on(second, first, apart)
+            ):
+                spans = ((self.at, first.at), (self.at, second.at))
+                return Shelter("niche", self._around(first.at, second.at), spans)
+        return None
+
+    def _runs_on(self, wall: _Foot, other: _Foot, apart: float) -> bool:
+        """A corner's wall goes on past his shoulder; a bump in a rough wall does not."""
+        outward = 1 if (wall.bearing - other.bearing) % 360 < 180 else -1
+        beside = cast(self.at, wall.bearing + outward * (90 - apart / 2), self.pieces, SLACK)
+        return beside <= 1.9 * wall.far + self.rough
+
+    def passage(self) -> Shelter | None:
+        widest = self.house["corridor_width"] * self.width + SLACK
+        pairs = sorted(
+            (across, left, right)
+            for left, right in combinations(self.feet, 2)
+            if (across := math.dist(left.at, right.at)) <= widest
+            and distance_to(self.at, left.at, right.at) < self.width / 2 - SLACK
+            and angle_between(left.bearing, right.bearing) > 60
+        )
+        doorway = None
+        for across, left, right in pairs[:_MOST_PASSAGES]:
+            middle, axis = between(left.at, right.at), bearing(left.at, right.at) + 90
+            back, front = cast(middle, axis + 180, self.pieces), cast(middle, axis, self.pieces)
+            span = (left.at, right.at)
+            if angle_between(left.bearing, right.bearing) >= _OPPOSITE:
+                sides = [self._side(end, axis) for end in span]
+                low = max(-back, *(side[0] for side in sides))
+                high = min(front, *(side[1] for side in sides))
+                inside = low - SLACK <= frame(middle, axis, self.at)[0] <= high + SLACK
+                if inside and high - low >= self.depth:
+                    return self._recess_or_corridor(span, across, axis)
+            if doorway is None and min(back, front) >= self.width and self._neck(middle, across):
+                doorway = Shelter("corridor", self._around(*span), (span,), axis)
+        return doorway
+
+    def _neck(self, middle: Point, across: float) -> bool:
+        """The walls fall away from a doorway's span, but close in on a line across a corner."""
+        room = min(distance_to(middle, piece.a, piece.b) for piece in self.pieces)
+        return room >= 0.85 * across / 2
+
+    def _recess_or_corridor(self, span: Segment, across: float, axis: float) -> Shelter:
+        closed = self._dead_end(span, axis)
+        walls, way = self._around(*span, radius=1.8), None if closed else axis
+        if across <= self.house["narrow_width"] * self.width + SLACK:
+            return Shelter("narrow", walls, (span,), way)
+        return Shelter("niche" if closed else "corridor", walls, (span,), way)
+
+    def _side(self, start: Point, axis: float) -> tuple[float, float]:
+        """How far, back and forth, the wall through `start` keeps to the passage's direction."""
+        stretches = []
+        for piece in self.pieces:
+            (x0, y0), (x1, y1) = frame(start, axis, piece.a), frame(start, axis, piece.b)
+            if min(y0, y1) <= self.rough and max(y0, y1) >= -self.rough:
+                slope = (x1 - x0) / (y1 - y0) if y0 != y1 else 0.0
+                ends = [
+                    x + slope * (max(-self.rough, min(self.rough, y)) - y)
+                    for x, y in ((x0, y0), (x1, y1))
+                ]
+                stretches.append((min(ends), max(ends)))
+        low = high = 0.0
+        for first, last in sorted(stretches):
+            if first <= high + self.house["crack"]:
+                high = max(high, last)
+        for first, last in sorted(stretches, key=lambda stretch: -stretch[1]):
+            if last >= low - self.house["crack"]:
+                low = min(low, first)
+        return low, high
+
+    def _dead_end(self, span: Segment, axis: float) -> bool:
+        """Whether walls shut in the ground on either side of the span."""
+        lines = shapely.linestrings([span, *((piece.a, piece.b) for piece in self.pieces)])
+        thickness = self.width / 8
+        solid = shapely.union_all(shapely.buffer(lines, thickness, quad_segs=2))
+        pockets = [shapely.Polygon(ring) for p in shapely.get_parts(solid) for ring in p.interiors]
+        middle = between(*span)
+        return any(
+            cast(middle, way, self.pieces) < 3 * thickness
+            or any(shapely.contains_xy(p, *ahead(middle, way, 1.5 * thickness)) for p in pockets)
+            for way in (axis, axis + 180)
+        )
+
+    def _around(self, *points: Point, radius: float = 1.1) -> tuple[Segment, ...]:
+        """The stretches of wall to show as evidence."""
+        reach = radius * self.width
+        return tuple(
+            _within(piece, point, reach)[:2]
+            for point in points
+            for piece in self.pieces
+            if distance_to(point, piece.a, piece.b) < reach
+            and self._seen(foot(point, piece.a, piece.b))
+        )
+
+    def _seen(self, point: Point) -> bool:
+        clear = cast(self.at, bearing(self.at, point), self.pieces)
+        return clear >= math.dist(self.at, point) - self.rough
+
+
+def _within(piece: Piece, centre: Point, radius: float) -> Piece:
+    """The part of the piece inside a circle that it touches."""
+    way = bearing(piece.a, piece.b)
+    along, aside = frame(piece.a, way, centre)
+    half = math.sqrt(max(1e-12, radius**2 - aside**2))
+    a = piece.a if along - half <= 0 else ahead(piece.a, way, along - half)
+    b = (
+        piece.b
+        if along + half >= math.dist(piece.a, piece.b)
+        else ahead(piece.a, way, along + half)
+    )
+    return piece._replace(a=a, b=b)
+
+
+def _runs(pieces: list[Piece], crack: float) -> list[list[Piece]]:
+    """The pieces in connected stretches of wall."""
+    lines = np.asarray(shapely.linestrings([(piece.a, piece.b) for piece in pieces]))
+    touching: list[list[int]] = [[] for _ in pieces]
+    for first, second in shapely.STRtree(lines).query(lines, "dwithin", crack + 1e-6).T.tolist():
+        touching[first].append(second)
+    runs, left = [], set(range(len(pieces)))
+    while left:
+        run = [left.pop()]
+        for index in run:
+            joined = left.intersection(touching[index])
+            left -= joined
+            run += joined
+        runs.append([pieces[index] for index in run])
+    return runs
+
+
+def _across(run: list[Piece]) -> float:
+    ends = shapely.multipoints([end for piece in run for end in (piece.a, piece.b)])
+    return 2 * float(shapely.minimum_bounding_radius(ends))

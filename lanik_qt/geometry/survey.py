@@ -1,0 +1,127 @@
+"""All measurements of one position, each taken once and only when asked for."""
+
+import math
+from collections.abc import Collection, Mapping
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from lanik_qt.geometry import reach
+from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.cover import cover
+from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.geometry.groups import Chains
+from lanik_qt.geometry.lines import lines, with_wedges
+from lanik_qt.geometry.movement import Ground
+from lanik_qt.geometry.shelter import shelter
+from lanik_qt.model.facts import Body, Contact, Cover, Group, Lane, Line, Shelter
+from lanik_qt.model.plane import SLACK, Point, distance_to, toward
+from lanik_qt.model.state import House
+
+
+class Terrain:
+    """What stays the same while fighters move: the barriers, and the shelter they give."""
+
+    def __init__(self, barriers: Barriers, house: House) -> None:
+        self.barriers, self.house = barriers, house
+        self.shelter = lru_cache(maxsize=4096)(lambda body: shelter(body, barriers, house))
+
+
+class MapSurvey:
+    """Implements `Survey`. It takes over from an earlier one whatever has not changed."""
+
+    def __init__(
+        self, bodies: dict[int, Body], terrain: Terrain, earlier: "MapSurvey | None" = None
+    ) -> None:
+        self.bodies, self.terrain = bodies, terrain
+        self._barriers, self._house = terrain.barriers, terrain.house
+        self.crowd = Crowd(bodies.values())
+        if earlier and earlier.terrain is not terrain:
+            earlier = None
+        before = earlier.bodies if earlier else {}
+        changed = {id for id, body in bodies.items() if before.get(id) != body}
+        changed |= before.keys() - bodies.keys()
+        known = earlier.contacts if earlier else {}
+        self.contacts: reach.Contacts = reach.contacts(
+            self.crowd, self._barriers, self._house, known, changed
+        )
+        if earlier and not any(
+            id in some and some[id].forms_line for id in changed for some in (before, bodies)
+        ):
+            self._rows: tuple[Line, ...] = earlier._rows
+        else:
+            self._rows = lines(bodies.values(), self._barriers, self._house)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(with_wedges(line, self.bodies, self.crowd) for line in self._rows)
+
+    @cached_property
+    def _chains(self) -> Chains:
+        return Chains(self.crowd, self._house["group_step"])
+
+    def contact(self, actor: int, target: int) -> Contact:
+        if known := self.contacts.get(actor, {}).get(target):
+            return known
+        return reach.contact(self.bodies[actor], self.bodies[target], self._barriers, self._house)[
+            0
+        ]
+
+    def distance(self, actor: int, target: int) -> float:
+        a, b = self.bodies[actor], self.bodies[target]
+        return math.dist((*a.at, a.elevation), (*b.at, b.elevation))
+
+    def enemies(self, actor: int) -> list[int]:
+        body = self.bodies[actor]
+        return [other.id for other in self.crowd.by_distance(body.at) if other.side != body.side]
+
+    def screened(self, actor: int, target: int) -> bool:
+        a, b = self.bodies[actor], self.bodies[target]
+        if reach.gap(a, b) < 0.25:
+            return False
+        return any(
+            other.id not in (actor, target)
+            and distance_to(other.at, a.at, b.at) < other.radius - SLACK
+            for other in self.crowd.near(a.at, b.at, 0.0)
+        )
+
+    def shelter(self, id: int) -> Shelter:
+        # He is taken to put his back to it, so turning him needs no new measurement.
+        return self.terrain.shelter(replace(self.bodies[id], facing=0.0))
+
+    def ground(
+        self, body: Body, passable: Collection[int] = (), moved: Mapping[int, Body] | None = None
+    ) -> Ground:
+        return Ground(body, self._barriers, self.crowd, passable, moved)
+
+    def lane(self, actor: int, target: int) -> Lane:
+        return self.ground(self.bodies[actor], (target,)).lane(self.bodies[target])
+
+    def in_view(self, actor: int, target: int) -> bool:
+        a, b = self.bodies[actor], self.bodies[target]
+        highest = max(a.elevation + a.height, b.elevation + b.height)
+        return not any(
+            piece.top >= highest and piece.kind in ("wall", "door")
+            for piece in self._barriers.near(a.at, b.at)
+        )
+
+    def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover:
+        body = self.bodies[shooter]
+        eye = (body.height if risen else body.posture_height) * self._house["eye_height"]
+        group = self._chains.members(shooter, target)
+        return cover(body, eye, self.bodies[target], group, self._barriers, self.crowd)
+
+    def group(self, shooter: int, target: int) -> Group:
+        return self._chains.group(shooter, target)
+
+    def follow(self, leader: int, to: Point, followers: Collection[int]) -> dict[int, Point]:
+        start = self.bodies[leader].at
+        moved = {leader: replace(self.bodies[leader], at=to)}
+        waiting = set(followers)
+        for id in sorted(followers, key=lambda id: math.dist(self.bodies[id].at, to)):
+            body = self.bodies[id]
+            waiting.remove(id)
+            wish = toward(to, body.at, math.dist(start, body.at))
+            spot = self.ground(body, waiting, moved).free_spot(wish, to)
+            moved[id] = replace(body, at=spot or body.at)
+        return {id: moved[id].at for id in followers}
