@@ -1,0 +1,1 @@
+"""Rulesets give meaning to what the map measures. They see neither Qt nor a shape."""

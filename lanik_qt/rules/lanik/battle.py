@@ -1,0 +1,70 @@
+"""A position with its brawl divided: all that the rules of attack need to know."""
+
+from functools import cached_property
+
+from lanik_qt.model.facts import Survey
+from lanik_qt.model.state import Game, House
+from lanik_qt.rules.lanik.division import Division, Fight, Pairing
+from lanik_qt.rules.lanik.position import Position
+from lanik_qt.rules.lanik.ring import Ring, ring_around
+from lanik_qt.rules.play import Play
+
+
+class Battle(Position):
+    def __init__(
+        self, game: Game, survey: Survey, house: House, choice: Pairing | None = None
+    ) -> None:
+        super().__init__(game, survey, house)
+        self._choice = choice
+        self._rings: dict[int, Ring] = {}
+
+    @classmethod
+    def of(cls, play: Play) -> "Battle":
+        game = play.game
+        return cls(game, play.measure(game), play.house)
+
+    @cached_property
+    def division(self) -> Division:
+        return Division(self, self._choice)
+
+    def choosing(self, actor: int, target: int) -> "Battle":
+        """The battle as it would be divided if the actor turned on this target."""
+        if target not in self.contacts.get(actor, ()) or self.division.together(actor, target):
+            return self
+        if self.in_rear_rank(actor) or (actor in self.line_of and target in self.line_of):
+            return self
+        return Battle(self.game, self.survey, self.house, (actor, target))
+
+    def opponents(self, id: int) -> tuple[int, ...]:
+        fight = self.division.fight_of.get(id)
+        return fight.against(id) if fight else ()
+
+    def ring(self, id: int) -> Ring:
+        """The ring that his own opponents make around him."""
+        if id not in self._rings:
+            self._rings[id] = ring_around(self, id, self.opponents(id))
+        return self._rings[id]
+
+    def active(self, fight: Fight) -> tuple[int, ...]:
+        """The loner's opponents who have room to strike."""
+        return fight.opponents if len(fight.opponents) == 1 else self.ring(fight.loner).active
+
+    def foe(self, id: int) -> int | None:
+        """The one among his opponents whom he strikes at unless told otherwise."""
+        opponents = self.opponents(id)
+        if len(opponents) <= 1:
+            return next(iter(opponents), None)
+        chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]
+        within_reach = [o for o in self.ring(id).active if self.contacts[id][o].may_strike]
+        body = self.bodies[id]
+        return next((other for other in chosen if other in within_reach), None) or min(
+            within_reach or opponents,
+            key=lambda other: round(body.off_front(self.bodies[other].at)),
+        )
+
+    def begun(self, id: int) -> bool:
+        """Whether he has come to blows. Until then a GM may still shuffle the tokens."""
+        return any(
+            self.standing(other).foe == id or self.standing(id).foe == other
+            for other in self.opponents(id)
+        )

@@ -1,0 +1,129 @@
+"""The charge: lane, speed, and who strikes first."""
+
+import math
+
+from lanik_qt.model.facts import Lane
+from lanik_qt.model.plane import SLACK, metres
+from lanik_qt.model.reports import Part
+from lanik_qt.model.state import Value
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.hand import at_his_back
+from lanik_qt.rules.lanik.physique import farthest, speed_factor
+from lanik_qt.rules.lanik.scores import Blow, DamageKind, Scorer, never, unsuitable
+
+
+class Charge:
+    def __init__(self, battle: Battle, actor: int, target: int) -> None:
+        self.battle, self.actor, self.target = battle, actor, target
+        self.lane: Lane = battle.survey.lane(actor, target)
+        standing, sheet = battle.standing(actor), battle.sheet(actor)
+        self.carried = standing.run_up if standing.aim == target else 0.0
+        measured = None if self.lane.stop else self.carried + self.lane.run_up
+        self.run_up: float | None = battle.ruled(actor, target, "run_up", measured)
+        full = battle.house["run_up_mounted" if sheet.mounted else "run_up_on_foot"]
+        cap = speed_factor(sheet, battle.house)
+        # The run-up that each gait takes, of those he can reach at all.
+        self.gaits = {
+            name: full * gait.speed**2
+            for name, gait in tables.GAITS.items()
+            if gait.mounted == sheet.mounted and gait.speed <= cap + 1e-9
+        }
+        reached = [name for name, far in self.gaits.items() if far <= (self.run_up or 0) + SLACK]
+        self.gait: str | None = battle.ruled(
+            actor, target, "gait", reached[-1] if reached else None
+        )
+        self.sprint = farthest(battle.fighters[actor], battle.house)
+        self.left = max(0.0, self.sprint - standing.moved)
+
+    @property
+    def arrives(self) -> bool:
+        return self.lane.run_up <= self.left + SLACK
+
+    @property
+    def segments(self) -> int:
+        """How many segments the lane takes, this one included."""
+        if self.arrives or not self.sprint:
+            return 1
+        return 1 + math.ceil((self.lane.run_up - self.left - SLACK) / self.sprint)
+
+    def blow(self, kind: DamageKind = "wound") -> Blow:
+        return self._blow(self.actor, self.target, kind)
+
+    def reply(self) -> Blow | None:
+        battle, standing = self.battle, self.battle.standing(self.target)
+        busy = standing.reeling and self.target in battle.contacts
+        unable = standing.acted or standing.staggered or busy or battle.bodies[self.target].fallen
+        if unable or at_his_back(battle, self.actor, self.target):
+            return None
+        return self._blow(self.target, self.actor, "wound")
+
+    def longer_weapon(self) -> int | None:
+        own, other = (self.battle.bodies[id].weapon_length for id in (self.actor, self.target))
+        if abs(own - other) < SLACK:
+            return None
+        return self.actor if own > other else self.target
+
+    def _blow(self, actor: int, target: int, kind: DamageKind) -> Blow:
+        battle = self.battle
+        attacker, defender = Scorer(battle, actor, "charge"), Scorer(battle, target, "charge")
+        behind = actor == self.actor and at_his_back(battle, actor, target)
+        phalanx = target == self.target and battle.ruled(
+            None,
+            target,
+            "phalanx",
+            battle.division.intact(target) and battle.in_front(target, actor),
+        )
+        speed = None
+        if self.gait and attacker.weapon.motion == "thrust":
+            gait = tables.GAITS[self.gait]
+            speed = Part(self.gait, gait.impact if kind == "impact" else gait.wound, "book")
+        facts: dict[str, Value] = {
+            "distance": battle.survey.distance(actor, target),
+            "from_behind": behind,
+            "phalanx": phalanx,
+            "run_up": self.run_up,
+            "gait": self.gait,
+        }
+        return Blow(
+            actor,
+            target,
+            "charge",
+            never(battle, actor, target)
+            or self._hindrance()
+            or unsuitable(attacker, defender, kind),
+            facts,
+            attacker.hand_attack(target, from_behind=behind),
+            defender.hand_defense(actor, phalanx=phalanx),
+            attacker.damage_attack(kind, speed),
+            defender.damage_defense(kind),
+        )
+
+    def _hindrance(self) -> str | None:
+        battle, name = self.battle, self.battle.name(self.actor)
+        own, other = battle.bodies[self.actor], battle.bodies[self.target]
+        if self.run_up is None and self.gait is None:
+            blocker = self.lane.blocker
+            return f"{'A wall' if blocker is None else battle.name(blocker)} blocks the lane."
+        if not self.gaits and self.gait is None:
+            return f"{name} carries too much to reach a third of his top speed."
+        if self.gait is None:
+            least = metres(min(self.gaits.values()))
+            return f"The run-up is {metres(self.run_up or 0)}, and a charge takes {least}."
+        if battle.fighters[self.actor].posture != "standing":
+            return f"{name} must be standing to charge."
+        if abs(own.elevation - other.elevation) >= min(own.height, other.height):
+            return "The lane does not lead to his level."
+        if set(battle.opponents(self.actor)) - {self.target} or battle.begun(self.actor):
+            return f"{name} is in a fight, and must break off before he can charge."
+        return None
+
+
+def still_charging(battle: Battle, actor: int) -> Charge | None:
+    """A charge from an earlier segment that can go on."""
+    standing = battle.standing(actor)
+    aim = standing.aim
+    if not standing.run_up or standing.acted or aim is None or aim not in battle.fighters:
+        return None
+    charge = Charge(battle, actor, aim)
+    return None if charge.blow().reason else charge

@@ -1,0 +1,180 @@
+"""Dividing a brawl into fights in which one side has a single fighter."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lanik_qt.model.plane import SLACK
+from lanik_qt.rules.lanik.position import Position
+from lanik_qt.rules.lanik.sheet import Style
+
+Pairing = tuple[int, int]
+
+
+class Fight(Struct, frozen=True):
+    loner: int  # of two, either
+    opponents: tuple[int, ...]
+    style: Style
+
+    @property
+    def fighters(self) -> tuple[int, ...]:
+        return self.loner, *self.opponents
+
+    @property
+    def takes_turns(self) -> bool:
+        """Two duellists take turns. In a melee or a phalanx all strike at once."""
+        return self.style in ("duel", "close")
+
+    def against(self, id: int) -> tuple[int, ...]:
+        return self.opponents if id == self.loner else (self.loner,)
+
+
+class Division:
+    """`choice` is a pairing to make before any other, to see what an attack would be."""
+
+    def __init__(self, position: Position, choice: Pairing | None = None) -> None:
+        self._position = position
+        links = [link for line in position.survey.lines for link in line.links if link.wedged]
+        self.wedged = {id for link in links for id in link.wedged}
+        self._breached = {id for link in links for id in (link.left, link.right)}
+        stars = _Stars()
+        self._pair(stars, [*filter(None, [choice]), *position.game.pairings])
+        self._against = stars.against
+        self.fights = [self._fight(loner, opponents) for loner, opponents in stars.all()]
+        self.fight_of = {id: fight for fight in self.fights for id in fight.fighters}
+
+    def together(self, a: int, b: int) -> Fight | None:
+        fight = self.fight_of.get(a)
+        return fight if fight and b in fight.against(a) else None
+
+    def intact(self, id: int) -> bool:
+        """Whether he has his place in a line, with no enemy beside him or on his flank."""
+        position, foes = self._position, self._against.get(id, ())
+        measured = (
+            id in position.line_of
+            and id not in self._breached
+            and not (foes and position.in_rear_rank(id))
+            and all(position.in_front(id, foe) for foe in foes)
+        )
+        return position.ruled(None, id, "phalanx", measured)
+
+    def holds_phalanx(self, id: int) -> bool:
+        fight = self.fight_of.get(id)
+        return self.intact(id) and (fight is None or fight.style == "phalanx")
+
+    def _pair(self, stars: "_Stars", ordered: Iterable[Pairing]) -> None:
+        position = self._position
+        contacts, formed, screened = position.contacts, position.line_of, position.survey.screened
+        # Rounded, so that equal gaps keep their order however the position is turned.
+        near = [
+            (a, b)
+            for _, a, b in sorted(
+                (round(how.gap, 3), a, b) for a, foes in contacts.items() for b, how in foes.items()
+            )
+        ]
+        free = stars.free
+
+        for a, b in ordered:
+            if b in contacts.get(a, ()):
+                stars.join(a, b, fixed=True)
+        if formed:
+            for a, b in near:
+                if free(a) and free(b) and self._opposite(a, b) and not screened(a, b):
+                    stars.join(a, b)
+            for a, b in near:
+                if a in self.wedged and free(a) and free(b):
+                    stars.join(a, b)
+        loose = [(a, b) for a, b in near if a not in formed and b not in formed] if formed else near
+        foe_of = {id: position.standing(id).foe for id in contacts}
+        begun = [(a, b) for a, b in loose if foe_of[a] == b]
+        for a, b in sorted(begun, key=lambda pair: not position.standing(pair[0]).struck):
+            if free(a):
+                stars.join(a, b)
+        for a, b in loose:
+            if free(a) and free(b):
+                stars.join(a, b)
+        for a, b in near:
+            if free(a) and self._may_join(a, b):
+                stars.join(a, b)
+
+    def _opposite(self, a: int, b: int) -> bool:
+        position = self._position
+        return (
+            a in position.line_of
+            and position.in_front(a, b)
+            and not position.in_rear_rank(a)
+            and not (position.in_rear_rank(b) and position.in_front(b, a))
+            and b not in self.wedged
+        )
+
+    def _may_join(self, a: int, b: int) -> bool:
+        position = self._position
+        if b in position.line_of and not position.in_front(b, a):
+            return a not in position.line_of or self._opposite(a, b)
+        if a in position.line_of:
+            opposite = b not in position.line_of and self._opposite(a, b)
+            return opposite and not position.survey.screened(a, b)
+        if b in position.line_of and a not in self.wedged:
+            return not position.in_rear_rank(b) and not position.survey.screened(a, b)
+        return True
+
+    def _fight(self, loner: int, opponents: tuple[int, ...]) -> Fight:
+        position = self._position
+        style = self._dominant_style(loner, opponents)
+        if position.overrides:
+            for other in opponents:
+                style = position.ruled(loner, other, "style", style)
+                style = position.ruled(other, loner, "style", style)
+            if len(opponents) > 1 and style in ("duel", "close"):
+                style = "melee"
+        return Fight(loner, opponents, style)
+
+    def _dominant_style(self, loner: int, opponents: tuple[int, ...]) -> Style:
+        position = self._position
+        if position.line_of or position.overrides:
+            decisive = (loner, *opponents) if len(opponents) == 1 else (loner,)
+            broken = any(id in position.line_of and not self.intact(id) for id in decisive)
+            if not broken and any(self.intact(id) for id in (loner, *opponents)):
+                return "phalanx"
+        if len(opponents) > 1:
+            return "melee"
+        if not position.contacts[loner][opponents[0]].darts_in:
+            return "duel"
+        sheets = [position.sheet(id) for id in (loner, *opponents)]
+        longest = max(sheet.hand_weapon.length for sheet in sheets)
+        choosers = [sheet for sheet in sheets if sheet.hand_weapon.length > longest - SLACK]
+        return "close" if all(s.style == "close" for s in choosers) else "duel"
+
+
+class _Stars:
+    """Who is set against whom. Of any two who are, at least one has no other opponent."""
+
+    def __init__(self) -> None:
+        self.against: dict[int, list[int]] = {}
+        self._fixed: set[int] = set()
+
+    def free(self, id: int) -> bool:
+        return id not in self.against
+
+    def join(self, a: int, b: int, *, fixed: bool = False) -> None:
+        if not self.free(a):
+            a, b = b, a
+        if not self.free(a):
+            return
+        theirs = self.against.get(b, [])
+        if len(theirs) == 1 and len(self.against[theirs[0]]) > 1:
+            # He is one of many on a loner, and turns away to meet the newcomer.
+            if b in self._fixed and theirs[0] in self._fixed:
+                return
+            self.against[theirs.pop()].remove(b)
+        self.against[a] = [b]
+        self.against[b] = [*theirs, a]
+        if fixed:
+            self._fixed |= {a, b}
+
+    def all(self) -> list[tuple[int, tuple[int, ...]]]:
+        return [
+            (id, tuple(sorted(foes)))
+            for id, foes in sorted(self.against.items())
+            if len(foes) > 1 or (id < foes[0] and len(self.against[foes[0]]) == 1)
+        ]

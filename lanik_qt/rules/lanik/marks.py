@@ -1,0 +1,165 @@
+"""Lanik's measurements, as marks for the map."""
+
+import math
+from collections.abc import Iterator
+
+from lanik_qt.model.facts import Body, Line
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import Point, Segment, ahead, bearing, between, metres, toward
+from lanik_qt.model.reports import signed
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.charge import Charge
+from lanik_qt.rules.lanik.hand import at_his_back, roles
+from lanik_qt.rules.lanik.missile import Shot, longest_shot
+from lanik_qt.rules.lanik.ring import limit_for
+from lanik_qt.rules.lanik.scores import Blow
+
+_SHELTERS = {
+    "open": "in the open",
+    "wall": "back to a wall",
+    "niche": "in a niche",
+    "corridor": "in a corridor",
+    "narrow": "in a narrow hideout",
+}
+
+
+def _edges(a: Body, b: Body, inset: float = 1.0) -> Segment:
+    return toward(a.at, b.at, a.radius * inset), toward(b.at, a.at, b.radius * inset)
+
+
+def _above(body: Body, clearance: float = 0.3) -> Point:
+    return body.at[0], body.at[1] - body.radius - clearance
+
+
+def overview(battle: Battle) -> Iterator[Mark]:
+    bodies = battle.bodies
+    for line in battle.survey.lines:
+        yield from _line(battle, line)
+    for fight in battle.division.fights:
+        loner, active = bodies[fight.loner], battle.active(fight)
+        attackers = roles(battle, fight) if fight.takes_turns else None
+        for id in fight.opponents:
+            link = _edges(bodies[id], loner, 0.85)
+            if id not in active:
+                yield Mark("dashes", link, "faint")
+                yield Mark("tag", (_above(bodies[id], -0.1),), "faint", "waits")
+            elif attackers and len(attackers) == 1:
+                yield Mark("arrow", link if id in attackers else link[::-1], "warn")
+            elif (len(active) > 1 or loner.forms_line) and at_his_back(battle, id, fight.loner):
+                yield Mark("arrow", link, "bad")
+                yield Mark("tag", (_above(bodies[id], -0.1),), "bad", "behind +2")
+            else:
+                yield Mark("arrow" if len(fight.opponents) > 1 else "line", link, "warn")
+
+
+def _line(battle: Battle, line: Line) -> Iterator[Mark]:
+    bodies, division = battle.bodies, battle.division
+
+    def front(id: int) -> Point:
+        return ahead(bodies[id].at, bodies[id].facing, bodies[id].radius + 0.1)
+
+    for link in line.links:
+        ends = (front(link.left), front(link.right))
+        if link.gap:
+            tone: Tone = "bad" if link.wedged else "warn"
+            yield Mark("dashes", ends, tone)
+            yield Mark("tag", (between(*ends),), tone, "breach" if link.wedged else "gap")
+        elif link.left in line.rear and link.right in line.rear:
+            yield Mark("line", ends, "guard")
+        else:
+            held = division.holds_phalanx(link.left) and division.holds_phalanx(link.right)
+            yield Mark("bar", ends, "guard" if held else "bad")
+    for end in line.exposed:
+        man = bodies[line.members[end]]
+        flank = man.facing + (-100 if end == 0 else 100)
+        yield Mark("sector", (man.at,), "warn", "", man.width, flank, 80)
+
+
+def reach(battle: Battle, id: int) -> Mark:
+    body = battle.bodies[id]
+    return Mark("ring", (body.at,), "plain", radius=body.radius + body.reach)
+
+
+def shelter(battle: Battle, id: int, attacker: int | None = None) -> Iterator[Mark]:
+    """The walls that cover him, and his ring with a notch for each place in it."""
+    body, ring, measured = battle.bodies[id], battle.ring(id), battle.survey.shelter(id)
+    if ring.shelter == "open" and len(battle.opponents(id)) < 2:
+        return
+    yield from (Mark("bar", wall, "good") for wall in measured.walls)
+    yield from (Mark("dashes", span, "good") for span in measured.spans)
+    others = battle.opponents(id)
+    limit = limit_for(battle, id, attacker or next(iter(others), id), ring.shelter)
+    for place in range(limit):
+        tone: Tone = "bad" if place < len(ring.active) else "good"
+        way, spread = 270 + 360 * (place + 0.5) / limit, 360 / limit - 14
+        yield Mark("arc", (body.at,), tone, "", body.radius + 0.2, way, spread)
+    text = f"{_SHELTERS[ring.shelter]} · room for {limit}"
+    yield Mark("tag", (_above(body),), "good", text)
+
+
+def ranges(battle: Battle, id: int) -> Iterator[Mark]:
+    body, longest = battle.bodies[id], longest_shot(battle.sheet(id))
+    if longest and id not in battle.contacts:
+        for fifths, (band, penalty) in enumerate(tables.RANGE_BANDS.items(), 1):
+            far = longest * fifths / 5
+            text = f"{band} ({signed(penalty) if penalty else 0}) to {metres(far)}"
+            yield Mark("ring", (body.at,), "faint", radius=far)
+            yield Mark("tag", (ahead(body.at, body.facing - 12, far),), "faint", text)
+
+
+def hand(battle: Battle, blow: Blow) -> Iterator[Mark]:
+    actor, target = battle.bodies[blow.actor], battle.bodies[blow.target]
+    gap, edges = battle.survey.contact(blow.actor, blow.target).gap, _edges(actor, target)
+    tone: Tone = "bad" if blow.reason else "plain"
+    yield reach(battle, blow.actor)
+    yield Mark("dashes" if blow.reason else "arrow", _edges(actor, target, 0.85), tone)
+    if gap > 0.6:
+        yield Mark("tag", (between(*edges),), tone, metres(gap))
+    yield from shelter(battle, blow.target, blow.actor)
+    if blow.facts["from_behind"]:
+        rear = battle.house["rear_arc"]
+        yield Mark("sector", (target.at,), "bad", "", target.width * 1.4, target.facing + 180, rear)
+
+
+def charge(run: Charge) -> Iterator[Mark]:
+    body, lane = run.battle.bodies[run.actor], run.lane
+    way = bearing(body.at, run.battle.bodies[run.target].at)
+
+    def across(point: Point) -> Segment:
+        return ahead(point, way - 90, body.radius), ahead(point, way + 90, body.radius)
+
+    end = lane.stop or lane.end
+    tone: Tone = "good" if run.gait else "bad"
+    yield Mark("area", (*across(lane.start), *across(end)[::-1]), tone)
+    yield Mark("ring", (end,), tone, radius=body.radius)
+    if lane.stop:
+        yield Mark("dashes", (lane.stop, lane.end), "bad")
+        yield Mark("tag", (across(lane.stop)[0],), "bad", "lane blocked")
+        return
+    for gait, far in run.gaits.items():
+        if 0 < far - run.carried <= lane.run_up:
+            tick = across(ahead(lane.start, way, far - run.carried))
+            yield Mark("line", tick, "plain")
+            yield Mark("tag", (min(tick, key=lambda point: point[1]),), "faint", gait)
+    text = f"run-up {metres(run.run_up or 0)} · {run.gait or 'no charge'}"
+    yield Mark("tag", (between(lane.start, lane.end, 0.72),), tone, text)
+
+
+def shot(aimed: Shot) -> Iterator[Mark]:
+    battle, cover = aimed.battle, aimed.cover
+    shooter, target = battle.bodies[aimed.actor], battle.bodies[aimed.target]
+    tone: Tone = "bad" if aimed.hidden or not aimed.band else "plain"
+    yield Mark("area", cover.cone, tone)
+    yield from (Mark("bar", barrier, "bad") for barrier in cover.barriers)
+    text = f"{metres(aimed.distance)} · {aimed.band or 'out of range'}"
+    yield Mark("tag", (between(shooter.at, target.at),), tone, text)
+    if aimed.solid or aimed.soft:
+        hidden = math.floor((aimed.solid + aimed.soft) * 100 + 0.5)
+        yield Mark("tag", (_above(target),), "warn", f"{hidden}% covered")
+    if len(aimed.group.members) > 1:
+        for member in (battle.bodies[id] for id in aimed.group.members if id != aimed.target):
+            friend = member.side == shooter.side
+            yield Mark(
+                "ring", (member.at,), "bad" if friend else "faint", radius=member.radius + 0.12
+            )

@@ -1,0 +1,50 @@
+"""An act in the making. The rules change it freely; the engine records the difference."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from lanik_qt.model.facts import Survey
+from lanik_qt.model.plane import Point
+from lanik_qt.model.reports import Report, StrikeId
+from lanik_qt.model.state import Game, House
+from lanik_qt.rules.dice import Dice
+
+
+class Play:
+    def __init__(
+        self,
+        game: Game,
+        house: House,
+        measure: Callable[[Game], Survey],
+        dice: Dice,
+        rulings: Mapping[StrikeId, int],
+    ) -> None:
+        self._game = game
+        self.fighters = dict(game.fighters)
+        self.house, self.measure, self.dice = house, measure, dice
+        self.rulings = rulings  # damage that the GM has set, in place of the dice
+        self.reports: list[Report] = []
+
+    @property
+    def game(self) -> Game:
+        """A snapshot, which later changes leave alone."""
+        return replace(self._game, fighters=dict(self.fighters))
+
+    def set(self, **fields: Any) -> None:
+        self._game = replace(self._game, **fields)
+
+    def change(self, id: int, **fields: Any) -> None:
+        self.fighters[id] = replace(self.fighters[id], **fields)
+
+    def place(self, id: int, at: Point) -> None:
+        self.change(id, at=at)
+        self.forget_overrides(id)
+
+    def forget_overrides(self, id: int) -> None:
+        """An override stands in for a measurement, so it ends when that would change."""
+        self.set(overrides=tuple(o for o in self._game.overrides if id not in (o.actor, o.target)))
+
+    def tell(self, report: Report) -> None:
+        self.reports.append(report)
