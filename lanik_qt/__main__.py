@@ -1,0 +1,3 @@
+from lanik_qt.cli import main
+
+raise SystemExit(main())

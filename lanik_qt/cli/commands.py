@@ -1,0 +1,139 @@
+"""Each command returns its answer twice: as JSON data, and as text for people."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from typing import Any
+
+import msgspec
+
+from lanik_qt.engine.editing import shown
+from lanik_qt.engine.session import Session
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.reading import naming
+from lanik_qt.model.commands import Attack
+from lanik_qt.model.errors import BadInput, nearest
+from lanik_qt.model.plane import metres
+from lanik_qt.model.reports import signed
+from lanik_qt.model.state import Game, Value
+from lanik_qt.rules.protocol import Assessment
+
+Answer = tuple[dict[str, Any], str]
+
+
+def info(arguments: Namespace) -> Answer:
+    opened = open_file(arguments.file)
+    game, board = opened.history.game, opened.history.game.board
+    counts = {
+        "walls": sum(len(wall.points) - 1 for wall in board.walls if wall.kind != "door"),
+        "doors": len(board.doors),
+        "lights": len(board.lamps),
+        "fighters": len(game.fighters),
+    }
+    data = {
+        "title": game.title,
+        "ruleset": game.ruleset,
+        "size": board.size,
+        **counts,
+        "segment": game.segment,
+        "notes": opened.notes,
+    }
+    lines = [
+        f"{game.title} ({game.ruleset}), segment {game.segment}",
+        f"{board.size[0]:g} × {board.size[1]:g} m. "
+        + ", ".join(f"{name}: {count}" for name, count in counts.items()).capitalize(),
+    ]
+    for side in game.sides:
+        names = [fighter.name for fighter in game.fighters.values() if fighter.side == side]
+        more = f" and {len(names) - 12} more" if len(names) > 12 else ""
+        lines.append(f"  {side}: {', '.join(names[:12])}{more}")
+    return data, "\n".join([*lines, *(f"Note: {note}" for note in opened.notes)])
+
+
+def explain(arguments: Namespace) -> Answer:
+    session = Session(open_file(arguments.file).history)
+    with naming(arguments.file):
+        actor, target = (_named(session.game, n) for n in (arguments.attacker, arguments.target))
+        if actor == target:
+            raise BadInput("the attacker and the target are the same fighter")
+    _check("--action", arguments.action, session.ruleset.actions)
+    _check("--damage", arguments.damage, session.ruleset.damage_kinds)
+    action = arguments.action or session.judge.actions(actor, target)[0]
+    found = session.judge.assess(Attack(actor, target, action), arguments.damage)
+    data = {
+        "legal": found.reason is None,
+        "reason": found.reason,
+        "out_of_turn": found.advice,
+        "action": action,
+        "style": found.style,
+        "facts": {k: round(v, 6) if isinstance(v, float) else v for k, v in found.facts.items()},
+        **{
+            key: {"total": score.total, "parts": list(map(msgspec.structs.asdict, score.parts))}
+            for key, score in found.scores.items()
+        },
+        "needed": found.needed,
+        "break_chance": found.chance,
+        "damage": found.damage,
+        "notes": found.notes,
+    }
+    return data, _in_words(found)
+
+
+def render(arguments: Namespace) -> Answer:
+    history = open_file(arguments.file).history
+    from lanik_qt.ui.render import render_to_file
+
+    with naming(arguments.output):
+        width, height = render_to_file(history, arguments.output, table=arguments.view == "table")
+    data = {"output": str(arguments.output), "width": width, "height": height}
+    return data, f"Drew {arguments.output}, {width} × {height} pixels."
+
+
+def _check(option: str, value: str | None, known: Collection[str]) -> None:
+    if value is not None and value not in known:
+        raise BadInput(f"{option} cannot be “{value}”; it can be: {', '.join(known)}")
+
+
+def _named(game: Game, name: str) -> int:
+    fighters = game.fighters.values()
+    ids = [f.id for f in fighters if f.name == name]
+    ids = ids or [f.id for f in fighters if f.name.casefold() == name.strip().casefold()]
+    if len(ids) > 1:
+        raise BadInput(f"{len(ids)} fighters are named “{name}”; give each his own name")
+    if not fighters:
+        raise BadInput("it has no fighters")
+    if not ids:
+        guess = nearest(name, (fighter.name for fighter in fighters))
+        raise BadInput(f"no fighter is named “{name}”; did you mean “{guess}”?")
+    return ids[0]
+
+
+def _fact(name: str, value: Value) -> str:
+    if isinstance(value, float):
+        return f"{value:.1%}" if name.endswith("cover") else metres(value)
+    return shown(value)
+
+
+def _in_words(found: Assessment) -> str:
+    lines = [f"{found.title} ({found.style})"]
+    if found.reason:
+        lines.append(f"Not allowed. {found.reason}")
+    elif found.advice:
+        lines.append(f"Not now. {found.advice}")
+    lines.append("")
+    lines += [
+        f"{name.replace('_', ' ').capitalize():<16}{_fact(name, value)}"
+        for name, value in found.facts.items()
+        if value is not None
+    ]
+    for score in found.scores.values():
+        lines += ["", f"{score.name.capitalize():<32}{score.total:>4}"]
+        lines += [f"  {p.name:<30}{signed(p.value):>4}  {p.origin}" for p in score.parts]
+    harm = sum(chance for damage, chance in found.damage.items() if damage)
+    mean = sum(damage * chance for damage, chance in found.damage.items())
+    lines += [
+        "",
+        f"Needs {found.needed} ({found.test}): {found.chance:.0%} to break defense.",
+        f"Damage {found.damage_roll}: {harm:.1%} to do any, {mean:.2f} on average.",
+        *found.notes,
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Runs a game: measures it, carries out commands and keeps the history."""

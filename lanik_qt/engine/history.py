@@ -1,0 +1,56 @@
+"""A first state and a journal of acts. Undo, saving and autosave all read this."""
+
+from collections.abc import Iterable, Mapping
+
+from lanik_qt.model.events import Act, apply
+from lanik_qt.model.state import Game
+
+# One state in this many is kept, so that an undo replays few acts however long the game is.
+_STRIDE = 64
+
+
+class History:
+    def __init__(
+        self,
+        start: Game,
+        acts: Iterable[Act] = (),
+        cursor: int | None = None,
+        pictures: Mapping[str, bytes] | None = None,
+    ) -> None:
+        self.start, self.pictures = start, dict(pictures or {})
+        self.acts: list[Act] = []
+        self.cursor = 0  # the acts from here on are undone
+        self.game = start
+        self._kept = [start]
+        for act in acts:
+            self.push(act)
+        if cursor is not None:
+            self.go_to(cursor)
+
+    def push(self, act: Act) -> None:
+        self.game = apply(self.game, act.events)
+        del self.acts[self.cursor :]
+        del self._kept[self.cursor // _STRIDE + 1 :]
+        self.acts.append(act)
+        self.cursor += 1
+        if self.cursor % _STRIDE == 0:
+            self._kept.append(self.game)
+
+    def game_at(self, cursor: int) -> Game:
+        if cursor == self.cursor:
+            return self.game
+        first = cursor - cursor % _STRIDE
+        events = (event for act in self.acts[first:cursor] for event in act.events)
+        return apply(self._kept[first // _STRIDE], events)
+
+    def go_to(self, cursor: int) -> None:
+        cursor = max(0, min(cursor, len(self.acts)))
+        self.game, self.cursor = self.game_at(cursor), cursor
+
+    @property
+    def last(self) -> Act | None:
+        return self.acts[self.cursor - 1] if self.cursor else None
+
+    @property
+    def undone(self) -> Act | None:
+        return self.acts[self.cursor] if self.cursor < len(self.acts) else None

@@ -1,0 +1,124 @@
+"""A game being played: preview, submit, undo and redo."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lanik_qt.engine.commands import carry_out
+from lanik_qt.engine.history import History
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.model.commands import Attack, Command, Revise
+from lanik_qt.model.events import Act, changes
+from lanik_qt.model.facts import Survey
+from lanik_qt.model.reports import Report, StrikeId
+from lanik_qt.model.state import Game
+from lanik_qt.rules.dice import Rolls, SeededDice, TypedDice
+from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import Assessment, Judge
+
+
+class _Attempt(Struct, frozen=True):
+    """How an act came about, so that it can be played again with one thing changed."""
+
+    command: Command
+    cursor: int
+    typed: Rolls = {}
+    rerolls: Mapping[StrikeId, int] = {}
+    rulings: Mapping[StrikeId, int] = {}
+
+
+class Session:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.surveyor = Surveyor(history.start)
+        self.ruleset = self.surveyor.ruleset
+        self._attempts: dict[int, _Attempt] = {}
+        self.survey, self.judge = self.surveyor.read(history.game)
+
+    @property
+    def game(self) -> Game:
+        return self.history.game
+
+    def go_to(self, cursor: int) -> None:
+        self.history.go_to(cursor)
+        self.survey, self.judge = self.surveyor.read(self.game)
+
+    def undo(self) -> None:
+        self.go_to(self.history.cursor - 1)
+
+    def redo(self) -> None:
+        self.go_to(self.history.cursor + 1)
+
+    @property
+    def revisable(self) -> bool:
+        """Whether the attacks of the latest act can be rolled again or ruled on."""
+        return self.history.cursor in self._attempts
+
+    def submit(self, command: Command, typed: Rolls | None = None, *, ask: bool = False) -> bool:
+        """Returns whether anything changed.
+
+        With `ask`, raises `RollNeeded` for the first die that is not in `typed`, changing nothing.
+        """
+        history, told = self.history, []
+        attempt = _Attempt(command, history.cursor)
+        if isinstance(command, Revise) and self.revisable:
+            attempt = _revised(self._attempts[history.cursor], command)
+            name = self.game.fighters[command.strike[0]].name
+            verb = "has the dice rolled again for" if command.damage is None else "rules on"
+            told = [Report("gm", f"The GM {verb} {name}’s attack", "This replaces the act above.")]
+        attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
+        before = history.game_at(attempt.cursor)
+        dice = TypedDice(
+            attempt.typed, SeededDice(before.seed, before.segment, attempt.rerolls), ask=ask
+        )
+        survey = self.surveyor.measure(before)
+        play = Play(before, survey.terrain.house, self.surveyor.measure, dice, attempt.rulings)
+        label = carry_out(play, before, attempt.command, self.surveyor)
+        after = play.game
+        events = changes(self.game, after)
+        if not events and not told:
+            return False
+        ending = outcome(self.surveyor.measure(after))
+        if ending and ending != outcome(survey) and any(r.kind == "fall" for r in play.reports):
+            play.tell(Report("end", ending))
+        label = "ruling" if told else label
+        history.push(Act(label, before.segment, events, (*told, *play.reports), bool(told)))
+        self._attempts = {
+            n: kept for n, kept in self._attempts.items() if 0 < history.cursor - n < 50
+        }
+        if any(report.strike for report in play.reports):
+            self._attempts[history.cursor] = attempt
+        self.go_to(history.cursor)
+        return True
+
+
+def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:
+    strike = revise.strike
+    if revise.damage is not None:
+        return replace(attempt, rulings={**attempt.rulings, strike: revise.damage})
+    return replace(
+        attempt,
+        typed={throw: roll for throw, roll in attempt.typed.items() if throw.strike != strike},
+        rerolls={**attempt.rerolls, strike: attempt.rerolls.get(strike, 0) + 1},
+        rulings={other: damage for other, damage in attempt.rulings.items() if other != strike},
+    )
+
+
+def outcome(survey: Survey) -> str | None:
+    """How the fight ended, if it has."""
+    sides = {body.side for body in survey.bodies.values()}
+    standing = {body.side for body in survey.bodies.values() if not body.fallen}
+    if len(sides) < 2 or len(standing) > 1:
+        return None
+    return f"Victory for the {standing.pop()}" if standing else "No one is left standing"
+
+
+def best_attack(judge: Judge, actor: int, target: int) -> Assessment:
+    """What a click would do: the first action that the rules allow, or else the most natural."""
+    tried = []
+    for action in judge.actions(actor, target):
+        tried.append(judge.assess(Attack(actor, target, action)))
+        if tried[-1].reason is None:
+            return tried[-1]
+    return tried[0]

@@ -1,0 +1,1 @@
+"""Scenarios, saved games, autosave and importers."""

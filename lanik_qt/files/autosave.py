@@ -1,0 +1,145 @@
+"""A SQLite journal for each game with unsaved play. Every act is committed as it happens."""
+
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lanik_qt.engine.history import History
+from lanik_qt.files import codec, folders
+from lanik_qt.files.reading import naming
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.events import Act
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS acts (n INTEGER PRIMARY KEY, act BLOB);
+CREATE TABLE IF NOT EXISTS pictures (key TEXT PRIMARY KEY, data BLOB);
+"""
+
+
+class Unfinished(NamedTuple):
+    journal: Path
+    title: str
+    segment: int
+    changed: float
+    file: Path | None  # where it was last saved
+    interrupted: bool  # the app stopped while it was open
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
+    with naming(path):
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise BadInput(str(error)) from None
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """The lock is held until closing, which keeps a second window out of this journal."""
+    connection = sqlite3.connect(path, timeout=0)
+    try:
+        connection.executescript(
+            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            f"BEGIN EXCLUSIVE; {_SCHEMA} COMMIT;"
+        )
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def _meta(connection: sqlite3.Connection) -> dict[str, Any]:
+    return dict(connection.execute("SELECT key, value FROM meta WHERE key != 'start'"))
+
+
+class Journal:
+    def __init__(self, history: History, file: Path | None = None) -> None:
+        self.history, self.file = history, file
+        self.path: Path | None = None  # nothing is written until there is something to lose
+        self._connection: sqlite3.Connection | None = None
+        self._written: list[Act] = []
+
+    @classmethod
+    def resume(cls, path: Path) -> "Journal":
+        with _reporting(path):
+            connection = _connect(path)
+            try:
+                meta = _meta(connection)
+                if "cursor" not in meta:
+                    raise BadInput("it holds no game")
+                codec.check_format(meta["format"])
+                (start,) = connection.execute(
+                    "SELECT value FROM meta WHERE key = 'start'"
+                ).fetchone()
+                acts = [act for (act,) in connection.execute("SELECT act FROM acts ORDER BY n")]
+                pictures = dict(connection.execute("SELECT key, data FROM pictures"))
+                history = codec.decode(start, acts, meta["cursor"], pictures)
+            except BaseException:
+                connection.close()
+                raise
+        journal = cls(history, Path(meta["file"]) if meta["file"] else None)
+        journal.path, journal._connection, journal._written = path, connection, list(history.acts)
+        return journal
+
+    def record(self, *, playing: bool = True) -> None:
+        """Brings the journal up to the history. After a failure, the next call catches up."""
+        history, game = self.history, self.history.game
+        same = min(len(self._written), len(history.acts))
+        while same and self._written[same - 1] is not history.acts[same - 1]:
+            same -= 1
+        meta = {
+            "cursor": history.cursor,
+            "title": game.title,
+            "segment": game.segment,
+            "file": str(self.file or ""),
+            "playing": playing,
+        }
+        with _reporting(self.path or Path("autosave")):
+            self.path = self.path or folders.user_folder("autosave") / f"{uuid.uuid4().hex}.sqlite"
+            connection = self._connection = self._connection or _connect(self.path)
+            with connection:
+                if not self._written:
+                    meta |= {"format": codec.FORMAT, "start": codec.encode(history.start)}
+                    pictures = history.pictures.items()
+                    connection.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures)
+                connection.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
+                connection.execute("REPLACE INTO meta VALUES ('changed', strftime('%s', 'now'))")
+                connection.execute("DELETE FROM acts WHERE n >= ?", (same,))
+                new = enumerate(map(codec.encode, history.acts[same:]), same)
+                connection.executemany("INSERT INTO acts VALUES (?, ?)", new)
+        self._written[same:] = history.acts[same:]
+
+    def close(self, *, keep: bool) -> None:
+        """A journal that is not kept starts afresh at the next act."""
+        if keep:
+            self.record(playing=False)
+        if self._connection:
+            self._connection.close()
+        if self.path and not keep:
+            discard(self.path)
+        self.path, self._connection, self._written = None, None, []
+
+
+def unfinished() -> list[Unfinished]:
+    """Games with unsaved play that no window has open, the latest first."""
+    found = []
+    for path in folders.user_folder("autosave").glob("*.sqlite"):
+        try:
+            with closing(_connect(path)) as connection:
+                meta = _meta(connection)
+        except sqlite3.Error:
+            continue
+        if "cursor" in meta:
+            file = Path(meta["file"]) if meta["file"] else None
+            changed, playing = float(meta["changed"]), bool(meta["playing"])
+            found.append(Unfinished(path, meta["title"], meta["segment"], changed, file, playing))
+    return sorted(found, key=lambda game: -game.changed)
+
+
+def discard(journal: Path) -> None:
+    for part in journal.parent.glob(f"{journal.stem}.*"):
+        part.unlink(missing_ok=True)

@@ -1,0 +1,49 @@
+"""Games and acts as JSON, for both saved games and the autosave."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from lanik_qt.engine.history import History
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.events import Act
+from lanik_qt.model.state import Game, Sheet
+from lanik_qt.rules.registry import ruleset_named
+
+FORMAT = 1
+
+
+class _Heading(msgspec.Struct):
+    ruleset: str
+
+
+def encode(value: object) -> bytes:
+    return msgspec.json.encode(value)
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise BadInput("it was saved by a newer version of Lanik; update to open it")
+
+
+def decode(
+    start: bytes, acts: Iterable[bytes], cursor: int, pictures: Mapping[str, bytes]
+) -> History:
+    try:
+        ruleset = ruleset_named(msgspec.json.decode(start, type=_Heading).ruleset)
+
+        def own(kind: type, value: Any) -> Any:
+            return msgspec.convert(
+                value, ruleset.sheet_type if kind is Sheet else ruleset.status_type
+            )
+
+        game = msgspec.json.decode(start, type=Game, dec_hook=own)
+        decoder = msgspec.json.Decoder(Act, dec_hook=own)
+        if game.board.picture and game.board.picture not in pictures:
+            raise BadInput("it is damaged: the map's picture is missing")
+        return History(game, map(decoder.decode, acts), cursor, pictures)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise BadInput(f"it is damaged: {error}") from None
+    except KeyError as error:
+        raise BadInput(f"it is damaged: its history names a missing fighter, {error}") from None

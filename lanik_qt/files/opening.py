@@ -1,0 +1,28 @@
+"""Opens any file that holds a game: a save, a scenario or a bare map."""
+
+from pathlib import Path
+
+from lanik_qt.files import saves, uvtt
+from lanik_qt.files.reading import Opened, naming
+from lanik_qt.files.scenario import Scenario, build, read_scenario
+from lanik_qt.model.errors import BadInput
+
+SUFFIXES = (saves.SUFFIX, ".toml", *uvtt.SUFFIXES)
+
+
+def open_file(path: Path) -> Opened:
+    with naming(path):
+        path.stat()
+        # Notepad adds ".txt" to a name unasked.
+        suffix = Path(path.name.lower().removesuffix(".txt")).suffix
+        if suffix == saves.SUFFIX:
+            return saves.read_game(path)
+        if suffix == ".toml":
+            return read_scenario(path)
+        if suffix in uvtt.SUFFIXES:
+            return build(Scenario(), path, uvtt.read_map(path))
+        raise BadInput(f"Lanik opens files that end in {', '.join(SUFFIXES)}")
+
+
+def blank_game() -> Opened:
+    return build(Scenario(title="New fight"), Path())

@@ -1,0 +1,34 @@
+"""Map pictures. They are kept as they came, and decoded only to be drawn."""
+
+import hashlib
+import io
+import warnings
+from typing import TYPE_CHECKING
+
+from lanik_qt.model.errors import BadInput
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_PIXELS = 170_000_000
+
+
+def picture_key(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def open_picture(data: bytes) -> "Image":
+    """Reads the header alone. Pillow is used since Qt's WebP reader is missing on some systems."""
+    from PIL import Image
+
+    too_large = BadInput(f"its picture has more than {MOST_PIXELS // 10**6} million pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError):
+        raise BadInput("its picture is damaged, or is not PNG, JPEG or WebP") from None
+    if image.width * image.height > MOST_PIXELS:
+        raise too_large
+    return image

@@ -1,0 +1,127 @@
+"""Turns hand-written TOML tables into typed records, with errors that a GM can act on."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from msgspec import inspect as types
+
+from lanik_qt.model.errors import BadInput, nearest
+
+T = TypeVar("T")
+Catalogues = Mapping[type, Mapping[str, Any]]
+
+_SPELLINGS = {"armour": "armor", "normal": "medium"}
+
+
+def plain(word: str) -> str:
+    """A key or name without regard to case, spacing or British spelling."""
+    word = re.sub(r"[\s_-]+", "", word.casefold())
+    return _SPELLINGS.get(word, word)
+
+
+@cache
+def _info(kind: type) -> types.Type:
+    return types.type_info(kind)
+
+
+def fields_of(kind: type) -> dict[str, types.Field]:
+    info = _info(kind)
+    assert isinstance(info, types.StructType)
+    return {field.name: field for field in info.fields}
+
+
+def keyed(table: Any, known: Mapping[str, Any], where: str) -> dict[str, Any]:
+    """The table with each key spelled as in `known`."""
+    if not isinstance(table, dict):
+        raise BadInput(f"{where} must be a table of keys and values, not {_shown(table)}")
+    found: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key if key in known else next((k for k in known if plain(k) == plain(key)), None)
+        if name is None:
+            raise BadInput(f"unknown key “{key}” in {where}; did you mean “{nearest(key, known)}”?")
+        if name in found:
+            raise BadInput(f"“{name}” is given twice in {where}")
+        found[name] = value
+    return found
+
+
+def record(table: Any, kind: type[T], where: str, catalogues: Catalogues | None = None) -> T:
+    fields = fields_of(kind)
+    values = keyed(table, fields, where)
+    for name, field in fields.items():
+        if name in values:
+            values[name] = _value(
+                values[name], field.type, f"“{name}” of {where}", catalogues or {}
+            )
+        elif field.required:
+            raise BadInput(f"{where} has no “{name}”")
+    return kind(**values)
+
+
+def _value(value: Any, kind: types.Type, where: str, catalogues: Catalogues) -> Any:
+    match kind:
+        case types.UnionType():
+            return _value(value, kind.types[0], where, catalogues)
+        case types.StructType() if isinstance(value, str) and kind.cls in catalogues:
+            return catalogues[kind.cls][_choice(value, list(catalogues[kind.cls]), where)]
+        case types.StructType():
+            return record(value, kind.cls, where, catalogues)
+        case types.LiteralType():
+            return _choice(value, [str(choice) for choice in kind.values], where)
+        case types.TupleType():
+            if not isinstance(value, list) or len(value) != len(kind.item_types):
+                hint = (
+                    "; write decimals with a point"
+                    if isinstance(value, list) and len(value) > 2
+                    else ""
+                )
+                raise BadInput(f"{where} must be two numbers, [x, y], not {_shown(value)}{hint}")
+            pairs = zip(value, kind.item_types, strict=True)
+            return tuple(_value(item, each, where, catalogues) for item, each in pairs)
+        case types.VarTupleType():
+            if not isinstance(value, list) or len(value) < (kind.min_length or 0):
+                least = f" of at least {kind.min_length}" if kind.min_length else ""
+                raise BadInput(f"{where} must be a list{least}, not {_shown(value)}")
+            return tuple(
+                _value(item, kind.item_type, f"item {n} in {where}", catalogues)
+                for n, item in enumerate(value, 1)
+            )
+        case types.IntType() | types.FloatType():
+            return _number(value, kind, where)
+        case types.StrType():
+            if not isinstance(value, str) or len(value.strip()) < (kind.min_length or 0):
+                raise BadInput(f"{where} must be some text in quotes, not {_shown(value)}")
+            if len(value) > (kind.max_length or math.inf):
+                raise BadInput(f"{where} is longer than {kind.max_length} characters")
+            return value.strip()
+        case types.BoolType() if not isinstance(value, bool):
+            raise BadInput(f"{where} must be true or false, not {_shown(value)}")
+    return value
+
+
+def _choice(value: Any, choices: list[str], where: str) -> str:
+    for choice in choices:
+        if plain(choice) == plain(str(value)):
+            return choice
+    listed = f" It can be: {', '.join(choices)}." if len(choices) <= 8 else ""
+    guess = nearest(str(value), choices)
+    raise BadInput(f"{where} cannot be {_shown(value)}; did you mean “{guess}”?{listed}")
+
+
+def _number(value: Any, kind: types.IntType | types.FloatType, where: str) -> float:
+    whole = isinstance(kind, types.IntType)
+    if isinstance(value, bool) or not isinstance(value, int | float) or (whole and value % 1):
+        raise BadInput(f"{where} must be a {'whole ' * whole}number, not {_shown(value)}")
+    low, high = kind.ge if kind.gt is None else kind.gt, kind.le
+    if low is not None and high is not None and not (low <= value <= high and value != kind.gt):
+        bounds = f"from {low:g} to" if kind.gt is None else f"above {low:g} and at most"
+        raise BadInput(f"{where} must be {bounds} {high:g}, not {_shown(value)}")
+    return int(value) if whole else float(value)
+
+
+def _shown(value: Any) -> str:
+    text = f"“{value}”" if isinstance(value, str) else str(value).lower()
+    return text if len(text) <= 60 else f"{text[:59]}…"

@@ -1,0 +1,109 @@
+"""Positions in a line or two, for the tests."""
+
+import math
+from pathlib import Path
+
+from lanik_qt.engine.drag import Drag
+from lanik_qt.engine.session import Session
+from lanik_qt.files import tables
+from lanik_qt.files.scenario import Scenario, build
+from lanik_qt.model.commands import Attack, ResolveSegment
+from lanik_qt.rules.dice import RollNeeded
+
+SWORD = {"length": 1.0}
+SPACE = ResolveSegment()
+
+
+def hero(name, x, y, **keys):
+    return {"name": name, "side": "heroes", "at": [x, y], "weapon": SWORD, **keys}
+
+
+def orc(name, x, y, **keys):
+    return hero(name, x, y, side="orcs", **keys)
+
+
+def wall(*points, **keys):
+    return {"points": [list(point) for point in points], **keys}
+
+
+def ring(count, radius=1.2, start=0, **keys):
+    """Orcs o1, o2... around the origin, the first to the east."""
+    angles = [math.radians(start + 360 * n / count) for n in range(count)]
+    return [
+        orc(f"o{n}", radius * math.cos(a), radius * math.sin(a), **keys)
+        for n, a in enumerate(angles, 1)
+    ]
+
+
+# The worked duel. A attacks 8 against 9 and rolls d6; B attacks 7 against 8 and rolls d2.
+A = hero(
+    "A", 0, 0, strength=15, health=14, skills={"duel": 10},
+    weapon={"combat_factor": 2, "wound": 5}, armor={"absorption": 1},
+)  # fmt: skip
+B = orc(
+    "B", 1.2, 0, strength=12, health=11, skills={"duel": 7},
+    weapon={"combat_factor": 2, "wound": 3}, shield={"bonus": 2}, armor={"absorption": 2},
+)  # fmt: skip
+
+
+class Arena(Session):
+    def __init__(self, *fighters, walls=(), seed=1, **map_keys):
+        table = {
+            "seed": seed,
+            "map": {"walls": list(walls), **map_keys},
+            "fighters": list(fighters),
+        }
+        super().__init__(build(tables.record(table, Scenario, "test"), Path("test")).history)
+
+    def id(self, name):
+        return next(f.id for f in self.game.fighters.values() if f.name == name)
+
+    def name(self, id):
+        return self.game.fighters[id].name
+
+    def __getitem__(self, name):
+        return self.game.fighters[self.id(name)]
+
+    def attack(self, actor, target, action="attack", forced=False):
+        return Attack(self.id(actor), self.id(target), action, forced)
+
+    def explain(self, actor, target, action="attack", damage=None):
+        return self.judge.assess(self.attack(actor, target, action), damage)
+
+    def roll(self, command, *dice):
+        """Plays with exactly these dice, and returns the sides of those that were called for."""
+        typed, left = {}, list(dice)
+        while True:
+            try:
+                self.submit(command, typed, ask=True)
+                break
+            except RollNeeded as needed:
+                assert left, f"the rules also call for {needed.throw}"
+                typed[needed.throw] = left.pop(0)
+                assert typed[needed.throw] <= needed.throw.sides
+        assert not left, f"the rules did not call for {left}"
+        return [throw.sides for throw in typed]
+
+    def due(self):
+        return {self.name(i.actor): self.name(i.target) for i in self.judge.agenda() if i.action}
+
+    def opponent(self, name):
+        foe = self.judge.opponent(self.id(name))
+        return foe and self.name(foe)
+
+    def drag(self, name, *goals, lifted=False):
+        drag = Drag(self, self.id(name), [self.id(name)])
+        for goal in goals:
+            drag.to(goal, lifted=lifted)
+        return drag
+
+    def move(self, name, *goals, dice=()):
+        self.roll(self.drag(name, *goals).command(), *dice)
+
+
+def totals(assessment):
+    return tuple(score.total for score in assessment.scores.values())
+
+
+def parts(score):
+    return {part.name: part.value for part in score.parts}

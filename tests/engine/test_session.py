@@ -1,0 +1,173 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arena import SPACE, A, Arena, B, hero, orc, parts, ring, wall
+from lanik_qt.engine.drag import Drag
+from lanik_qt.engine.session import Session, best_attack
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.saves import save_game
+from lanik_qt.model import commands as c
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Override
+from lanik_qt.rules.dice import RollNeeded, SeededDice, Throw
+
+
+def test_undoing_and_repeating_an_attack_gives_the_same_roll_by_click_or_by_key():
+    for seed in range(10):
+        arena = Arena(A, B, seed=seed)
+        arena.submit(arena.attack("A", "B"))
+        first = arena.history.last.reports
+        arena.undo()
+        arena.submit(SPACE)
+        assert arena.history.last.reports == first
+
+
+def test_seeded_dice_are_fair():
+    rolls = [SeededDice(7, n, {}).roll(Throw((1, 0), "break", 20, "")) for n in range(4000)]
+    chi_squared = sum((rolls.count(face) - 200) ** 2 / 200 for face in range(1, 21))
+    assert chi_squared < 43.8  # 19 degrees of freedom, one time in a thousand
+
+
+def test_nothing_changes_while_a_die_is_awaited():
+    arena = Arena(A, B)
+    with pytest.raises(RollNeeded, match="Initiative for A"):
+        arena.submit(SPACE, ask=True)
+    assert (arena.history.acts, arena.game.segment) == ([], 1)
+
+
+def test_a_reroll_is_its_own_act_and_leaves_the_other_dice_alone():
+    arena = Arena(A, B)
+    arena.roll(SPACE, 6, 1, 20)
+    assert arena.roll(c.Revise((1, 0), None), 1, 4) == [20, 6]
+    assert (arena["B"].wounds, arena.game.segment, arena.due()) == (4, 2, {"A": "B"})
+    assert [act.replaces for act in arena.history.acts] == [False, True]
+    arena.undo()
+    assert (arena["B"].wounds, arena.due()) == (0, {"B": "A"})
+
+
+def test_the_gm_can_set_a_result_and_the_turn_order_follows_it():
+    arena = Arena(A, B)
+    arena.roll(SPACE, 6, 1, 1, 6)
+    arena.roll(c.Revise((1, 0), 0))
+    assert (arena["B"].wounds, arena.due()) == (0, {"B": "A"})
+    arena.roll(c.Revise((1, 0), 11))
+    assert arena.history.last.reports[-1].text == "Victory for the heroes"
+
+
+def test_an_override_holds_until_someone_moves():
+    arena = Arena(hero("S", 0, 0, weapon="shortbow"), orc("T", 20, 0))
+    arena.submit(c.Overrule(Override(1, 2, "solid_cover", 0.75)))
+    assert arena.explain("S", "T", "shoot").scores["defense"].total == 12
+    assert arena.history.last.reports[0].kind == "gm"
+    arena.move("T", (21, 0))
+    assert arena.explain("S", "T", "shoot").scores["defense"].total == 0
+
+
+def test_overrides_reach_the_division_and_the_ring():
+    arena = Arena(hero("H", 0, 0), *ring(3), orc("far", 9, 0))
+    arena.submit(c.Overrule(Override(None, 1, "shelter", "niche")))
+    assert set(arena.due()) == {"H", "o1", "o2"}
+    arena.submit(c.Overrule(Override(None, 1, "shelter", None)))
+    arena.submit(c.Overrule(Override(5, 1, "in_reach", True)))
+    assert set(arena.due()) == {"H", "o1", "o2", "o3", "far"}
+
+
+def test_the_gm_can_force_what_the_rules_forbid():
+    arena = Arena(A, {**B, "at": [9, 0]})
+    with pytest.raises(BadInput, match="Out of reach"):
+        arena.submit(arena.attack("A", "B"))
+    arena.roll(arena.attack("A", "B", forced=True), 1, 3)
+    assert (arena["B"].wounds, arena.history.last.reports[0].kind) == (3, "gm")
+
+
+def test_a_house_number_changes_the_measurement():
+    arena = Arena(hero("H", 0, 0), orc("O", 1.2, 0), walls=[wall((-9, -1.4), (9, -1.4))])
+    arena.submit(c.SetHouse("wall_gap", 1.0))
+    assert arena.explain("O", "H").facts["shelter"] == "wall"
+
+
+def test_edits_are_checked_and_gear_comes_from_the_catalogue():
+    arena = Arena(A, B)
+    arena.submit(c.Edit((2,), "sheet.shield", "tower shield"))
+    assert parts(arena.explain("A", "B").scores["defense"])["tower shield"] == 3
+    for field, value in (("name", "  "), ("sheet.skills.duel", 99)):
+        with pytest.raises(BadInput):
+            arena.submit(c.Edit((1,), field, value))
+    assert len(arena.history.acts) == 1
+
+
+def test_a_copy_gets_its_own_name_and_place():
+    arena = Arena(A, B)
+    arena.submit(c.Add((arena["B"], arena["B"])))
+    assert [f.name for f in arena.game.fighters.values()] == ["A", "B", "B 2", "B 3"]
+    assert all(arena.survey.ground(body).fits(body.at) for body in arena.survey.bodies.values())
+
+
+def act_at_random(arena, pick):
+    ids = list(arena.game.fighters)
+    one, other = pick.sample(ids, 2)
+    kind = pick.randrange(13)
+    if kind < 3:
+        drag = Drag(arena, one, pick.choice([[one], [one, other]]))
+        for _ in range(2):
+            drag.to((pick.uniform(-5, 5), pick.uniform(-5, 5)), lifted=kind == 0)
+        return drag.command() or SPACE
+    if kind < 6:
+        action = pick.choice(
+            [best_attack(arena.judge, one, other).attack.action, *arena.ruleset.actions]
+        )
+        return c.Attack(one, other, action, forced=kind == 3)
+    if kind == 6:
+        action = pick.choice(list(arena.ruleset.actions))
+        fact = pick.choice(arena.judge.assess(c.Attack(one, other, action)).measurements)
+        value = pick.choice(fact.field.choices or [0, 1])
+        value = bool(value) if fact.field.kind == "flag" else value or fact.field.low
+        return c.Overrule(Override(None if fact.of_target else one, other, fact.field.key, value))
+    if kind == 7 and arena.revisable:
+        strikes = [report.strike for report in arena.history.last.reports if report.strike]
+        return c.Revise(pick.choice(strikes), pick.choice([None, 0, 5]))
+    return pick.choice(
+        [
+            SPACE, SPACE, SPACE, SPACE,
+            c.Pair(one, other), c.SwingDoor(2), c.Turn({one: pick.uniform(0, 360)}),
+            c.Add((arena.game.fighters[one],)), c.Remove((one,) if len(ids) > 3 else ()),
+            c.Edit((one,), "posture", pick.choice(["standing", "crouching", "lying"])),
+            c.Edit((one,), "side", pick.choice(["heroes", "orcs", "wolves"])),
+            c.Edit((one,), "wounds", pick.randrange(14)),
+            c.SetWeather(pick.randrange(10), "moonlight"), c.SetHouse("wall_gap", 1.0),
+        ]
+    )  # fmt: skip
+
+
+@given(pick=st.randoms(use_true_random=True))
+def test_undo_redo_and_saving_round_trip(tmp_path, pick):
+    line = [hero(f"p{n}", n, -2, style="phalanx", facing=90, weapon="spear") for n in range(3)]
+    arena = Arena(
+        *line, *ring(3, weapon="longsword"),
+        hero("bow", -8, 0, weapon="shortbow", posture="crouching"), orc("sling", 9, 3, weapon="sling"),
+        hero("rider", 0, 12, mount="horse", weapon="lance"), orc("giant", 5, -4, size="giant"),
+        walls=[wall((-3, -4), (-3, 1), height=1), wall((-3, 1), (-3, 3), kind="door")],
+    )  # fmt: skip
+    states = [arena.game]
+    for _ in range(90):
+        try:
+            if arena.submit(act_at_random(arena, pick)):
+                states.append(arena.game)
+        except BadInput:
+            assert arena.game == states[-1]
+    arena.judge.overview()
+    # What was measured step by step must equal one fresh measurement.
+    fresh = Session(arena.history)
+    assert (fresh.survey.contacts, fresh.survey.lines) == (
+        arena.survey.contacts,
+        arena.survey.lines,
+    )
+    assert fresh.judge.agenda() == arena.judge.agenda()
+    arena.go_to(pick.randrange(len(states)))
+    save_game(arena.history, tmp_path / "game.lanik")
+    opened = open_file(tmp_path / "game.lanik").history
+    assert (opened.game, opened.acts) == (arena.game, arena.history.acts)
+    for cursor in pick.sample(range(len(states)), 20):
+        opened.go_to(cursor)
+        assert opened.game == states[cursor]

@@ -1,0 +1,120 @@
+import pytest
+
+from arena import SPACE, Arena, hero, orc, parts, wall
+
+
+def diagram(weapon=1.0, **changed):
+    """The guide's formation. Attackers are a1..a7; defenders d, e and f by rank."""
+    keys = {"style": "phalanx", "weapon": {"length": weapon}}
+    men = [hero(f"a{x}", x, 0, facing=90, **keys) for x in range(1, 8)]
+    for rank, y in zip("def", (1.5, 2.5, 3.5), strict=True):
+        men += [orc(f"{rank}{x}", x, y, facing=270, **keys) for x in range(1, 8)]
+    return Arena(*(man | changed.get(man["name"], {}) for man in men))
+
+
+def fought(arena, actor):
+    found = arena.explain(actor, arena.opponent(actor))
+    return arena.opponent(actor), found.style, found.facts["phalanx"]
+
+
+DOWN = {"wounds": 11}
+WEAPONS = pytest.mark.parametrize("weapon", [0.3, 1.0, 2.5])
+
+
+@WEAPONS
+def test_diagram_1_all_front_men_fight_as_phalanx(weapon):
+    arena = diagram(weapon)
+    assert len(arena.due()) == 14
+    for x in range(1, 8):
+        assert fought(arena, f"a{x}") == (f"d{x}", "phalanx", True)
+        assert fought(arena, f"d{x}") == (f"a{x}", "phalanx", True)
+    assert parts(arena.explain("a1", "d1").scores["defense"])["phalanx"] == 2
+
+
+@WEAPONS
+def test_diagram_2_the_line_carries_on_across_a_gap(weapon):
+    arena = diagram(weapon, d5=DOWN)
+    assert arena.opponent("a5") is None
+    for x in (1, 2, 3, 4, 6, 7):
+        assert fought(arena, f"a{x}") == (f"d{x}", "phalanx", True)
+
+
+@WEAPONS
+def test_diagram_3_a_wedge_breaks_the_line_beside_him(weapon):
+    arena = diagram(weapon, d5=DOWN, a5={"at": [5, 1.5]})
+    assert fought(arena, "a5") == ("e5", "duel", False)
+    for x in (4, 6):
+        assert fought(arena, f"a{x}") == (f"d{x}", "duel", False)
+    for x in (1, 2, 3, 7):
+        assert fought(arena, f"a{x}") == (f"d{x}", "phalanx", True)
+        assert fought(arena, f"d{x}") == (f"a{x}", "phalanx", True)
+
+
+@WEAPONS
+def test_diagram_4_the_file_steps_up(weapon):
+    arena = diagram(weapon, d5=DOWN, e5={"at": [5, 1.5]}, f5={"at": [5, 2.5]})
+    assert len(arena.due()) == 14
+    assert fought(arena, "a5") == ("e5", "phalanx", True)
+
+
+def test_all_front_men_strike_at_once_and_rear_ranks_do_not():
+    arena = diagram(2.5)
+    assert "rear rank" in arena.explain("e1", "a1").reason
+    assert arena.roll(SPACE, *[20] * 14) == [20] * 14
+
+
+def line(*xs, walls=(), facing=90, style="phalanx", enemy=(0, 1.4)):
+    men = [
+        hero(f"h{n}", x, 0, style=style, facing=facing, skills={"phalanx": 6, "melee": 3})
+        for n, x in enumerate(xs)
+    ]
+    return Arena(*men, orc("O", *enemy, skills={"melee": 9, "phalanx": 18}), walls=walls)
+
+
+def holds(arena):
+    return arena.explain("O", "h0").facts["phalanx"]
+
+
+def test_it_takes_three_close_together_who_choose_it_and_face_front():
+    assert holds(line(0, 1.5, 3))
+    assert holds(line(0, 1, 2, facing=135))
+    assert not holds(line(0, 1))
+    assert not holds(line(0, 1.55, 3.1))
+    assert not holds(line(0, 1, 2, facing=137))
+    assert not holds(line(0, 1, 2, style="duel"))
+    assert not holds(line(0, 1.2, 2.4, walls=[wall((1.8, -2), (1.8, 2))]))
+
+
+def test_a_gap_may_be_three_widths():
+    assert holds(line(0, 3, 4, 5))
+    assert not holds(line(0, 3.05, 4.05, 5.05))
+
+
+def test_two_are_enough_when_they_span_a_corridor():
+    def sides(right):
+        return [wall((x, -9), (x, 9)) for x in (-0.8, right)]
+
+    assert holds(line(0, 1.2, walls=sides(2)))
+    assert not holds(line(0, 1.2, walls=sides(4)))
+
+
+def test_an_outsider_fights_a_phalanx_with_melee_skill():
+    found = line(0, 1, 2).explain("O", "h0")
+    assert parts(found.scores["attack"]) == {"body size": 3, "melee skill": 3}
+    assert parts(found.scores["defense"]) == {"body size": 3, "phalanx skill": 2, "phalanx": 2}
+
+
+def test_an_enemy_on_the_flank_costs_that_man_his_bonus():
+    arena = line(0, 1, 2, enemy=(-1.2, 0))
+    assert (holds(arena), arena.explain("O", "h0").facts["from_behind"]) == (False, False)
+    assert arena.judge.opponent(arena.id("h1")) is None
+
+
+def test_a_man_in_a_line_cannot_turn_to_his_rear():
+    facts = line(0, 1, 2, enemy=(1, -1.2)).explain("O", "h1").facts
+    assert (facts["phalanx"], facts["from_behind"]) == (False, True)
+
+
+def test_only_a_flank_with_room_beside_it_is_exposed():
+    (found,) = line(0, 1, 2, walls=[wall((-0.8, -9), (-0.8, 9))]).survey.lines
+    assert [found.members[end] for end in found.exposed] == [3]
