@@ -1,0 +1,192 @@
+"""The menus, keys and toolbar of an open game."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from lanik_qt.model.commands import ResolveSegment, SetWeather
+from lanik_qt.model.state import LIGHTS, Value
+from lanik_qt.rules.protocol import Field
+from lanik_qt.ui import theme
+from lanik_qt.ui.icons import icon
+from lanik_qt.ui.orders import Orders
+from lanik_qt.ui.panels.house import HouseDialog
+from lanik_qt.ui.panels.widgets import Editor, literal, text
+from lanik_qt.ui.table import Table
+
+
+def action(
+    menu: QMenu, label: str, keys: str, does: Callable[[], object], picture: str = ""
+) -> QAction:
+    """`keys` are separated by spaces. The picture is drawn later, in the theme's colour."""
+    made = menu.addAction(label)
+    made.setIconText(label.replace("&", "").rstrip("…"))
+    made.setShortcuts([QKeySequence(key) for key in keys.split()])
+    native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{made.iconText()} ({native})")
+    made.setData(picture)
+    made.setIconVisibleInMenu(False)
+    made.triggered.connect(lambda: does())
+    return made
+
+
+class Controls(QObject):
+    """They live as long as their table."""
+
+    def __init__(
+        self, window: QMainWindow, table: Table, files: list[QAction], before: QAction
+    ) -> None:
+        super().__init__(table)
+        self._window, self._table, self._desk = window, table, table.desk
+        self._orders = Orders(table)
+        self.menus = [QMenu(name, table) for name in ("&Edit", "&Play", "&View")]
+        for menu in self.menus:
+            window.menuBar().insertMenu(before, menu)
+        self._edit_menu(self.menus[0])
+        self._play_menu(self.menus[1])
+        self._view_menu(self.menus[2])
+        self._map_keys()
+        self.toolbar = self._toolbar(files)
+        window.addToolBar(self.toolbar)
+        table.view.menu_wanted.connect(self._orders.show_menu)
+        table.desk.changed.connect(self._refresh)
+        table.tool_changed.connect(self._refresh)
+        self.restyle()
+        self._refresh()
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        desk, orders = self._desk, self._orders
+        self.undo = action(menu, "Undo", "Ctrl+Z", lambda: desk.go_by(-1), "undo")
+        self.redo = action(menu, "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda: desk.go_by(1), "redo")
+        menu.addSeparator()
+        action(menu, "Select all", "Ctrl+A", orders.select_all)
+        action(menu, "Edit the fighter", "I", orders.edit)
+        action(menu, "Duplicate", "Ctrl+D", orders.duplicate)
+        action(menu, "Remove", "Del Backspace", orders.remove)
+        action(menu, "Turn left", "Q", lambda: orders.turn(-15))
+        action(menu, "Turn right", "E", lambda: orders.turn(15))
+        action(menu, "Change posture", "C", orders.next_posture)
+        menu.addSeparator()
+        action(menu, "House numbers…", "Ctrl+Shift+H", self._house_numbers)
+
+    def _play_menu(self, menu: QMenu) -> None:
+        table, desk, orders = self._table, self._desk, self._orders
+        action(menu, "Resolve the segment", "Space", lambda: desk.submit(ResolveSegment()))
+        action(menu, "Next fighter", "N", orders.next_fighter)
+        action(menu, "Next target", "T", orders.next_target)
+        action(menu, "Other action", "A", orders.next_action)
+        attack = action(menu, "Attack the target", "Return Enter", orders.attack)
+        attack.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        table.view.addAction(attack)
+        action(menu, "Override measurements", "O", orders.override)
+        action(menu, "Cancel, or select no one", "Esc", orders.escape)
+        self.dice = action(menu, "Real dice", "D", self._apply_switches, "dice")
+        menu.addSeparator()
+        self._tools = {
+            table.play: action(menu, "Play", "V", lambda: table.use(table.play), "select"),
+            table.ruler: action(menu, "Ruler", "R", lambda: table.use(table.ruler), "ruler"),
+            table.placer: action(menu, "Add", "P", lambda: table.use(table.placer), "add"),
+        }
+        for each in (self.dice, *self._tools.values()):
+            each.setCheckable(True)
+        for each in menu.actions():
+            each.setAutoRepeat(False)
+
+    def _view_menu(self, menu: QMenu) -> None:
+        table, view = self._table, self._table.view
+        action(menu, "Zoom in", "+ = Ctrl++", lambda: view.zoom_by(1.25))
+        action(menu, "Zoom out", "- Ctrl+-", lambda: view.zoom_by(0.8))
+        self._fit = action(menu, "Whole map", "F", view.fit, "fit")
+        self.grid = action(menu, "Grid", "G", self._apply_switches, "grid")
+        self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
+        action(menu, "Log", "L", lambda: table.tabs.setCurrentWidget(table.log))
+        for each in (self.grid, self.snap):
+            each.setCheckable(True)
+        self.grid.setChecked(True)
+
+    def _map_keys(self) -> None:
+        for key, bearing in (("Right", 0), ("Down", 90), ("Left", 180), ("Up", 270)):
+            nudge = self._table.view.addAction(key)
+            nudge.setShortcut(key)
+            nudge.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            nudge.triggered.connect(partial(lambda way, _=None: self._orders.nudge(way), bearing))
+
+    def _toolbar(self, files: list[QAction]) -> QToolBar:
+        bar = QToolBar("Tools")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(20, 20))
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        named = [*self._tools.values()], [self._fit, self.grid, self.snap], [self.dice]
+        for group in (files, [self.undo, self.redo], *named):
+            bar.addActions(group)
+            bar.addSeparator()
+        for each in (files[0], *(each for group in named for each in group)):
+            tool = bar.widgetForAction(each)
+            assert isinstance(tool, QToolButton)
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(spacer)
+        self.light = Editor(
+            Field("light", "Light", "choice", choices=LIGHTS), partial(self._weather, "light")
+        )
+        self.wind = Editor(
+            Field("wind", "Wind force", "whole", 0, 12), partial(self._weather, "wind")
+        )
+        for editor in (self.light, self.wind):
+            bar.addWidget(text(f"  {editor.field.label} ", "muted", wrap=False))
+            bar.addWidget(editor.widget)
+        return bar
+
+    def _weather(self, key: str, value: Value) -> None:
+        game = self._desk.game
+        self._desk.submit(replace(SetWeather(game.wind, game.light), **{key: value}))
+        self._table.view.setFocus()
+
+    def _apply_switches(self) -> None:
+        self._desk.real_dice, self._desk.snap = self.dice.isChecked(), self.snap.isChecked()
+        self._table.scene.backdrop.grid = self.grid.isChecked()
+        self._table.scene.repaint_backdrop()
+
+    def take_over(self, earlier: "Controls") -> None:
+        """The GM's switches stay as they were from one game to the next."""
+        for mine, theirs in (
+            (self.dice, earlier.dice),
+            (self.snap, earlier.snap),
+            (self.grid, earlier.grid),
+        ):
+            mine.setChecked(theirs.isChecked())
+        self._apply_switches()
+
+    def _house_numbers(self) -> None:
+        (self._table.findChild(HouseDialog) or HouseDialog(self._desk, self._table)).show()
+
+    def _refresh(self) -> None:
+        history = self._desk.session.history
+        for each, act in ((self.undo, history.last), (self.redo, history.undone)):
+            each.setEnabled(act is not None)
+            each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
+        for tool, each in self._tools.items():
+            each.setChecked(tool is self._table.view.tool)
+        self.light.show(self._desk.game.light)
+        self.wind.show(self._desk.game.wind)
+
+    def restyle(self) -> None:
+        for each in self.toolbar.actions():
+            if each.data():
+                each.setIcon(icon(each.data(), theme.current().text))
+
+    def set_shown(self, shown: bool) -> None:
+        self.toolbar.setVisible(shown)
+        for menu in self.menus:
+            menu.menuAction().setVisible(shown)
+
+    def remove(self) -> None:
+        for menu in self.menus:
+            self._window.menuBar().removeAction(menu.menuAction())
+        self._window.removeToolBar(self.toolbar)
+        self.toolbar.deleteLater()

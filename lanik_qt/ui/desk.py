@@ -1,0 +1,141 @@
+"""The GM's side of one open game: what he has selected, what he points at, and his dice."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from lanik_qt.engine.session import Session, best_attack
+from lanik_qt.files.autosave import Journal
+from lanik_qt.files.saves import save_game
+from lanik_qt.model.commands import Attack, Command, ResolveSegment
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game
+from lanik_qt.rules.dice import RollNeeded, Throw
+from lanik_qt.rules.protocol import Assessment
+
+
+class Desk(QObject):
+    changed = Signal()  # the game, by an act, an undo or a redo
+    acted = Signal()  # by a new act
+    selected = Signal()
+    aimed = Signal()
+    asked = Signal()  # for a die, or no longer
+    warned = Signal(str)  # empty when the game has moved on from the last warning
+
+    def __init__(self, journal: Journal, *, saved: bool, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.journal, self.session = journal, Session(journal.history)
+        self._saved: object = self._mark() if saved else None
+        self.agenda = self.session.judge.agenda()
+        self.selection: tuple[int, ...] = ()
+        self.aim: Assessment | None = None
+        self.real_dice = False
+        self.snap = False
+        self.throw: Throw | None = None
+        self._waiting: tuple[Command, dict[Throw, int | None]] | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.session.game
+
+    @property
+    def actor(self) -> int | None:
+        return self.selection[0] if len(self.selection) == 1 else None
+
+    def _mark(self) -> object:
+        return self.session.history.last or self.session.history.start
+
+    @property
+    def modified(self) -> bool:
+        return self._mark() is not self._saved
+
+    def select(self, ids: Iterable[int]) -> None:
+        self.selection = tuple(id for id in ids if id in self.game.fighters)
+        self.point_at(None)
+        self.selected.emit()
+
+    def select_next_to_act(self) -> None:
+        if due := [intent.actor for intent in self.agenda if intent.action]:
+            self.select(due[:1])
+
+    def point_at(self, target: int | None, action: str | None = None) -> None:
+        """Explains the selected fighter's attack, by the given or the natural action."""
+        actor, bodies, aim = self.actor, self.session.survey.bodies, None
+        if actor is not None and target is not None:
+            one, other = bodies[actor], bodies[target]
+            if action:
+                aim = self.session.judge.assess(Attack(actor, target, action))
+            elif one.side != other.side and not (one.fallen or other.fallen):
+                aim = best_attack(self.session.judge, actor, target)
+        self.show(aim)
+
+    def show(self, aim: Assessment | None) -> None:
+        if aim != self.aim:
+            self.aim = aim
+            self.aimed.emit()
+
+    def submit(self, command: Command) -> None:
+        if self._waiting:
+            self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
+        else:
+            self._attempt(command, {}, ask=self.real_dice)
+
+    def answer(self, roll: int | None, *, rest: bool = False) -> None:
+        """Gives the awaited die. None leaves it to the app, and `rest` all that follow too."""
+        if self._waiting and self.throw:
+            command, typed = self._waiting
+            self._attempt(command, {**typed, self.throw: roll}, ask=not rest)
+
+    def stop_asking(self) -> None:
+        if self._waiting:
+            self._waiting = self.throw = None
+            self.asked.emit()
+
+    def _attempt(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> None:
+        try:
+            done = self.session.submit(command, typed, ask=ask)
+        except RollNeeded as needed:
+            self._waiting, self.throw = (command, typed), needed.throw
+            self.asked.emit()
+            return
+        except BadInput as error:
+            self.warned.emit(str(error))
+            done = False
+        self._settle(record=done)
+        if done:
+            self.acted.emit()
+            if isinstance(command, Attack | ResolveSegment):
+                self.select_next_to_act()
+
+    def go_by(self, acts: int) -> None:
+        """Undoes or redoes. While a die is awaited, it only calls that act off."""
+        if self._waiting:
+            self.stop_asking()
+        else:
+            self.session.go_to(self.session.history.cursor + acts)
+            self._settle(record=True)
+
+    def _settle(self, *, record: bool) -> None:
+        # The journal comes first: whatever the window has shown must be there after a crash.
+        if record:
+            self.warned.emit("")
+            try:
+                self.journal.record()
+            except BadInput as error:
+                self.warned.emit(f"The autosave failed, so save the game yourself. {error}")
+        self.stop_asking()
+        self.agenda = self.session.judge.agenda()
+        self.selection = tuple(id for id in self.selection if id in self.game.fighters)
+        self.show(None)
+        self.changed.emit()
+
+    def save(self, path: Path) -> None:
+        save_game(self.session.history, path)
+        self._saved, self.journal.file = self._mark(), path.resolve()
+        self.journal.close(keep=False)
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Unsaved play stays in the autosave, so there is nothing to ask."""
+        self.journal.close(keep=self.modified)

@@ -1,0 +1,193 @@
+"""The page that the app opens on: games to continue, ready encounters and recent files."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QGridLayout,
+    QHBoxLayout,
+    QMessageBox,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lanik_qt.engine.session import Session
+from lanik_qt.files import autosave, recents
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.scenario import parse
+from lanik_qt.model.bundled import MAPS
+from lanik_qt.ui import theme
+from lanik_qt.ui.icons import drawing
+from lanik_qt.ui.map.shapes import pen
+from lanik_qt.ui.panels.rows import write
+from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.render import preview, scene_of
+
+_TILE, _PICTURE, _GAP = QSize(304, 246), 171, 18
+
+
+class Tile(QAbstractButton):
+    def __init__(
+        self, title: str, about: str, picture: QImage, opens: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.title, self._about, self.picture = title, about, picture
+        self.setAccessibleName(title)
+        self.setFixedSize(_TILE)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(lambda: opens())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, outline = theme.current(), QPainterPath()
+        outline.addRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 9, 9)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(outline, QColor(colours.panel))
+            painter.setClipPath(outline)
+            top, ratio = QRect(0, 0, self.width(), _PICTURE), self.devicePixelRatioF()
+            painter.fillRect(top, QColor(theme.VOID))
+            if self.picture.isNull():
+                drawing("lanik", "").render(painter, QRectF(top.center().x() - 28, 57, 56, 56))
+            else:
+                smooth = Qt.TransformationMode.SmoothTransformation
+                painter.drawImage(
+                    top, self.picture.scaledToWidth(round(top.width() * ratio), smooth)
+                )
+            painter.setClipping(False)
+            lit = self.underMouse() or self.hasFocus()
+            painter.strokePath(
+                outline, pen(colours.accent if lit else colours.line, 2 if lit else 1)
+            )
+            box = QRect(13, _PICTURE + 8, self.width() - 26, 22)
+            write(painter, box, self.title, theme.font(14, bold=True), colours.text)
+            painter.setFont(theme.font(12))
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(box.adjusted(0, 24, 0, 36), Qt.TextFlag.TextWordWrap, self._about)
+
+
+class Gallery(QScrollArea):
+    file_chosen = Signal(object)
+    journal_chosen = Signal(object)
+    browse = Signal()
+    blank = Signal()
+    back = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._sections: list[tuple[QGridLayout, list[Tile]]] = []
+        self._encounters: dict[Path, Tile] = {}
+        self._pictures: dict[Path, QImage] = {}
+        self._playing: str | None = None
+        self._painter = QTimer(self)
+        self._painter.timeout.connect(self._draw_next)
+
+    @property
+    def tiles(self) -> list[Tile]:
+        return [tile for _, tiles in self._sections for tile in tiles]
+
+    def fill(self, playing: str | None) -> None:
+        """`playing` is the title of the game that is open behind the gallery."""
+        self._playing, self._sections, page = playing, [], QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(34, 20, 34, 24)
+        layout.setSpacing(8)
+        layout.addLayout(self._header())
+        scenarios = {path: parse(path) for path in sorted(MAPS.glob("*.toml"))}
+        self._encounters = {
+            path: Tile(
+                s.title or "",
+                s.about,
+                self._pictures.get(path, QImage()),
+                partial(self.file_chosen.emit, path),
+            )
+            for path, s in scenarios.items()
+        }
+        for heading, tiles in (
+            ("Continue a game", list(map(self._unfinished, autosave.unfinished()))),
+            ("Ready encounters", list(self._encounters.values())),
+            ("Recent files", list(map(self._recent, recents.recent_files()))),
+        ):
+            if tiles:
+                grid = QGridLayout()
+                grid.setSpacing(_GAP)
+                grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
+                layout.addSpacing(6)
+                layout.addWidget(text(heading, "heading"))
+                layout.addLayout(grid)
+                self._sections.append((grid, tiles))
+        layout.addStretch()
+        if old := self.takeWidget():
+            old.deleteLater()
+        self._flow()
+        self.setWidget(page)
+        self._painter.start(1)
+
+    def _header(self) -> QHBoxLayout:
+        row = QHBoxLayout()
+        row.addWidget(text("Lanik", "title", wrap=False))
+        row.addSpacing(8)
+        row.addWidget(text("The tactical table", "muted", wrap=False))
+        row.addStretch()
+        row.addWidget(button("Empty map", self.blank.emit))
+        row.addWidget(button("Open a game or map…", self.browse.emit))
+        if self._playing:
+            row.addWidget(button("Back to the game", self.back.emit, "primary"))
+        return row
+
+    def _unfinished(self, game: autosave.Unfinished) -> Tile:
+        kept = f"Newer than {game.file.name}" if game.file else "Not saved to a file"
+        when = datetime.fromtimestamp(game.changed)
+        about = f"Segment {game.segment} · {when:%d %b %Y, %H:%M}\n{kept}"
+        picture = QImage(str(game.journal.with_suffix(".png")))
+        tile = Tile(game.title, about, picture, partial(self.journal_chosen.emit, game.journal))
+        discard = button("Discard", partial(self._discard, game))
+        discard.setParent(tile)
+        discard.move(_TILE.width() - discard.sizeHint().width() - 10, 10)
+        return tile
+
+    def _recent(self, path: Path) -> Tile:
+        picture = QImage(str(recents.preview_of(path)))
+        return Tile(path.name, str(path.parent), picture, partial(self.file_chosen.emit, path))
+
+    def _discard(self, game: autosave.Unfinished) -> None:
+        buttons = QMessageBox.StandardButton
+        question = f"Discard the unsaved play in “{game.title}”? This cannot be undone."
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "Discard", question, buttons.Discard | buttons.Cancel, self
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(buttons.Cancel)
+        if box.exec() == buttons.Discard:
+            if game in autosave.unfinished():  # another window may have taken it up since
+                autosave.discard(game.journal)
+            self.fill(self._playing)
+
+    def _draw_next(self) -> None:
+        """One picture at a time, so that the page answers at once."""
+        path = next((path for path in self._encounters if path not in self._pictures), None)
+        if path is None or not self.isVisible():
+            self._painter.stop()
+            return
+        tile = self._encounters[path]
+        tile.picture = self._pictures[path] = preview(scene_of(Session(open_file(path).history)))
+        tile.update()
+
+    def _flow(self) -> None:
+        columns = max(1, (self.width() - 76 + _GAP) // (_TILE.width() + _GAP))
+        for grid, tiles in self._sections:
+            for n, tile in enumerate(tiles):
+                grid.removeWidget(tile)
+                grid.addWidget(tile, n // columns, n % columns)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+        super().resizeEvent(event)

@@ -1,0 +1,1 @@
+"""The map: a QGraphicsScene in metres, and the view on it."""

@@ -1,0 +1,118 @@
+"""Draws marks: measurements on the map where they apply."""
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
+
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import ahead, bearing
+from lanik_qt.ui import theme
+from lanik_qt.ui.map import sprites
+from lanik_qt.ui.map.shapes import faded, pen, polygon, polyline
+from lanik_qt.ui.map.tokens import Cell, Tokens, cells_under, centre, pinned
+
+# The width in pixels, and the opacity of the stroke and of the fill.
+_STYLES = {
+    "line": (2.5, 0.95, 0),
+    "arrow": (2.5, 0.95, 0),
+    "dashes": (1.8, 0.9, 0),
+    "bar": (4.5, 0.9, 0),
+    "arc": (3.5, 0.95, 0),
+    "ring": (1.4, 0.7, 0),
+    "area": (1, 0.7, 0.2),
+    "sector": (1, 0.45, 0.22),
+}
+
+
+class Layer:
+    """A set of marks that is replaced as a whole. Only those that differ are redrawn."""
+
+    def __init__(
+        self, scene: QGraphicsScene, z: float, *, loud: bool = False, avoid: Tokens | None = None
+    ) -> None:
+        """Tags move up until they are clear of the tokens to `avoid`, and of each other."""
+        self._scene, self._z, self._loud, self._avoid = scene, z, loud, avoid
+        self._tagged: dict[Mark, set[Cell]] = {}
+        self._items: dict[Mark, QGraphicsItem] = {}
+        self._zoom = self._ratio = 1.0
+
+    @property
+    def marks(self) -> list[Mark]:
+        return list(self._items)
+
+    def rescale(self, zoom: float, ratio: float) -> None:
+        """Pens are set in metres, as Qt would pad a cosmetic pen's bounds by metres for pixels."""
+        self._zoom, self._ratio = zoom, ratio
+        marks = self.marks
+        self.show()
+        self.show(marks)
+
+    def show(self, marks: Iterable[Mark] = ()) -> None:
+        wanted = dict.fromkeys(marks)
+        for mark in self._items.keys() - wanted.keys():
+            self._scene.removeItem(self._items.pop(mark))
+            self._tagged.pop(mark, None)
+        for mark in wanted:
+            if mark not in self._items:
+                self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
+
+    def _tag(self, mark: Mark) -> QGraphicsItem:
+        item, size = pinned(self._scene, 40 + self._z), 16 if self._loud else 12
+        pixmap = sprites.label(
+            mark.text, theme.TONES[mark.tone], self._ratio, size, bold=self._loud
+        )
+        down = -size / 2 - 3 - mark.row * (size + 8)
+        if self._avoid:
+            (x, y), extent = mark.points[0], pixmap.deviceIndependentSize()
+            taken = (self._avoid.taken, *self._tagged.values())
+            for raised in range(0, 130, 10):
+                middle = (x * self._zoom, y * self._zoom + down - raised)
+                cells = set(cells_under(*middle, extent.width(), extent.height()))
+                if all(map(cells.isdisjoint, taken)):
+                    down, self._tagged[mark] = down - raised, cells
+                    break
+        centre(item, pixmap, down)
+        item.setPos(*mark.points[0])
+        return item
+
+    def _shape(self, mark: Mark) -> QGraphicsItem:
+        width, opacity, fill = _STYLES[mark.shape]
+        colour = theme.TONES[mark.tone]
+        stroke = pen(faded(colour, opacity), width * (2 if self._loud else 1) / self._zoom)
+        if mark.shape == "dashes":
+            stroke.setDashPattern([2.5, 3])
+        item = QGraphicsPathItem(_path(mark))
+        item.setPen(stroke)
+        if fill:
+            item.setBrush(faded(colour, fill))
+        item.setZValue(self._z + (12 if mark.shape in ("arrow", "line") else 0))
+        self._scene.addItem(item)
+        return item
+
+
+def _path(mark: Mark) -> QPainterPath:
+    if mark.shape in ("ring", "arc", "sector"):
+        (x, y), radius = mark.points[0], mark.radius
+        box, path = QRectF(x - radius, y - radius, 2 * radius, 2 * radius), QPainterPath()
+        start = -mark.bearing - mark.spread / 2
+        if mark.shape == "ring":
+            path.addEllipse(box)
+        elif mark.shape == "arc":
+            path.arcMoveTo(box, start)
+            path.arcTo(box, start, mark.spread)
+        else:
+            path.moveTo(x, y)
+            path.arcTo(box, start, mark.spread)
+            path.closeSubpath()
+        return path
+    path = polyline(mark.points)
+    if mark.shape == "area":
+        path.closeSubpath()
+    elif mark.shape == "arrow":
+        before, tip = mark.points[-2:]
+        back, head = bearing(tip, before), min(0.3, 0.14 + math.dist(before, tip) / 20)
+        path.addPolygon(polygon([ahead(tip, back - 32, head), tip, ahead(tip, back + 32, head)]))
+    return path

@@ -1,0 +1,41 @@
+"""Images at halving sizes, so that any zoom draws from one close to its own."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from lanik_qt.files.pictures import open_picture
+from lanik_qt.model.errors import BadInput
+
+
+class Mipmap:
+    def __init__(self, image: QImage, smallest: int = 32) -> None:
+        self._levels = [image]
+        while image.width() > 2 * smallest:
+            image = image.scaledToWidth(
+                image.width() // 2, Qt.TransformationMode.SmoothTransformation
+            )
+            self._levels.insert(0, image)
+
+    def at_least(self, width: float) -> QImage:
+        return next((image for image in self._levels if image.width() >= width), self._levels[-1])
+
+
+def decode_picture(data: bytes) -> Mipmap:
+    """Slow for a large map, and safe to call from another thread."""
+    try:
+        with open_picture(data) as source:
+            picture = source if source.mode in ("RGB", "RGBA") else source.convert("RGBA")
+            clear = picture.mode == "RGBA"
+            layout = (
+                QImage.Format.Format_ARGB32_Premultiplied if clear else QImage.Format.Format_RGB32
+            )
+            image = QImage(picture.width, picture.height, layout)
+            pixels, row = memoryview(image.bits()), 4 * picture.width
+            # In strips, which spares a second copy of the whole picture.
+            for top in range(0, picture.height, 256):
+                strip = picture.crop((0, top, picture.width, min(top + 256, picture.height)))
+                raw = strip.convert("RGBA").tobytes("raw", "BGRa")
+                pixels[top * row : top * row + len(raw)] = raw
+    except (OSError, ValueError, SyntaxError):
+        raise BadInput("its picture is damaged") from None
+    return Mipmap(image)

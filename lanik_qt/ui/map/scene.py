@@ -1,0 +1,73 @@
+"""The scene: a view of one game, in metres. Its items hold no state of the game."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QObject, QRect, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsScene
+
+from lanik_qt.engine.session import Session
+from lanik_qt.model.facts import Survey
+from lanik_qt.model.state import Game
+from lanik_qt.rules.protocol import Judge
+from lanik_qt.ui.map.backdrop import Backdrop
+from lanik_qt.ui.map.doors import Doors
+from lanik_qt.ui.map.overlay import Layer
+from lanik_qt.ui.map.shapes import polygon
+from lanik_qt.ui.map.tokens import Tokens
+
+
+class MapScene(QGraphicsScene):
+    def __init__(self, session: Session, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.game: Game = session.game
+        self.survey: Survey = session.survey
+        self.zoom = self.ratio = 1.0
+        self.backdrop = Backdrop(session.surveyor.walls)
+        self.doors = Doors(self, self.game.board)
+        self.tokens = Tokens(self, session.ruleset)
+        self.fights = Layer(self, 1)
+        self.measurements = Layer(self, 2, avoid=self.tokens)
+        self.selection = Layer(self, 3, loud=True)
+        self.tool = Layer(self, 4)
+        self.results = Layer(self, 5, loud=True)
+        self._labelled: Collection[int] = ()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        self.backdrop.paint(painter, QRectF(rect))
+
+    def repaint_backdrop(self) -> None:
+        for view in self.views():
+            view.resetCachedContent()
+        self.update()
+
+    def show(self, game: Game, survey: Survey, judge: Judge | None) -> None:
+        self.game, self.survey = game, survey
+        if game.light != self.backdrop.light:
+            self.backdrop.light = game.light
+            self.repaint_backdrop()
+        self.doors.show(game.open_doors)
+        self.tokens.show(game, survey, self.zoom, self.ratio)
+        self.fights.show(judge.overview() if judge else ())
+
+    def place_labels(self, always: Collection[int] = ()) -> None:
+        self._labelled = always
+        self.tokens.place_labels(always)
+
+    def rescale(self, zoom: float, ratio: float) -> None:
+        self.zoom, self.ratio = zoom, ratio
+        self.tokens.show(self.game, self.survey, zoom, ratio)
+        self.tokens.place_labels(self._labelled)
+        for layer in (self.fights, self.measurements, self.selection, self.tool, self.results):
+            layer.rescale(zoom, ratio)
+
+    def extent(self) -> QRectF:
+        """The map, and whoever stands outside it."""
+        area = self.backdrop.area
+        return area.united(self.action(1.5)) if self.game.fighters else area
+
+    def action(self, margin: float) -> QRectF:
+        """Where the fighters are."""
+        box = polygon(fighter.at for fighter in self.game.fighters.values()).boundingRect()
+        return box.adjusted(-margin, -margin, margin, margin)

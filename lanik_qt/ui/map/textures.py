@@ -1,0 +1,105 @@
+"""Ground for maps that have no picture: seamless tiles, painted once from a fixed seed."""
+
+import random
+from collections.abc import Callable
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from lanik_qt.model.board import Ground
+from lanik_qt.ui.map.pictures import Mipmap
+
+TILE_METRES = 10
+_PIXELS = 720
+
+
+def _shade(colour: str, by: float, alpha: int = 255) -> QColor:
+    shaded = QColor(colour).lighter(round(100 + by))
+    shaded.setAlpha(alpha)
+    return shaded
+
+
+def _mottle(painter: QPainter, dice: random.Random, cells: int, strength: float) -> None:
+    """Soft patches of light and dark: a small random image, stretched and repeated."""
+    noise = QImage(
+        dice.randbytes(cells * cells), cells, cells, cells, QImage.Format.Format_Grayscale8
+    )
+    brush = noise.convertToFormat(QImage.Format.Format_RGB32)
+    painter.save()
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Overlay)
+    painter.setOpacity(strength)
+    painter.scale(TILE_METRES / cells, TILE_METRES / cells)
+    painter.fillRect(QRectF(0, 0, cells, cells), brush)
+    painter.restore()
+
+
+def _courses(
+    painter: QPainter, dice: random.Random, colour: str, rows: int, lengths: tuple[float, float]
+) -> None:
+    """Flagstones or planks, in rows of uneven pieces."""
+    painter.fillRect(QRectF(0, 0, TILE_METRES, TILE_METRES), _shade(colour, -17))
+    height = TILE_METRES / rows
+    for row in range(rows):
+        x = start = dice.uniform(0, lengths[1])
+        while (left := start + TILE_METRES - x) > 1e-6:
+            long = dice.uniform(*lengths)
+            long = left if left - long < lengths[0] * 0.7 else long
+            painter.setBrush(_shade(colour, dice.uniform(-6, 6)))
+            for shift in (0, -TILE_METRES):
+                piece = QRectF(
+                    x + shift + 0.014, row * height + 0.014, long - 0.028, height - 0.028
+                )
+                painter.drawRoundedRect(piece, 0.05, 0.05)
+            x += long
+
+
+def _spot(dice: random.Random) -> QPointF:
+    return QPointF(dice.uniform(0.1, TILE_METRES - 0.1), dice.uniform(0.1, TILE_METRES - 0.1))
+
+
+def _pebbles(painter: QPainter, dice: random.Random, colour: str, count: int) -> None:
+    for _ in range(count):
+        at, size = _spot(dice), dice.uniform(0.015, 0.06)
+        painter.setBrush(QColor(0, 0, 0, 45))
+        painter.drawEllipse(at + QPointF(0.012, 0.016), size, size * 0.8)
+        painter.setBrush(_shade(colour, dice.uniform(-12, 22)))
+        painter.drawEllipse(at, size, size * 0.8)
+
+
+def _tufts(painter: QPainter, dice: random.Random, colour: str) -> None:
+    for _ in range(520):
+        at = _spot(dice)
+        painter.setPen(QPen(_shade(colour, dice.choice((-22, -14, 18, 28)), 170), 0.016))
+        for lean in (-0.05, 0, 0.05):
+            painter.drawLine(
+                at, at + QPointF(lean + dice.uniform(-0.02, 0.02), -dice.uniform(0.05, 0.1))
+            )
+
+
+_Detail = Callable[[QPainter, random.Random, str], None]
+_GROUNDS: dict[Ground, tuple[str, _Detail]] = {
+    "stone": ("#8b857a", lambda p, dice, colour: _courses(p, dice, colour, 20, (0.45, 0.95))),
+    "wood": ("#8d6b47", lambda p, dice, colour: _courses(p, dice, colour, 40, (1.5, 3.2))),
+    "grass": ("#5f7c45", _tufts),
+    "earth": ("#87704f", lambda p, dice, colour: _pebbles(p, dice, colour, 300)),
+    "sand": ("#b9a071", lambda p, dice, colour: _pebbles(p, dice, colour, 110)),
+    "rock": ("#34343a", lambda p, dice, colour: _pebbles(p, dice, colour, 380)),
+}
+
+
+@cache
+def tile(ground: Ground) -> Mipmap:
+    colour, detail = _GROUNDS[ground]
+    image, dice = QImage(_PIXELS, _PIXELS, QImage.Format.Format_RGB32), random.Random(ground)
+    image.fill(QColor(colour))
+    with QPainter(image) as painter:
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        painter.scale(_PIXELS / TILE_METRES, _PIXELS / TILE_METRES)
+        painter.setPen(Qt.PenStyle.NoPen)
+        detail(painter, dice, colour)
+        for cells, strength in ((7, 0.1), (30, 0.07), (240, 0.07)):
+            _mottle(painter, dice, cells, strength)
+    return Mipmap(image)

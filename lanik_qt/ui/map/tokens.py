@@ -1,0 +1,152 @@
+"""The fighters on the scene."""
+
+import math
+import re
+from collections.abc import Collection, Iterator
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPixmapItem,
+    QGraphicsPolygonItem,
+    QGraphicsScene,
+)
+
+from lanik_qt.model.facts import Body, Survey
+from lanik_qt.model.plane import Point
+from lanik_qt.model.state import Fighter, Game
+from lanik_qt.rules.protocol import Ruleset
+from lanik_qt.ui.map import sprites
+from lanik_qt.ui.map.shapes import pen, polygon
+
+SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be smaller than this
+_POINTER = ((1.2, 0.0), (0.8, 0.25), (0.88, 0.0), (0.8, -0.25))
+_CELL = 6  # pixels; labels keep out of each other's cells
+Cell = tuple[int, int]
+
+
+def pinned(scene: QGraphicsScene, z: float) -> QGraphicsPixmapItem:
+    """A pixmap that has a place on the map but does not zoom with it."""
+    item = QGraphicsPixmapItem()
+    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+    item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
+    item.setZValue(z)
+    scene.addItem(item)
+    return item
+
+
+def centre(item: QGraphicsPixmapItem, pixmap: QPixmap, down: float = 0.0) -> None:
+    size = pixmap.deviceIndependentSize()
+    item.setPixmap(pixmap)
+    item.setOffset(-size.width() / 2, down - size.height() / 2)
+
+
+def badge(name: str) -> str:
+    """What tells him from his fellows when his label has no room."""
+    number = re.search(r"\d{1,3}$", name)
+    return number[0] if number else ""
+
+
+class Token:
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self.sprite, self.label = pinned(scene, 10), pinned(scene, 30)
+        self.pointer = QGraphicsPolygonItem(polygon(_POINTER), self.sprite)
+        self.pointer.setBrush(QColor("#fff"))
+        self.pointer.setPen(pen("#15161a", 0.05))
+        self.drawn: tuple[object, ...] = ()
+        self.radius = 0.0
+
+    def show(
+        self, fighter: Fighter, body: Body, look: sprites.Look, zoom: float, ratio: float
+    ) -> None:
+        self.radius = max(SMALLEST_RADIUS, body.radius * zoom)
+        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden)
+        if drawn != self.drawn:
+            self.drawn = drawn
+            centre(self.sprite, sprites.token(look, self.radius, ratio))
+            self.sprite.setZValue(5 if look.fallen else 10)
+            self.sprite.setOpacity(0.5 if fighter.hidden else 1)
+            self.pointer.setScale(self.radius)
+            self.pointer.setVisible(not look.fallen)
+            name = fighter.name if len(fighter.name) <= 24 else f"{fighter.name[:23]}…"
+            self.label.setPixmap(sprites.label(name, "#fff", ratio, 11))
+        at = QPointF(*fighter.at)
+        self.sprite.setPos(at)
+        self.label.setPos(at)
+        self.pointer.setRotation(fighter.facing)
+
+
+class Tokens:
+    def __init__(self, scene: QGraphicsScene, ruleset: Ruleset) -> None:
+        self._scene, self._ruleset = scene, ruleset
+        self.by_id: dict[int, Token] = {}
+        self._shown: dict[int, tuple[Fighter, Body]] = {}
+        self._view: tuple[object, ...] = ()
+        self._zoom = 1.0
+        self.taken: set[Cell] = set()  # by tokens and their labels
+
+    def show(self, game: Game, survey: Survey, zoom: float, ratio: float) -> None:
+        sides = {side: game.side_number(side) for side in game.sides}
+        if (zoom, ratio, sides) != self._view:
+            self._view, self._zoom, self._shown = (zoom, ratio, sides), zoom, {}
+        for id in self.by_id.keys() - game.fighters.keys():
+            token = self.by_id.pop(id)
+            self._shown.pop(id, None)
+            self._scene.removeItem(token.sprite)
+            self._scene.removeItem(token.label)
+        for id, fighter in game.fighters.items():
+            if id in self._shown and self._shown[id][0] is fighter:
+                continue
+            body, condition = survey.bodies[id], self._ruleset.condition(fighter)
+            health = condition.health / condition.full_health
+            look = sprites.Look(
+                sides[fighter.side],
+                condition.emblem,
+                health,
+                fighter.posture,
+                body.fallen,
+                badge(fighter.name),
+            )
+            if id not in self.by_id:
+                self.by_id[id] = Token(self._scene)
+            self.by_id[id].show(fighter, body, look, zoom, ratio)
+            self._shown[id] = (fighter, body)
+
+    def at(self, point: Point) -> int | None:
+        """The fighter under the pointer: the nearest, and one who stands before one who fell."""
+        hits = [
+            (body.fallen, far, id)
+            for id, (_, body) in self._shown.items()
+            if (far := math.dist(point, body.at)) <= (self.by_id[id].radius + 2) / self._zoom
+        ]
+        return min(hits)[2] if hits else None
+
+    def place_labels(self, always: Collection[int] = ()) -> None:
+        """Each goes below or above its token, or is left out where it would hide something."""
+        zoom = self._zoom
+        taken = self.taken = set()
+        standing = {id: body for id, (_, body) in self._shown.items() if not body.fallen}
+        for id, body in standing.items():
+            side = min(1.2 * self.by_id[id].radius, 150)
+            taken.update(cells_under(body.at[0] * zoom, body.at[1] * zoom, side, side))
+        for id in sorted(self._shown, key=lambda id: id not in always):
+            token, (x, y) = self.by_id[id], self._shown[id][1].at
+            size = token.label.pixmap().deviceIndependentSize()
+            width, height = size.width(), size.height()
+            down = token.radius + 2 + height / 2
+            found = None
+            for shift in (down, -down) if id in standing and token.radius > 7 else ():
+                cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - _CELL))
+                if taken.isdisjoint(cells):
+                    found = shift
+                    taken |= cells
+                    break
+            token.label.setVisible(found is not None or id in always)
+            token.label.setOffset(-width / 2, (found or down) - height / 2)
+
+
+def cells_under(x: float, y: float, width: float, height: float) -> Iterator[Cell]:
+    rows = range(int((y - height / 2) // _CELL), int((y + height / 2) // _CELL) + 1)
+    columns = range(int((x - width / 2) // _CELL), int((x + width / 2) // _CELL) + 1)
+    return ((column, row) for column in columns for row in rows)

@@ -1,0 +1,153 @@
+"""The view on the scene. It pans and zooms, and hands all other input to the active tool."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QWidget
+
+from lanik_qt.model.board import FARTHEST
+from lanik_qt.model.plane import Point
+from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
+from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.tools.tool import Pointer, Tool
+
+_CLOSEST = 240.0  # pixels to the metre
+
+
+class _ScaleBar(QWidget):
+    def __init__(self, view: QWidget, scene: MapScene) -> None:
+        super().__init__(view)
+        self._scene = scene
+        self.resize(SCALE_BAR)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_scale_bar(painter, self._scene.zoom)
+
+
+class MapView(QGraphicsView):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, scene: MapScene) -> None:
+        super().__init__(scene)
+        self.map, self.tool = scene, Tool()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setSceneRect(-2 * FARTHEST, -2 * FARTHEST, 4 * FARTHEST, 4 * FARTHEST)
+        self.setInteractive(False)
+        self.setAcceptDrops(False)
+        self.viewport().setMouseTracking(True)
+        self.setAccessibleName("Battle map")
+        self._scale_bar = _ScaleBar(self, scene)
+        self._grabbed: QPoint | None = None
+        self._panned = False
+        self._fitted = True  # until the GM chooses a view, it follows the window's size
+
+    def place(self, position: QPointF) -> Point:
+        view, edge = self.viewportTransform(), FARTHEST - 1000.0
+        x, y = (position.x() - view.dx()) / view.m11(), (position.y() - view.dy()) / view.m22()
+        return max(-edge, min(edge, x)), max(-edge, min(edge, y))
+
+    def pixel(self, place: Point) -> QPoint:
+        return self.mapFromScene(QPointF(*place))
+
+    def use(self, tool: Tool) -> None:
+        self.tool.leave()
+        self.tool = tool
+        self.viewport().setCursor(tool.cursor)
+
+    def _set_zoom(self, zoom: float) -> None:
+        self.setTransform(QTransform.fromScale(zoom, zoom))
+        self.map.rescale(zoom, self.devicePixelRatioF())
+        self._scale_bar.update()
+
+    def _zoom_for(self, area: QRectF) -> float:
+        return min(_CLOSEST, self.width() / area.width(), self.height() / area.height())
+
+    def fit(self) -> None:
+        area = self.map.extent()
+        self._set_zoom(self._zoom_for(area))
+        self.centerOn(area.center())
+        self._fitted = True
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        around = around or QRectF(self.viewport().rect()).center()
+        held, farthest = self.place(around), self._zoom_for(self.map.extent()) / 4
+        self._set_zoom(max(farthest, min(_CLOSEST, self.map.zoom * factor)))
+        self.pan_by(around.toPoint() - self.pixel(held))
+
+    def pan_by(self, pixels: QPoint) -> None:
+        self._fitted = False
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - pixels.x())
+        self.verticalScrollBar().setValue(self.verticalScrollBar().value() - pixels.y())
+
+    def reveal(self, place: Point) -> None:
+        if not self.viewport().rect().contains(self.pixel(place)):
+            self.pan_by(self.viewport().rect().center() - self.pixel(place))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._scale_bar.move(10, self.height() - SCALE_BAR.height() - 10)
+        if self._fitted:
+            self.fit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._set_zoom(self.map.zoom)
+        elif event.type() == QEvent.Type.Leave:
+            self.tool.hover(None)
+        return super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        held = event.modifiers()
+        return Pointer(
+            self.place(event.position()),
+            shift=bool(held & Qt.KeyboardModifier.ShiftModifier),
+            control=bool(held & Qt.KeyboardModifier.ControlModifier),
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.tool.press(self._pointer(event))
+        else:
+            self._grabbed, self._panned = event.position().toPoint(), False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grabbed is not None:
+            moved = event.position().toPoint() - self._grabbed
+            if self._panned or moved.manhattanLength() >= QApplication.startDragDistance():
+                self._grabbed, self._panned = event.position().toPoint(), True
+                self.pan_by(moved)
+        elif event.buttons() & Qt.MouseButton.LeftButton:
+            self.tool.drag(self._pointer(event))
+        else:
+            self.tool.hover(self._pointer(event))
+        self.viewport().setCursor(self.tool.cursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.tool.release(self._pointer(event))
+        elif self._grabbed is not None:
+            self._grabbed = None
+            if event.button() == Qt.MouseButton.RightButton and not self._panned:
+                self.menu_wanted.emit(event.position().toPoint())

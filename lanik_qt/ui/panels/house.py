@@ -1,0 +1,46 @@
+"""The house numbers of the open game."""
+
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
+
+from lanik_qt.model.commands import SetHouse
+from lanik_qt.model.state import Value
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.panels.widgets import Editor, scrolling, text
+
+
+class HouseDialog(QDialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.editors: dict[str, Editor] = {}
+        self.setWindowTitle("House numbers")
+        form = QWidget()
+        grid = QGridLayout(form)
+        grid.setColumnStretch(0, 1)
+        for section, numbers in groupby(
+            desk.session.ruleset.house.values(), lambda n: n.field.section
+        ):
+            grid.addWidget(text(section, "section"), grid.rowCount(), 0)
+            for number in numbers:
+                key, row = number.field.key, grid.rowCount()
+                self.editors[key] = Editor(number.field, partial(self._set, key))
+                grid.addWidget(text(number.field.label), row, 0)
+                grid.addWidget(self.editors[key].widget, row, 1)
+                grid.addWidget(text(f"ours: {number.value:.3g}", "muted", wrap=False), row, 2)
+        layout = QVBoxLayout(self)
+        about = "These are not in the rulebook. A change holds for this game, and can be undone."
+        layout.addWidget(text(about))
+        layout.addWidget(scrolling(form))
+        self.resize(680, 560)
+        desk.changed.connect(self._refresh)
+        self._refresh()
+
+    def _set(self, key: str, value: Value) -> None:
+        self._desk.submit(SetHouse(key, float(value or 0)))
+
+    def _refresh(self) -> None:
+        for key, editor in self.editors.items():
+            editor.show(self._desk.session.survey.terrain.house[key])

@@ -1,0 +1,106 @@
+"""The log of the fight. Choosing a line itemises it, and lets the GM change a fresh result."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from lanik_qt.engine.history import shared_acts
+from lanik_qt.model.commands import Revise
+from lanik_qt.model.events import Act
+from lanik_qt.model.reports import Report, Score, signed
+from lanik_qt.ui import theme
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.panels.rows import Rows, write
+from lanik_qt.ui.panels.widgets import button, text
+
+
+class _Entry(NamedTuple):
+    act: int
+    segment: int
+    report: Report
+
+
+class LogPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._acts: list[Act] = []
+        self.entries: list[_Entry] = []
+        self.rows = Rows(38, self._paint_row, lambda entry: entry.report.text)
+        self.rows.setAccessibleName("Log")
+        self.rows.selectionModel().selectionChanged.connect(self._itemise)
+        self.details = text(style="muted")
+        self.damage = QSpinBox()
+        self.damage.setRange(0, 999)
+        self.damage.setAccessibleName("Damage")
+        self.reroll = button("Roll again", lambda: self._revise(None))
+        self.rule = button("Set damage to", lambda: self._revise(self.damage.value()))
+        self._revising = QWidget()
+        revising = QHBoxLayout(self._revising)
+        revising.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.reroll, self.rule, self.damage):
+            revising.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 8, 12, 10)
+        layout.addWidget(self.rows, 1)
+        layout.addWidget(self.details)
+        layout.addWidget(self._revising)
+        desk.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        history = self._desk.session.history
+        same = min(shared_acts(self._acts, history.acts), history.cursor)
+        while self.entries and self.entries[-1].act >= same:
+            self.entries.pop()
+        self._acts[same:] = history.acts[same : history.cursor]
+        for n, act in enumerate(self._acts[same:], same):
+            self.entries += [_Entry(n, act.segment, report) for report in act.reports]
+        self.rows.show_rows(self.entries)
+        self._itemise()
+        self.rows.scrollToBottom()
+
+    def _chosen(self) -> _Entry | None:
+        chosen = self.rows.selectionModel().selectedIndexes()
+        return self.entries[chosen[0].row()] if chosen else None
+
+    def _itemise(self) -> None:
+        entry, session = self._chosen(), self._desk.session
+        fresh = entry is not None and entry.act == session.history.cursor - 1 and session.revisable
+        self._revising.setVisible(bool(fresh and entry and entry.report.strike))
+        if entry is None:
+            hint = "Click a line to itemise it, or to change its result."
+            self.details.setText(hint if self.entries else "Nothing has happened yet.")
+            return
+        report = entry.report
+        self.damage.setValue(report.damage)
+        lines = map(_itemised, report.scores[:4]) if report.scores else (report.text, report.detail)
+        self.details.setText("\n".join(filter(None, lines)))
+
+    def _revise(self, damage: int | None) -> None:
+        if (entry := self._chosen()) and entry.report.strike:
+            self._desk.submit(Revise(entry.report.strike, damage))
+
+    def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        (act, segment, report), colours = self.entries[row], theme.current()
+        if row == 0 or self.entries[row - 1].segment != segment:
+            painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
+            painter.setFont(theme.font(12, bold=True))
+            painter.setPen(QColor(colours.accent))
+            painter.drawText(
+                QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, str(segment)
+            )
+        inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
+        font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))
+        font.setStrikeOut(act + 1 < len(self._acts) and self._acts[act + 1].replaces)
+        line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
+        write(painter, line, report.text, font, inks.get(report.kind, colours.text))
+        write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)
+
+
+def _itemised(score: Score) -> str:
+    marks = {"book": "", "derived": " (derived)", "house": " (house)"}
+    parts = ", ".join(f"{p.name} {signed(p.value)}{marks[p.origin]}" for p in score.parts)
+    return f"{score.name[:1].upper()}{score.name[1:]} {score.total}: {parts or 'nothing'}"

@@ -1,0 +1,41 @@
+"""A message at the top of the window that interrupts nothing."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+
+from lanik_qt.ui.panels.widgets import button, text
+
+
+class Notice(QFrame):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.setObjectName("notice")
+        self.message = text()
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = QHBoxLayout(self)
+        layout.addWidget(self.message, 1)
+        layout.addWidget(button("OK", self.hide))
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def say(self, words: str, *, bad: bool = False) -> None:
+        """Bad news stays until it is dismissed or the game moves on."""
+        self.message.setText(words)
+        self.setProperty("bad", bad)
+        self.style().polish(self)
+        width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
+        self.setGeometry(
+            max(10, (self._window.width() - 360 - width) // 2),
+            76,
+            width,
+            self.heightForWidth(width),
+        )
+        self.show()
+        self.raise_()
+        self._timer.stop()
+        if not bad:
+            self._timer.start(3000 + 50 * len(words))

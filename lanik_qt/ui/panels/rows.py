@@ -1,0 +1,84 @@
+"""A list that paints only the rows in view, however long it is."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from lanik_qt.ui import theme
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+def write(painter: QPainter, box: QRect, words: str, font: QFont, colour: str) -> int:
+    """Writes one line, cut to fit, and returns its width."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    metrics = painter.fontMetrics()
+    words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, words)
+    return metrics.horizontalAdvance(words)
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QTableView, spoken: Callable[[Any], str]) -> None:
+        super().__init__(parent)
+        self.rows: Sequence[Any] = ()
+        self._spoken = spoken
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        wanted = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+        return self._spoken(self.rows[index.row()]) if wanted else None
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, parent: QTableView, paint: Callable[[QPainter, QRect, int], None]) -> None:
+        super().__init__(parent)
+        self._paint = paint
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        style: Any = option
+        painter.save()
+        if style.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(style.rect, QColor(theme.current().raised))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint(painter, style.rect, index.row())
+        painter.restore()
+
+
+class Rows(QTableView):
+    def __init__(
+        self,
+        height: int,
+        paint: Callable[[QPainter, QRect, int], None],
+        spoken: Callable[[Any], str],
+    ) -> None:
+        super().__init__()
+        self._model = _Model(self, spoken)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self, paint))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(height)
+        self.verticalHeader().setDefaultSectionSize(height)
+
+    def show_rows(self, rows: Sequence[Any]) -> None:
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()

@@ -1,0 +1,126 @@
+"""Who acts, what Space will do, and the die that the rules are waiting for."""
+
+from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from lanik_qt.engine.session import outcome
+from lanik_qt.model.commands import ResolveSegment
+from lanik_qt.rules.protocol import Intent
+from lanik_qt.ui import theme
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.map.shapes import NO_PEN, pen
+from lanik_qt.ui.panels.rows import Rows, write
+from lanik_qt.ui.panels.widgets import button, text
+
+_ROW = 23
+
+
+class TurnPanel(QWidget):
+    rolled = Signal()  # the keyboard can go back to the map
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.heading, self.summary = text(style="heading"), text(style="muted")
+        self.rows = Rows(_ROW, self._paint_row, self._spoken)
+        self.rows.setAccessibleName("Turn order")
+        self.rows.setFixedHeight(7 * _ROW + 3)
+        self.rows.clicked.connect(self._choose)
+        self.resolve = button("", lambda: desk.submit(ResolveSegment()), "primary")
+        self.summary.setFixedHeight(32)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+        self.question, self.die = text(style="strong"), QLineEdit()
+        self.die.setAccessibleName("The roll")
+        self.die.returnPressed.connect(self._answer)
+        self._asking = QWidget()
+        entry = QHBoxLayout()
+        entry.addWidget(self.die, 1)
+        entry.addWidget(button("Roll the rest", lambda: desk.answer(None, rest=True)))
+        asking = QVBoxLayout(self._asking)
+        asking.setContentsMargins(0, 0, 0, 0)
+        asking.addWidget(self.question)
+        asking.addLayout(entry)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 10, 12, 0)
+        for widget in (self.heading, self.rows, self.resolve, self._asking, self.summary):
+            layout.addWidget(widget)
+        desk.changed.connect(self._refresh)
+        desk.selected.connect(self._highlight)
+        desk.asked.connect(self._ask)
+        self._asking.hide()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        desk = self._desk
+        ending = outcome(desk.session.survey)
+        self.rows.show_rows(desk.agenda)
+        self.heading.setText(ending or f"Segment {desk.game.segment}")
+        due = sum(intent.action is not None for intent in desk.agenda)
+        self.resolve.setText("Resolve the segment  ·  Space" if due else "Next segment  ·  Space")
+        if due:
+            attacks = "the attack" if due == 1 else f"the {due} attacks"
+            summary = f"Space rolls {attacks} in bold and ends the segment. Move fighters first."
+        elif not desk.game.fighters:
+            summary = "The map is empty. Choose a fighter under Add, then click the map."
+        elif ending:
+            summary = f"The fight is over. It is segment {desk.game.segment}."
+        elif desk.session.survey.contacts:
+            summary = "No attack is left to make. Space ends the segment."
+        else:
+            summary = "No one is engaged. Drag a fighter into reach, or click an enemy to charge."
+        self.summary.setText(summary)
+        self._highlight()
+
+    def _spoken(self, intent: Intent) -> str:
+        return f"{self._desk.game.fighters[intent.actor].name} {intent.text}"
+
+    def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        intent, colours = self._desk.agenda[row], theme.current()
+        fighter, due = self._desk.game.fighters[intent.actor], intent.action is not None
+        colour = theme.side_colour(self._desk.game.side_number(fighter.side))
+        painter.setPen(NO_PEN if due else pen(colour, 1.5))
+        painter.setBrush(colour if due else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(box.left() + 12, box.center().y() + 1), 4.5, 4.5)
+        ink = colours.text if due else colours.muted
+        write(
+            painter, box.adjusted(24, 0, -4, 0), self._spoken(intent), theme.font(12, bold=due), ink
+        )
+
+    def _choose(self, index: QModelIndex) -> None:
+        intent = self._desk.agenda[index.row()]
+        self._desk.select([intent.actor])
+        self._desk.point_at(intent.target, intent.action)
+
+    def _highlight(self) -> None:
+        self.rows.clearSelection()
+        for row, intent in enumerate(self._desk.agenda):
+            if intent.actor == self._desk.actor:
+                self.rows.selectRow(row)
+                break
+
+    def _ask(self) -> None:
+        throw = self._desk.throw
+        self.resolve.setVisible(throw is None)
+        self._asking.setVisible(throw is not None)
+        if throw is None:
+            self._refresh()
+            self.rolled.emit()
+            return
+        self.question.setText(f"Roll d{throw.sides}: {throw.prompt}")
+        self.summary.setText("Enter alone lets the app roll this die. Esc calls the act off.")
+        self.die.clear()
+        self.die.setPlaceholderText(f"1 to {throw.sides}, then Enter")
+        self.die.setFocus()
+
+    def _answer(self) -> None:
+        typed, throw = self.die.text().strip(), self._desk.throw
+        if not typed:
+            self._desk.answer(None)
+        elif throw and typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= throw.sides:
+            self._desk.answer(int(typed))
+        elif throw:
+            self.summary.setText(f"A d{throw.sides} shows a whole number from 1 to {throw.sides}.")
+            self.die.selectAll()

@@ -1,0 +1,124 @@
+"""Labels, buttons and editors that the panels share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from lanik_qt.model.state import Value
+from lanik_qt.rules.protocol import Field
+
+
+def text(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
+    """A label that never takes a user's text for markup."""
+    label = QLabel(words)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setObjectName(style)
+    label.setWordWrap(wrap)
+    return label
+
+
+def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
+    made = QPushButton(words)
+    made.setObjectName(style)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def literal(words: str) -> str:
+    """For menus, where an ampersand would mark a shortcut."""
+    return words.replace("&", "&&")
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+class Choice(QComboBox):
+    """Scrolling a panel must not change whatever passes under the pointer."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Number(QDoubleSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:g}"
+
+    def validate(self, text: str, position: int) -> object:
+        return super().validate(text.replace(",", "."), position)
+
+
+class Editor:
+    """The widget for a field. It reports only what the user changes."""
+
+    def __init__(self, field: Field, edited: Callable[[Value], object]) -> None:
+        self.field, self._edited = field, edited
+        self._scale = 100 if field.kind == "share" else 1
+        self._shown: Value = None
+        self.widget = self._make(field)
+        self.widget.setObjectName(field.key)
+        self.widget.setAccessibleName(field.label)
+        self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.widget.setMinimumWidth(56)
+
+    def _make(self, field: Field) -> QWidget:
+        if field.kind == "text":
+            line = QLineEdit()
+            line.setMaxLength(200)
+            line.editingFinished.connect(lambda: self._report(line.text()))
+            return line
+        if field.kind == "flag":
+            box = QCheckBox()
+            box.clicked.connect(lambda: self._report(box.isChecked()))
+            return box
+        if field.kind == "choice":
+            choice = Choice()
+            choice.addItems(field.choices)
+            choice.textActivated.connect(self._report)
+            return choice
+        number = Number()
+        number.setLocale(number.locale().c())
+        number.setDecimals({"whole": 0, "share": 1}.get(field.kind, 3))
+        number.setRange(field.low * self._scale, field.high * self._scale)
+        number.setSuffix("%" if field.kind == "share" else "")
+        number.setKeyboardTracking(False)
+        whole = field.kind == "whole"
+        number.valueChanged.connect(lambda n: self._report(int(n) if whole else n / self._scale))
+        return number
+
+    def _report(self, value: Value) -> None:
+        if value != self._shown:
+            self._shown = value
+            self._edited(value)
+
+    def show(self, value: Value) -> None:
+        widget, self._shown = self.widget, value
+        with QSignalBlocker(widget):
+            if isinstance(widget, QLineEdit):
+                widget.setText(str(value))
+            elif isinstance(widget, QCheckBox):
+                widget.setChecked(bool(value))
+            elif isinstance(widget, QComboBox):
+                widget.setPlaceholderText("none" if value is None else str(value))
+                widget.setCurrentIndex(widget.findText(str(value)))
+            elif isinstance(widget, QDoubleSpinBox):
+                widget.setValue(float(value or 0) * self._scale)

@@ -1,0 +1,116 @@
+"""Colours and type, light and dark."""
+
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+from lanik_qt.model.marks import Tone
+
+
+class Theme(NamedTuple):
+    window: str
+    panel: str
+    raised: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    good: str
+    bad: str
+    house: str
+
+
+LIGHT = Theme(
+    "#f1eee8", "#fcfbf8", "#e6e1d7", "#d3cdc1", "#23252b", "#666a73",
+    "#1f66a8", "#ffffff", "#1c7a4b", "#b5372a", "#93600a",
+)  # fmt: skip
+DARK = Theme(
+    "#1b1e24", "#242830", "#323843", "#3c424e", "#e9e7e2", "#9ba1ad",
+    "#e9b44c", "#1b1e24", "#69cf97", "#ff8a7a", "#e9b44c",
+)  # fmt: skip
+
+# The map keeps its own colours in either theme.
+VOID = "#14171c"
+TONES: dict[Tone, str] = {
+    "plain": "#ffffff",
+    "faint": "#d5d9e0",
+    "good": "#7ee2a8",
+    "warn": "#ffc94d",
+    "bad": "#ff7b6b",
+    "guard": "#8fd0ff",
+}
+# Sides differ by their tokens' rims too, for those who cannot tell these apart.
+SIDES = ("#2472b8", "#c8481c", "#1d8a6a", "#9a4f9e", "#a8861a", "#5b6572")
+
+_current = LIGHT
+
+
+def current() -> Theme:
+    return _current
+
+
+def side_colour(index: int) -> QColor:
+    return QColor(SIDES[index % len(SIDES)])
+
+
+@cache
+def font(pixels: int, *, bold: bool = False) -> QFont:
+    made = QFont(QApplication.font())
+    made.setPixelSize(pixels)
+    made.setBold(bold)
+    return made
+
+
+def apply(app: QApplication, *, dark: bool) -> None:
+    global _current
+    t = _current = DARK if dark else LIGHT
+    palette, role = QPalette(QColor(t.raised), QColor(t.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), t.panel),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), t.text),
+        ((role.Highlight, role.Link), t.accent),
+        ((role.HighlightedText,), t.on_accent),
+        ((role.PlaceholderText,), t.muted),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(
+            QPalette.ColorGroup.Disabled, each, QColor(t.muted).darker(140 if dark else 75)
+        )
+    app.setStyle("Fusion")
+    app.setFont(font(13))
+    app.setPalette(palette)
+    app.setStyleSheet(f"""
+        QToolBar {{ border: 0; border-bottom: 1px solid {t.line}; padding: 3px 6px; spacing: 2px;
+                    background: {t.window}; }}
+        QToolBar::separator {{ background: {t.line}; width: 1px; margin: 6px; }}
+        QToolButton {{ border: 0; border-radius: 5px; padding: 4px; }}
+        QToolButton:hover {{ background: {t.raised}; }}
+        QToolButton:checked {{ background: {t.line}; }}
+        QPushButton {{ background: {t.raised}; border: 1px solid {t.line}; border-radius: 5px;
+                       padding: 5px 11px; }}
+        QPushButton:hover, QPushButton:focus {{ border-color: {t.accent}; }}
+        QPushButton#primary {{ background: {t.accent}; color: {t.on_accent}; font-weight: bold;
+                               border-color: {t.accent}; padding: 8px 14px; }}
+        QLabel#heading {{ font-size: 18px; font-weight: bold; }}
+        QLabel#title {{ font-size: 28px; font-weight: bold; }}
+        QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
+        QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
+        QLabel#strong {{ font-weight: bold; }}
+        QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
+        QTabBar::tab {{ padding: 7px 13px; border: 0; color: {t.muted};
+                        border-bottom: 2px solid transparent; }}
+        QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
+        QTableView, QListWidget {{ border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}
+        QScrollArea {{ border: 0; }}
+        QScrollBar:vertical {{ width: 9px; background: transparent; }}
+        QScrollBar::handle {{ background: {t.line}; border-radius: 4px; min-height: 24px; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+        QFrame#notice {{ background: {t.panel}; border: 1px solid {t.accent}; border-radius: 7px; }}
+        QFrame#notice[bad="true"] {{ border: 2px solid {t.bad}; }}
+    """)

@@ -1,0 +1,1 @@
+"""One tool at a time owns the mouse on the map, and its own previews."""

@@ -1,0 +1,75 @@
+"""What holding the button down can do: move fighters, turn one, or box some in."""
+
+from lanik_qt.engine.drag import Drag
+from lanik_qt.model.commands import Turn
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Point, ahead, bearing
+from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
+
+
+class Moving(Tool):
+    def __init__(self, presenter: Presenter, leader: int, grabbed: Point) -> None:
+        self._presenter, self._desk = presenter, presenter.desk
+        self._drag = Drag(self._desk.session, leader, self._desk.selection)
+        x, y = self._desk.game.fighters[leader].at
+        self._offset = (x - grabbed[0], y - grabbed[1])
+
+    def drag(self, pointer: Pointer) -> None:
+        goal = (
+            round(pointer.at[0] + self._offset[0], 3),
+            round(pointer.at[1] + self._offset[1], 3),
+        )
+        if self._desk.snap:
+            goal = snapped(goal, self._desk.game.board.square)
+        self._drag.to(goal, lifted=pointer.shift)
+        self._presenter.preview(self._drag)
+
+    def release(self, pointer: Pointer) -> None:
+        if command := self._drag.command():
+            self._desk.submit(command)
+
+
+class Turning(Tool):
+    def __init__(self, presenter: Presenter, id: int) -> None:
+        self._presenter, self._id = presenter, id
+        self._body = presenter.desk.session.survey.bodies[id]
+
+    def _facing(self, pointer: Pointer) -> float:
+        step = 15 if self._presenter.desk.snap else 1
+        return round(bearing(self._body.at, pointer.at) / step) * step % 360
+
+    def drag(self, pointer: Pointer) -> None:
+        facing, body, scene = self._facing(pointer), self._body, self._presenter.scene
+        tip = ahead(body.at, facing, body.width * 1.5)
+        scene.tokens.by_id[self._id].pointer.setRotation(facing)
+        scene.tool.show([Mark("arrow", (body.at, tip)), Mark("tag", (tip,), text=f"{facing}°")])
+
+    def release(self, pointer: Pointer) -> None:
+        self._presenter.desk.submit(Turn({self._id: self._facing(pointer)}))
+
+    def leave(self) -> bool:
+        self._presenter.scene.tokens.by_id[self._id].pointer.setRotation(self._body.facing)
+        return True
+
+
+class Boxing(Tool):
+    def __init__(self, presenter: Presenter, start: Point) -> None:
+        self._presenter, self._start = presenter, start
+
+    def drag(self, pointer: Pointer) -> None:
+        (x0, y0), (x1, y1) = self._start, pointer.at
+        self._presenter.scene.tool.show(
+            [Mark("area", ((x0, y0), (x1, y0), (x1, y1), (x0, y1)), "guard")]
+        )
+
+    def release(self, pointer: Pointer) -> None:
+        desk = self._presenter.desk
+        (left, right), (top, bottom) = map(sorted, zip(self._start, pointer.at, strict=True))
+        inside = [
+            body
+            for body in desk.session.survey.bodies.values()
+            if left <= body.at[0] <= right and top <= body.at[1] <= bottom
+        ]
+        ids = [body.id for body in inside if not body.fallen] or [body.id for body in inside]
+        desk.select(dict.fromkeys([*(desk.selection if pointer.control else ()), *ids]))

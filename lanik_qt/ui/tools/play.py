@@ -1,0 +1,114 @@
+"""The usual tool: select, move, point, attack and open doors."""
+
+import math
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+
+from lanik_qt.model.commands import SwingDoor
+from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.tools.gestures import Boxing, Moving, Turning
+from lanik_qt.ui.tools.tool import Pointer, Tool
+
+_DRAG_PIXELS = 5
+
+
+class PlayTool(Tool):
+    hint = (
+        "Click a fighter, then an enemy to attack · Drag to move (Shift: set down anywhere)"
+        " · Right-drag pans · Right-click for more · F1: all keys"
+    )
+
+    def __init__(self, presenter: Presenter) -> None:
+        self._presenter, self._desk, self._scene = presenter, presenter.desk, presenter.scene
+        self._pressed: Pointer | None = None
+        self._gesture: Tool | None = None
+        self._over: int | None = None
+        # A preview is of the game as it was, so an act from the keyboard ends it.
+        self._desk.changed.connect(self._drop)
+        self._desk.selected.connect(self._look_again)
+
+    def _drop(self) -> None:
+        self._gesture = self._pressed = self._over = None
+        self._scene.tool.show()
+
+    def _look_again(self) -> None:
+        self._over = None
+
+    def _on_handle(self, pointer: Pointer) -> bool:
+        handle = self._presenter.handle()
+        return handle is not None and math.dist(handle, pointer.at) * self._scene.zoom <= 8
+
+    def _door(self, pointer: Pointer) -> int | None:
+        return self._scene.doors.at(pointer.at, max(0.3, 8 / self._scene.zoom))
+
+    def hover(self, pointer: Pointer | None) -> None:
+        if self._gesture:
+            return
+        over = self._scene.tokens.at(pointer.at) if pointer else None
+        if over != self._over:
+            self._over = over
+            self._desk.point_at(over)
+            self._presenter.name(over)
+        if over is not None and self._desk.aim and self._desk.aim.allowed:
+            self.cursor = Qt.CursorShape.CrossCursor
+        elif pointer and (over is not None or self._on_handle(pointer) or self._door(pointer)):
+            self.cursor = Qt.CursorShape.PointingHandCursor
+        else:
+            self.cursor = Qt.CursorShape.ArrowCursor
+
+    def press(self, pointer: Pointer) -> None:
+        self.hover(pointer)
+        self._pressed = pointer
+
+    def drag(self, pointer: Pointer) -> None:
+        start = self._pressed
+        if start and not self._gesture:
+            if math.dist(start.at, pointer.at) * self._scene.zoom < _DRAG_PIXELS:
+                return
+            self._gesture = self._begin(start)
+        if self._gesture:
+            self._gesture.drag(pointer)
+
+    def _begin(self, start: Pointer) -> Tool:
+        desk, id = self._desk, self._scene.tokens.at(start.at)
+        if desk.actor is not None and self._on_handle(start):
+            return Turning(self._presenter, desk.actor)
+        if id is None:
+            return Boxing(self._presenter, start.at)
+        if id not in desk.selection:
+            desk.select([id])
+        return Moving(self._presenter, id, start.at)
+
+    def release(self, pointer: Pointer) -> None:
+        gesture, pressed = self._gesture, self._pressed
+        if gesture:
+            self.leave()
+            gesture.release(pointer)
+        elif pressed:
+            self._pressed = None
+            self._click(pressed)
+
+    def _click(self, pointer: Pointer) -> None:
+        desk, id = self._desk, self._scene.tokens.at(pointer.at)
+        aim = desk.aim if desk.aim and desk.aim.attack.target == id else None
+        door = self._door(pointer)
+        if door is not None and (id is None or desk.session.survey.bodies[id].fallen):
+            desk.submit(SwingDoor(door))
+        elif id is None:
+            if not self._on_handle(pointer):
+                desk.select([])
+        elif pointer.control:
+            desk.select(sorted({*desk.selection} ^ {id}))
+        elif aim and (aim.allowed or pointer.shift):
+            desk.submit(replace(aim.attack, forced=pointer.shift))
+        else:
+            desk.select([id])
+
+    def leave(self) -> bool:
+        gesture = self._gesture
+        self._drop()
+        if gesture:
+            gesture.leave()
+            self._presenter.refresh()
+        return gesture is not None

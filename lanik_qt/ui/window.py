@@ -1,0 +1,247 @@
+"""The main window: the gallery, one open game, and the files that they come from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QStandardPaths, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QStackedWidget
+
+from lanik_qt import __version__
+from lanik_qt.files import autosave, recents, saves
+from lanik_qt.files.opening import SUFFIXES, blank_game, open_file
+from lanik_qt.files.reading import Opened
+from lanik_qt.model.errors import BadInput
+from lanik_qt.ui.controls import Controls, action
+from lanik_qt.ui.gallery import Gallery
+from lanik_qt.ui.panels.keys import KeysDialog
+from lanik_qt.ui.panels.notice import Notice
+from lanik_qt.ui.render import preview, scene_of
+from lanik_qt.ui.table import Table
+
+_ABOUT = f"""Lanik: the tactical table, version {__version__}
+
+LANIK 2.0 is the work of its own authors; this app is not theirs and is not endorsed by them. \
+Numbers marked “house” are ours.
+
+Built with Qt for Python (LGPL) and Shapely."""
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: Table | None = None
+        self.controls: Controls | None = None
+        self._source: Path | None = None
+        self.gallery, self._pages = Gallery(), QStackedWidget()
+        self._pages.addWidget(self.gallery)
+        self.setCentralWidget(self._pages)
+        self.notice = Notice(self)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(900, 600)
+        self.gallery.file_chosen.connect(self.open)
+        self.gallery.journal_chosen.connect(self.resume)
+        self.gallery.browse.connect(self._browse)
+        self.gallery.blank.connect(self._blank)
+        self.gallery.back.connect(self._show_table)
+
+        menu = self.menuBar().addMenu("&File")
+        gallery = action(menu, "Gallery", "Ctrl+G", self.show_gallery, "gallery")
+        action(menu, "Empty map", "Ctrl+N", self._blank)
+        browse = action(menu, "Open…", "Ctrl+O", self._browse, "open")
+        menu.addSeparator()
+        self._writes = [
+            action(menu, "Save", "Ctrl+S", self._save, "save"),
+            action(menu, "Save as…", "Ctrl+Shift+S", self._save_as),
+            action(menu, "Export as a scenario…", "Ctrl+E", self._export),
+        ]
+        self._on_toolbar = [gallery, browse, self._writes[0]]
+        menu.addSeparator()
+        action(menu, "Quit", "Ctrl+Q", self.close)
+        self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
+        action(self._help, "Keys and mouse", "F1", self._keys)
+        action(self._help, "About", "", lambda: QMessageBox.about(self, "About Lanik", _ABOUT))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            self.notice.say(str(error), bad=True)
+
+    def start(self, file: Path | None = None, opened: Opened | None = None) -> None:
+        """Opens the file if there is one, or else the game that a crash interrupted."""
+        interrupted = [game for game in autosave.unfinished() if game.interrupted]
+        for game in interrupted:
+            autosave.acknowledge(game.journal)
+        if file and opened:
+            self._take(opened, file)
+        elif not (interrupted and self.resume(interrupted[0].journal)):
+            self.show_gallery()
+        if interrupted and self.table:
+            where = "is in the gallery" if file else "is back as you left it"
+            self.notice.say(f"Lanik stopped during “{interrupted[0].title}”. That game {where}.")
+
+    def open(self, path: Path) -> None:
+        with self._reporting():
+            self._take(open_file(path), path)
+
+    def resume(self, journal: Path) -> bool:
+        with self._reporting():
+            resumed = autosave.Journal.resume(journal)
+            self._seat(resumed, saved=False)
+            resumed.record()
+            return True
+        return False
+
+    def _blank(self) -> None:
+        with self._reporting():
+            self._seat(autosave.Journal(blank_game().history), saved=True)
+
+    def _take(self, opened: Opened, path: Path) -> None:
+        file = path.resolve() if path.suffix.lower() == saves.SUFFIX else None
+        self._seat(autosave.Journal(opened.history, file), saved=True)
+        self._source = path
+        recents.remember(path)
+        notes = list(opened.notes[:4])
+        if file and any(game.file == file for game in autosave.unfinished()):
+            notes.insert(0, "This is the game as it was saved. Its later play is in the gallery.")
+        if notes:
+            self.notice.say("\n".join(notes))
+
+    def _seat(self, journal: autosave.Journal, *, saved: bool) -> None:
+        self._put_away()
+        old, earlier = self.table, self.controls
+        self._source = journal.file
+        table = self.table = Table(journal, saved=saved)
+        self._pages.addWidget(table)
+        self.controls = Controls(self, table, self._on_toolbar, self._help.menuAction())
+        if old and earlier:
+            self.controls.take_over(earlier)
+            earlier.remove()
+            self._pages.removeWidget(old)
+            old.deleteLater()
+        table.desk.warned.connect(self._warn)
+        table.desk.changed.connect(self._retitle)
+        self.notice.hide()
+        self._show_table()
+
+    def _put_away(self) -> None:
+        """Closes the open game. If its play cannot be kept, this raises and it stays open."""
+        if table := self.table:
+            journal = table.desk.journal
+            kept = (
+                journal.path.with_suffix(".png") if journal.path and table.desk.modified else None
+            )
+            try:
+                table.desk.close()
+            except BadInput as error:
+                raise BadInput(
+                    f"The open game could not be autosaved, so save it first. {error}"
+                ) from None
+            with suppress(OSError):
+                if picture := kept or (self._source and recents.preview_of(self._source)):
+                    scene = scene_of(table.desk.session)
+                    scene.backdrop.picture = table.scene.backdrop.picture
+                    preview(scene).save(str(picture), None, 80)
+
+    def _warn(self, words: str) -> None:
+        if words:
+            self.notice.say(words, bad=True)
+        else:
+            self.notice.hide()
+
+    def _retitle(self) -> None:
+        desk = self.table.desk if self.table and self._pages.currentWidget() is self.table else None
+        for each in self._writes:
+            each.setEnabled(desk is not None)
+        if self.controls:
+            self.controls.set_shown(desk is not None)
+        self.setWindowTitle(f"{desk.game.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
+
+    def show_gallery(self) -> None:
+        self.gallery.fill(self.table.desk.game.title if self.table else None)
+        self._pages.setCurrentWidget(self.gallery)
+        self._retitle()
+
+    def _show_table(self) -> None:
+        if self.table:
+            self._pages.setCurrentWidget(self.table)
+            self.table.view.setFocus()
+            self._retitle()
+
+    def _folder(self) -> Path:
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        return next((path.parent for path in recents.recent_files()), Path(documents))
+
+    def _browse(self) -> None:
+        kinds = f"Games and maps ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open", str(self._folder()), kinds)[0]:
+            self.open(Path(name))
+
+    def _choose(self, table: Table, caption: str, suffix: str) -> Path | None:
+        stem = "".join(c for c in table.desk.game.title if c.isalnum() or c in " -_") or "game"
+        start = str(self._folder() / f"{stem}{suffix}")
+        name = QFileDialog.getSaveFileName(self, caption, start, f"{caption} (*{suffix})")[0]
+        if not name or name.lower().endswith(suffix):
+            return Path(name) if name else None
+        path = Path(name + suffix)
+        if path.exists():  # the dialog asked about the name as it was typed, not about this one
+            raise BadInput(f"{path} exists. To replace it, choose it by its full name.")
+        return path
+
+    def _save(self) -> None:
+        self._save_as(self.table.desk.journal.file if self.table else None)
+
+    def _save_as(self, path: Path | None = None) -> None:
+        with self._reporting():
+            if self.table and (
+                path := path or self._choose(self.table, "Saved game", saves.SUFFIX)
+            ):
+                self.table.desk.save(path)
+                self._source = path
+                recents.remember(path)
+                self.notice.say(f"Saved as {path.name}.")
+
+    def _export(self) -> None:
+        from lanik_qt.files.export import export_scenario
+
+        with self._reporting():
+            if self.table and (path := self._choose(self.table, "Scenario", ".toml")):
+                export_scenario(self.table.desk.session.history, path)
+                self.notice.say(f"Exported as {path.name}.")
+
+    def _keys(self) -> None:
+        menus = [*(self.controls.menus[i] for i in (1, 0, 2) if self.controls), self._file_menu]
+        dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and getattr(self, "controls", None):
+            assert self.controls
+            self.controls.restyle()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile())))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        try:
+            self._put_away()
+        except BadInput as error:
+            buttons = QMessageBox.StandardButton
+            box = QMessageBox(
+                QMessageBox.Icon.Warning, "Quit", str(error), buttons.Discard | buttons.Cancel, self
+            )
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            event.setAccepted(box.exec() == buttons.Discard)
+        if event.isAccepted():
+            self.table = None
