@@ -1,6 +1,6 @@
 """A first state and a journal of acts. Undo, saving and autosave all read this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from lanik_qt.model.events import Act, apply
 from lanik_qt.model.state import Game
@@ -54,3 +54,11 @@ class History:
     @property
     def undone(self) -> Act | None:
         return self.acts[self.cursor] if self.cursor < len(self.acts) else None
+
+
+def shared_acts(first: Sequence[Act], second: Sequence[Act]) -> int:
+    """How many acts two moments of one history have in common."""
+    same = min(len(first), len(second))
+    while same and first[same - 1] is not second[same - 1]:
+        same -= 1
+    return same

@@ -3,11 +3,11 @@
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lanik_qt.engine.history import History
+from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.files import codec, folders
 from lanik_qt.files.reading import naming
 from lanik_qt.model.errors import BadInput
@@ -88,9 +88,7 @@ class Journal:
     def record(self, *, playing: bool = True) -> None:
         """Brings the journal up to the history. After a failure, the next call catches up."""
         history, game = self.history, self.history.game
-        same = min(len(self._written), len(history.acts))
-        while same and self._written[same - 1] is not history.acts[same - 1]:
-            same -= 1
+        same = shared_acts(self._written, history.acts)
         meta = {
             "cursor": history.cursor,
             "title": game.title,
@@ -138,6 +136,12 @@ def unfinished() -> list[Unfinished]:
             changed, playing = float(meta["changed"]), bool(meta["playing"])
             found.append(Unfinished(path, meta["title"], meta["segment"], changed, file, playing))
     return sorted(found, key=lambda game: -game.changed)
+
+
+def acknowledge(journal: Path) -> None:
+    """The GM has been told of the interruption, and need not be again."""
+    with suppress(sqlite3.Error), closing(_connect(journal)) as connection, connection:
+        connection.execute("REPLACE INTO meta VALUES ('playing', 0)")
 
 
 def discard(journal: Path) -> None:

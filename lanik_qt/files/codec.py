@@ -9,6 +9,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
 from lanik_qt.model.state import Game, Sheet
+from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
 FORMAT = 1
@@ -42,8 +43,22 @@ def decode(
         decoder = msgspec.json.Decoder(Act, dec_hook=own)
         if game.board.picture and game.board.picture not in pictures:
             raise BadInput("it is damaged: the map's picture is missing")
-        return History(game, map(decoder.decode, acts), cursor, pictures)
+        history = History(game, map(decoder.decode, acts), cursor, pictures)
+        for state in (history.start, history.game):
+            _check(state, ruleset)
+        return history
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise BadInput(f"it is damaged: {error}") from None
     except KeyError as error:
         raise BadInput(f"it is damaged: its history names a missing fighter, {error}") from None
+
+
+def _check(game: Game, ruleset: Ruleset) -> None:
+    """What the types alone do not ensure."""
+    named = {id for pair in game.pairings for id in pair}
+    named |= {id for o in game.overrides for id in (o.actor, o.target) if id is not None}
+    if named - game.fighters.keys() or any(id != f.id for id, f in game.fighters.items()):
+        raise BadInput("it is damaged: it names a missing fighter")
+    for name, value in game.house.items():
+        if name not in ruleset.house or not ruleset.house[name].allows(value):
+            raise BadInput(f"it is damaged: the house number “{name}” cannot be {value:g}")

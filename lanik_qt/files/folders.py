@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -10,7 +11,8 @@ import platformdirs
 def user_folder(*parts: str) -> Path:
     home = os.environ.get("LANIK_HOME") or platformdirs.user_data_dir("Lanik", appauthor=False)
     folder = Path(home, *parts)
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # whatever is written there reports it; reading finds nothing
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

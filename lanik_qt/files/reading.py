@@ -39,6 +39,8 @@ def check_size(size: int, largest: int = LARGEST_FILE) -> None:
 
 
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    if "\0" in str(path):
+        raise BadInput("a file's name cannot hold a null character")
     if path.exists() and not path.is_file():
         raise BadInput("it is not a file")
     check_size(path.stat().st_size, largest)

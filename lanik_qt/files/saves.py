@@ -1,9 +1,9 @@
 """A `.lanik` file: a zip archive with the first state, the history and the pictures."""
 
 import io
-import shutil
 import zipfile
 import zlib
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -32,16 +32,17 @@ def save_game(history: History, path: Path) -> None:
         archive.writestr("acts.jsonl", b"\n".join(map(codec.encode, history.acts)))
         for key, data in history.pictures.items():
             archive.writestr(f"pictures/{key}", data, zipfile.ZIP_STORED)
+    with suppress(OSError):  # a first save has nothing to copy, and no failure here may stop one
+        _keep_a_copy(path)
     with naming(path):
-        if path.is_file():
-            _keep_a_copy(path)
         write_safely(path, buffer.getvalue())
 
 
 def _keep_a_copy(path: Path) -> None:
     """An atomic write is no protection against saving the wrong thing."""
+    earlier = path.read_bytes()
     folder = folders.user_folder("earlier", f"{path.stem[:80]}-{folders.key_of(path)}")
-    shutil.copyfile(path, folder / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}{SUFFIX}")
+    write_safely(folder / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}{SUFFIX}", earlier)
     for old in sorted(folder.glob(f"*{SUFFIX}"))[:-EARLIER_COPIES]:
         old.unlink()
 

@@ -208,7 +208,7 @@ def _house(table: Any, ruleset: Ruleset) -> dict[str, float]:
     changed = tables.keyed(table, ruleset.house, "“house”")
     for name, value in changed.items():
         field = ruleset.house[name].field
-        if not isinstance(value, int | float) or not field.low <= value <= field.high:
+        if not isinstance(value, int | float) or not ruleset.house[name].allows(value):
             raise BadInput(f"“{name}” of “house” must be from {field.low:g} to {field.high:g}")
     return {name: float(value) for name, value in changed.items()}
 

@@ -40,6 +40,12 @@ def lines(bodies: Iterable[Body], barriers: Barriers, house: House) -> tuple[Lin
         rear = (man.id for man in row if _behind_a_line(man, own, men, right_of, house))
         exposed = (end for end in (0, -1) if not _walled(row, end, barriers))
         found.append(Line(tuple(m.id for m in row), tuple(links), frozenset(rear), tuple(exposed)))
+    # Too few to form a line of their own are still a rear rank to the one in front.
+    found += [
+        Line((man.id,), (), frozenset({man.id}), ())
+        for man in men.bodies
+        if man.id not in right_of and _behind_a_line(man, {man.id}, men, right_of, house)
+    ]
     return tuple(found)
 
 

@@ -57,9 +57,10 @@ class Ground:
         free, first = 1.0, None
         for obstacle in self._obstacles(start, end):
             # One who already overlaps something may leave it, but not go deeper.
-            keep_off = min(obstacle.keep_off, distance_to(start, obstacle.a, obstacle.b))
-            if _entry(start, end, obstacle, keep_off - spare) < 1:
-                share = _entry(start, end, obstacle, keep_off)
+            keep_off = min(obstacle.keep_off, distance_to(self.body.at, obstacle.a, obstacle.b))
+            now = distance_to(start, obstacle.a, obstacle.b)
+            if _entry(start, end, obstacle, min(keep_off - spare, now - 1e-7)) < 1:
+                share = _entry(start, end, obstacle, min(keep_off, now))
                 if share < free:
                     free, first = share, obstacle
         return free, first

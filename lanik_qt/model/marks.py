@@ -18,3 +18,4 @@ class Mark(Struct, frozen=True):
     radius: float = 0.0  # ring, arc and sector lie around the first point
     bearing: float = 0.0
     spread: float = 0.0
+    row: int = 0  # a tag sits above its point, raised by this many tags

@@ -84,3 +84,8 @@ class Game(Struct, frozen=True, omit_defaults=True):
         players = {side.casefold() for side in self.player_sides}
         sides = dict.fromkeys(fighter.side for fighter in self.fighters.values())
         return sorted(sides, key=lambda side: side.casefold() not in players)
+
+    def side_number(self, side: str) -> int:
+        """0 is the players' first side, whether or not it is on the map. A new side comes last."""
+        known = (*self.player_sides[:1], *self.sides, side)
+        return list(dict.fromkeys(name.casefold() for name in known)).index(side.casefold())

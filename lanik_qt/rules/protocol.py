@@ -30,6 +30,9 @@ class HouseNumber(Struct, frozen=True):
     field: Field
     value: float
 
+    def allows(self, value: float) -> bool:
+        return self.field.low <= value <= self.field.high
+
 
 class Measurement(Struct, frozen=True):
     """A fact that the GM can override."""

@@ -145,7 +145,8 @@ def test_undo_redo_and_saving_round_trip(tmp_path, pick):
     line = [hero(f"p{n}", n, -2, style="phalanx", facing=90, weapon="spear") for n in range(3)]
     arena = Arena(
         *line, *ring(3, weapon="longsword"),
-        hero("bow", -8, 0, weapon="shortbow", posture="crouching"), orc("sling", 9, 3, weapon="sling"),
+        hero("bow", -8, 0, weapon="shortbow", posture="crouching"),
+        orc("sling", 9, 3, weapon="sling"),
         hero("rider", 0, 12, mount="horse", weapon="lance"), orc("giant", 5, -4, size="giant"),
         walls=[wall((-3, -4), (-3, 1), height=1), wall((-3, 1), (-3, 3), kind="door")],
     )  # fmt: skip

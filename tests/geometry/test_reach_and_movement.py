@@ -93,7 +93,8 @@ def test_a_group_keeps_its_shape():
     assert [path[-1] for path in drag.paths.values()] == [(n - 3, 1) for n in range(4)]
 
 
-POINTS = st.tuples(st.floats(-6, 6), st.floats(-6, 6))
+METRES = st.integers(-600, 600).map(lambda centimetres: centimetres / 100)
+POINTS = st.tuples(METRES, METRES)
 
 
 @given(st.lists(st.tuples(POINTS, POINTS), max_size=6), st.lists(POINTS, min_size=1, max_size=8))
@@ -102,4 +103,4 @@ def test_no_drag_brings_a_body_into_a_wall(pieces, goals):
     lines = [line for line in lines if line.distance(shapely.Point(0, 0)) > 0.5]
     arena = Arena(hero("H", 0, 0), walls=[wall(*line.coords) for line in lines])
     for leg in pairwise(arena.drag("H", *goals).paths[1]):
-        assert all(shapely.LineString(leg).distance(line) > 0.45 for line in lines)
+        assert all(shapely.LineString(leg).distance(line) > 0.489 for line in lines)

@@ -118,3 +118,12 @@ def test_a_man_in_a_line_cannot_turn_to_his_rear():
 def test_only_a_flank_with_room_beside_it_is_exposed():
     (found,) = line(0, 1, 2, walls=[wall((-0.8, -9), (-0.8, 9))]).survey.lines
     assert [found.members[end] for end in found.exposed] == [3]
+
+
+def test_a_lone_man_behind_the_line_is_a_rear_rank_until_he_steps_up():
+    keys = {"style": "phalanx", "facing": 90, "weapon": {"length": 3}}
+    front = [hero(f"h{x}", x, 0, **keys) for x in range(3)]
+    arena = Arena(*front, hero("reserve", 1, -1, **keys), orc("O", 1, 1.5))
+    assert "reserve" not in arena.due()
+    arena.move("reserve", (3.2, -1), (3.2, 0))
+    assert arena.survey.lines[0].members[0] == arena.id("reserve")

@@ -23,7 +23,7 @@ def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
     name, attacks = battle.name, dict(due(battle, fight))
     if needs_initiative(battle, fight):
         a, b = fight.fighters
-        yield Intent(a, f"and {name(b)} roll initiative; the winner strikes", b, "attack")
+        yield Intent(a, f"and {name(b)} roll initiative", b, "attack")
         return
     for id in fight.fighters:
         standing = battle.standing(id)

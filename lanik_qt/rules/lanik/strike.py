@@ -114,6 +114,9 @@ def _wound(play: Play, id: int, damage: int, *, pending: bool) -> None:
         note(play, id, hurt=True, staggered=True)
     if is_out(play.fighters[id]) and not is_out(before):
         tell_fall(play, id)
+    elif before.wounds < sheet_of(before).health <= before.wounds + damage:
+        text = f"{before.name} will fall"
+        play.tell(Report("order", text, "The damage takes effect when the segment ends."))
 
 
 def tell_fall(play: Play, id: int) -> None:

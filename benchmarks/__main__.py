@@ -1,0 +1,11 @@
+"""Runs the named benchmarks, or all. Each has a process and a data folder of its own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+for name in sys.argv[1:] or ("start", "drag", "features"):
+    with tempfile.TemporaryDirectory() as home:
+        run = [sys.executable, "-m", f"benchmarks.{name}"]
+        subprocess.run(run, env=os.environ | {"LANIK_HOME": home}, check=True)

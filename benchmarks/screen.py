@@ -1,0 +1,106 @@
+"""The real window and the plain view that it is measured against."""
+
+import math
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
+
+from lanik_qt.ui import theme
+from lanik_qt.ui.table import Table
+from lanik_qt.ui.window import Window
+
+VIEW = QSize(1920, 1080)
+
+
+def timed(step: Callable[[], object]) -> float:
+    """Milliseconds for the step and all the painting that follows from it."""
+    start = time.perf_counter()
+    step()
+    for _ in range(3):
+        QApplication.processEvents()
+    return (time.perf_counter() - start) * 1000
+
+
+def p95(times: Iterable[float]) -> float:
+    return statistics.quantiles(times, n=20)[-1]
+
+
+def new_window() -> Window:
+    app = QApplication([])
+    theme.apply(app, dark=False)
+    window = Window()
+    window.show()
+    return window
+
+
+def seat(window: Window, path: Path) -> Table:
+    """Opens the file, with the whole map in a 1920×1080 view."""
+    window.open(path)
+    table = window.table
+    while table.desk.game.board.picture and not table.scene.backdrop.picture:
+        time.sleep(0.01)
+        QApplication.processEvents()
+    window.notice.hide()
+    timed(lambda: window.resize(window.size() + VIEW - table.view.viewport().size()))
+    time.sleep(0.2)
+    timed(table.view.fit)
+    assert table.view.viewport().size() == VIEW
+    return table
+
+
+def mouse(table: Table, kind: QEvent.Type, at: QPoint, *, held: bool = True) -> None:
+    port, left, none = table.view.viewport(), Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+    buttons = (none if kind == QEvent.Type.MouseMove else left, left if held else none)
+    places = QPointF(at), QPointF(port.mapToGlobal(at))
+    QApplication.sendEvent(
+        port, QMouseEvent(kind, *places, *buttons, Qt.KeyboardModifier.NoModifier)
+    )
+
+
+def drag_steps(table: Table, steps: int = 300) -> list[float]:
+    """Drags fighter 1 to and fro between a wall and four enemies, bumping into both."""
+    mouse(table, QEvent.Type.MouseButtonPress, table.view.pixel(table.desk.game.fighters[1].at))
+    way = [(5 - 4 * math.cos(n / 24), 0.9 + 0.6 * math.sin(n / 5)) for n in range(steps)]
+    times, explained = [], 0
+    for place in way:
+        times.append(
+            timed(lambda place=place: mouse(table, QEvent.Type.MouseMove, table.view.pixel(place)))
+        )
+        explained += table.card.isVisible()
+    assert explained > steps * 0.8, "the chances must be part of what is timed"
+    table.play.leave()
+    return times
+
+
+def plain_repaint(table: Table, picture: Path) -> float:
+    """The median of full repaints of the same things as stock items, seen the same way."""
+    scene, game = QGraphicsScene(), table.desk.game
+    ground = scene.addPixmap(QPixmap(str(picture)))
+    ground.setScale(game.board.size[0] / ground.pixmap().width())
+    for piece in table.desk.session.surveyor.walls.pieces:
+        scene.addLine(*piece.a, *piece.b, QPen(Qt.GlobalColor.black, 0))
+    for fighter in game.fighters.values():
+        x, y = fighter.at
+        scene.addEllipse(
+            x - 0.5, y - 0.5, 1, 1, QPen(Qt.GlobalColor.black, 0), QBrush(Qt.GlobalColor.red)
+        )
+        label = scene.addSimpleText(fighter.name)
+        label.setScale(1 / table.scene.zoom)
+        label.setPos(x - 0.5, y + 0.5)
+    view = QGraphicsView(scene)
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setRenderHint(QPainter.RenderHint.Antialiasing)
+    view.setTransform(table.view.transform())
+    view.resize(VIEW)
+    timed(view.show)
+    time.sleep(0.2)
+    times = [timed(view.viewport().repaint) for _ in range(40)]
+    timed(view.close)
+    return statistics.median(times)

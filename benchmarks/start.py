@@ -1,0 +1,60 @@
+"""Start to first painted map, against a bare window that imports shapely. The target is 2.5."""
+
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from lanik_qt.model.bundled import MAPS
+
+BARE = """
+import os, shapely
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+class Bare(QWidget):
+    def paintEvent(self, event):
+        QTimer.singleShot(0, lambda: os._exit(0))
+app, window = QApplication([]), Bare()
+window.show()
+app.exec()
+"""
+# The real entry point. It stops once the first paint of the map, or of the gallery, is done.
+LANIK = """
+import os, sys
+from PySide6.QtCore import QTimer
+from lanik_qt.cli import main
+from lanik_qt.ui.gallery import Tile
+from lanik_qt.ui.map.backdrop import Backdrop
+whole = sys.argv.pop(1) == "with picture"
+def stop_after(kind, method):
+    paint = getattr(kind, method)
+    def painted(self, *arguments):
+        paint(self, *arguments)
+        if not whole or self.picture:
+            QTimer.singleShot(0, lambda: os._exit(0))
+    setattr(kind, method, painted)
+stop_after(Backdrop, "paint")
+stop_after(Tile, "paintEvent")
+main()
+"""
+
+
+def seconds(*words: str) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-c", *words], check=True)
+    return time.perf_counter() - start
+
+
+runs = {"gallery": (LANIK, "")} | {
+    path.name: (LANIK, "", str(path)) for path in sorted(MAPS.glob("*"))
+}
+real = Path(__file__).resolve().parents[2] / "shared/maps/uvtt/lich_tomb.dd2vtt"
+if real.exists():
+    runs |= {f"{real.name} {wait}": (LANIK, wait, str(real)) for wait in ("", "with picture")}
+print("Start to first painted map")
+for name, words in runs.items():
+    bare, own = map(
+        statistics.median, zip(*((seconds(BARE), seconds(*words)) for _ in range(7)), strict=True)
+    )
+    print(f"  {name:32}{own:.2f} s, bare {bare:.2f} s, ratio {own / bare:.2f}")

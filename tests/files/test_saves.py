@@ -1,0 +1,102 @@
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from arena import SPACE, A, Arena, B
+from lanik_qt.files import autosave
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.saves import save_game
+from lanik_qt.model.errors import BadInput
+
+
+@pytest.fixture
+def saved(tmp_path):
+    arena = Arena(A, B)
+    arena.roll(SPACE, 6, 1, 1, 4)
+    save_game(arena.history, tmp_path / "g.lanik")
+    return tmp_path / "g.lanik"
+
+
+def rewrite(path, name, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for member, data in members.items():
+            archive.writestr(member, change(data) if member == name else data)
+
+
+def test_a_game_of_format_1_opens_whole():
+    """The worked duel: A wins initiative and does 4, then every other kind of event follows."""
+    history = open_file(Path(__file__).with_name("format_1.lanik")).history
+    game = history.game
+    assert [(f.name, f.wounds) for f in game.fighters.values()] == [("A", 0), ("B", 4), ("B 3", 0)]
+    assert (game.segment, game.wind, game.light, game.open_doors) == (2, 5, "moonlight", {1})
+    assert (game.house, game.pairings, game.overrides[0].value) == (
+        {"crack": 0.2},
+        ((1, 2),),
+        "wall",
+    )
+    assert game.fighters[1].sheet.weapon.wound == 5
+    assert (history.acts[0].reports[1].damage, history.undone.label) == (4, "turn")
+
+
+def test_saving_over_a_game_keeps_an_earlier_copy(saved, home):
+    before = saved.read_bytes()
+    save_game(Arena(A).history, saved)
+    assert [copy.read_bytes() for copy in home.rglob("*.lanik")] == [before]
+
+
+def test_a_failed_write_leaves_the_old_file(saved, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    before = saved.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BadInput, match="No space left"):
+        save_game(Arena(A).history, saved)
+    assert (saved.read_bytes(), list(saved.parent.glob(".*"))) == (before, [])
+
+
+def test_a_save_cut_short_anywhere_is_refused(saved):
+    whole = saved.read_bytes()
+    for length in range(0, len(whole), 37):
+        saved.write_bytes(whole[:length])
+        with pytest.raises(BadInput, match="cut short"):
+            open_file(saved)
+
+
+@pytest.mark.parametrize(
+    ("member", "old", "new", "message"),
+    [
+        ("manifest.json", b'"format":1', b'"format":2', "newer version"),
+        ("start.json", b'"strength":15', b'"strength":"x"', "damaged"),
+        ("start.json", b'"id":2', b'"id":7', "damaged"),
+        ("start.json", b'"seed":1', b'"seed":1,"house":{"run_up_on_foot":-1}', "damaged"),
+        ("start.json", b'"seed":1', b'"seed":1,"pairings":[[1,9]]', "damaged"),
+        ("acts.jsonl", b'"id":2', b'"id":9', "missing fighter"),
+    ],
+)
+def test_a_newer_or_damaged_save_is_refused(saved, member, old, new, message):
+    rewrite(saved, member, lambda data: data.replace(old, new))
+    with pytest.raises(BadInput, match=message):
+        open_file(saved)
+
+
+def test_the_journal_follows_undo_and_a_new_branch_and_is_closed_to_others():
+    arena = Arena(A, B)
+    journal = autosave.Journal(arena.history)
+    for step in (
+        (lambda: arena.submit(SPACE),) * 3 + (arena.undo,) * 2 + (lambda: arena.move("A", (0, 1)),)
+    ):
+        step()
+        journal.record()
+    assert autosave.unfinished() == []
+    with pytest.raises(BadInput, match="locked"):
+        autosave.Journal.resume(journal.path)
+    journal.close(keep=True)
+    resumed = autosave.Journal.resume(autosave.unfinished()[0].journal)
+    assert (resumed.history.game, resumed.history.acts) == (arena.game, arena.history.acts)
+    resumed.close(keep=False)
+    assert autosave.unfinished() == []

@@ -1,0 +1,110 @@
+import pytest
+from msgspec.structs import replace
+
+from lanik_qt.files.export import export_scenario
+from lanik_qt.files.opening import open_file
+from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.errors import BadInput
+
+CLEAN = """seed = 1
+[map]
+light = "moonlight"
+[[map.walls]]
+points = [[0, 5], [12, 5]]
+kind = "hedge"
+[[fighters]]
+name = "Zoë"
+side = "heroes"
+at = [6, 5.6]
+size = "large"
+weapon = "hand axe"
+armor = { absorption = 2 }
+[[fighters]]
+name = "B"
+side = "heroes"
+at = [9, 9]
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def opened(text, name="fight.toml"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return open_file(tmp_path / name)
+
+    return opened
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("armor", "Armour").replace("[[fighters]]", "[[Fighters]]"),
+        CLEAN.replace("hand axe", "Hand-Axe").replace("large", " LARGE").replace("hedge", "Hedge"),
+        CLEAN.replace('"B"\nside = "heroes"', '"B "\nside = "Heroes"').replace("= 2 ", "= 2.0 "),
+    ],
+)
+def test_files_as_people_save_and_type_them(read, text):
+    assert read(text).history.game == read(CLEAN).history.game
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("size =", "sise =", "unknown key “sise” in fighter 1 (Zoë); did you mean “size”?"),
+        (
+            "absorption",
+            "absorb",
+            "“absorb” in “armor” of fighter 1 (Zoë); did you mean “absorption”",
+        ),
+        ("kind =", "knid =", "unknown key “knid” in item 1 in “walls”"),
+        ("hand axe", "handax", "did you mean “hand axe”?"),
+        ("at = [9, 9]", "", "fighter 2 (B) has no “at”"),
+        ("5.6", "5,6", "write decimals with a point"),
+        ("5.6", "nan", "must be from -100000 to 100000, not nan"),
+        ("5.6", "1e300", "must be from -100000 to 100000"),
+        ("= 2 ", "= 2.5 ", "must be a whole number"),
+        ("= 2 ", "= inf ", "must be a whole number"),
+        ('name = "B"', "name = B", "line 15"),
+        ('size = "large"', "armour = {}", "“armor” is given twice"),
+        ('kind = "hedge"', "open = true", "its kind is not “door”"),
+        ("seed = 1", "ruleset = 'chess'", "no ruleset “chess”"),
+        ("seed = 1", "house = { crack = 9 }", "“crack” of “house” must be from 0 to 1"),
+        ("seed = 1", "seed = " + "[" * 5000, "nested too deeply"),
+        ("[map]", "[map]\nfile = 'gone.dd2vtt'", "gone.dd2vtt: No such file"),
+        ("[map]", '[map]\nfile = "a\\u0000.dd2vtt"', "null"),
+    ],
+)
+def test_bad_input_names_the_file_and_the_cause(read, old, new, message):
+    with pytest.raises(BadInput) as error:
+        read(CLEAN.replace(old, new))
+    assert "fight.toml: " in str(error.value)
+    assert message in str(error.value)
+
+
+def test_another_encoding_is_named_not_guessed(read):
+    with pytest.raises(BadInput, match="line 8 is not UTF-8"):
+        read(CLEAN.encode("cp1252"))
+
+
+def test_a_fighter_faces_the_nearest_enemy_he_can_see(read):
+    def facing(walls):
+        text = f"""map.walls = {walls}
+            fighters = [{{ name = "H", side = "a", at = [5, 5] }},
+                {{ name = "near", side = "b", at = [5, 8] }},
+                {{ name = "far", side = "b", at = [0, 5] }}]"""
+        return read(text).history.game.fighters[1].facing
+
+    assert (facing("[]"), facing("[{ points = [[3, 6], [9, 6]] }]")) == (90, 180)
+
+
+def test_a_fighter_in_a_wall_is_noted(read):
+    assert read(CLEAN).notes == ("Zoë overlaps a wall or another fighter.",)
+
+
+@pytest.mark.parametrize("path", sorted(MAPS.glob("*.toml")), ids=lambda path: path.stem)
+def test_an_exported_scenario_opens_as_the_same_position(path, tmp_path):
+    history = open_file(path).history
+    export_scenario(history, tmp_path / "out.toml")
+    again = open_file(tmp_path / "out.toml").history.game
+    assert replace(again, seed=0) == replace(history.game, seed=0)

@@ -1,0 +1,118 @@
+"""A GM at the real window: everything goes through mouse and key events."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from lanik_qt.engine.session import outcome
+from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.plane import between
+
+LEFT, RIGHT, NO_BUTTON = (getattr(Qt.MouseButton, f"{n}Button") for n in ("Left", "Right", "No"))
+PLAIN, SHIFT, CTRL = (
+    getattr(Qt.KeyboardModifier, f"{n}Modifier") for n in ("No", "Shift", "Control")
+)
+
+
+class GM:
+    def __init__(self, window):
+        self.window = window
+
+    def __getattr__(self, name):
+        """`desk`, `view`, `log` and the other parts of the open table."""
+        return getattr(self.window.table, name)
+
+    def __getitem__(self, name):
+        return next(f for f in self.game.fighters.values() if f.name == name)
+
+    @property
+    def game(self):
+        return self.desk.game
+
+    @property
+    def ended(self):
+        return outcome(self.desk.session.survey)
+
+    @property
+    def selected(self):
+        return [self.game.fighters[id].name for id in self.desk.selection]
+
+    def open(self, path):
+        self.window.open(MAPS / path)
+        QApplication.processEvents()
+
+    def tags(self, layer="measurements"):
+        return [mark.text for mark in getattr(self.scene, layer).marks if mark.text]
+
+    def pixel(self, where):
+        return self.view.pixel(self[where].at if isinstance(where, str) else where)
+
+    def _send_move(self, pixel, held=NO_BUTTON, keys=PLAIN):
+        port = self.view.viewport()
+        places = QPointF(pixel), QPointF(port.mapToGlobal(pixel))
+        QApplication.sendEvent(
+            port, QMouseEvent(QEvent.Type.MouseMove, *places, NO_BUTTON, held, keys)
+        )
+
+    def point(self, where):
+        self._send_move(self.pixel(where))
+
+    def click(self, where, keys=PLAIN, button=LEFT):
+        self.point(where)
+        QTest.mouseClick(self.view.viewport(), button, keys, self.pixel(where))
+
+    def hold(self, start, *way, keys=PLAIN, button=LEFT):
+        pixels = [self.pixel(where) for where in (start, *way)]
+        self.point(start)
+        QTest.mousePress(self.view.viewport(), button, keys, pixels[0])
+        for a, b in pairwise(pixels):
+            for step in range(1, 9):
+                self._at = QPointF(*between(a.toTuple(), b.toTuple(), step / 8)).toPoint()
+                self._send_move(self._at, button, keys)
+
+    def let_go(self, keys=PLAIN, button=LEFT):
+        QTest.mouseRelease(self.view.viewport(), button, keys, self._at)
+
+    def drag(self, start, *way, keys=PLAIN, button=LEFT):
+        self.hold(start, *way, keys=keys, button=button)
+        self.let_go(keys, button)
+
+    def key(self, *names, keys=PLAIN):
+        for name in names:
+            QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), keys)
+
+    def type(self, words, into=None):
+        if into:
+            into.setFocus()
+            self.key("A", keys=CTRL)
+        for letter in words:
+            QTest.keyClick(self.window.windowHandle(), letter)
+        self.key("Return")
+
+    def press(self, widget):
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT)
+        QApplication.processEvents()
+
+    def choose_row(self, rows, row):
+        index = rows.model().index(row, 0)
+        rows.scrollTo(index)
+        QTest.mouseClick(rows.viewport(), LEFT, PLAIN, rows.visualRect(index).center())
+
+    def fight_to_the_end(self):
+        """Presses Space. In a lull, walks or else lifts the idle up to the nearest enemy."""
+        for _ in range(300):
+            if self.ended:
+                return
+            if not any(intent.action for intent in self.desk.agenda):
+                for id, body in self.desk.session.survey.bodies.items():
+                    for keys in (PLAIN, SHIFT):
+                        survey = self.desk.session.survey
+                        if not (body.fallen or self.desk.session.judge.opponent(id) or self.ended):
+                            enemy = survey.bodies[survey.enemies(id)[0]]
+                            self.drag(survey.bodies[id].at, enemy.at, keys=keys)
+            self.key("Space")
+        raise AssertionError("the fight did not end")

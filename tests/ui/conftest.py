@@ -1,0 +1,40 @@
+import os
+import secrets
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gm import GM
+from lanik_qt.ui import theme
+from lanik_qt.ui.window import Window
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    # Qt falls back to another platform when a library is missing.
+    assert qapp.platformName() == os.environ["QT_QPA_PLATFORM"]
+    theme.apply(qapp, dark=False)
+    return qapp
+
+
+@pytest.fixture
+def start(app, qtbot, monkeypatch):
+    """Starts the app as `lanik` does, with dice that are the same in every run."""
+    monkeypatch.setattr(secrets, "randbits", lambda bits: 5)
+
+    def started():
+        window = Window()
+        qtbot.addWidget(window)
+        window.resize(1366, 740)
+        window.start()
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
+        return GM(window)
+
+    return started
+
+
+@pytest.fixture
+def gm(start):
+    return start()

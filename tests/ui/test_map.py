@@ -1,0 +1,161 @@
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QLabel
+
+from gm import CTRL, NO_BUTTON, PLAIN, RIGHT, SHIFT
+from lanik_qt.ui.panels.house import HouseDialog
+
+
+@pytest.fixture
+def gm(gm):
+    gm.open("3_shield_wall.toml")
+    gm.key("Escape")
+    return gm
+
+
+def near(point):
+    return pytest.approx(point, abs=0.04)
+
+
+def test_a_drag_previews_and_submits_once(gm):
+    gm.hold("Guard 5", (4, 7))
+    assert gm.tags("tool")[0].endswith("m of 9 m · walk")
+    assert gm["Guard 5"].at == (8.85, 7)
+    gm.let_go()
+    assert (gm["Guard 5"].at, len(gm.desk.session.history.acts)) == (near((4, 7)), 1)
+
+
+def test_escape_calls_a_drag_off(gm):
+    gm.hold("Guard 5", (4, 7))
+    gm.key("Escape")
+    gm.let_go()
+    assert gm.desk.session.history.acts == []
+    assert gm.scene.tokens.by_id[gm["Guard 5"].id].sprite.pos() == QPointF(8.85, 7)
+
+
+def test_an_act_from_the_keyboard_ends_a_drag(gm):
+    gm.hold("Guard 5", (4, 7))
+    gm.key("Delete")
+    gm.let_go()
+    assert [act.label for act in gm.desk.session.history.acts] == ["removal"]
+
+
+def test_walls_stop_a_drag_unless_shift_is_held(gm):
+    gm.drag("Guard 4", (8.85, 3))
+    assert gm["Guard 4"].at == near((8.85, 5.9))
+    gm.drag("Guard 4", (8.85, 3), keys=SHIFT)
+    assert gm["Guard 4"].at == near((8.85, 3))
+
+
+def test_snap(gm):
+    gm.key("S")
+    gm.drag("Guard 5", (4.1, 7.4))
+    assert gm["Guard 5"].at == (4, 7.5)
+
+
+def test_box_select_duplicate_move_and_remove(gm):
+    gm.drag((8, 4), (9.3, 9))
+    assert gm.selected == ["Guard 4", "Guard 5"]
+    gm.drag("Guard 5", (4, 7))
+    assert gm["Guard 4"].at == near((4, 6))
+    gm.key("D", keys=CTRL)
+    assert gm.selected == ["Guard 6", "Guard 7"]
+    gm.click("Guard 6", keys=CTRL)
+    gm.key("Delete")
+    assert len(gm.game.fighters) == len(gm.scene.tokens.by_id) == 14
+
+
+def test_turning_posture_and_arrows(gm):
+    gm.click("Ogre")
+    gm.drag(gm.presenter.handle(), (18.2, 12))
+    assert gm["Ogre"].facing == pytest.approx(90, abs=1)
+    gm.key("E", "C")
+    assert (gm["Ogre"].facing, gm["Ogre"].posture) == (pytest.approx(105, abs=1), "crouching")
+    gm.key("Right")
+    assert gm["Ogre"].at == (18.7, 7)
+
+
+def test_a_door_opens_with_a_click(gm):
+    before = gm.game.open_doors
+    gm.click((1, 7))
+    assert len(gm.game.open_doors - before) == 1
+    gm.key("Z", keys=CTRL)
+    assert gm.game.open_doors == before
+
+
+def test_the_ruler(gm):
+    gm.key("R")
+    gm.drag("Guard 1", "Orc 3")
+    assert gm.tags("tool") == ["2.76 m"]  # the hypotenuse of 1.9 and 2
+
+
+def test_zoom_holds_the_point_under_the_mouse_and_tokens_stay_true_to_size(gm):
+    at, zoom = QPointF(gm.pixel("Ogre")), gm.scene.zoom
+    phase = Qt.ScrollPhase.NoScrollPhase
+    wheel = QWheelEvent(at, at, QPoint(), QPoint(0, 240), NO_BUTTON, PLAIN, phase, False)
+    QApplication.sendEvent(gm.view.viewport(), wheel)
+    assert gm.scene.zoom == pytest.approx(zoom * 1.44)
+    assert (gm.pixel("Ogre") - at.toPoint()).manhattanLength() <= 2
+    assert gm.scene.tokens.by_id[gm["Ogre"].id].radius == pytest.approx(0.75 * gm.scene.zoom)
+
+
+def test_right_drag_pans_and_f_shows_the_whole_map(gm):
+    before, wanted = gm.pixel((5, 5)), gm.pixel((8, 6))
+    gm.drag((5, 5), (8, 6), button=RIGHT)
+    assert gm.pixel((5, 5)) == wanted
+    gm.key("F")
+    assert gm.pixel((5, 5)) == before
+
+
+def test_adding_from_the_palette_and_editing(gm):
+    gm.key("P")
+    gm.type("Wolves", into=gm.ready.side)
+    gm.choose_row(gm.ready.list, 9)
+    gm.click((3, 4))
+    gm.click((3, 4))
+    assert (gm["Wolf"].side, gm["Wolf 2"].size) == ("Wolves", "small")
+    gm.key("Escape", "I")
+    gm.type("Old Grey", into=gm.inspector.editors["name"].widget)
+    gm.type("0,75", into=gm.inspector.editors["sheet.weapon.length"].widget)
+    assert gm["Old Grey"].sheet.weapon.length == 0.75
+    assert gm.game.segment == 1  # the space in the name was no command
+
+
+def test_typing_is_not_lost_or_misplaced_when_another_fighter_is_clicked(gm):
+    gm.click("Ogre")
+    gm.key("I")
+    name = gm.inspector.editors["name"].widget
+    name.setFocus()
+    name.setText("Brute")
+    gm.click("Orc 7")
+    assert (gm["Brute"].size, name.text()) == ("large", "Orc 7")
+
+
+def test_light_wind_and_house_numbers_are_acts(gm):
+    gm.type("6", into=gm.window.controls.wind.widget)
+    gm.key("H", keys=CTRL | SHIFT)
+    dialog = gm.window.findChild(HouseDialog)
+    dialog.editors["corridor_width"].widget.setValue(2.5)
+    assert (gm.game.wind, gm.game.house) == (6, {"corridor_width": 2.5})
+    gm.window.controls.undo.trigger()
+    assert dialog.editors["corridor_width"].widget.value() == 3.2
+
+
+def test_names_stay_text(gm):
+    gm.click("Ogre")
+    gm.key("I")
+    gm.type("<b>x</b>", into=gm.inspector.editors["name"].widget)
+    gm.key("Escape", "L")
+    gm.choose_row(gm.log.rows, 0)
+    showing = [label for label in gm.window.findChildren(QLabel) if "<b>" in label.text()]
+    assert showing
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+
+
+def test_it_fits_a_small_laptop_with_the_map_filling_most_of_it(gm):
+    for tab in range(gm.tabs.count()):
+        gm.tabs.setCurrentIndex(tab)
+        QApplication.processEvents()
+        assert gm.window.minimumSizeHint().height() < 700
+    assert gm.view.width() * gm.view.height() > 0.6 * 1366 * 740
