@@ -6,6 +6,7 @@ python run.py --lint               ruff, mypy and import-linter
 python run.py --benchmark          the speed ratios
 """
 
+import compileall
 import ctypes
 import hashlib
 import importlib.util
@@ -111,6 +112,7 @@ def install_python_packages(*, developing: bool) -> None:
     ]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The libraries could not be installed.")
+    compileall.compile_dir(ROOT / "lanik_qt", quiet=1)
     (full if developing else plain).touch()
 
 

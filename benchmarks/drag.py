@@ -22,11 +22,11 @@ with tempfile.TemporaryDirectory() as folder:
                 lambda zoom=zoom, view=table.view: view.zoom_by(zoom, view.pixel((0, 0)).toPointF())
             )
             times = drag_steps(table)
+            spread = f"median {statistics.median(times):4.1f} ms, p95 {p95(times):4.1f} ms"
             print(
-                f"  {kind:8}{sight}: median {statistics.median(times):4.1f} ms, p95 {p95(times):4.1f} ms,"
-                f" plain {plain:4.1f} ms, ratio {p95(times) / plain:.2f}"
+                f"  {kind:8}{sight}: {spread}, plain {plain:.1f} ms, ratio {p95(times) / plain:.2f}"
             )
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
     1e6 if sys.platform == "darwin" else 1e3
 )
-print(f"  peak memory {peak:.0f} MB (target 400)")
+print(f"  peak memory {peak:.0f} MB with the plain view (target 400)")

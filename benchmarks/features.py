@@ -29,6 +29,7 @@ def measure(path: Path) -> dict[str, float]:
     desk, view = table.desk, table.view
     if not plain:
         plain.append(plain_repaint(table, path.with_name("ground.jpg")))
+    view.zoom_by(20 / table.scene.zoom, view.pixel((0, 0)).toPointF())
     desk.select([1])
     targets = [view.pixel(desk.game.fighters[id].at) for id in range(2, 7)]
     return times | {

@@ -9,6 +9,8 @@ from typing import Any
 import tomli_w
 from PIL import Image
 
+from lanik_qt.model.plane import ahead
+
 Table = dict[str, Any]
 KINDS = ("dungeon", "cave", "battle")
 _ROOM = 10
@@ -50,23 +52,17 @@ def write(folder: Path, kind: str, scale: int = 1) -> Path:
     fighters = [_fighter(0, "knights", 1, 0.8)]
     fighters += [_fighter(n, "orcs", 1.5 + 2 * n, 2.2) for n in range(4)]
     for n in range(5, 200 * scale):
-        if kind == "battle":  # lines of seven, face to face, all engaged
-            room, place = divmod(n + 9, 14)
-            x, y = 2 + place // 2, 4 + 1.5 * (place % 2)
-            keys = {"style": "phalanx", "facing": 90 + 180 * (place % 2), "weapon": "spear"}
+        if kind == "battle":  # two phalanxes, two ranks deep and all in reach, across the whole map
+            band, place = divmod(n - 5, 4 * (columns * _ROOM - 30))
+            rank = place % 4
+            x, y = 10.5 + place // 4, band * _ROOM + (2.2, 3.3, 4.8, 5.9)[rank]
+            keys = {"style": "phalanx", "facing": 90 if rank < 2 else 270, "weapon": "spear"}
+            fighters.append(_fighter(n, "knights" if rank < 2 else "orcs", x, y, **keys))
         else:  # a loner and four around him, in a corner of each room
             room, place = divmod(n, 5)
-            x, y = (
-                (0.8, 0.8)
-                if place == 0
-                else (
-                    0.8 + 1.9 * math.cos(place / 1.9 - 0.55),
-                    0.8 + 1.9 * math.sin(place / 1.9 - 0.55),
-                )
-            )
-            keys, place = {}, min(place, 1)
-        x, y = x + room % columns * _ROOM, y + room // columns * _ROOM
-        fighters.append(_fighter(n, ("knights", "orcs")[place % 2], x, y, **keys))
+            corner = (room % columns * _ROOM + 0.8, room // columns * _ROOM + 0.8)
+            at = ahead(corner, 30 * (place - 1), 1.95 if place else 0)
+            fighters.append(_fighter(n, "orcs" if place else "knights", *at))
     Image.effect_noise((3600, 2000), 30).convert("RGB").save(folder / "ground.jpg")
     walls = _rooms(columns, rows, 4000 * scale, 0.1 if kind == "cave" else 0)
     board = {"size": [columns * _ROOM, rows * _ROOM], "picture": "ground.jpg", "walls": walls}

@@ -31,7 +31,7 @@ def p95(times: Iterable[float]) -> float:
 
 
 def new_window() -> Window:
-    app = QApplication([])
+    app = QApplication(["lanik", "-style", "Fusion"])
     theme.apply(app, dark=False)
     window = Window()
     window.show()
@@ -41,6 +41,7 @@ def new_window() -> Window:
 def seat(window: Window, path: Path) -> Table:
     """Opens the file, with the whole map in a 1920×1080 view."""
     window.open(path)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
     table = window.table
     while table.desk.game.board.picture and not table.scene.backdrop.picture:
         time.sleep(0.01)

@@ -1,11 +1,13 @@
 """Start to first painted map, against a bare window that imports shapely. The target is 2.5."""
 
+import compileall
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import lanik_qt
 from lanik_qt.model.bundled import MAPS
 
 BARE = """
@@ -52,6 +54,7 @@ runs = {"gallery": (LANIK, "")} | {
 real = Path(__file__).resolve().parents[2] / "shared/maps/uvtt/lich_tomb.dd2vtt"
 if real.exists():
     runs |= {f"{real.name} {wait}": (LANIK, wait, str(real)) for wait in ("", "with picture")}
+compileall.compile_dir(Path(lanik_qt.__file__).parent, quiet=1)  # as installing does
 print("Start to first painted map")
 for name, words in runs.items():
     bare, own = map(

@@ -1,7 +1,7 @@
 """A SQLite journal for each game with unsaved play. Every act is committed as it happens."""
 
+import secrets
 import sqlite3
-import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -97,8 +97,10 @@ class Journal:
             "playing": playing,
         }
         with _reporting(self.path or Path("autosave")):
-            self.path = self.path or folders.user_folder("autosave") / f"{uuid.uuid4().hex}.sqlite"
-            connection = self._connection = self._connection or _connect(self.path)
+            if self._connection is None:
+                path = folders.user_folder("autosave") / f"{secrets.token_hex(12)}.sqlite"
+                self._connection, self.path = _connect(path), path
+            connection = self._connection
             with connection:
                 if not self._written:
                     meta |= {"format": codec.FORMAT, "start": codec.encode(history.start)}

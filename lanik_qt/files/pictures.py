@@ -19,7 +19,8 @@ def picture_key(data: bytes) -> str:
 
 def open_picture(data: bytes) -> "Image":
     """Reads the header alone. Pillow is used since Qt's WebP reader is missing on some systems."""
-    from PIL import Image
+    # Naming the WebP plugin spares Pillow from loading all the others to find it.
+    from PIL import Image, WebPImagePlugin  # noqa: F401
 
     too_large = BadInput(f"its picture has more than {MOST_PIXELS // 10**6} million pixels")
     try:

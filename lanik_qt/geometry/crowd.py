@@ -15,6 +15,7 @@ class Crowd:
         self._y = np.array([body.at[1] for body in self.bodies], dtype=float)
         self._radius = np.array([body.width for body in self.bodies], dtype=float) / 2
         self.widest = float(self._radius.max(initial=0)) * 2
+        self.longest_reach = max((body.reach for body in self.bodies), default=0.0)
 
     def near(self, a: Point, b: Point, within: float) -> list[Body]:
         """Those whose edge comes this close to the segment from `a` to `b`."""

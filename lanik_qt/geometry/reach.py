@@ -47,11 +47,10 @@ def contacts(
     found = {id: foes for id, foes in earlier.items() if id not in changed}
     for id in {foe for gone in changed for foe in earlier.get(gone, ())}.difference(changed):
         found[id] = {foe: how for foe, how in found[id].items() if foe not in changed}
-    longest = max((body.reach for body in crowd.bodies), default=0.0)
     for a in crowd.bodies:
         if a.id not in changed:
             continue
-        for b in crowd.near(a.at, a.at, a.radius + longest + SLACK):
+        for b in crowd.near(a.at, a.at, a.radius + crowd.longest_reach + SLACK):
             if b.side == a.side or (b.id in changed and b.id < a.id):
                 continue
             if gap(a, b) <= max(a.reach, b.reach) + SLACK:

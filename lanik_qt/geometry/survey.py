@@ -1,7 +1,7 @@
 """All measurements of one position, each taken once and only when asked for."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -15,8 +15,11 @@ from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.shelter import shelter
 from lanik_qt.model.facts import Body, Contact, Cover, Group, Lane, Line, Shelter
-from lanik_qt.model.plane import SLACK, Point, distance_to, toward
+from lanik_qt.model.plane import SLACK, Point, toward
 from lanik_qt.model.state import House
+
+# When more bodies than this have changed, measuring afresh beats working out what still holds.
+_FEW = 12
 
 
 class Terrain:
@@ -41,6 +44,13 @@ class MapSurvey:
         before = earlier.bodies if earlier else {}
         changed = {id for id, body in bodies.items() if before.get(id) != body}
         changed |= before.keys() - bodies.keys()
+        self._screened: dict[tuple[int, int], bool] = {}
+        if earlier and len(changed) <= _FEW:
+            stirred = self.around(
+                some[id] for id in changed for some in (before, bodies) if id in some
+            )
+            kept = earlier._screened.items()
+            self._screened = {pair: found for pair, found in kept if stirred.isdisjoint(pair)}
         known = earlier.contacts if earlier else {}
         self.contacts: reach.Contacts = reach.contacts(
             self.crowd, self._barriers, self._house, known, changed
@@ -75,15 +85,22 @@ class MapSurvey:
         body = self.bodies[actor]
         return [other.id for other in self.crowd.by_distance(body.at) if other.side != body.side]
 
+    def around(self, bodies: Iterable[Body]) -> set[int]:
+        found = set()
+        for body in bodies:
+            near = self.crowd.near(body.at, body.at, body.radius + self.crowd.longest_reach + SLACK)
+            found |= {body.id, *(other.id for other in near)}
+        return found
+
     def screened(self, actor: int, target: int) -> bool:
-        a, b = self.bodies[actor], self.bodies[target]
-        if reach.gap(a, b) < 0.25:
-            return False
-        return any(
-            other.id not in (actor, target)
-            and distance_to(other.at, a.at, b.at) < other.radius - SLACK
-            for other in self.crowd.near(a.at, b.at, 0.0)
-        )
+        found = self._screened.get((actor, target))
+        if found is None:
+            a, b = self.bodies[actor], self.bodies[target]
+            others = self.crowd.near(a.at, b.at, -SLACK)
+            found = any(other.id not in (actor, target) for other in others)
+            if reach.gap(a, b) <= self.crowd.longest_reach:
+                self._screened[actor, target] = found
+        return found
 
     def shelter(self, id: int) -> Shelter:
         # He is taken to put his back to it, so turning him needs no new measurement.

@@ -1,6 +1,6 @@
 """What the map measures. Facts carry their evidence, so that the scene can draw why."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -124,6 +124,9 @@ class Survey(Protocol):
 
     def enemies(self, actor: int) -> list[int]:
         """Those still standing, nearest first."""
+
+    def around(self, bodies: Iterable[Body]) -> set[int]:
+        """These, and all whose hand combat they could get in the way of."""
 
     def screened(self, actor: int, target: int) -> bool:
         """Whether another body stands between the two."""

@@ -10,7 +10,7 @@ Shape = Literal["line", "dashes", "arrow", "bar", "area", "ring", "arc", "sector
 Tone = Literal["plain", "faint", "good", "warn", "bad", "guard"]
 
 
-class Mark(Struct, frozen=True):
+class Mark(Struct, frozen=True, cache_hash=True):
     shape: Shape
     points: Path
     tone: Tone = "plain"

@@ -107,8 +107,8 @@ class Judge(Protocol):
     def opponent(self, id: int) -> int | None:
         """The one he is fighting hand to hand."""
 
-    def overview(self) -> Sequence[Mark]:
-        """Who fights whom, and the formations."""
+    def overview(self, before: "Judge | None" = None) -> Sequence[Mark]:
+        """Who fights whom, and the formations. `before` judged the game before a previewed move."""
 
     def situation(self, id: int) -> Sequence[Mark]:
         """His reach and shelter."""

@@ -1,5 +1,6 @@
 """Starts the app."""
 
+import gc
 import os
 import signal
 import sys
@@ -20,7 +21,7 @@ _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 def run(file: Path | None, opened: Opened | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise BadInput("there is no display to open a window on; `lanik render` needs none")
-    app = QApplication(["lanik"])
+    app = QApplication(["lanik", "-style", "Fusion"])
     app.setApplicationName("Lanik")
     app.setWindowIcon(icon("lanik", side=128))
 
@@ -35,4 +36,6 @@ def run(file: Path | None, opened: Opened | None) -> int:
     window.resize(QSize(1500, 920).boundedTo(app.primaryScreen().availableSize() - QSize(0, 30)))
     window.start(file, opened)
     window.show()
+    gc.freeze()
+    gc.enable()
     return app.exec()

@@ -34,7 +34,7 @@ class Presenter(QObject):
         session, was_dragging = self.desk.session, self._dragging
         self._dragging = False
         self._clear_results()
-        self.scene.show(session.game, session.survey, session.judge)
+        self.scene.show(session.game, session.survey, session.judge.overview())
         if was_dragging:
             self.desk.show(None)
         self._show_selection()
@@ -77,7 +77,7 @@ class Presenter(QObject):
         """Shows the game as it would be if the drag ended here."""
         self._dragging = True
         self._clear_results()
-        self.scene.show(drag.game, drag.survey, drag.judge)
+        self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
         self._ring_selection()
         self.scene.tool.show(_trail(drag))
         foe = drag.judge.opponent(drag.leader)

@@ -43,7 +43,7 @@ def preview(scene: MapScene) -> QImage:
 
 def scene_of(session: Session, *, measured: bool = True) -> MapScene:
     scene = MapScene(session)
-    scene.show(session.game, session.survey, session.judge if measured else None)
+    scene.show(session.game, session.survey, session.judge.overview() if measured else ())
     return scene
 
 

@@ -81,7 +81,6 @@ def apply(app: QApplication, *, dark: bool) -> None:
         palette.setColor(
             QPalette.ColorGroup.Disabled, each, QColor(t.muted).darker(140 if dark else 75)
         )
-    app.setStyle("Fusion")
     app.setFont(font(13))
     app.setPalette(palette)
     app.setStyleSheet(f"""
@@ -111,6 +110,5 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QScrollBar::handle {{ background: {t.line}; border-radius: 4px; min-height: 24px; }}
         QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
         QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-        QFrame#notice {{ background: {t.panel}; border: 1px solid {t.accent}; border-radius: 7px; }}
-        QFrame#notice[bad="true"] {{ border: 2px solid {t.bad}; }}
+        QFrame#notice {{ background: {t.panel}; border-radius: 7px; }}
     """)

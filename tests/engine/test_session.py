@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 
 from arena import SPACE, A, Arena, B, hero, orc, parts, ring, wall
 from lanik_qt.engine.drag import Drag
+from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session, best_attack
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.model import commands as c
+from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Override
 from lanik_qt.rules.dice import RollNeeded, SeededDice, Throw
@@ -172,3 +174,14 @@ def test_undo_redo_and_saving_round_trip(tmp_path, pick):
     for cursor in pick.sample(range(len(states)), 20):
         opened.go_to(cursor)
         assert opened.game == states[cursor]
+
+
+@given(pick=st.randoms(use_true_random=True))
+def test_a_preview_draws_what_a_fresh_measurement_would(pick):
+    arena = Session(open_file(MAPS / pick.choice(["2_niche.toml", "3_shield_wall.toml"])).history)
+    arena.judge.overview()
+    leader = pick.choice(list(arena.game.fighters))
+    drag = Drag(arena, leader, [leader])
+    for _ in range(12):
+        drag.to((pick.uniform(7, 13), pick.uniform(3, 9)), lifted=True)
+        assert drag.judge.overview(arena.judge) == Session(History(drag.game)).judge.overview()

@@ -36,10 +36,17 @@ class Division:
         self._position = position
         links = [link for line in position.survey.lines for link in line.links if link.wedged]
         self.wedged = {id for link in links for id in link.wedged}
-        self._breached = {id for link in links for id in (link.left, link.right)}
+        breached = {id for link in links for id in (link.left, link.right)}
         stars = _Stars()
         self._pair(stars, [*filter(None, [choice]), *position.game.pairings])
-        self._against = stars.against
+        self._unbroken = {
+            id
+            for id in position.line_of.keys() - breached
+            if all(
+                position.in_front(id, foe) and not position.in_rear_rank(id)
+                for foe in stars.against.get(id, ())
+            )
+        }
         self.fights = [self._fight(loner, opponents) for loner, opponents in stars.all()]
         self.fight_of = {id: fight for fight in self.fights for id in fight.fighters}
 
@@ -49,14 +56,7 @@ class Division:
 
     def intact(self, id: int) -> bool:
         """Whether he has his place in a line, with no enemy beside him or on his flank."""
-        position, foes = self._position, self._against.get(id, ())
-        measured = (
-            id in position.line_of
-            and id not in self._breached
-            and not (foes and position.in_rear_rank(id))
-            and all(position.in_front(id, foe) for foe in foes)
-        )
-        return position.ruled(None, id, "phalanx", measured)
+        return self._position.ruled(None, id, "phalanx", id in self._unbroken)
 
     def holds_phalanx(self, id: int) -> bool:
         fight = self.fight_of.get(id)
@@ -66,35 +66,40 @@ class Division:
         position = self._position
         contacts, formed, screened = position.contacts, position.line_of, position.survey.screened
         # Rounded, so that equal gaps keep their order however the position is turned.
-        near = [
-            (a, b)
-            for _, a, b in sorted(
-                (round(how.gap, 3), a, b) for a, foes in contacts.items() for b, how in foes.items()
-            )
+        gaps = [
+            (int(how.gap * 1000 + 0.5), a, b)
+            for a, foes in contacts.items()
+            for b, how in foes.items()
         ]
-        free = stars.free
+        near = [(a, b) for _, a, b in sorted(gaps)]
+        taken = stars.against
 
         for a, b in ordered:
             if b in contacts.get(a, ()):
                 stars.join(a, b, fixed=True)
         if formed:
             for a, b in near:
-                if free(a) and free(b) and self._opposite(a, b) and not screened(a, b):
+                if (
+                    a not in taken
+                    and b not in taken
+                    and self._opposite(a, b)
+                    and not screened(a, b)
+                ):
                     stars.join(a, b)
             for a, b in near:
-                if a in self.wedged and free(a) and free(b):
+                if a in self.wedged and a not in taken and b not in taken:
                     stars.join(a, b)
         loose = [(a, b) for a, b in near if a not in formed and b not in formed] if formed else near
         foe_of = {id: position.standing(id).foe for id in contacts}
         begun = [(a, b) for a, b in loose if foe_of[a] == b]
         for a, b in sorted(begun, key=lambda pair: not position.standing(pair[0]).struck):
-            if free(a):
+            if a not in taken:
                 stars.join(a, b)
         for a, b in loose:
-            if free(a) and free(b):
+            if a not in taken and b not in taken:
                 stars.join(a, b)
         for a, b in near:
-            if free(a) and self._may_join(a, b):
+            if a not in taken and self._may_join(a, b):
                 stars.join(a, b)
 
     def _opposite(self, a: int, b: int) -> bool:

@@ -17,7 +17,7 @@ from lanik_qt.rules.lanik.hand import hand_blow, needs_initiative, out_of_turn, 
 from lanik_qt.rules.lanik.missile import Shot, shot_out_of_turn
 from lanik_qt.rules.lanik.rolls import break_chance
 from lanik_qt.rules.lanik.scores import Blow, DamageKind
-from lanik_qt.rules.protocol import Assessment, Intent, Measurement, Movement
+from lanik_qt.rules.protocol import Assessment, Intent, Judge, Measurement, Movement
 
 _FACTS = (
     "distance", "shelter", "surround_limit", "from_behind", "phalanx",
@@ -35,6 +35,7 @@ _VERBS = {
 class LanikJudge:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
+        self._overview: marks.Overview | None = None
 
     def actions(self, actor: int, target: int) -> Sequence[str]:
         battle = self._battle
@@ -166,8 +167,11 @@ class LanikJudge:
     def opponent(self, id: int) -> int | None:
         return self._battle.foe(id)
 
-    def overview(self) -> Sequence[Mark]:
-        return list(marks.overview(self._battle))
+    def overview(self, before: Judge | None = None) -> Sequence[Mark]:
+        if self._overview is None:
+            earlier = before._overview if isinstance(before, LanikJudge) else None
+            self._overview = marks.Overview(self._battle, earlier)
+        return self._overview.marks
 
     def situation(self, id: int) -> Sequence[Mark]:
         if self._battle.bodies[id].fallen:

@@ -1,7 +1,7 @@
 """Lanik's measurements, as marks for the map."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from lanik_qt.model.facts import Body, Line
 from lanik_qt.model.marks import Mark, Tone
@@ -10,6 +10,7 @@ from lanik_qt.model.reports import signed
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
+from lanik_qt.rules.lanik.division import Fight
 from lanik_qt.rules.lanik.hand import at_his_back, roles
 from lanik_qt.rules.lanik.missile import Shot, longest_shot
 from lanik_qt.rules.lanik.ring import limit_for
@@ -32,25 +33,47 @@ def _above(body: Body, clearance: float = 0.3) -> Point:
     return body.at[0], body.at[1] - body.radius - clearance
 
 
-def overview(battle: Battle) -> Iterator[Mark]:
-    bodies = battle.bodies
-    for line in battle.survey.lines:
-        yield from _line(battle, line)
-    for fight in battle.division.fights:
-        loner, active = bodies[fight.loner], battle.active(fight)
-        attackers = roles(battle, fight) if fight.takes_turns else None
-        for id in fight.opponents:
-            link = _edges(bodies[id], loner, 0.85)
-            if id not in active:
-                yield Mark("dashes", link, "faint")
-                yield Mark("tag", (_above(bodies[id], -0.1),), "faint", "waits")
-            elif attackers and len(attackers) == 1:
-                yield Mark("arrow", link if id in attackers else link[::-1], "warn")
-            elif (len(active) > 1 or loner.forms_line) and at_his_back(battle, id, fight.loner):
-                yield Mark("arrow", link, "bad")
-                yield Mark("tag", (_above(bodies[id], -0.1),), "bad", "behind +2")
-            else:
-                yield Mark("arrow" if len(fight.opponents) > 1 else "line", link, "warn")
+class Overview:
+    """The marks of every line and fight. Those that a move left alone come from `earlier`."""
+
+    def __init__(self, battle: Battle, earlier: "Overview | None" = None) -> None:
+        self._battle = battle
+        self._marks: dict[Hashable, list[Mark]] = {}
+        known, stirred = {}, set()
+        if earlier:
+            known, before = earlier._marks, earlier._battle
+            moved = [id for id, now in battle.fighters.items() if before.fighters[id] is not now]
+            stirred = battle.survey.around(at.bodies[id] for id in moved for at in (before, battle))
+        division = battle.division
+        for line in battle.survey.lines:
+            key: Hashable = (line, *map(division.holds_phalanx, line.members))
+            still = key in known and stirred.isdisjoint(line.members)
+            self._marks[key] = known[key] if still else list(_line(battle, line))
+        for fight in division.fights:
+            key = (fight, fight.loner in battle.line_of)
+            still = key in known and stirred.isdisjoint(fight.fighters)
+            self._marks[key] = known[key] if still else list(_fight(battle, fight))
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [mark for marks in self._marks.values() for mark in marks]
+
+
+def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
+    bodies, loner, active = battle.bodies, battle.bodies[fight.loner], battle.active(fight)
+    attackers = roles(battle, fight) if fight.takes_turns else None
+    for id in fight.opponents:
+        link = _edges(bodies[id], loner, 0.85)
+        if id not in active:
+            yield Mark("dashes", link, "faint")
+            yield Mark("tag", (_above(bodies[id], -0.1),), "faint", "waits")
+        elif attackers and len(attackers) == 1:
+            yield Mark("arrow", link if id in attackers else link[::-1], "warn")
+        elif (len(active) > 1 or loner.forms_line) and at_his_back(battle, id, fight.loner):
+            yield Mark("arrow", link, "bad")
+            yield Mark("tag", (_above(bodies[id], -0.1),), "bad", "behind +2")
+        else:
+            yield Mark("arrow" if len(fight.opponents) > 1 else "line", link, "warn")
 
 
 def _line(battle: Battle, line: Line) -> Iterator[Mark]:

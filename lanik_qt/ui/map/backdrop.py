@@ -12,9 +12,8 @@ from lanik_qt.model.board import Floor, Ground
 from lanik_qt.model.plane import Path, ahead, bearing, between, length
 from lanik_qt.model.state import Light
 from lanik_qt.ui import theme
-from lanik_qt.ui.map.pictures import Mipmap
+from lanik_qt.ui.map.pictures import TILE_METRES, Mipmap, tile
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
-from lanik_qt.ui.map.textures import TILE_METRES, tile
 from lanik_qt.ui.map.walls import Masonry
 
 _SOIL = ("earth", "sand", "grass")

@@ -1,10 +1,16 @@
 """Images at halving sizes, so that any zoom draws from one close to its own."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from lanik_qt.files.pictures import open_picture
+from lanik_qt.model.board import Ground
+from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
+
+TILE_METRES = 10
 
 
 class Mipmap:
@@ -18,6 +24,12 @@ class Mipmap:
 
     def at_least(self, width: float) -> QImage:
         return next((image for image in self._levels if image.width() >= width), self._levels[-1])
+
+
+@cache
+def tile(ground: Ground) -> Mipmap:
+    """Ground for a map that has no picture."""
+    return Mipmap(QImage(str(RESOURCES / "ground" / f"{ground}.jpg"), "JPEG"))
 
 
 def decode_picture(data: bytes) -> Mipmap:

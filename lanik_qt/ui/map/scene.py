@@ -1,6 +1,6 @@
 """The scene: a view of one game, in metres. Its items hold no state of the game."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QObject, QRect, QRectF
 from PySide6.QtGui import QPainter
@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from lanik_qt.engine.session import Session
 from lanik_qt.model.facts import Survey
+from lanik_qt.model.marks import Mark
 from lanik_qt.model.state import Game
-from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.doors import Doors
 from lanik_qt.ui.map.overlay import Layer
@@ -42,14 +42,14 @@ class MapScene(QGraphicsScene):
             view.resetCachedContent()
         self.update()
 
-    def show(self, game: Game, survey: Survey, judge: Judge | None) -> None:
+    def show(self, game: Game, survey: Survey, overview: Iterable[Mark]) -> None:
         self.game, self.survey = game, survey
         if game.light != self.backdrop.light:
             self.backdrop.light = game.light
             self.repaint_backdrop()
         self.doors.show(game.open_doors)
         self.tokens.show(game, survey, self.zoom, self.ratio)
-        self.fights.show(judge.overview() if judge else ())
+        self.fights.show(overview)
 
     def place_labels(self, always: Collection[int] = ()) -> None:
         self._labelled = always

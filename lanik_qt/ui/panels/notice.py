@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from lanik_qt.ui import theme
 from lanik_qt.ui.panels.widgets import button, text
 
 
@@ -25,8 +26,8 @@ class Notice(QFrame):
     def say(self, words: str, *, bad: bool = False) -> None:
         """Bad news stays until it is dismissed or the game moves on."""
         self.message.setText(words)
-        self.setProperty("bad", bad)
-        self.style().polish(self)
+        edge = theme.current().bad if bad else theme.current().accent
+        self.setStyleSheet(f"#notice {{ border: 2px solid {edge}; }}")
         width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
         self.setGeometry(
             max(10, (self._window.width() - 360 - width) // 2),

@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -45,12 +44,12 @@ class _Model(QAbstractListModel):
 class _Delegate(QStyledItemDelegate):
     def __init__(self, parent: QTableView, paint: Callable[[QPainter, QRect, int], None]) -> None:
         super().__init__(parent)
-        self._paint = paint
+        self._view, self._paint = parent, paint
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         style: Any = option
         painter.save()
-        if style.state & QStyle.StateFlag.State_Selected:
+        if self._view.selectionModel().isSelected(index):
             painter.fillRect(style.rect, QColor(theme.current().raised))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint(painter, style.rect, index.row())

@@ -1,17 +1,17 @@
-"""Ground for maps that have no picture: seamless tiles, painted once from a fixed seed."""
+"""Paints the seamless tiles in `resources/ground` from a fixed seed. Run it after changing one."""
 
 import random
 from collections.abc import Callable
 from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from lanik_qt.model.board import Ground
-from lanik_qt.ui.map.pictures import Mipmap
+from lanik_qt.model.bundled import RESOURCES
+from lanik_qt.ui.map.pictures import TILE_METRES
 
-TILE_METRES = 10
-_PIXELS = 720
+_PIXELS = 768
 
 
 def _shade(colour: str, by: float, alpha: int = 255) -> QColor:
@@ -20,18 +20,19 @@ def _shade(colour: str, by: float, alpha: int = 255) -> QColor:
     return shaded
 
 
-def _mottle(painter: QPainter, dice: random.Random, cells: int, strength: float) -> None:
-    """Soft patches of light and dark: a small random image, stretched and repeated."""
-    noise = QImage(
-        dice.randbytes(cells * cells), cells, cells, cells, QImage.Format.Format_Grayscale8
-    )
-    brush = noise.convertToFormat(QImage.Format.Format_RGB32)
-    painter.save()
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Overlay)
-    painter.setOpacity(strength)
-    painter.scale(TILE_METRES / cells, TILE_METRES / cells)
-    painter.fillRect(QRectF(0, 0, cells, cells), brush)
-    painter.restore()
+@cache
+def _mottle() -> QImage:
+    """Soft patches of light and dark at three sizes: small random images, stretched and mixed."""
+    dice, mixed = random.Random(0), QImage(240, 240, QImage.Format.Format_RGB32)
+    with QPainter(mixed) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for cells, opacity in ((6, 1.0), (30, 0.4), (240, 0.3)):
+            grey = dice.randbytes(cells * cells)
+            noise = QImage(grey, cells, cells, cells, QImage.Format.Format_Grayscale8)
+            painter.setOpacity(opacity)
+            painter.setTransform(QTransform.fromScale(240 / cells, 240 / cells))
+            painter.fillRect(QRectF(0, 0, cells, cells), noise.convertToFormat(mixed.format()))
+    return mixed
 
 
 def _courses(
@@ -68,13 +69,11 @@ def _pebbles(painter: QPainter, dice: random.Random, colour: str, count: int) ->
 
 
 def _tufts(painter: QPainter, dice: random.Random, colour: str) -> None:
-    for _ in range(520):
-        at = _spot(dice)
-        painter.setPen(QPen(_shade(colour, dice.choice((-22, -14, 18, 28)), 170), 0.016))
-        for lean in (-0.05, 0, 0.05):
-            painter.drawLine(
-                at, at + QPointF(lean + dice.uniform(-0.02, 0.02), -dice.uniform(0.05, 0.1))
-            )
+    for shade in (-22, -14, 18, 28):
+        painter.setPen(QPen(_shade(colour, shade, 170), 0.016))
+        roots = [(_spot(dice), dice.uniform(0.06, 0.1)) for _ in range(130)]
+        leans = (-0.05, 0, 0.05)
+        painter.drawLines([QLineF(at, at + QPointF(x, -tall)) for at, tall in roots for x in leans])
 
 
 _Detail = Callable[[QPainter, random.Random, str], None]
@@ -88,8 +87,7 @@ _GROUNDS: dict[Ground, tuple[str, _Detail]] = {
 }
 
 
-@cache
-def tile(ground: Ground) -> Mipmap:
+def tile(ground: Ground) -> QImage:
     colour, detail = _GROUNDS[ground]
     image, dice = QImage(_PIXELS, _PIXELS, QImage.Format.Format_RGB32), random.Random(ground)
     image.fill(QColor(colour))
@@ -100,6 +98,12 @@ def tile(ground: Ground) -> Mipmap:
         painter.scale(_PIXELS / TILE_METRES, _PIXELS / TILE_METRES)
         painter.setPen(Qt.PenStyle.NoPen)
         detail(painter, dice, colour)
-        for cells, strength in ((7, 0.1), (30, 0.07), (240, 0.07)):
-            _mottle(painter, dice, cells, strength)
-    return Mipmap(image)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Overlay)
+        painter.setOpacity(0.24)
+        painter.drawImage(QRectF(0, 0, TILE_METRES, TILE_METRES), _mottle())
+    return image
+
+
+if __name__ == "__main__":
+    for name in _GROUNDS:
+        tile(name).save(str(RESOURCES / "ground" / f"{name}.jpg"), None, 86)

@@ -1,0 +1,37 @@
+"""The commands' arguments."""
+
+import argparse
+from pathlib import Path
+
+from lanik_qt import __version__
+
+_FILE = "a scenario (.toml), a saved game (.lanik) or a Universal VTT map"
+
+
+def new_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lanik",
+        usage="lanik [FILE]\n       lanik COMMAND ...",
+        description=f"A tactical table. With no command it opens the app. FILE is {_FILE}.",
+    )
+    parser.add_argument("--version", action="version", version=f"lanik {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="lanik")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about)
+        added.add_argument("file", metavar="FILE", type=Path, help=_FILE)
+        added.add_argument("--json", action="store_true", help="print one JSON value")
+        return added
+
+    explain = command("explain", "Show what the map measures and what the rules make of an attack.")
+    explain.add_argument("attacker", metavar="ATTACKER")
+    explain.add_argument("target", metavar="TARGET")
+    explain.add_argument("--action", type=str.lower, help="attack, shoot, rise, group or charge")
+    explain.add_argument(
+        "--damage", type=str.lower, help="wound, impact, grapple, disarm or switch"
+    )
+    command("info", "Check a file and summarise it.")
+    render = command("render", "Draw a file as the app would. Needs no display.")
+    render.add_argument("-o", "--output", metavar="OUT.png", type=Path, required=True)
+    render.add_argument("--view", type=str.lower, choices=("gm", "table"), default="gm")
+    return parser
