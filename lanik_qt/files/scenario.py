@@ -54,6 +54,8 @@ from lanik_qt.rules.registry import ruleset_named
 
 # More than this many fighters on one square metre is a mistake, and would take very long.
 _MOST_IN_A_PILE = 50
+# A fighter with no facing looks for an enemy in view among this many of the nearest.
+_LOOKED_FOR = 24
 
 
 class WallEntry(Struct, frozen=True, omit_defaults=True):
@@ -217,7 +219,8 @@ def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
     """Turns each toward the nearest enemy he can see, and notes who stands where he cannot."""
     survey, fighters, notes = Surveyor(game).measure(game), dict(game.fighters), []
     for id in unturned:
-        seen = (other for other in survey.enemies(id) if survey.in_view(id, other))
+        near = (other for other in survey.enemies(id)[:_LOOKED_FOR] if not fighters[other].hidden)
+        seen = (other for other in near if survey.in_view(id, other))
         if (enemy := next(seen, None)) is not None:
             facing = bearing(fighters[id].at, fighters[enemy].at)
             fighters[id] = replace(fighters[id], facing=round(facing, 6))

@@ -1,6 +1,7 @@
 """The bodies that are still standing, indexed by place."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,16 @@ class Crowd:
         close = (np.hypot(x, y) - self._radius <= within).nonzero()[0]
         return [self.bodies[index] for index in close.tolist()]
 
-    def by_distance(self, point: Point) -> list[Body]:
+    @cached_property
+    def _roll(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.array([b.id for b in self.bodies]), np.array([b.side for b in self.bodies])
+
+    def enemies(self, side: str, point: Point) -> list[int]:
+        """Those of other sides, nearest to the point first."""
+        if not self.bodies:
+            return []
+        ids, sides = self._roll
+        hostile = sides != side
         # Rounded, so that equal distances keep their order however the position is turned.
-        far = np.hypot(self._x - point[0], self._y - point[1]).round(3)
-        return [self.bodies[index] for index in far.argsort(kind="stable").tolist()]
+        far = np.hypot(self._x[hostile] - point[0], self._y[hostile] - point[1]).round(3)
+        return list(ids[hostile][far.argsort(kind="stable")].tolist())

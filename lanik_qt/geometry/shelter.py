@@ -192,18 +192,16 @@ class _Surroundings:
 
     def _around(self, *points: Point, radius: float = 1.1) -> tuple[Segment, ...]:
         """The stretches of wall to show as evidence."""
-        reach = radius * self.width
-        return tuple(
-            _within(piece, point, reach)[:2]
-            for point in points
-            for piece in self.pieces
-            if distance_to(point, piece.a, piece.b) < reach
-            and self._seen(foot(point, piece.a, piece.b))
-        )
-
-    def _seen(self, point: Point) -> bool:
-        clear = cast(self.at, bearing(self.at, point), self.pieces)
-        return clear >= math.dist(self.at, point) - self.rough
+        shown = []
+        for point in points:
+            reach = radius * self.width
+            near = [p for p in self.pieces if distance_to(point, p.a, p.b) < reach]
+            for piece in (_within(piece, point, reach) for piece in near):
+                middle = between(piece.a, piece.b)
+                clear = cast(self.at, bearing(self.at, middle), near)
+                if clear >= math.dist(self.at, middle) - self.rough:
+                    shown.append((piece.a, piece.b))
+        return tuple(shown)
 
 
 def _within(piece: Piece, centre: Point, radius: float) -> Piece:

@@ -136,7 +136,7 @@ class Survey(Protocol):
     def lane(self, actor: int, target: int) -> Lane: ...
 
     def in_view(self, actor: int, target: int) -> bool:
-        """A quick look along the centre line, for walls only."""
+        """A quick look at the target's middle and edges, for high walls only."""
 
     def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover: ...
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from lanik_qt.model.board import Board, Place
 
-MOST_FIGHTERS = 20_000
+MOST_FIGHTERS = 5000
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"]
 Posture = Literal["standing", "crouching", "lying"]

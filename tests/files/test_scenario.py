@@ -108,3 +108,9 @@ def test_an_exported_scenario_opens_as_the_same_position(path, tmp_path):
     export_scenario(history, tmp_path / "out.toml")
     again = open_file(tmp_path / "out.toml").history.game
     assert replace(again, seed=0) == replace(history.game, seed=0)
+
+
+def test_no_one_turns_toward_a_hidden_enemy(read):
+    text = """fighters = [{ name = "H", side = "a", at = [5, 5] },
+        { name = "spy", side = "b", at = [5, 8], hidden = true }]"""
+    assert read(text).history.game.fighters[1].facing == 0

@@ -1,6 +1,7 @@
 """A shot: range, wind, cover, shields and groups."""
 
 from functools import cached_property
+from itertools import islice
 
 from lanik_qt.model.facts import Group
 from lanik_qt.model.plane import SLACK, metres
@@ -12,8 +13,8 @@ from lanik_qt.rules.lanik.scores import FROM_BEHIND, Blow, DamageKind, Scorer, n
 from lanik_qt.rules.lanik.sheet import LanikSheet, segments_to_load
 
 SHOTS = ("shoot", "rise", "group")
-# A shooter tries this many of the nearest enemies in view before he gives up.
-_CANDIDATES = 8
+# A shooter tries this many of the nearest unengaged enemies before he gives up.
+_CANDIDATES = 12
 
 
 def longest_shot(sheet: LanikSheet) -> float:
@@ -201,21 +202,18 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
     if fighter.hidden and not ordered:
         return None
     enemies, aim = battle.survey.enemies(actor), battle.standing(actor).aim
-    longest, tried = longest_shot(battle.sheet(actor)), 0
-    for target in [*(id for id in (*ordered, aim) if id in enemies), *enemies]:
-        if target is None or tried >= _CANDIDATES:
-            break
-        if target not in ordered and (
-            battle.fighters[target].hidden
-            or target in battle.contacts
-            or battle.survey.distance(actor, target) > longest + SLACK
-            or not battle.survey.in_view(actor, target)
-        ):
+    free = (id for id in enemies if id not in battle.contacts and not battle.fighters[id].hidden)
+    nearest = list(islice(free, _CANDIDATES))
+    if aim is not None and (aim in nearest or aim in free):
+        nearest.insert(0, aim)
+    for target in [*(id for id in ordered if id in enemies), *nearest]:
+        if not battle.survey.in_view(actor, target):
             continue
-        tried += 1
         shot = Shot(battle, actor, target)
         if shot.hidden and fighter.posture == "crouching":
             shot = Shot(battle, actor, target, "rise")
         if shot.band and not shot.hidden and (target in ordered or not shot.friends):
             return shot
+        if not shot.band and target not in (*ordered, aim):
+            break  # the rest are farther still
     return None

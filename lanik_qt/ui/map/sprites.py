@@ -23,34 +23,18 @@ class Look(NamedTuple):
     health: float = 1.0  # the share that is left
     posture: Posture = "standing"
     fallen: bool = False
-    badge: str = ""
 
 
-def token(look: Look, radius: float, ratio: float) -> QPixmap:
-    """The fighter fills a circle of `radius` pixels in the middle of the pixmap."""
-    base = _token(look._replace(badge=""), round(radius, 1), ratio)
-    if not look.badge or radius < 11 or look.fallen:
-        return base
-    pixmap, size = base.copy(), max(9, min(15, round(radius * 0.42)))
-    middle = pixmap.deviceIndependentSize().width() / 2
-    tag = _badge(look.badge, size, ratio)
-    extent = tag.deviceIndependentSize()
-    with QPainter(pixmap) as painter:
-        painter.drawPixmap(
-            QPointF(middle - extent.width() / 2, middle + radius - extent.height()), tag
-        )
-    return pixmap
-
-
-@lru_cache(maxsize=1024)
-def _badge(text: str, size: int, ratio: float) -> QPixmap:
+@lru_cache(maxsize=4096)
+def badge(text: str, size: int, ratio: float) -> QPixmap:
     font = theme.font(size, bold=True)
     width, height = QFontMetrics(font).horizontalAdvance(text) + 6, size + 3
     return _pill(text, size, "#ffffff", max(width, height), height, ratio, bold=True)
 
 
 @lru_cache(maxsize=128)
-def _token(look: Look, radius: float, ratio: float) -> QPixmap:
+def token(look: Look, radius: float, ratio: float) -> QPixmap:
+    """The fighter fills a circle of `radius` pixels in the middle of the pixmap."""
     half = math.ceil(radius * 1.15) + 1
     pixmap = blank(2 * half, 2 * half, ratio)
     with QPainter(pixmap) as painter:

@@ -42,18 +42,13 @@ def centre(item: QGraphicsPixmapItem, pixmap: QPixmap, down: float = 0.0) -> Non
     item.setOffset(-size.width() / 2, down - size.height() / 2)
 
 
-def badge(name: str) -> str:
-    """What tells him from his fellows when his label has no room."""
-    number = re.search(r"\d{1,3}$", name)
-    return number[0] if number else ""
-
-
 class Token:
     def __init__(self, scene: QGraphicsScene) -> None:
         self.sprite, self.label = pinned(scene, 10), pinned(scene, 30)
         self.pointer = QGraphicsPolygonItem(polygon(_POINTER), self.sprite)
         self.pointer.setBrush(QColor("#fff"))
         self.pointer.setPen(pen("#15161a", 0.05))
+        self.badge = QGraphicsPixmapItem(self.sprite)
         self.drawn: tuple[object, ...] = ()
         self.radius = 0.0
 
@@ -69,6 +64,16 @@ class Token:
             self.sprite.setOpacity(0.5 if fighter.hidden else 1)
             self.pointer.setScale(self.radius)
             self.pointer.setVisible(not look.fallen)
+            # His number tells him from his fellows when his label has no room.
+            number = (
+                None if look.fallen or self.radius < 11 else re.search(r"\d{1,3}$", fighter.name)
+            )
+            self.badge.setVisible(number is not None)
+            if number:
+                size = 9 if self.radius < 26 else 13
+                centre(
+                    self.badge, sprites.badge(number[0], size, ratio), self.radius - size / 2 - 2
+                )
             name = fighter.name if len(fighter.name) <= 24 else f"{fighter.name[:23]}…"
             self.label.setPixmap(sprites.label(name, "#fff", ratio, 11))
         at = QPointF(*fighter.at)
@@ -84,6 +89,8 @@ class Tokens:
         self._shown: dict[int, tuple[Fighter, Body]] = {}
         self._view: tuple[object, ...] = ()
         self._zoom = 1.0
+        self._placed: set[int] | None = None  # whose labels have room; None after any change
+        self._named: set[int] = set()
         self.taken: set[Cell] = set()  # by tokens and their labels
 
     def show(self, game: Game, survey: Survey, zoom: float, ratio: float) -> None:
@@ -93,6 +100,7 @@ class Tokens:
         for id in self.by_id.keys() - game.fighters.keys():
             token = self.by_id.pop(id)
             self._shown.pop(id, None)
+            self._placed = None
             self._scene.removeItem(token.sprite)
             self._scene.removeItem(token.label)
         for id, fighter in game.fighters.items():
@@ -106,11 +114,12 @@ class Tokens:
                 health,
                 fighter.posture,
                 body.fallen,
-                badge(fighter.name),
             )
             if id not in self.by_id:
                 self.by_id[id] = Token(self._scene)
             self.by_id[id].show(fighter, body, look, zoom, ratio)
+            if id not in self._shown or _footprint(*self._shown[id]) != _footprint(fighter, body):
+                self._placed = None
             self._shown[id] = (fighter, body)
 
     def at(self, point: Point) -> int | None:
@@ -123,14 +132,22 @@ class Tokens:
         return min(hits)[2] if hits else None
 
     def place_labels(self, always: Collection[int] = ()) -> None:
-        """Each goes below or above its token, or is left out where it would hide something."""
-        zoom = self._zoom
+        stale = self._named
+        if self._placed is None:
+            self._placed, stale = self._find_room(), set(self.by_id)
+        self._named = set(always)
+        for id in (stale | self._named) & self.by_id.keys():
+            self.by_id[id].label.setVisible(id in self._placed or id in always)
+
+    def _find_room(self) -> set[int]:
+        """A label goes below or above its token, or is left out where it would hide something."""
+        zoom, placed = self._zoom, set()
         taken = self.taken = set()
         standing = {id: body for id, (_, body) in self._shown.items() if not body.fallen}
         for id, body in standing.items():
             side = min(1.2 * self.by_id[id].radius, 150)
             taken.update(cells_under(body.at[0] * zoom, body.at[1] * zoom, side, side))
-        for id in sorted(self._shown, key=lambda id: id not in always):
+        for id in self._shown:
             token, (x, y) = self.by_id[id], self._shown[id][1].at
             size = token.label.pixmap().deviceIndependentSize()
             width, height = size.width(), size.height()
@@ -141,9 +158,14 @@ class Tokens:
                 if taken.isdisjoint(cells):
                     found = shift
                     taken |= cells
+                    placed.add(id)
                     break
-            token.label.setVisible(found is not None or id in always)
             token.label.setOffset(-width / 2, (found or down) - height / 2)
+        return placed
+
+
+def _footprint(fighter: Fighter, body: Body) -> tuple[object, ...]:
+    return fighter.name, body.at, body.width, body.fallen
 
 
 def cells_under(x: float, y: float, width: float, height: float) -> Iterator[Cell]:

@@ -40,9 +40,9 @@ class Placer(Tool):
 
     def release(self, pointer: Pointer) -> None:
         desk, fighter = self._desk, self._fighter(pointer)
-        near = desk.session.survey.crowd.by_distance(fighter.at)
-        if enemy := next((body for body in near if body.side != fighter.side), None):
-            fighter = replace(fighter, facing=round(bearing(fighter.at, enemy.at), 2))
+        for enemy in desk.session.survey.crowd.enemies(fighter.side, fighter.at)[:1]:
+            facing = bearing(fighter.at, desk.game.fighters[enemy].at)
+            fighter = replace(fighter, facing=round(facing, 2))
         id = desk.game.next_id
         desk.submit(Add((fighter,)))
         desk.select([id])
