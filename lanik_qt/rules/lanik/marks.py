@@ -96,7 +96,7 @@ def _line(battle: Battle, line: Line) -> Iterator[Mark]:
     for end in line.exposed:
         man = bodies[line.members[end]]
         flank = man.facing + (-100 if end == 0 else 100)
-        yield Mark("sector", (man.at,), "warn", "", man.width, flank, 80)
+        yield Mark("sector", (man.at,), "warn", "", man.width * 1.3, flank, 80)
 
 
 def reach(battle: Battle, id: int) -> Mark:
@@ -128,7 +128,7 @@ def ranges(battle: Battle, id: int) -> Iterator[Mark]:
             far = longest * fifths / 5
             text = f"{band} ({signed(penalty) if penalty else 0}) to {metres(far)}"
             yield Mark("ring", (body.at,), "faint", radius=far)
-            yield Mark("tag", (ahead(body.at, body.facing - 12, far),), "faint", text)
+            yield Mark("tag", (ahead(body.at, body.facing - 20, far),), "faint", text)
 
 
 def hand(battle: Battle, blow: Blow) -> Iterator[Mark]:

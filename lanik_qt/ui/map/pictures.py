@@ -29,7 +29,7 @@ class Mipmap:
 @cache
 def tile(ground: Ground) -> Mipmap:
     """Ground for a map that has no picture."""
-    return Mipmap(QImage(str(RESOURCES / "ground" / f"{ground}.jpg"), "JPEG"))
+    return Mipmap(QImage(str(RESOURCES / "ground" / f"{ground}.jpg")))
 
 
 def decode_picture(data: bytes) -> Mipmap:

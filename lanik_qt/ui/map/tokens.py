@@ -21,7 +21,7 @@ from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.shapes import pen, polygon
 
 SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be smaller than this
-_POINTER = ((1.2, 0.0), (0.8, 0.25), (0.88, 0.0), (0.8, -0.25))
+_POINTER = ((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3))
 _CELL = 6  # pixels; labels keep out of each other's cells
 Cell = tuple[int, int]
 
@@ -71,9 +71,8 @@ class Token:
             self.badge.setVisible(number is not None)
             if number:
                 size = 9 if self.radius < 26 else 13
-                centre(
-                    self.badge, sprites.badge(number[0], size, ratio), self.radius - size / 2 - 2
-                )
+                centre(self.badge, sprites.badge(number[0], size, ratio))
+                self.badge.setPos(round(self.radius * 0.62), round(self.radius * 0.66))
             name = fighter.name if len(fighter.name) <= 24 else f"{fighter.name[:23]}…"
             self.label.setPixmap(sprites.label(name, "#fff", ratio, 11))
         at = QPointF(*fighter.at)

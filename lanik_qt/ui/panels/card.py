@@ -13,20 +13,20 @@ from lanik_qt.rules.protocol import Assessment
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.icons import blank
-from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
+from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.rows import write
 
-_WIDTH, _PAD, _LINE = 392, 13, 17
+_WIDTH, _PAD, _LINE = 372, 12, 17
 _INNER = _WIDTH - 2 * _PAD
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ORIGINS = {"derived": "d", "house": "h"}
 
 
 class Card(QWidget):
-    def __init__(self, desk: Desk, view: MapView) -> None:
-        super().__init__(view)
-        self._desk, self._view = desk, view
+    def __init__(self, desk: Desk, view: MapView, table: QWidget) -> None:
+        super().__init__(table)
+        self._desk, self._view, self._table = desk, view, table
         self._drawn: tuple[object, ...] = ()
         self._pixmap = QPixmap()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -59,6 +59,7 @@ class Card(QWidget):
             self.update()
         self._keep_clear(aim)
         self.show()
+        self.raise_()
 
     def _footer(self, aim: Assessment) -> str:
         if self._view.map.game is not self._desk.game:
@@ -68,11 +69,11 @@ class Card(QWidget):
         return f"{click}  ·  A: other action  ·  O: override"
 
     def _keep_clear(self, aim: Assessment) -> None:
-        """Takes the corner that hides least of the two fighters and what lies between them."""
+        """Takes a corner of the map that hides nothing of the attack, or else lies on the log."""
         view, fighters = self._view, self._view.map.game.fighters
         ends = fighters[aim.attack.actor].at, fighters[aim.attack.target].at
-        weights = {0.0: 4, 0.25: 1, 0.5: 2, 0.75: 1, 1.0: 8}
-        spots = [(view.pixel(between(*ends, share)), weight) for share, weight in weights.items()]
+        margin = round(30 + 1.5 * view.map.zoom)
+        spots = [view.pixel(between(*ends, n / 8)) for n in range(9)]
         right, bottom = view.width() - self.width() - 10, view.height() - self.height() - 10
         corners = [
             QPoint(10, 10),
@@ -80,17 +81,18 @@ class Card(QWidget):
             QPoint(right, bottom),
             QPoint(10, bottom - 34),
         ]
-
-        def hidden(corner: QPoint) -> int:
-            box = QRect(corner, self.size())
-            return sum(
-                weight
-                for margin in (0, 45, 110)
-                for spot, weight in spots
-                if box.adjusted(-margin, -margin, margin, margin).contains(spot)
+        clear = (
+            corner
+            for corner in sorted(corners, key=lambda corner: corner != self.pos())
+            if not any(
+                map(
+                    QRect(corner, self.size()).adjusted(-margin, -margin, margin, margin).contains,
+                    spots,
+                )
             )
-
-        self.move(min(corners, key=lambda corner: (hidden(corner), corner != self.pos())))
+        )
+        aside = self._table.rect().bottomRight() - self.rect().bottomRight() - QPoint(4, 4)
+        self.move(next(clear, aside))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -122,7 +124,7 @@ class _Drawing:
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(self.colours.line, 1))
-            painter.setBrush(faded(self.colours.panel, 0.97))
+            painter.setBrush(QColor(self.colours.panel))
             painter.drawRoundedRect(QRectF(0.5, 0.5, _WIDTH - 1, height - 1), 8, 8)
             self._heading(painter)
             y = 96

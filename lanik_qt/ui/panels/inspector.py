@@ -39,7 +39,7 @@ class Inspector(QWidget):
                 row += 1
             column = 0
             for field in fields:
-                wide = field.kind == "text" or max(map(len, field.choices), default=0) > 10
+                wide = field.kind in ("text", "choice")
                 if wide and column:
                     row, column = row + 1, 0
                 editor = self.editors[field.key] = Editor(field, partial(self._edit, field.key))

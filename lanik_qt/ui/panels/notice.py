@@ -30,7 +30,7 @@ class Notice(QFrame):
         self.setStyleSheet(f"#notice {{ border: 2px solid {edge}; }}")
         width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
         self.setGeometry(
-            max(10, (self._window.width() - 360 - width) // 2),
+            max(10, (self._window.width() - 380 - width) // 2),
             76,
             width,
             self.heightForWidth(width),

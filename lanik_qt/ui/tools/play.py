@@ -37,7 +37,11 @@ class PlayTool(Tool):
 
     def _on_handle(self, pointer: Pointer) -> bool:
         handle = self._presenter.handle()
-        return handle is not None and math.dist(handle, pointer.at) * self._scene.zoom <= 8
+        if handle is None or self._desk.actor is None:
+            return False
+        # On a small token the handle must leave most of him to drag.
+        within = min(9, self._scene.tokens.by_id[self._desk.actor].radius * 0.4)
+        return math.dist(handle, pointer.at) * self._scene.zoom <= within
 
     def _door(self, pointer: Pointer) -> int | None:
         return self._scene.doors.at(pointer.at, max(0.3, 8 / self._scene.zoom))
