@@ -18,4 +18,4 @@ class Mark(Struct, frozen=True, cache_hash=True):
     radius: float = 0.0  # ring, arc and sector lie around the first point
     bearing: float = 0.0
     spread: float = 0.0
-    row: int = 0  # a tag sits above its point, raised by this many tags
+    row: float = 0  # a tag sits above its point, raised by this many tags; -0.5 centres it

@@ -40,8 +40,8 @@ class Presenter(QObject):
         self._show_selection()
 
     def name(self, id: int | None) -> None:
-        """Shows the label of the fighter under the pointer, even in a crowd."""
-        self.scene.place_labels([each for each in (self.desk.actor, id) if each is not None])
+        """Shows the label of the fighter under the pointer, unless the card names him."""
+        self.scene.place_labels([] if id is None or self.desk.aim else [id])
 
     def handle(self) -> Point | None:
         """Where the selected fighter can be taken to turn him."""
@@ -79,7 +79,6 @@ class Presenter(QObject):
         self._clear_results()
         self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
         self._ring_selection()
-        self.scene.tool.show(_trail(drag))
         foe = drag.judge.opponent(drag.leader)
         self.desk.show(
             None
@@ -89,6 +88,7 @@ class Presenter(QObject):
             )
         )
         self._measure(drag.judge)
+        self.scene.tool.show(_trail(drag))
 
     def _show_results(self) -> None:
         act, bodies = self.desk.session.history.last, self.scene.survey.bodies
@@ -122,4 +122,4 @@ def _trail(drag: Drag) -> Iterator[Mark]:
     yield Mark("dashes", path, tone)
     yield Mark("ring", path[:1], "faint", radius=body.radius)
     text = movement.text if movement else "set down by the GM"
-    yield Mark("tag", ((body.at[0], body.at[1] + body.radius),), tone, text, row=-2)
+    yield Mark("tag", ((body.at[0], body.at[1] - body.radius - 0.3),), tone, text)

@@ -81,7 +81,7 @@ def test_a_result_is_changed_from_the_log(gm):
 
 def test_the_loner_backs_into_the_niche(gm):
     gm.open("2_niche.toml")
-    assert sorted(gm.tags("fights")) == ["behind +2", "behind +2", "waits"]
+    assert sorted(gm.tags("fights")) == ["+2", "+2", "waits"]
     gm.key("D", "Space")
     for roll in ("1", "1", *["20"] * 6):
         gm.type(roll)
@@ -91,7 +91,7 @@ def test_the_loner_backs_into_the_niche(gm):
     gm.let_go()
     assert gm["Veteran"].at == pytest.approx((9, 2.7), abs=0.03)
     assert sum(i.target == gm["Veteran"].id for i in gm.desk.agenda) <= 2
-    assert "behind +2" not in gm.tags("fights")
+    assert "+2" not in gm.tags("fights")
 
 
 def test_a_charge_shows_its_lane_and_takes_one_click(gm):

@@ -29,8 +29,8 @@ def _edges(a: Body, b: Body, inset: float = 1.0) -> Segment:
     return toward(a.at, b.at, a.radius * inset), toward(b.at, a.at, b.radius * inset)
 
 
-def _above(body: Body, clearance: float = 0.3) -> Point:
-    return body.at[0], body.at[1] - body.radius - clearance
+def _above(body: Body) -> Point:
+    return body.at[0], body.at[1] - body.radius - 0.3
 
 
 class Overview:
@@ -64,14 +64,15 @@ def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
     attackers = roles(battle, fight) if fight.takes_turns else None
     for id in fight.opponents:
         link = _edges(bodies[id], loner, 0.85)
+        outside = (toward(bodies[id].at, loner.at, -bodies[id].radius - 0.15),)
         if id not in active:
             yield Mark("dashes", link, "faint")
-            yield Mark("tag", (_above(bodies[id], -0.1),), "faint", "waits")
+            yield Mark("tag", outside, "faint", "waits", row=-0.5)
         elif attackers and len(attackers) == 1:
             yield Mark("arrow", link if id in attackers else link[::-1], "warn")
         elif (len(active) > 1 or loner.forms_line) and at_his_back(battle, id, fight.loner):
             yield Mark("arrow", link, "bad")
-            yield Mark("tag", (_above(bodies[id], -0.1),), "bad", "behind +2")
+            yield Mark("tag", outside, "bad", "+2", row=-0.5)
         else:
             yield Mark("arrow" if len(fight.opponents) > 1 else "line", link, "warn")
 

@@ -31,11 +31,12 @@ class Layer:
     """A set of marks that is replaced as a whole. Only those that differ are redrawn."""
 
     def __init__(
-        self, scene: QGraphicsScene, z: float, *, loud: bool = False, avoid: Tokens | None = None
+        self, scene: QGraphicsScene, z: float, *avoid: "Tokens | Layer", loud: bool = False
     ) -> None:
-        """Tags move up until they are clear of the tokens to `avoid`, and of each other."""
+        """Tags move up until they are clear of whatever is to `avoid`, and of each other."""
         self._scene, self._z, self._loud, self._avoid = scene, z, loud, avoid
         self._tagged: dict[Mark, set[Cell]] = {}
+        self.taken: set[Cell] = set()
         self._items: dict[Mark, QGraphicsItem] = {}
         self._zoom = self._ratio = 1.0
 
@@ -54,7 +55,7 @@ class Layer:
         wanted = dict.fromkeys(marks)
         for mark in self._items.keys() - wanted.keys():
             self._scene.removeItem(self._items.pop(mark))
-            self._tagged.pop(mark, None)
+            self.taken -= self._tagged.pop(mark, set())
         for mark in wanted:
             if mark not in self._items:
                 self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
@@ -65,15 +66,15 @@ class Layer:
             mark.text, theme.TONES[mark.tone], self._ratio, size, bold=self._loud
         )
         down = -size / 2 - 3 - mark.row * (size + 8)
-        if self._avoid:
-            (x, y), extent = mark.points[0], pixmap.deviceIndependentSize()
-            taken = (self._avoid.taken, *self._tagged.values())
-            for raised in range(0, 130, 10):
-                middle = (x * self._zoom, y * self._zoom + down - raised)
-                cells = set(cells_under(*middle, extent.width(), extent.height()))
-                if all(map(cells.isdisjoint, taken)):
-                    down, self._tagged[mark] = down - raised, cells
-                    break
+        (x, y), extent = mark.points[0], pixmap.deviceIndependentSize()
+        taken = [each.taken for each in (*self._avoid, self)] if self._avoid else []
+        for raised in range(0, 130, 10):
+            middle = (x * self._zoom, y * self._zoom + down - raised)
+            cells = set(cells_under(*middle, extent.width(), extent.height() - 4))
+            if all(map(cells.isdisjoint, taken)):
+                down, self._tagged[mark] = down - raised, cells
+                self.taken |= cells
+                break
         centre(item, pixmap, down)
         item.setPos(*mark.points[0])
         return item

@@ -28,9 +28,9 @@ class MapScene(QGraphicsScene):
         self.doors = Doors(self, self.game.board)
         self.tokens = Tokens(self, session.ruleset)
         self.fights = Layer(self, 1)
-        self.measurements = Layer(self, 2, avoid=self.tokens)
+        self.measurements = Layer(self, 2, self.tokens, self.fights)
         self.selection = Layer(self, 3, loud=True)
-        self.tool = Layer(self, 4)
+        self.tool = Layer(self, 4, self.measurements)
         self.results = Layer(self, 5, loud=True)
         self._labelled: Collection[int] = ()
 

@@ -90,9 +90,11 @@ class Tokens:
         self._zoom = 1.0
         self._placed: set[int] | None = None  # whose labels have room; None after any change
         self._named: set[int] = set()
+        self._engaged: Collection[int] = ()
         self.taken: set[Cell] = set()  # by tokens and their labels
 
     def show(self, game: Game, survey: Survey, zoom: float, ratio: float) -> None:
+        self._engaged = survey.contacts
         sides = {side: game.side_number(side) for side in game.sides}
         if (zoom, ratio, sides) != self._view:
             self._view, self._zoom, self._shown = (zoom, ratio, sides), zoom, {}
@@ -144,7 +146,7 @@ class Tokens:
         taken = self.taken = set()
         standing = {id: body for id, (_, body) in self._shown.items() if not body.fallen}
         for id, body in standing.items():
-            side = min(1.2 * self.by_id[id].radius, 150)
+            side = min(1.5 * self.by_id[id].radius, 150)
             taken.update(cells_under(body.at[0] * zoom, body.at[1] * zoom, side, side))
         for id in self._shown:
             token, (x, y) = self.by_id[id], self._shown[id][1].at
@@ -152,7 +154,13 @@ class Tokens:
             width, height = size.width(), size.height()
             down = token.radius + 2 + height / 2
             found = None
-            for shift in (down, -down) if id in standing and token.radius > 7 else ():
+            # In a fight his number will do.
+            wanted = (
+                id in standing
+                and token.radius > 7
+                and not (token.badge.isVisible() and id in self._engaged)
+            )
+            for shift in (down, -down) if wanted else ():
                 cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - _CELL))
                 if taken.isdisjoint(cells):
                     found = shift

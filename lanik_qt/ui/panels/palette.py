@@ -28,7 +28,7 @@ class Palette(QWidget):
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setIconSize(QSize(46, 46))
-        self.list.setGridSize(QSize(102, 70))
+        self.list.setGridSize(QSize(110, 68))
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.itemClicked.connect(self.chosen)
         self.list.itemActivated.connect(self.chosen)
@@ -45,7 +45,7 @@ class Palette(QWidget):
         if not self._fighters:
             self._fighters = palette(self._desk.session.ruleset)
             for fighter in self._fighters:
-                self.list.addItem(QListWidgetItem(fighter.name))
+                QListWidgetItem(fighter.name, self.list).setSizeHint(self.list.gridSize())
             self.list.setCurrentRow(0)
         typed = self.side.currentText()
         self.side.clear()
