@@ -83,7 +83,9 @@ def _rows(men: Crowd, barriers: Barriers, house: House) -> Iterator[list[Body]]:
             if askew <= turn:
                 # Squarely beside him goes before a man of the next rank, who is nearer than a gap.
                 cost = far * (1 + askew / 45) / _width(a, b)
-                candidates.append((round(cost, 3), sorted((a.id, b.id)), a, b))
+                level = abs(frame(a.at, a.facing, b.at)[0]) < 0.9 * _width(a, b)
+                rank = (not (level and _tight(a, b, house)), round(cost, 3))
+                candidates.append((rank, sorted((a.id, b.id)), a, b))
     right: dict[int, Body] = {}
     has_left: set[int] = set()
     for _, _, a, b in sorted(candidates, key=lambda candidate: candidate[:2]):
@@ -108,8 +110,6 @@ def _tight(a: Body, b: Body, house: House) -> bool:
 
 
 def _formed(row: list[Body], fallen: list[Body], barriers: Barriers, house: House) -> bool:
-    if len(row) == 2:
-        return _tight(row[0], row[1], house) and all(_walled(row, end, barriers) for end in (0, -1))
     # A gap where a comrade fell was a closed link when the line formed.
     closed = sum(
         _tight(a, b, house)
@@ -118,7 +118,9 @@ def _formed(row: list[Body], fallen: list[Body], barriers: Barriers, house: Hous
         )
         for a, b in pairwise(row)
     )
-    return closed >= 2
+    return closed >= 2 or (
+        closed == len(row) - 1 and all(_walled(row, end, barriers) for end in (0, -1))
+    )
 
 
 def _walled(row: list[Body], end: int, barriers: Barriers) -> bool:

@@ -31,9 +31,9 @@ from lanik_qt.model.state import House
 OPEN = Shelter("open")
 # Feet at least this far apart, as he sees them, lie on opposite walls; closer, in a corner.
 _OPPOSITE = 134.0
-# A second foot belongs to another wall when it lies this far out of the first one's plane.
+# Feet belong to two walls when this far apart, or when one lies well out of the other's plane.
 # A bend of 135 degrees is then too blunt to be a corner.
-_OUT_OF_PLANE = 0.7
+_CORNER, _OUT_OF_PLANE = 59.0, 0.7
 _MOST_PASSAGES = 12
 
 
@@ -50,7 +50,7 @@ def shelter(body: Body, barriers: Barriers, house: House) -> Shelter:
     if not pieces:
         return OPEN
     around = _Surroundings(body, pieces, horizon, house)
-    passage = around.passage()
+    passage = around.passage() or around.hollow()
     if passage and passage.kind in ("narrow", "niche"):
         return passage
     return around.corner() or passage or around.wall() or OPEN
@@ -61,15 +61,19 @@ class _Surroundings:
         self.at, self.width, self.horizon, self.house = body.at, body.width, horizon, house
         self.near = body.radius + house["wall_gap"] * body.width + SLACK
         self.depth = house["recess_depth"] * body.width - SLACK
+        self.long = house["wall_length"] * body.width - SLACK
+        self.widest = house["corridor_width"] * body.width + SLACK
         self.rough = house["roughness"] * body.width
         clipped = [_within(piece, body.at, horizon) for piece in pieces]
         # Posts are too slight to be the side of anything.
-        self.runs = [run for run in _runs(clipped, house["crack"]) if _across(run) >= self.depth]
+        runs = [(_across(run), run) for run in _runs(clipped, house["crack"])]
+        self.runs = [run for across, run in runs if across >= self.depth]
+        self.pillars = [p for across, run in runs if across < self.long for p in run]
         self.pieces = [piece for run in self.runs for piece in run]
-        self.feet = sorted(self._feet())
+        self.feet = sorted(self._feet(body.at))
 
-    def _feet(self) -> Iterator[_Foot]:
-        nearest = [foot(self.at, piece.a, piece.b) for piece in self.pieces]
+    def _feet(self, at: Point) -> Iterator[_Foot]:
+        nearest = [foot(at, piece.a, piece.b) for piece in self.pieces]
         # A vertex is no foot if one of its pieces leads on to somewhere nearer.
         passed = [
             end
@@ -78,23 +82,22 @@ class _Surroundings:
             if math.dist(end, point) > 1e-4
         ]
         for point in set(nearest).difference(passed):
-            far, way = math.dist(self.at, point), bearing(self.at, point)
+            far, way = math.dist(at, point), bearing(at, point)
             if (
                 far < self.horizon - self.width
                 and all(math.dist(point, end) > 1e-6 for end in passed)
-                and cast(self.at, way, self.pieces) >= far - 1e-5
+                and cast(at, way, self.pieces) >= far - 1e-5
             ):
                 yield _Foot(far, way, point)
 
     def wall(self) -> Shelter | None:
-        least = self.house["wall_length"] * self.width - SLACK
         for run in self.runs:
             for piece in run:
                 if distance_to(self.at, piece.a, piece.b) > self.near:
                     continue
                 way = bearing(piece.a, piece.b)
                 along = [frame(self.at, way, end)[0] for p in run for end in (p.a, p.b)]
-                if max(along) - min(along) >= least:
+                if max(along) - min(along) >= self.long:
                     feet = (foot(self.at, p.a, p.b) for p in run)
                     point = min(feet, key=lambda point: math.dist(self.at, point))
                     return Shelter("wall", self._around(point), ((self.at, point),))
@@ -105,7 +108,10 @@ class _Surroundings:
             apart = angle_between(first.bearing, second.bearing)
             if (
                 apart < _OPPOSITE
-                and second.far * math.cos(math.radians(apart)) <= _OUT_OF_PLANE * first.far
+                and (
+                    apart >= _CORNER
+                    or second.far * math.cos(math.radians(apart)) <= _OUT_OF_PLANE * first.far
+                )
                 and self._runs_on(first, second, apart)
                 and self._runs_on(second, first, apart)
             ):
@@ -119,17 +125,19 @@ class _Surroundings:
         beside = cast(self.at, wall.bearing + outward * (90 - apart / 2), self.pieces, SLACK)
         return beside <= 1.9 * wall.far + self.rough
 
-    def passage(self) -> Shelter | None:
-        widest = self.house["corridor_width"] * self.width + SLACK
-        pairs = sorted(
+    def _spans(self, at: Point, feet: list[_Foot]) -> list[tuple[float, _Foot, _Foot]]:
+        """Lines from wall to wall through a body that stands here, shortest first."""
+        return sorted(
             (across, left, right)
-            for left, right in combinations(self.feet, 2)
-            if (across := math.dist(left.at, right.at)) <= widest
-            and distance_to(self.at, left.at, right.at) < self.width / 2 - SLACK
+            for left, right in combinations(feet, 2)
+            if (across := math.dist(left.at, right.at)) <= self.widest
+            and distance_to(at, left.at, right.at) < self.width / 2 - SLACK
             and angle_between(left.bearing, right.bearing) > 60
-        )
+        )[:_MOST_PASSAGES]
+
+    def passage(self) -> Shelter | None:
         doorway = None
-        for across, left, right in pairs[:_MOST_PASSAGES]:
+        for _, left, right in self._spans(self.at, self.feet):
             middle, axis = between(left.at, right.at), bearing(left.at, right.at) + 90
             back, front = cast(middle, axis + 180, self.pieces), cast(middle, axis, self.pieces)
             span = (left.at, right.at)
@@ -139,22 +147,48 @@ class _Surroundings:
                 high = min(front, *(side[1] for side in sides))
                 inside = low - SLACK <= frame(middle, axis, self.at)[0] <= high + SLACK
                 if inside and high - low >= self.depth:
-                    return self._recess_or_corridor(span, across, axis)
-            if doorway is None and min(back, front) >= self.width and self._neck(middle, across):
+                    return self._between(span, None if self._dead_end(span, axis) else axis)
+            if doorway is None and min(back, front) >= self.width and self._doorway(span):
                 doorway = Shelter("corridor", self._around(*span), (span,), axis)
         return doorway
 
-    def _neck(self, middle: Point, across: float) -> bool:
-        """The walls fall away from a doorway's span, but close in on a line across a corner."""
-        room = min(distance_to(middle, piece.a, piece.b) for piece in self.pieces)
-        return room >= 0.85 * across / 2
+    def hollow(self) -> Shelter | None:
+        """At the back of a rounded recess its sides have no feet, so look from farther out."""
+        for steps in (0.5, 1.0, 1.5, 2.0) if self.feet else ():
+            out = self.feet[0].bearing + 180
+            probe = ahead(self.at, out, steps * self.width)
+            chords = (
+                cast(probe, out + turn, self.pieces) + cast(probe, out + turn + 180, self.pieces)
+                for turn in (90, 50, 130)
+            )
+            if cast(self.at, out, self.pieces) < (steps + 0.2) * self.width:
+                break
+            if all(chord > self.widest for chord in chords):
+                continue
+            for _, left, right in self._spans(probe, sorted(self._feet(probe)))[:4]:
+                span, inward = (left.at, right.at), bearing(left.at, right.at) + 90
+                inward += 180 * (frame(left.at, inward, self.at)[0] < 0)
+                if (
+                    angle_between(left.bearing, right.bearing) >= _OPPOSITE
+                    and self.depth <= cast(between(*span), inward, self.pieces) < self.horizon
+                    and any(shapely.contains_xy(p, *self.at) for p in self._pockets(span))
+                ):
+                    return self._between(span, None)
+        return None
 
-    def _recess_or_corridor(self, span: Segment, across: float, axis: float) -> Shelter:
-        closed = self._dead_end(span, axis)
-        walls, way = self._around(*span, radius=1.8), None if closed else axis
-        if across <= self.house["narrow_width"] * self.width + SLACK:
-            return Shelter("narrow", walls, (span,), way)
-        return Shelter("niche" if closed else "corridor", walls, (span,), way)
+    def _doorway(self, span: Segment) -> bool:
+        """Long walls fall away from a doorway's span, but close in on a line across a corner."""
+        if any(distance_to(end, p.a, p.b) < 1e-6 for end in span for p in self.pillars):
+            return False
+        room = min(distance_to(between(*span), piece.a, piece.b) for piece in self.pieces)
+        return room >= 0.85 * math.dist(*span) / 2
+
+    def _between(self, span: Segment, axis: float | None) -> Shelter:
+        """A dead end has no axis."""
+        walls = self._around(*span, radius=1.8)
+        if math.dist(*span) <= self.house["narrow_width"] * self.width + SLACK:
+            return Shelter("narrow", walls, (span,), axis)
+        return Shelter("niche" if axis is None else "corridor", walls, (span,), axis)
 
     def _side(self, start: Point, axis: float) -> tuple[float, float]:
         """How far, back and forth, the wall through `start` keeps to the passage's direction."""
@@ -177,16 +211,17 @@ class _Surroundings:
                 low = min(low, first)
         return low, high
 
-    def _dead_end(self, span: Segment, axis: float) -> bool:
-        """Whether walls shut in the ground on either side of the span."""
+    def _pockets(self, span: Segment) -> list[shapely.Polygon]:
+        """The patches of ground that the walls and the span shut in."""
         lines = shapely.linestrings([span, *((piece.a, piece.b) for piece in self.pieces)])
-        thickness = self.width / 8
-        solid = shapely.union_all(shapely.buffer(lines, thickness, quad_segs=2))
-        pockets = [shapely.Polygon(ring) for p in shapely.get_parts(solid) for ring in p.interiors]
-        middle = between(*span)
+        solid = shapely.union_all(shapely.buffer(lines, self.width / 8, quad_segs=2))
+        return [shapely.Polygon(ring) for p in shapely.get_parts(solid) for ring in p.interiors]
+
+    def _dead_end(self, span: Segment, axis: float) -> bool:
+        middle, pockets = between(*span), self._pockets(span)
         return any(
-            cast(middle, way, self.pieces) < 3 * thickness
-            or any(shapely.contains_xy(p, *ahead(middle, way, 1.5 * thickness)) for p in pockets)
+            cast(middle, way, self.pieces) < 0.4 * self.width
+            or any(shapely.contains_xy(p, *ahead(middle, way, 0.2 * self.width)) for p in pockets)
             for way in (axis, axis + 180)
         )
 

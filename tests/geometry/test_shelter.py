@@ -21,6 +21,16 @@ def recess(width, depth, back=0.55):
     ]
 
 
+def rounded(width):
+    """A recess with a half circle for its end, which lies 0.55 m behind the origin."""
+    r = width / 2
+    arc = [
+        (r * math.cos(n * math.pi / 16), r - 0.55 - r * math.sin(n * math.pi / 16))
+        for n in range(17)
+    ]
+    return [wall((r, 3), *arc, (-r, 3))]
+
+
 def corridor(width, off=0):
     return [long_wall(off - width / 2), long_wall(off + width / 2)]
 
@@ -69,6 +79,15 @@ CASES = {
     "too shallow a narrow recess": (recess(1.4, 0.6), "wall"),
     "a narrow recess": (recess(1.6, 1.2), "narrow"),
     "a just wider recess": (recess(1.65, 1.2), "niche"),
+    "a narrow rounded recess": (rounded(1.5), "narrow"),
+    "a wide rounded recess": (rounded(3), "niche"),
+    "a chamfered recess": (
+        [wall((-1.5, 4), (-1.5, 0.5), (-0.6, -0.5), (0.6, -0.5), (1.5, 0.5), (1.5, 4))],
+        "niche",
+    ),
+    "a rounded hall": (rounded(6), "wall"),
+    "off-centre in a blunt corner": ([wall((8, -0.5), (-0.85, -0.5), (-5.35, 7.294))], "niche"),
+    "between two pillars": ([box(-0.4, -1.8, 0.4, -1), box(-0.4, 1, 0.4, 1.8)], "open"),
     "a closet": ([box(-1.4, -1.4, 1.4, 1.4)], "niche"),
     "a 3.2 m corridor": (corridor(3.2), "corridor"),
     "at its side": (corridor(3, off=0.9), "corridor"),

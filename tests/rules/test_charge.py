@@ -93,3 +93,11 @@ def test_a_long_lane_takes_several_segments():
 
 def test_no_one_charges_out_of_a_fight():
     assert "in a fight" in run_up(12, orc("X", -13, 1.2)).explain("H", "O", "charge").reason
+
+
+def test_speed_is_lost_when_he_has_to_turn_about():
+    arena = Arena(hero("H", 0, 0, weapon=SPEAR, mount="horse"), orc("O", 90, 0))
+    arena.roll(arena.attack("H", "O", "charge"))
+    arena.submit(arena.drag("O", (70, 0), lifted=True).command())
+    arena.roll(SPACE)
+    assert (arena.explain("H", "O", "charge").facts["gait"], arena.due()) == ("trot", {})

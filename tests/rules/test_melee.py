@@ -187,3 +187,19 @@ def test_moves_in_one_segment_add_up():
     assert arena.drag("H", (10, 0)).movement.text == "10 m of 24 m · run"
     arena.roll(SPACE)
     assert arena.drag("H", (10, 0)).movement.text == "2 m of 9 m · walk"
+
+
+def test_flight_draws_a_blow_from_whomever_he_leaves_even_one_who_has_acted():
+    arena = Arena(hero("H", 0, 0, facing=0), *ring(2, weapon=SHARP))
+    arena.roll(arena.attack("o2", "H"), 20)
+    arena.move("H", (0.5, 1.5), (2.2, 1.5), dice=(12, 3))
+    assert (arena["H"].wounds, arena.name(arena.history.last.reports[1].actor)) == (3, "o2")
+
+
+def test_one_who_cannot_reach_takes_no_place_in_the_ring():
+    arena = Arena(
+        hero("H", 0, 0, weapon={"length": 3}),
+        orc("o1", 3.5, 0, elevation=0.5), orc("o2", 3.5, 1.2, elevation=0.5), orc("o3", 0, 1.1),
+        walls=[wall((-0.6, 9), (-0.6, -0.6), (9, -0.6))],
+    )  # fmt: skip
+    assert set(arena.due()) == {"H", "o3"}

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from arena import SPACE, Arena, hero, orc, parts, wall
@@ -127,3 +129,31 @@ def test_a_lone_man_behind_the_line_is_a_rear_rank_until_he_steps_up():
     assert "reserve" not in arena.due()
     arena.move("reserve", (3.2, -1), (3.2, 0))
     assert arena.survey.lines[0].members[0] == arena.id("reserve")
+
+
+def men(*places, side=hero, facing=90):
+    name = side.__name__[0]
+    return [side(f"{name}{n}", *at, style="phalanx", facing=facing) for n, at in enumerate(places)]
+
+
+def test_a_line_may_be_ragged():
+    (found,) = Arena(*men((1, 0), (2, 0), (3, 0.75), (4, 0), (5, 0))).survey.lines
+    assert (len(found.members), any(link.gap for link in found.links)) == (5, False)
+
+
+def test_a_flanker_who_is_busy_elsewhere_still_costs_the_bonus():
+    others = orc("O", 1, 1.5), orc("F", -0.2, 0), hero("friend", -1.3, 0)
+    arena = Arena(*men((1, 0), (2, 0), (3, 0)), *others)
+    assert (arena.opponent("F"), arena.explain("O", "h0").facts["phalanx"]) == ("friend", False)
+
+
+def test_a_wedge_does_not_fight_through_a_body():
+    front = men(*((x, 0) for x in (1, 2, 3, 5, 6, 7)))
+    arena = Arena(*front, orc("W", 4, 0), orc("a", 3, 1.5), orc("b", 5, 1.5))
+    assert arena.opponent("W") in ("h2", "h3")
+
+
+@pytest.mark.parametrize("xs", list(permutations((1, 2, 3))))
+def test_lines_half_a_place_apart_pair_everyone(xs):
+    orcs = men(*((x + 0.5, 1.5) for x in (2, 3, 1)), side=orc, facing=270)
+    assert len(Arena(*men(*((x, 0) for x in xs)), *orcs).due()) == 6

@@ -18,7 +18,8 @@ class Charge:
         self.battle, self.actor, self.target = battle, actor, target
         self.lane: Lane = battle.survey.lane(actor, target)
         standing, sheet = battle.standing(actor), battle.sheet(actor)
-        self.carried = standing.run_up if standing.aim == target else 0.0
+        ahead = standing.aim == target and battle.in_front(actor, target)
+        self.carried = standing.run_up if ahead else 0.0
         measured = None if self.lane.stop else self.carried + self.lane.run_up
         self.run_up: float | None = battle.ruled(actor, target, "run_up", measured)
         full = battle.house["run_up_mounted" if sheet.mounted else "run_up_on_foot"]
@@ -126,4 +127,4 @@ def still_charging(battle: Battle, actor: int) -> Charge | None:
     if not standing.run_up or standing.acted or aim is None or aim not in battle.fighters:
         return None
     charge = Charge(battle, actor, aim)
-    return None if charge.blow().reason else charge
+    return charge if charge.carried and not charge.blow().reason else None

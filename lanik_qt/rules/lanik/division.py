@@ -1,10 +1,12 @@
 """Dividing a brawl into fights in which one side has a single fighter."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import Struct
 
-from lanik_qt.model.plane import SLACK
+from lanik_qt.model.plane import SLACK, frame
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import Style
 
@@ -37,6 +39,7 @@ class Division:
         links = [link for line in position.survey.lines for link in line.links if link.wedged]
         self.wedged = {id for link in links for id in link.wedged}
         breached = {id for link in links for id in (link.left, link.right)}
+        breached |= self._flanked()
         stars = _Stars()
         self._pair(stars, [*filter(None, [choice]), *position.game.pairings])
         self._unbroken = {
@@ -62,6 +65,28 @@ class Division:
         fight = self.fight_of.get(id)
         return self.intact(id) and (fight is None or fight.style == "phalanx")
 
+    def _flanked(self) -> set[int]:
+        """Men of a line with an enemy at their side or back, even one who fights someone else."""
+        position, found = self._position, set()
+        for enemy in position.contacts.keys() - position.line_of.keys() if position.line_of else ():
+            men = {
+                id: how for id, how in position.contacts[enemy].items() if id in position.line_of
+            }
+            nearest = min((how.gap for how in men.values()), default=0.0) + SLACK
+            found |= {
+                id
+                for id, how in men.items()
+                if how.gap <= nearest and how.reaches and not position.in_front(id, enemy)
+            }
+        return found
+
+    def _along_line(self, pair: Pairing) -> tuple[float, ...]:
+        """Pairing equally near men from one end of a line to the other leaves no one stranded."""
+        a, b = (self._position.bodies[id] for id in pair)
+        members = self._position.line_of[a.id].members
+        way = 1 if members[0] < members[-1] else -1
+        return min(members), way * members.index(a.id), way * frame(a.at, a.facing, b.at)[1]
+
     def _pair(self, stars: "_Stars", ordered: Iterable[Pairing]) -> None:
         position = self._position
         contacts, formed, screened = position.contacts, position.line_of, position.survey.screened
@@ -71,23 +96,21 @@ class Division:
             for a, foes in contacts.items()
             for b, how in foes.items()
         ]
-        near = [(a, b) for _, a, b in sorted(gaps)]
+        gaps.sort()
+        near = [(a, b) for _, a, b in gaps]
         taken = stars.against
 
         for a, b in ordered:
             if b in contacts.get(a, ()):
                 stars.join(a, b, fixed=True)
         if formed:
-            for a, b in near:
-                if (
-                    a not in taken
-                    and b not in taken
-                    and self._opposite(a, b)
-                    and not screened(a, b)
-                ):
-                    stars.join(a, b)
-            for a, b in near:
-                if a in self.wedged and a not in taken and b not in taken:
+            for _, equal in groupby(gaps, itemgetter(0)):
+                pairs = ((a, b) for _, a, b in equal if a not in taken and b not in taken)
+                for a, b in sorted((p for p in pairs if self._opposite(*p)), key=self._along_line):
+                    if a not in taken and b not in taken and not screened(a, b):
+                        stars.join(a, b)
+            for a, b in near if self.wedged else ():
+                if a in self.wedged and a not in taken and b not in taken and not screened(a, b):
                     stars.join(a, b)
         loose = [(a, b) for a, b in near if a not in formed and b not in formed] if formed else near
         foe_of = {id: position.standing(id).foe for id in contacts}

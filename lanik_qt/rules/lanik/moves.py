@@ -24,23 +24,14 @@ def steps(battle: Battle, id: int, distance: float) -> bool:
     return step > 0 and distance <= step + SLACK and bool(battle.opponents(id))
 
 
-def flees(battle: Battle, id: int, distance: float, after: Survey) -> bool:
+def left_behind(battle: Battle, id: int, distance: float, after: Survey) -> list[int]:
+    """The opponents whom he flees from by this move."""
     if not battle.begun(id) or steps(battle, id, distance):
-        return False
+        return []
     fight = battle.division.fight_of[id]
-    if id != fight.loner and id not in battle.active(fight):
-        return False
-    return not any(other in after.contacts.get(id, ()) for other in fight.against(id))
-
-
-def pursuers(battle: Battle, id: int) -> list[int]:
-    """Those who get a blow at his back."""
-    fight = battle.division.fight_of[id]
-    return [
-        other
-        for other in (battle.active(fight) if id == fight.loner else (fight.loner,))
-        if may_strike(battle, other, id) and not battle.standing(other).acted
-    ]
+    active = battle.active(fight)
+    opponents = active if id == fight.loner else (fight.loner,) * (id in active)
+    return [other for other in opponents if other not in after.contacts.get(id, ())]
 
 
 def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
@@ -57,8 +48,8 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     named = pace or list(limits)[-1]
     limit = max(0.0, max(limits.values()) - standing.moved)
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
-    if flees(battle, id, far, after):
-        blows = len(pursuers(battle, id))
+    if left := left_behind(battle, id, far, after):
+        blows = sum(may_strike(battle, other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
         return Movement(f"{text} · flight{drawn}", "bad", limit, facing)
     if len(battle.opponents(id)) > 1 and battle.begun(id):
@@ -73,7 +64,7 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
 
 def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
     body, foes = battle.bodies[id], after.contacts.get(id, {})
-    if body.forms_line and not flees(battle, id, length(path), after):
+    if body.forms_line and not left_behind(battle, id, length(path), after):
         return body.facing
     if foes:
         known = battle.foe(id)
@@ -88,11 +79,11 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
     after = play.measure(replace(battle.game, fighters=battle.fighters | ends))
     for id, path in paths.items():
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
-        stepping, fleeing = steps(battle, id, far), flees(battle, id, far, after)
-        verb = "flees" if fleeing else "steps" if stepping else "moves"
+        stepping, left = steps(battle, id, far), left_behind(battle, id, far, after)
+        verb = "flees" if left else "steps" if stepping else "moves"
         play.tell(Report("move", f"{name} {verb} {metres(far)}", told.text, actor=id))
-        if fleeing:
-            _strike_his_back(play, battle, id)
+        if left:
+            _strike_his_back(play, battle, id, left)
             if is_out(play.fighters[id]):
                 continue
         play.place(id, path[-1])
@@ -107,11 +98,12 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
             arrive(play, id)
 
 
-def _strike_his_back(play: Play, battle: Battle, id: int) -> None:
-    for other in pursuers(battle, id):
-        if not standing_of(play.fighters[other]).acted:
+def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> None:
+    for other in left:
+        # When several run at once, he has a blow for one of them.
+        fresh = standing_of(play.fighters[other]).struck == battle.standing(other).struck
+        if fresh and may_strike(battle, other, id):
             strike(play, hand_blow(battle, other, id, fleeing=True))
-    for other in battle.opponents(id):
         if battle.standing(other).foe == id:
             note(play, other, foe=None, role=None)
     note(play, id, fleeing=True, spent=True, foe=None, role=None)

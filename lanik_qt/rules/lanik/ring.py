@@ -28,8 +28,10 @@ def limit_for(position: Position, loner: int, opponent: int, shelter: ShelterKin
 def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Ring:
     shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, opponents))
     screened = position.survey.screened if len(opponents) > 1 else lambda *_: False
+    # One whose weapon is too short to strike takes no one's place.
+    idle = [id for id in opponents if not position.contacts[id][loner].may_strike]
     queue = sorted(
-        opponents,
+        set(opponents).difference(idle),
         key=lambda id: (
             -position.bodies[id].width,
             screened(id, loner),
@@ -55,7 +57,7 @@ def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Rin
     elif shelter == "corridor" and any(position.in_front(loner, id) for id in opponents):
         behind = [id for id in opponents if position.in_rear(loner, id)]
     waiting = tuple(id for id in queue if id not in active)
-    return Ring(shelter, tuple(active), waiting, frozenset(behind))
+    return Ring(shelter, (*active, *idle), waiting, frozenset(behind))
 
 
 def swept(position: Position, loner: int, chosen: int, others: Iterable[int]) -> list[int]:
