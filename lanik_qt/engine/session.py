@@ -13,7 +13,7 @@ from lanik_qt.model.events import Act, changes
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import Game
-from lanik_qt.rules.dice import Rolls, SeededDice, TypedDice
+from lanik_qt.rules.dice import RollNeeded, Rolls, SeededDice, TypedDice
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Assessment, Judge
 
@@ -65,7 +65,7 @@ class Session:
         if isinstance(command, Revise) and self.revisable:
             attempt = _revised(self._attempts[history.cursor], command)
             name = self.game.fighters[command.strike[0]].name
-            verb = "has the dice rolled again for" if command.damage is None else "rules on"
+            verb = "rerolls" if command.damage is None else "rules on"
             told = [Report("gm", f"The GM {verb} {name}’s attack", "This replaces the act above.")]
         attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
         before = history.game_at(attempt.cursor)
@@ -74,7 +74,11 @@ class Session:
         )
         survey = self.surveyor.measure(before)
         play = Play(before, survey.terrain.house, self.surveyor.measure, dice, attempt.rulings)
-        label = carry_out(play, before, attempt.command, self.surveyor)
+        try:
+            label = carry_out(play, before, attempt.command, self.surveyor)
+        except RollNeeded as needed:
+            needed.told = play.reports
+            raise
         after = play.game
         events = changes(self.game, after)
         if not events and not told:

@@ -1,10 +1,10 @@
 """Dice are handed in: seeded by the game, or typed from the real table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
-from lanik_qt.model.reports import StrikeId
+from lanik_qt.model.reports import Report, StrikeId
 
 
 class Throw(NamedTuple):
@@ -37,6 +37,7 @@ class RollNeeded(Exception):
     def __init__(self, throw: Throw) -> None:
         super().__init__(throw.prompt)
         self.throw = throw
+        self.told: Sequence[Report] = ()  # what the dice so far have done
 
 
 # What was typed for each throw. None leaves that one to the app.

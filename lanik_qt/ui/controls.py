@@ -15,7 +15,7 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
 from lanik_qt.ui.panels.house import HouseDialog
-from lanik_qt.ui.panels.widgets import Editor, literal, text
+from lanik_qt.ui.panels.widgets import Editor, finish_typing, literal, text
 from lanik_qt.ui.table import Table
 
 
@@ -30,6 +30,7 @@ def action(
     made.setToolTip(f"{made.iconText()} ({native})")
     made.setData(picture)
     made.setIconVisibleInMenu(False)
+    made.triggered.connect(finish_typing)
     made.triggered.connect(lambda: does())
     return made
 
@@ -54,6 +55,7 @@ class Controls(QObject):
         window.addToolBar(self.toolbar)
         table.view.menu_wanted.connect(self._orders.show_menu)
         table.desk.changed.connect(self._refresh)
+        table.desk.asked.connect(self._refresh)
         table.tool_changed.connect(self._refresh)
         self.restyle()
         self._refresh()
@@ -61,7 +63,7 @@ class Controls(QObject):
     def _edit_menu(self, menu: QMenu) -> None:
         desk, orders = self._desk, self._orders
         self.undo = action(menu, "Undo", "Ctrl+Z", lambda: desk.go_by(-1), "undo")
-        self.redo = action(menu, "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda: desk.go_by(1), "redo")
+        self.redo = action(menu, "Redo", "Ctrl+Y Ctrl+Shift+Z", lambda: desk.go_by(1), "redo")
         menu.addSeparator()
         action(menu, "Select all", "Ctrl+A", orders.select_all)
         action(menu, "Edit the fighter", "I", orders.edit)
@@ -168,7 +170,7 @@ class Controls(QObject):
     def _refresh(self) -> None:
         history = self._desk.session.history
         for each, act in ((self.undo, history.last), (self.redo, history.undone)):
-            each.setEnabled(act is not None)
+            each.setEnabled(act is not None or self._desk.throw is not None)
             each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
         for tool, each in self._tools.items():
             each.setChecked(tool is self._table.view.tool)

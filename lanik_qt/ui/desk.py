@@ -1,6 +1,6 @@
 """The GM's side of one open game: what he has selected, what he points at, and his dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +10,7 @@ from lanik_qt.files.autosave import Journal
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.commands import Attack, Command, ResolveSegment
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.dice import RollNeeded, Throw
 from lanik_qt.rules.protocol import Assessment
@@ -33,6 +34,8 @@ class Desk(QObject):
         self.real_dice = False
         self.snap = False
         self.throw: Throw | None = None
+        self.told: Sequence[Report] = ()  # of the act that waits for that die
+        self.dragging = False  # keys do nothing to the game meanwhile
         self._waiting: tuple[Command, dict[Throw, int | None]] | None = None
 
     @property
@@ -78,7 +81,7 @@ class Desk(QObject):
     def submit(self, command: Command) -> None:
         if self._waiting:
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
-        else:
+        elif not self.dragging:
             self._attempt(command, {}, ask=self.real_dice)
 
     def answer(self, roll: int | None, *, rest: bool = False) -> None:
@@ -89,14 +92,14 @@ class Desk(QObject):
 
     def stop_asking(self) -> None:
         if self._waiting:
-            self._waiting = self.throw = None
+            self._waiting, self.throw, self.told = None, None, ()
             self.asked.emit()
 
     def _attempt(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> None:
         try:
             done = self.session.submit(command, typed, ask=ask)
         except RollNeeded as needed:
-            self._waiting, self.throw = (command, typed), needed.throw
+            self._waiting, self.throw, self.told = (command, typed), needed.throw, needed.told
             self.asked.emit()
             return
         except BadInput as error:
@@ -109,10 +112,14 @@ class Desk(QObject):
                 self.select_next_to_act()
 
     def go_by(self, acts: int) -> None:
-        """Undoes or redoes. While a die is awaited, it only calls that act off."""
+        """Undoes or redoes. While a die is awaited, undo takes back the one before it."""
         if self._waiting:
-            self.stop_asking()
-        else:
+            command, typed = self._waiting
+            if acts < 0 and typed:
+                self._attempt(command, dict(list(typed.items())[:-1]), ask=True)
+            elif acts < 0:
+                self.stop_asking()
+        elif not self.dragging:
             self.session.go_to(self.session.history.cursor + acts)
             self._settle(record=True)
 

@@ -111,10 +111,12 @@ class Gallery(QScrollArea):
             )
             for path, s in scenarios.items()
         }
+        unfinished = list(map(self._unfinished, autosave.unfinished()))
         for heading, tiles in (
-            ("Continue a game", list(map(self._unfinished, autosave.unfinished()))),
+            ("Continue a game", unfinished[:4]),
             ("Ready encounters", list(self._encounters.values())),
             ("Recent files", list(map(self._recent, recents.recent_files()))),
+            ("Older unsaved games", unfinished[4:]),
         ):
             if tiles:
                 grid = QGridLayout()

@@ -61,6 +61,7 @@ class Orders:
     def override(self, attack: c.Attack | None = None) -> None:
         if attack := attack or (self._desk.aim.attack if self._desk.aim else None):
             self._table.overrides.take(attack)
+            self._desk.show(None)  # the card may lie on the form
         self._table.tabs.setCurrentWidget(self._table.overrides)
 
     def turn(self, degrees: float) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point, ahead, length, toward
+from lanik_qt.model.plane import Point, ahead, length
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.scene import MapScene
@@ -92,23 +92,18 @@ class Presenter(QObject):
 
     def _show_results(self) -> None:
         act, bodies = self.desk.session.history.last, self.scene.survey.bodies
-        marks, rows = [], Counter[int]()
+        marks, damage = [], Counter[int]()
         for report in act.reports if act else ():
             if report.strike and report.actor is not None and report.target is not None:
                 actor, target = bodies[report.actor], bodies[report.target]
-                text, row = f"−{report.damage}" if report.damage else "miss", rows[target.id]
-                rows[target.id] += 1
-                top = (target.at[0], target.at[1] - target.radius / 2)
-                if report.damage or not row:
-                    marks.append(
-                        Mark("tag", (top,), "bad" if report.damage else "faint", text, row=row)
-                    )
+                damage[target.id] += report.damage
                 if length((actor.at, target.at)) > actor.reach + actor.radius + target.width:
-                    ends = (
-                        toward(actor.at, target.at, actor.radius),
-                        toward(target.at, actor.at, target.radius),
+                    marks.append(
+                        Mark("area", (actor.at, target.at), "bad" if report.damage else "faint")
                     )
-                    marks.append(Mark("area", ends, "bad" if report.damage else "faint"))
+        for id, points in damage.items():
+            text = f"−{points}" if points else "0"
+            marks.append(Mark("tag", (bodies[id].at,), "bad" if points else "faint", text))
         self.scene.results.show(marks)
         self._fade.start(_RESULTS_MS)
 

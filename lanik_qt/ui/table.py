@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
@@ -47,7 +48,7 @@ class Table(QWidget):
         self._lay_out()
         self.use(self.play)
 
-        self.turn.rolled.connect(self.view.setFocus)
+        desk.asked.connect(self._follow_dice)
         self.ready.chosen.connect(self._place)
         self.tabs.currentChanged.connect(self._tab_changed)
         self._decoded.connect(self._show_picture)
@@ -86,9 +87,16 @@ class Table(QWidget):
         if tool is self.placer:
             self.tabs.setCurrentWidget(self.ready)
         self.view.use(tool)
+        self.ready.arm(tool is self.placer)
         self.hint.setText(tool.hint)
         self.view.setFocus()
         self.tool_changed.emit()
+
+    def _follow_dice(self) -> None:
+        """While a die is awaited, a click on the map leaves the keyboard with it."""
+        awaited: Any = self.turn.die if self.desk.throw else None
+        self.view.setFocusProxy(awaited)
+        self.view.setFocus()
 
     def _place(self) -> None:
         self.use(self.placer)

@@ -17,6 +17,7 @@ from lanik_qt.ui.controls import Controls, action
 from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.panels.keys import KeysDialog
 from lanik_qt.ui.panels.notice import Notice
+from lanik_qt.ui.panels.widgets import finish_typing
 from lanik_qt.ui.render import preview, scene_of
 from lanik_qt.ui.table import Table
 
@@ -39,7 +40,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
         self.notice = Notice(self)
         self.setAcceptDrops(True)
-        self.setMinimumSize(900, 600)
+        self.setMinimumSize(1120, 600)
         self.gallery.file_chosen.connect(self.open)
         self.gallery.journal_chosen.connect(self.resume)
         self.gallery.browse.connect(self._browse)
@@ -124,11 +125,13 @@ class Window(QMainWindow):
             old.deleteLater()
         table.desk.warned.connect(self._warn)
         table.desk.changed.connect(self._retitle)
+        table.desk.acted.connect(self._announce)
         self.notice.hide()
         self._show_table()
 
     def _put_away(self) -> None:
         """Closes the open game. If its play cannot be kept, this raises and it stays open."""
+        finish_typing()
         if table := self.table:
             journal = table.desk.journal
             kept = (
@@ -151,6 +154,11 @@ class Window(QMainWindow):
             self.notice.say(words, bad=True)
         else:
             self.notice.hide()
+
+    def _announce(self) -> None:
+        act = self.table.desk.session.history.last if self.table else None
+        if act and act.reports and act.reports[-1].kind == "end" and not self.notice.isVisible():
+            self.notice.say(f"{act.reports[-1].text}.")
 
     def _retitle(self) -> None:
         desk = self.table.desk if self.table and self._pages.currentWidget() is self.table else None
@@ -175,7 +183,10 @@ class Window(QMainWindow):
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        return next((path.parent for path in recents.recent_files()), Path(documents))
+        return next(
+            (path.parent for path in recents.recent_files()),
+            Path(documents) if Path(documents).is_dir() else Path.home(),
+        )
 
     def _browse(self) -> None:
         kinds = f"Games and maps ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -185,7 +196,7 @@ class Window(QMainWindow):
     def _choose(self, table: Table, caption: str, suffix: str) -> Path | None:
         stem = "".join(c for c in table.desk.game.title if c.isalnum() or c in " -_") or "game"
         start = str(self._folder() / f"{stem}{suffix}")
-        name = QFileDialog.getSaveFileName(self, caption, start, f"{caption} (*{suffix})")[0]
+        name = QFileDialog.getSaveFileName(self, "Save as", start, f"{caption} (*{suffix})")[0]
         if not name or name.lower().endswith(suffix):
             return Path(name) if name else None
         path = Path(name + suffix)

@@ -34,11 +34,11 @@ def test_escape_calls_a_drag_off(gm):
     assert gm.scene.tokens.by_id[gm["Guard 5"].id].sprite.pos() == QPointF(8.85, 7)
 
 
-def test_an_act_from_the_keyboard_ends_a_drag(gm):
+def test_keys_do_nothing_to_the_game_during_a_drag(gm):
     gm.hold("Guard 5", (4, 7))
-    gm.key("Delete")
+    gm.key("Space", "Delete")
     gm.let_go()
-    assert [act.label for act in gm.desk.session.history.acts] == ["removal"]
+    assert [act.label for act in gm.desk.session.history.acts] == ["move"]
 
 
 def test_walls_stop_a_drag_unless_shift_is_held(gm):
@@ -159,3 +159,20 @@ def test_it_fits_a_small_laptop_with_the_map_filling_most_of_it(gm):
         QApplication.processEvents()
         assert gm.window.minimumSizeHint().height() < 700
     assert gm.view.width() * gm.view.height() > 0.6 * 1366 * 740
+
+
+def test_what_is_typed_counts_before_a_button_and_enter_frees_the_keys(gm):
+    gm.click("Ogre")
+    gm.key("I")
+    wounds = gm.inspector.editors["wounds"].widget
+    gm.type("3", into=wounds)
+    gm.key("Space")
+    assert (gm["Ogre"].wounds, gm.game.segment) == (3, 2)
+    gm.key("Escape", "Escape")
+    gm.click("Ogre")
+    wounds.setFocus()
+    wounds.selectAll()
+    gm.key("7")
+    gm.press(gm.turn.resolve)
+    assert [act.label for act in gm.desk.session.history.acts[-2:]] == ["edit", "segment 2"]
+    assert gm["Ogre"].wounds == 7

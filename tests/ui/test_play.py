@@ -163,3 +163,18 @@ def test_a_fight_on_a_dungeondraft_map(gm, real_maps, qtbot):
     gm.click((39, 17.1))
     assert len(gm.game.open_doors) == 1
     gm.fight_to_the_end()
+
+
+def test_typed_dice_show_at_once_and_can_be_taken_back(gm):
+    gm.open("2_niche.toml")
+    gm.key("D", "Space")
+    gm.type("1")
+    gm.type("2")
+    assert [entry.report.damage for entry in gm.log.entries] == [2]
+    gm.click((3, 8))
+    gm.key("Z", keys=CTRL)
+    assert (gm.log.entries, gm.desk.throw.purpose) == ([], "damage")
+    gm.type("5")
+    assert [entry.report.damage for entry in gm.log.entries] == [5]
+    gm.key("Escape")
+    assert (gm.log.entries, gm.desk.session.history.acts) == ([], [])

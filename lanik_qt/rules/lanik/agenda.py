@@ -16,7 +16,9 @@ def agenda(battle: Battle) -> list[Intent]:
     for id, body in battle.bodies.items():
         if not body.fallen and id not in battle.division.fight_of:
             intents += _outside_a_fight(battle, id)
-    return sorted(intents, key=lambda intent: intent.action is None)
+    steps = [id for id in battle.division.fight_of if battle.standing(id).step]
+    intents.sort(key=lambda intent: intent.action is None)
+    return [*(Intent(id, "has earned a step: drag him") for id in steps), *intents]
 
 
 def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
@@ -27,12 +29,12 @@ def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
         return
     for id in fight.fighters:
         standing = battle.standing(id)
-        if standing.step:
-            yield Intent(id, "may step: drag him")
         if id in attacks:
             swept = victims(battle, id, attacks[id])
             verb = "attacks" if len(swept) == 1 else "sweeps at"
-            yield Intent(id, f"{verb} {', '.join(map(name, swept))}", attacks[id], "attack")
+            yield Intent(
+                id, f"{verb} {', '.join(map(name, swept))} · {fight.style}", attacks[id], "attack"
+            )
         elif standing.acted:
             yield Intent(id, "has acted")
         elif id != fight.loner and id not in battle.active(fight):

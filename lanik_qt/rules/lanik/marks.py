@@ -61,6 +61,8 @@ class Overview:
 
 def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
     bodies, loner, active = battle.bodies, battle.bodies[fight.loner], battle.active(fight)
+    if step := battle.standing(fight.loner).step:
+        yield Mark("sector", (loner.at,), "good", radius=step, spread=360)
     attackers = roles(battle, fight) if fight.takes_turns else None
     for id in fight.opponents:
         link = _edges(bodies[id], loner, 0.85)

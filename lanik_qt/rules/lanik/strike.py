@@ -46,9 +46,15 @@ def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
     first = [
         play.fighters[id].name for id, total in totals.items() if total == max(totals.values())
     ]
-    text = f"{first[0]} wins initiative" if len(first) == 1 else f"{' and '.join(first)} tie"
-    detail = ", ".join(f"{score.name} {score.total}" for score in scores)
-    play.tell(Report("order", text, f"Initiative: {detail}", tuple(scores)))
+    text = (
+        f"{first[0]} wins initiative"
+        if len(first) == 1
+        else f"{' and '.join(first)} tie for initiative"
+    )
+    detail = " · ".join(
+        f"{score.total} for {score.name}" for score in sorted(scores, key=lambda s: -s.total)
+    )
+    play.tell(Report("order", text, detail, tuple(scores)))
     return totals
 
 

@@ -37,6 +37,8 @@ class Doors:
         thickness = 0.16 if is_open else 0.28
         for colour, width in (("#1c130b", thickness), ("#d39443", thickness - 0.09)):
             items.append(self._scene.addPath(polyline(leaf), pen(colour, width)))
+        for item in items:
+            item.setZValue(4.5)  # over the measurements, under the tokens
         return items
 
     def at(self, point: Point, within: float) -> int | None:

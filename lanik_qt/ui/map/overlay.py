@@ -99,7 +99,7 @@ def _path(mark: Mark) -> QPainterPath:
         (x, y), radius = mark.points[0], mark.radius
         box, path = QRectF(x - radius, y - radius, 2 * radius, 2 * radius), QPainterPath()
         start = -mark.bearing - mark.spread / 2
-        if mark.shape == "ring":
+        if mark.shape == "ring" or mark.spread == 360:
             path.addEllipse(box)
         elif mark.shape == "arc":
             path.arcMoveTo(box, start)

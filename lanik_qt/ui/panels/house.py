@@ -3,12 +3,13 @@
 from functools import partial
 from itertools import groupby
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
 
 from lanik_qt.model.commands import SetHouse
 from lanik_qt.model.state import Value
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, scrolling, text
+from lanik_qt.ui.panels.widgets import Editor, button, scrolling, text
 
 
 class HouseDialog(QDialog):
@@ -34,6 +35,7 @@ class HouseDialog(QDialog):
         about = "These are not in the rulebook. A change holds for this game, and can be undone."
         layout.addWidget(text(about))
         layout.addWidget(scrolling(form))
+        layout.addWidget(button("Close", self.close), 0, Qt.AlignmentFlag.AlignRight)
         self.resize(680, 560)
         desk.changed.connect(self._refresh)
         self._refresh()

@@ -4,13 +4,13 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from lanik_qt.engine.editing import editable, value_of
 from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, scrolling, text
+from lanik_qt.ui.panels.widgets import Editor, finish_typing, scrolling, text
 
 
 class Inspector(QWidget):
@@ -62,9 +62,8 @@ class Inspector(QWidget):
             return
         if not self.editors:
             self._build()
-        focus = QApplication.focusWidget()
-        if self._ids != self._desk.selection and focus and self._form.isAncestorOf(focus):
-            focus.clearFocus()  # what was typed belongs to the fighter it was typed for
+        if self._ids != self._desk.selection:
+            finish_typing()  # it belongs to the fighter it was typed for
         self._ids = ids = self._desk.selection
         self._scroll.setVisible(bool(ids))
         if not ids:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from lanik_qt.ui.panels.widgets import text
+from lanik_qt.ui.panels.widgets import button, text
 
 _MOUSE = (
     ("Click", "Select, attack or open a door"),
@@ -33,3 +34,4 @@ class KeysDialog(QDialog):
         for n, (key, does) in enumerate(rows):
             grid.addWidget(text(key, "strong", wrap=False), n % half, n // half * 2)
             grid.addWidget(text(does, wrap=False), n % half, n // half * 2 + 1)
+        grid.addWidget(button("Close", self.close), half, 3, Qt.AlignmentFlag.AlignRight)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import shared_acts
@@ -28,7 +28,9 @@ class LogPanel(QWidget):
         self._desk = desk
         self._acts: list[Act] = []
         self.entries: list[_Entry] = []
-        self.rows = Rows(38, self._paint_row, lambda entry: entry.report.text)
+        self.rows = Rows(
+            38, self._paint_row, lambda e: f"{e.report.text}\n{e.report.detail}".strip()
+        )
         self.rows.setAccessibleName("Log")
         self.rows.selectionModel().selectionChanged.connect(self._itemise)
         self.details = text(style="muted")
@@ -48,6 +50,7 @@ class LogPanel(QWidget):
         layout.addWidget(self.details)
         layout.addWidget(self._revising)
         desk.changed.connect(self._refresh)
+        desk.asked.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -58,9 +61,14 @@ class LogPanel(QWidget):
         self._acts[same:] = history.acts[same : history.cursor]
         for n, act in enumerate(self._acts[same:], same):
             self.entries += [_Entry(n, act.segment, report) for report in act.reports]
+        segment = self._desk.game.segment
+        self.entries += [_Entry(history.cursor, segment, report) for report in self._desk.told]
         self.rows.show_rows(self.entries)
         self._itemise()
         self.rows.scrollToBottom()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self.rows, self.rows.scrollToBottom)  # once it has its height
 
     def _chosen(self) -> _Entry | None:
         chosen = self.rows.selectionModel().selectedIndexes()

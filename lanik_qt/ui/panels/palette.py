@@ -46,7 +46,6 @@ class Palette(QWidget):
             self._fighters = palette(self._desk.session.ruleset)
             for fighter in self._fighters:
                 QListWidgetItem(fighter.name, self.list).setSizeHint(self.list.gridSize())
-            self.list.setCurrentRow(0)
         typed = self.side.currentText()
         self.side.clear()
         self.side.addItems(self._sides())
@@ -57,6 +56,10 @@ class Palette(QWidget):
         return [*sides, *(side for side in ("heroes", "enemies") if side not in sides)][
             : max(2, len(sides))
         ]
+
+    def arm(self, placing: bool) -> None:
+        """A fighter is highlighted only while a click on the map would add him."""
+        self.list.setCurrentRow(max(0, self.list.currentRow()) if placing else -1)
 
     def fighter(self) -> Fighter:
         side = self.side.currentText().strip()[:200] or self._sides()[0]

@@ -1,6 +1,7 @@
 """A list that paints only the rows in view, however long it is."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
@@ -37,6 +38,9 @@ class _Model(QAbstractListModel):
         return len(self.rows)
 
     def data(self, index: Index, role: int = 0) -> str | None:
+        if role == Qt.ItemDataRole.ToolTipRole:
+            words = escape(self._spoken(self.rows[index.row()]))
+            return f"<p style='white-space: pre-wrap'>{words}</p>"
         wanted = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
         return self._spoken(self.rows[index.row()]) if wanted else None
 

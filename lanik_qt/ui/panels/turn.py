@@ -1,7 +1,7 @@
 """Who acts, what Space will do, and the die that the rules are waiting for."""
 
-from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRect, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import outcome
@@ -16,9 +16,16 @@ from lanik_qt.ui.panels.widgets import button, text
 _ROW = 23
 
 
-class TurnPanel(QWidget):
-    rolled = Signal()  # the keyboard can go back to the map
+class _DieEntry(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """It keeps digits for itself, and leaves undo to the game."""
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if asks and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo):
+            return False
+        return super().event(event)
 
+
+class TurnPanel(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -31,7 +38,7 @@ class TurnPanel(QWidget):
         self.summary.setFixedHeight(32)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
 
-        self.question, self.die = text(style="strong"), QLineEdit()
+        self.question, self.die = text(style="strong"), _DieEntry()
         self.die.setAccessibleName("The roll")
         self.die.returnPressed.connect(self._answer)
         self._asking = QWidget()
@@ -62,15 +69,13 @@ class TurnPanel(QWidget):
         self.resolve.setText("Resolve the segment  ·  Space" if due else "Next segment  ·  Space")
         if due:
             attacks = "the attack" if due == 1 else f"the {due} attacks"
-            summary = f"Space rolls {attacks} in bold and ends the segment. Move fighters first."
+            summary = f"Space rolls {attacks} above and ends the segment. Move fighters first."
         elif not desk.game.fighters:
             summary = "The map is empty. Choose a fighter under Add, then click the map."
         elif ending:
             summary = f"The fight is over. It is segment {desk.game.segment}."
-        elif desk.session.survey.contacts:
-            summary = "No attack is left to make. Space ends the segment."
         else:
-            summary = "No one is engaged. Drag a fighter into reach, or click an enemy to charge."
+            summary = "No attack is due. Move or charge with those who can; Space ends the segment."
         self.summary.setText(summary)
         self._highlight()
 
@@ -84,10 +89,11 @@ class TurnPanel(QWidget):
         painter.setPen(NO_PEN if due else pen(colour, 1.5))
         painter.setBrush(colour if due else Qt.BrushStyle.NoBrush)
         painter.drawEllipse(QPointF(box.left() + 12, box.center().y() + 1), 4.5, 4.5)
-        ink = colours.text if due else colours.muted
-        write(
-            painter, box.adjusted(24, 0, -4, 0), self._spoken(intent), theme.font(12, bold=due), ink
+        ink, box = colours.text if due else colours.muted, box.adjusted(24, 0, -4, 0)
+        used = write(
+            painter, box.adjusted(0, 0, -140, 0), fighter.name, theme.font(12, bold=due), ink
         )
+        write(painter, box.adjusted(used + 4, 0, 0, 0), intent.text, theme.font(12), ink)
 
     def _choose(self, index: QModelIndex) -> None:
         intent = self._desk.agenda[index.row()]
@@ -107,10 +113,11 @@ class TurnPanel(QWidget):
         self._asking.setVisible(throw is not None)
         if throw is None:
             self._refresh()
-            self.rolled.emit()
             return
         self.question.setText(f"Roll d{throw.sides}: {throw.prompt}")
-        self.summary.setText("Enter alone lets the app roll this die. Esc calls the act off.")
+        self.summary.setText(
+            "Enter alone lets the app roll. Ctrl+Z takes a die back; Esc, them all."
+        )
         self.die.clear()
         self.die.setPlaceholderText(f"1 to {throw.sides}, then Enter")
         self.die.setFocus()

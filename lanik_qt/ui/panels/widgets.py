@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
@@ -29,10 +30,18 @@ def text(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
     return label
 
 
+def finish_typing() -> None:
+    """What stands typed in an editor counts before whatever the GM does next."""
+    focus = QApplication.focusWidget()
+    if focus and focus.property("editor"):
+        focus.clearFocus()
+
+
 def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
     made = QPushButton(words)
     made.setObjectName(style)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(finish_typing)
     made.clicked.connect(lambda: pressed())
     return made
 
@@ -61,6 +70,12 @@ class Number(QDoubleSpinBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()  # which enters the number, and makes Space a command again
+        else:
+            super().keyPressEvent(event)
+
     def textFromValue(self, value: float) -> str:
         return f"{value:g}"
 
@@ -76,6 +91,7 @@ class Editor:
         self._scale = 100 if field.kind == "share" else 1
         self._shown: Value = None
         self.widget = self._make(field)
+        self.widget.setProperty("editor", True)
         self.widget.setObjectName(field.key)
         self.widget.setAccessibleName(field.label)
         self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -86,6 +102,7 @@ class Editor:
             line = QLineEdit()
             line.setMaxLength(200)
             line.editingFinished.connect(lambda: self._report(line.text()))
+            line.returnPressed.connect(line.clearFocus)  # Space is a command again
             return line
         if field.kind == "flag":
             box = QCheckBox()

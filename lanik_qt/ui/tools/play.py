@@ -24,12 +24,12 @@ class PlayTool(Tool):
         self._pressed: Pointer | None = None
         self._gesture: Tool | None = None
         self._over: int | None = None
-        # A preview is of the game as it was, so an act from the keyboard ends it.
         self._desk.changed.connect(self._drop)
         self._desk.selected.connect(self._look_again)
 
     def _drop(self) -> None:
         self._gesture = self._pressed = self._over = None
+        self._desk.dragging = False
         self._scene.tool.show()
 
     def _look_again(self) -> None:
@@ -71,6 +71,7 @@ class PlayTool(Tool):
             if math.dist(start.at, pointer.at) * self._scene.zoom < _DRAG_PIXELS:
                 return
             self._gesture = self._begin(start)
+            self._desk.dragging = True
         if self._gesture:
             self._gesture.drag(pointer)
 
