@@ -65,7 +65,7 @@ def cast(start: Point, degrees: float, pieces: Iterable[Piece], margin: float = 
     """How far a ray goes before it meets a piece, each taken as `margin` longer at both ends."""
     dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     nearest = math.inf
-    for (ax, ay), (bx, by), *_ in pieces:
+    for (ax, ay), (bx, by), _, _, _ in pieces:
         ex, ey = bx - ax, by - ay
         across = dx * ey - dy * ex
         if abs(across) < 1e-9:

@@ -16,6 +16,7 @@ from lanik_qt.geometry.barriers import Barriers, Piece, cast
 from lanik_qt.model.facts import Body, Shelter
 from lanik_qt.model.plane import (
     SLACK,
+    Path,
     Point,
     Segment,
     ahead,
@@ -154,16 +155,15 @@ class _Surroundings:
 
     def hollow(self) -> Shelter | None:
         """At the back of a rounded recess its sides have no feet, so look from farther out."""
-        for steps in (0.5, 1.0, 1.5, 2.0) if self.feet else ():
-            out = self.feet[0].bearing + 180
+        if not self.feet:
+            return None
+        out = self.feet[0].bearing + 180
+        room = cast(self.at, out, self.pieces)
+        for steps in (0.5, 1.0, 1.5, 2.0):
             probe = ahead(self.at, out, steps * self.width)
-            chords = (
-                cast(probe, out + turn, self.pieces) + cast(probe, out + turn + 180, self.pieces)
-                for turn in (90, 50, 130)
-            )
-            if cast(self.at, out, self.pieces) < (steps + 0.2) * self.width:
+            if room < (steps + 0.2) * self.width:
                 break
-            if all(chord > self.widest for chord in chords):
+            if not any(self._walled_across(probe, out + turn) for turn in (90, 50, 130)):
                 continue
             for _, left, right in self._spans(probe, sorted(self._feet(probe)))[:4]:
                 span, inward = (left.at, right.at), bearing(left.at, right.at) + 90
@@ -175,6 +175,10 @@ class _Surroundings:
                 ):
                     return self._between(span, None)
         return None
+
+    def _walled_across(self, at: Point, way: float) -> bool:
+        left = self.widest - cast(at, way, self.pieces)
+        return left > 0 and cast(at, way + 180, self.pieces) <= left
 
     def _doorway(self, span: Segment) -> bool:
         """Long walls fall away from a doorway's span, but close in on a line across a corner."""
@@ -225,9 +229,9 @@ class _Surroundings:
             for way in (axis, axis + 180)
         )
 
-    def _around(self, *points: Point, radius: float = 1.1) -> tuple[Segment, ...]:
+    def _around(self, *points: Point, radius: float = 1.1) -> tuple[Path, ...]:
         """The stretches of wall to show as evidence."""
-        shown = []
+        shown: list[Path] = []
         for point in points:
             reach = radius * self.width
             near = [p for p in self.pieces if distance_to(point, p.a, p.b) < reach]
@@ -235,12 +239,17 @@ class _Surroundings:
                 middle = between(piece.a, piece.b)
                 clear = cast(self.at, bearing(self.at, middle), near)
                 if clear >= math.dist(self.at, middle) - self.rough:
-                    shown.append((piece.a, piece.b))
+                    if shown and shown[-1][-1] == piece.a:
+                        shown[-1] += (piece.b,)
+                    else:
+                        shown.append((piece.a, piece.b))
         return tuple(shown)
 
 
 def _within(piece: Piece, centre: Point, radius: float) -> Piece:
     """The part of the piece inside a circle that it touches."""
+    if max(math.dist(centre, piece.a), math.dist(centre, piece.b)) <= radius:
+        return piece
     way = bearing(piece.a, piece.b)
     along, aside = frame(piece.a, way, centre)
     half = math.sqrt(max(1e-12, radius**2 - aside**2))
@@ -271,5 +280,5 @@ def _runs(pieces: list[Piece], crack: float) -> list[list[Piece]]:
 
 
 def _across(run: list[Piece]) -> float:
-    ends = shapely.multipoints([end for piece in run for end in (piece.a, piece.b)])
+    ends = shapely.linestrings([end for piece in run for end in (piece.a, piece.b)])
     return 2 * float(shapely.minimum_bounding_radius(ends))

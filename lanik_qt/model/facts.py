@@ -59,7 +59,7 @@ class Contact(Struct, frozen=True):
 
 class Shelter(Struct, frozen=True):
     kind: ShelterKind
-    walls: tuple[Segment, ...] = ()
+    walls: tuple[Path, ...] = ()
     spans: tuple[Segment, ...] = ()  # the distances that decided it
     axis: float | None = None  # the bearing of a passage that is open at both ends
 

@@ -33,6 +33,7 @@ def run(file: Path | None, opened: Opened | None) -> int:
     # Every act is already in the autosave, so Ctrl+C in the terminal may simply stop the app.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
+    app.styleHints().colorSchemeChanged.connect(window.restyle)
     window.resize(QSize(1500, 920).boundedTo(app.primaryScreen().availableSize() - QSize(0, 30)))
     window.start(file, opened)
     window.show()

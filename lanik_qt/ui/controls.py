@@ -14,7 +14,6 @@ from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
-from lanik_qt.ui.panels.house import HouseDialog
 from lanik_qt.ui.panels.widgets import Editor, finish_typing, literal, text
 from lanik_qt.ui.table import Table
 
@@ -165,6 +164,8 @@ class Controls(QObject):
         self._apply_switches()
 
     def _house_numbers(self) -> None:
+        from lanik_qt.ui.panels.house import HouseDialog
+
         (self._table.findChild(HouseDialog) or HouseDialog(self._desk, self._table)).show()
 
     def _refresh(self) -> None:

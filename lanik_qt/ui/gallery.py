@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QGridLayout,
     QHBoxLayout,
-    QMessageBox,
     QScrollArea,
     QVBoxLayout,
     QWidget,
@@ -22,7 +21,7 @@ from lanik_qt.files import autosave, recents
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.scenario import parse
 from lanik_qt.model.bundled import MAPS
-from lanik_qt.ui import theme
+from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.icons import drawing
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.panels.rows import write
@@ -161,14 +160,8 @@ class Gallery(QScrollArea):
         return Tile(path.name, str(path.parent), picture, partial(self.file_chosen.emit, path))
 
     def _discard(self, game: autosave.Unfinished) -> None:
-        buttons = QMessageBox.StandardButton
         question = f"Discard the unsaved play in “{game.title}”? This cannot be undone."
-        box = QMessageBox(
-            QMessageBox.Icon.Question, "Discard", question, buttons.Discard | buttons.Cancel, self
-        )
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(buttons.Cancel)
-        if box.exec() == buttons.Discard:
+        if dialogs.may_discard(self, question):
             if game in autosave.unfinished():  # another window may have taken it up since
                 autosave.discard(game.journal)
             self.fill(self._playing)

@@ -51,13 +51,10 @@ class Presenter(QObject):
         return None if body.fallen else ahead(body.at, body.facing, body.radius * 1.1)
 
     def _show_selection(self) -> None:
-        self._ring_selection()
-        self.name(None)
-        self._show_aim()
-
-    def _ring_selection(self) -> None:
         bodies = (self.scene.survey.bodies[id] for id in self.desk.selection)
         self.scene.selection.show(Mark("ring", (b.at,), radius=b.radius + 0.07) for b in bodies)
+        self.name(None)
+        self._show_aim()
 
     def _show_aim(self) -> None:
         if not self._dragging:
@@ -78,15 +75,11 @@ class Presenter(QObject):
         self._dragging = True
         self._clear_results()
         self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
-        self._ring_selection()
-        foe = drag.judge.opponent(drag.leader)
-        self.desk.show(
-            None
-            if foe is None
-            else drag.judge.assess(
-                Attack(drag.leader, foe, drag.judge.actions(drag.leader, foe)[0])
-            )
-        )
+        self.scene.selection.show()
+        judge, leader, aim = drag.judge, drag.leader, None
+        if (foe := judge.opponent(leader)) is not None:
+            aim = judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
+        self.desk.show(aim)
         self._measure(drag.judge)
         self.scene.tool.show(_trail(drag))
 

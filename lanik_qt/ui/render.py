@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRectF, QSize
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.history import History
@@ -65,8 +65,6 @@ def render_to_file(history: History, path: Path, *, table: bool) -> tuple[int, i
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
         paint_scale_bar(painter, scene.zoom)
     buffer = QBuffer()
-    writer = QImageWriter(buffer, kind.encode())
-    writer.setQuality(85)
-    writer.write(image)
+    image.save(buffer, kind, 85)  # type: ignore[call-overload, unused-ignore]  # 6.8 types it as bytes
     write_safely(path, bytes(buffer.data().data()))
     return image.width(), image.height()

@@ -4,29 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QStandardPaths, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from lanik_qt import __version__
 from lanik_qt.files import autosave, recents, saves
-from lanik_qt.files.opening import SUFFIXES, blank_game, open_file
+from lanik_qt.files.opening import blank_game, open_file
 from lanik_qt.files.reading import Opened
 from lanik_qt.model.errors import BadInput
+from lanik_qt.ui import dialogs
 from lanik_qt.ui.controls import Controls, action
 from lanik_qt.ui.gallery import Gallery
-from lanik_qt.ui.panels.keys import KeysDialog
 from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import finish_typing
 from lanik_qt.ui.render import preview, scene_of
 from lanik_qt.ui.table import Table
-
-_ABOUT = f"""Lanik: the tactical table, version {__version__}
-
-LANIK 2.0 is the work of its own authors; this app is not theirs and is not endorsed by them. \
-Numbers marked “house” are ours.
-
-Built with Qt for Python (LGPL) and Shapely."""
 
 
 class Window(QMainWindow):
@@ -54,7 +46,7 @@ class Window(QMainWindow):
         menu.addSeparator()
         self._writes = [
             action(menu, "Save", "Ctrl+S", self._save, "save"),
-            action(menu, "Save as…", "Ctrl+Shift+S", self._save_as),
+            action(menu, "Save as…", "Ctrl+Shift+S", lambda: self._save(ask=True)),
             action(menu, "Export as a scenario…", "Ctrl+E", self._export),
         ]
         self._on_toolbar = [gallery, browse, self._writes[0]]
@@ -62,7 +54,7 @@ class Window(QMainWindow):
         action(menu, "Quit", "Ctrl+Q", self.close)
         self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
         action(self._help, "Keys and mouse", "F1", self._keys)
-        action(self._help, "About", "", lambda: QMessageBox.about(self, "About Lanik", _ABOUT))
+        action(self._help, "About", "", lambda: dialogs.about(self))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -179,40 +171,18 @@ class Window(QMainWindow):
             self.table.view.setFocus()
             self._retitle()
 
-    def _folder(self) -> Path:
-        documents = QStandardPaths.writableLocation(
-            QStandardPaths.StandardLocation.DocumentsLocation
-        )
-        return next(
-            (path.parent for path in recents.recent_files()),
-            Path(documents) if Path(documents).is_dir() else Path.home(),
-        )
-
     def _browse(self) -> None:
-        kinds = f"Games and maps ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Open", str(self._folder()), kinds)[0]:
-            self.open(Path(name))
+        if path := dialogs.file_to_open(self):
+            self.open(path)
 
-    def _choose(self, table: Table, caption: str, suffix: str) -> Path | None:
-        stem = "".join(c for c in table.desk.game.title if c.isalnum() or c in " -_") or "game"
-        start = str(self._folder() / f"{stem}{suffix}")
-        name = QFileDialog.getSaveFileName(self, "Save as", start, f"{caption} (*{suffix})")[0]
-        if not name or name.lower().endswith(suffix):
-            return Path(name) if name else None
-        path = Path(name + suffix)
-        if path.exists():  # the dialog asked about the name as it was typed, not about this one
-            raise BadInput(f"{path} exists. To replace it, choose it by its full name.")
-        return path
-
-    def _save(self) -> None:
-        self._save_as(self.table.desk.journal.file if self.table else None)
-
-    def _save_as(self, path: Path | None = None) -> None:
+    def _save(self, *, ask: bool = False) -> None:
+        assert self.table
+        desk = self.table.desk
         with self._reporting():
-            if self.table and (
-                path := path or self._choose(self.table, "Saved game", saves.SUFFIX)
-            ):
-                self.table.desk.save(path)
+            path = None if ask else desk.journal.file
+            path = path or dialogs.file_to_write(self, desk.game.title, "Saved game", saves.SUFFIX)
+            if path:
+                desk.save(path)
                 self._source = path
                 recents.remember(path)
                 self.notice.say(f"Saved as {path.name}.")
@@ -220,22 +190,24 @@ class Window(QMainWindow):
     def _export(self) -> None:
         from lanik_qt.files.export import export_scenario
 
+        assert self.table
+        history = self.table.desk.session.history
         with self._reporting():
-            if self.table and (path := self._choose(self.table, "Scenario", ".toml")):
-                export_scenario(self.table.desk.session.history, path)
+            if path := dialogs.file_to_write(self, history.game.title, "Scenario", ".toml"):
+                export_scenario(history, path)
                 self.notice.say(f"Exported as {path.name}.")
 
     def _keys(self) -> None:
+        from lanik_qt.ui.panels.keys import KeysDialog
+
         menus = [*(self.controls.menus[i] for i in (1, 0, 2) if self.controls), self._file_menu]
         dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "controls", None):
-            assert self.controls
+    def restyle(self) -> None:
+        if self.controls:
             self.controls.restyle()
-        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -248,11 +220,7 @@ class Window(QMainWindow):
         try:
             self._put_away()
         except BadInput as error:
-            buttons = QMessageBox.StandardButton
-            box = QMessageBox(
-                QMessageBox.Icon.Warning, "Quit", str(error), buttons.Discard | buttons.Cancel, self
-            )
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            event.setAccepted(box.exec() == buttons.Discard)
+            event.setAccepted(dialogs.may_discard(self, str(error)))
         if event.isAccepted():
             self.table = None
+            self._retitle()

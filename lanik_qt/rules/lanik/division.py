@@ -94,6 +94,7 @@ class Division:
         gaps = [
             (int(how.gap * 1000 + 0.5), a, b)
             for a, foes in contacts.items()
+            if a in self.wedged or not position.in_rear_rank(a)
             for b, how in foes.items()
         ]
         gaps.sort()

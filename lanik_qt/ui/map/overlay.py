@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import ahead, bearing
@@ -85,12 +85,10 @@ class Layer:
         stroke = pen(faded(colour, opacity), width * (2 if self._loud else 1) / self._zoom)
         if mark.shape == "dashes":
             stroke.setDashPattern([2.5, 3])
-        item = QGraphicsPathItem(_path(mark))
-        item.setPen(stroke)
+        item = self._scene.addPath(_path(mark), stroke)
         if fill:
             item.setBrush(faded(colour, fill))
         item.setZValue(self._z + (12 if mark.shape in ("arrow", "line") else 0))
-        self._scene.addItem(item)
         return item
 
 

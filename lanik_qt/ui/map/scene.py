@@ -24,6 +24,7 @@ class MapScene(QGraphicsScene):
         self.game: Game = session.game
         self.survey: Survey = session.survey
         self.zoom = self.ratio = 1.0
+        self._scaled = False  # tokens are drawn for a zoom, so not before there is one
         self.backdrop = Backdrop(session.surveyor.walls)
         self.doors = Doors(self, self.game.board)
         self.tokens = Tokens(self, session.ruleset)
@@ -48,7 +49,8 @@ class MapScene(QGraphicsScene):
             self.backdrop.light = game.light
             self.repaint_backdrop()
         self.doors.show(game.open_doors)
-        self.tokens.show(game, survey, self.zoom, self.ratio)
+        if self._scaled:
+            self.tokens.show(game, survey, self.zoom, self.ratio)
         self.fights.show(overview)
 
     def place_labels(self, always: Collection[int] = ()) -> None:
@@ -56,7 +58,7 @@ class MapScene(QGraphicsScene):
         self.tokens.place_labels(always)
 
     def rescale(self, zoom: float, ratio: float) -> None:
-        self.zoom, self.ratio = zoom, ratio
+        self.zoom, self.ratio, self._scaled = zoom, ratio, True
         self.tokens.show(self.game, self.survey, zoom, ratio)
         self.tokens.place_labels(self._labelled)
         for layer in (self.fights, self.measurements, self.selection, self.tool, self.results):

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import (
     QGraphicsItem,
     QGraphicsPixmapItem,
-    QGraphicsPolygonItem,
     QGraphicsScene,
 )
 
@@ -28,11 +27,11 @@ Cell = tuple[int, int]
 
 def pinned(scene: QGraphicsScene, z: float) -> QGraphicsPixmapItem:
     """A pixmap that has a place on the map but does not zoom with it."""
-    item = QGraphicsPixmapItem()
+    # Items that the scene makes are plain C++; ours would ask Python at every repaint.
+    item = scene.addPixmap(QPixmap())
     item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
     item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
     item.setZValue(z)
-    scene.addItem(item)
     return item
 
 
@@ -45,10 +44,12 @@ def centre(item: QGraphicsPixmapItem, pixmap: QPixmap, down: float = 0.0) -> Non
 class Token:
     def __init__(self, scene: QGraphicsScene) -> None:
         self.sprite, self.label = pinned(scene, 10), pinned(scene, 30)
-        self.pointer = QGraphicsPolygonItem(polygon(_POINTER), self.sprite)
+        self.pointer = scene.addPolygon(polygon(_POINTER))
+        self.pointer.setParentItem(self.sprite)
         self.pointer.setBrush(QColor("#fff"))
         self.pointer.setPen(pen("#15161a", 0.05))
-        self.badge = QGraphicsPixmapItem(self.sprite)
+        self.badge = scene.addPixmap(QPixmap())
+        self.badge.setParentItem(self.sprite)
         self.drawn: tuple[object, ...] = ()
         self.radius = 0.0
 
