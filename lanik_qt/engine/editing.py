@@ -34,8 +34,10 @@ def editable(ruleset: Ruleset) -> tuple[Field, ...]:
 
 
 def value_of(fighter: Fighter, key: str) -> Value:
-    value: Any = reduce(getattr, key.split("."), fighter)
-    return value.name if isinstance(value, msgspec.Struct) else value  # type: ignore[attr-defined,no-any-return]
+    """Gear goes by its name."""
+    found: Any = reduce(getattr, key.split("."), fighter)
+    value: Value = getattr(found, "name", found)
+    return value
 
 
 def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:

@@ -280,5 +280,7 @@ def _runs(pieces: list[Piece], crack: float) -> list[list[Piece]]:
 
 
 def _across(run: list[Piece]) -> float:
-    ends = shapely.linestrings([end for piece in run for end in (piece.a, piece.b)])
-    return 2 * float(shapely.minimum_bounding_radius(ends))
+    """The distance between its two farthest points."""
+    outline = shapely.linestrings([end for piece in run for end in (piece.a, piece.b)])
+    x, y = shapely.get_coordinates(shapely.convex_hull(outline)).T
+    return float(np.hypot(x - x[:, None], y - y[:, None]).max())

@@ -4,8 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from lanik_qt.model.plane import Path
-
 FARTHEST = 100_000
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
@@ -51,7 +49,3 @@ class Board(Struct, frozen=True, omit_defaults=True):
     @property
     def doors(self) -> list[Wall]:
         return [wall for wall in self.walls if wall.kind == "door"]
-
-    @property
-    def corners(self) -> Path:
-        return ((0.0, 0.0), self.size)

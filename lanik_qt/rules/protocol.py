@@ -90,7 +90,6 @@ class Movement(Struct, frozen=True):
 
     text: str
     tone: Tone
-    limit: float
     facing: float
 
 

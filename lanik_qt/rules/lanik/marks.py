@@ -140,7 +140,7 @@ def hand(battle: Battle, blow: Blow) -> Iterator[Mark]:
     tone: Tone = "bad" if blow.reason else "plain"
     yield reach(battle, blow.actor)
     yield Mark("dashes" if blow.reason else "arrow", _edges(actor, target, 0.85), tone)
-    if gap > 0.6:
+    if gap > 0.6 and (blow.reason or len(battle.opponents(blow.target)) < 2):  # no room in a ring
         yield Mark("tag", (between(*edges),), tone, metres(gap))
     yield from shelter(battle, blow.target, blow.actor)
     if blow.facts["from_behind"]:

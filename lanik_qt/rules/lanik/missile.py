@@ -12,7 +12,6 @@ from lanik_qt.rules.lanik.hand import at_his_back
 from lanik_qt.rules.lanik.scores import FROM_BEHIND, Blow, DamageKind, Scorer, never, unsuitable
 from lanik_qt.rules.lanik.sheet import LanikSheet, segments_to_load
 
-SHOTS = ("shoot", "rise", "group")
 # A shooter tries this many of the nearest unengaged enemies before he gives up.
 _CANDIDATES = 12
 

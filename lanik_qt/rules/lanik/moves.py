@@ -1,6 +1,5 @@
 """Movement: paces, the loner's step, and flight."""
 
-import math
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -16,6 +15,9 @@ from lanik_qt.rules.lanik.sheet import is_out, standing_of
 from lanik_qt.rules.lanik.strike import note, strike
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Movement
+
+# A step can be taken in parts, but a remainder shorter than this is not worth offering.
+_LEAST_STEP = 0.25
 
 
 def steps(battle: Battle, id: int, distance: float) -> bool:
@@ -38,28 +40,27 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     standing, far = battle.standing(id), length(path)
     facing = _facing(battle, id, path, after)
     if battle.bodies[id].fallen:
-        return Movement(metres(far), "plain", math.inf, battle.bodies[id].facing)
+        return Movement(metres(far), "plain", battle.bodies[id].facing)
     if steps(battle, id, far):
         text = f"{metres(far)} of his {metres(standing.step)} step"
-        return Movement(text, "good", standing.step, facing)
+        return Movement(text, "good", facing)
     limits = paces(battle.fighters[id], battle.house)
     total = standing.moved + far
     pace = next((pace for pace, most in limits.items() if total <= most + SLACK), None)
     named = pace or list(limits)[-1]
-    limit = max(0.0, max(limits.values()) - standing.moved)
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
     if left := left_behind(battle, id, far, after):
         blows = sum(may_strike(battle, other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
-        return Movement(f"{text} · flight{drawn}", "bad", limit, facing)
+        return Movement(f"{text} · flight{drawn}", "bad", facing)
     if len(battle.opponents(id)) > 1 and battle.begun(id):
         held = (
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
         )
-        return Movement(f"{metres(far)} · {held}", "bad", standing.step, facing)
+        return Movement(f"{metres(far)} · {held}", "bad", facing)
     if pace is None:
-        return Movement(f"{text} · too far", "bad", limit, facing)
-    return Movement(text, "good" if pace == next(iter(limits)) else "warn", limit, facing)
+        return Movement(f"{text} · too far", "bad", facing)
+    return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
 
 
 def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
@@ -90,7 +91,8 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
         play.change(id, facing=told.facing)
         standing = standing_of(play.fighters[id])
         if stepping:
-            note(play, id, step=max(0.0, standing.step - far))
+            rest = standing.step - far
+            note(play, id, step=rest if rest >= _LEAST_STEP else 0.0)
             _follow(play, battle, id)
         else:
             note(play, id, moved=standing.moved + far, run_up=0.0, step=0.0)
