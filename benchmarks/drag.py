@@ -9,9 +9,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import scenes
-from benchmarks.screen import drag_steps, new_window, p95, plain_repaint, seat, timed
+from benchmarks.screen import drag_steps, p95, plain_repaint, seat, timed
+from lanik_qt.ui.app import launch
 
-window = new_window()
+window = launch()
 print(f"Drag step, 200 fighters and 4,000 walls ({QApplication.platformName()})")
 with tempfile.TemporaryDirectory() as folder:
     for kind in scenes.KINDS:

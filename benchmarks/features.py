@@ -10,8 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
-from benchmarks.screen import drag_steps, mouse, new_window, p95, plain_repaint, seat, timed
+from benchmarks.screen import drag_steps, mouse, p95, plain_repaint, seat, timed
 from lanik_qt.model.commands import ResolveSegment, Turn
+from lanik_qt.ui.app import launch
 
 
 def typical(step: Callable[[int], object]) -> float:
@@ -49,7 +50,7 @@ def measure(path: Path) -> dict[str, float]:
     }
 
 
-window, plain = new_window(), []
+window, plain = launch(), []
 with tempfile.TemporaryDirectory() as folder:
     columns = {
         f"{kind} ×{scale}": measure(scenes.write(Path(folder), kind, scale))

@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
 
-from lanik_qt.ui import theme
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.window import Window
 
@@ -28,14 +27,6 @@ def timed(step: Callable[[], object]) -> float:
 
 def p95(times: Iterable[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
-
-
-def new_window() -> Window:
-    app = QApplication(["lanik", "-style", "Fusion"])
-    theme.apply(app, dark=False)
-    window = Window()
-    window.show()
-    return window
 
 
 def seat(window: Window, path: Path) -> Table:

@@ -18,7 +18,7 @@ from lanik_qt.ui.window import Window
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def run(file: Path | None, opened: Opened | None) -> int:
+def launch(file: Path | None = None, opened: Opened | None = None) -> Window:
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise BadInput("there is no display to open a window on; `lanik render` needs none")
     app = QApplication(["lanik", "-style", "Fusion"])
@@ -38,5 +38,13 @@ def run(file: Path | None, opened: Opened | None) -> int:
     window.start(file, opened)
     window.show()
     gc.freeze()
+    gc.set_threshold(20_000)  # a drag step makes thousands of objects that need no collector
     gc.enable()
-    return app.exec()
+    return window
+
+
+def run(file: Path | None, opened: Opened | None) -> int:
+    window = launch(file, opened)
+    status = QApplication.exec()
+    window.deleteLater()
+    return status

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
@@ -14,16 +14,17 @@ from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.shapes import faded, pen, polygon, polyline
 from lanik_qt.ui.map.tokens import Cell, Tokens, cells_under, centre, pinned
 
-# The width in pixels, and the opacity of the stroke and of the fill.
+# The width in pixels, and the opacity of the stroke and of the fill. Qt has a fast way to draw
+# strokes of under a pixel, so the large shapes use those.
 _STYLES = {
     "line": (2.5, 0.95, 0),
     "arrow": (2.5, 0.95, 0),
     "dashes": (1.8, 0.9, 0),
     "bar": (4.5, 0.9, 0),
     "arc": (3.5, 0.95, 0),
-    "ring": (1.4, 0.7, 0),
-    "area": (1, 0.7, 0.2),
-    "sector": (1.2, 0.8, 0.28),
+    "ring": (0.99, 0.9, 0),
+    "area": (0.99, 0.7, 0.2),
+    "sector": (0.99, 0.9, 0.28),
 }
 
 
@@ -53,7 +54,7 @@ class Layer:
 
     def show(self, marks: Iterable[Mark] = ()) -> None:
         wanted = dict.fromkeys(marks)
-        for mark in self._items.keys() - wanted.keys():
+        for mark in [mark for mark in self._items if mark not in wanted]:
             self._scene.removeItem(self._items.pop(mark))
             self.taken -= self._tagged.pop(mark, set())
         for mark in wanted:
@@ -82,9 +83,13 @@ class Layer:
     def _shape(self, mark: Mark) -> QGraphicsItem:
         width, opacity, fill = _STYLES[mark.shape]
         colour = theme.TONES[mark.tone]
-        stroke = pen(faded(colour, opacity), width * (2 if self._loud else 1) / self._zoom)
+        stroke = pen(
+            faded(colour, opacity), width * (2.6 if self._loud and not fill else 1) / self._zoom
+        )
+        stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+        stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         if mark.shape == "dashes":
-            stroke.setDashPattern([2.5, 3])
+            stroke.setDashPattern([3, 2.5])
         item = self._scene.addPath(_path(mark), stroke)
         if fill:
             item.setBrush(faded(colour, fill))

@@ -141,7 +141,7 @@ class MapView(QGraphicsView):
             self.tool.drag(self._pointer(event))
         else:
             self.tool.hover(self._pointer(event))
-        self.viewport().setCursor(self.tool.cursor)
+            self.viewport().setCursor(self.tool.cursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -58,8 +58,9 @@ class Card(QWidget):
             self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {aim.chance:.0%}")
             self.update()
         self._keep_clear(aim)
-        self.show()
-        self.raise_()
+        if self.isHidden():  # raising repaints all that lies beneath
+            self.show()
+            self.raise_()
 
     def _footer(self, aim: Assessment) -> str:
         if self._view.map.game is not self._desk.game:
