@@ -91,11 +91,11 @@ class Tokens:
         self._zoom = 1.0
         self._placed: set[int] | None = None  # whose labels have room; None after any change
         self._named: set[int] = set()
-        self._engaged: Collection[int] = ()
+        self._crowded: Collection[int] = ()
         self.taken: set[Cell] = set()  # by tokens and their labels
 
     def show(self, game: Game, survey: Survey, zoom: float, ratio: float) -> None:
-        self._engaged = survey.contacts
+        self._crowded = {*survey.contacts, *(id for line in survey.lines for id in line.members)}
         sides = {side: game.side_number(side) for side in game.sides}
         if (zoom, ratio, sides) != self._view:
             self._view, self._zoom, self._shown = (zoom, ratio, sides), zoom, {}
@@ -155,11 +155,11 @@ class Tokens:
             width, height = size.width(), size.height()
             down = token.radius + 2 + height / 2
             found = None
-            # In a fight his number will do.
+            # In a fight or a line his number will do.
             wanted = (
                 id in standing
                 and token.radius > 7
-                and not (token.badge.isVisible() and id in self._engaged)
+                and not (token.badge.isVisible() and id in self._crowded)
             )
             for shift in (down, -down) if wanted else ():
                 cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - _CELL))
