@@ -84,6 +84,9 @@ class Arena(Session):
         assert not left, f"the rules did not call for {left}"
         return [throw.sides for throw in typed]
 
+    def undo(self):
+        self.go_to(self.history.cursor - 1)
+
     def due(self):
         return {self.name(i.actor): self.name(i.target) for i in self.judge.agenda() if i.action}
 

@@ -76,5 +76,5 @@ class Drag:
 
 
 def _with(game: Game, fighters: dict[int, Fighter]) -> Game:
-    overrides = tuple(o for o in game.overrides if not {o.actor, o.target} & fighters.keys())
+    overrides = game.overrides_without(fighters)
     return replace(game, fighters=game.fighters | fighters, overrides=overrides)

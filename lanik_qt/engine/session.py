@@ -44,12 +44,6 @@ class Session:
         self.history.go_to(cursor)
         self.survey, self.judge = self.surveyor.read(self.game)
 
-    def undo(self) -> None:
-        self.go_to(self.history.cursor - 1)
-
-    def redo(self) -> None:
-        self.go_to(self.history.cursor + 1)
-
     @property
     def revisable(self) -> bool:
         """Whether the attacks of the latest act can be rolled again or ruled on."""

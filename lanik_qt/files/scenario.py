@@ -203,7 +203,8 @@ def _map_file(entry: MapEntry, path: Path, fighters: dict[int, Fighter]) -> MapF
     with naming(beside(entry.picture)):
         data = read_bytes(beside(entry.picture))
         open_picture(data)
-    return MapFile(replace(board, picture=picture_key(data)), pictures={picture_key(data): data})
+    key = picture_key(data)
+    return MapFile(replace(board, picture=key), pictures={key: data})
 
 
 def _house(table: Any, ruleset: Ruleset) -> dict[str, float]:

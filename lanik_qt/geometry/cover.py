@@ -14,7 +14,7 @@ from lanik_qt.geometry.barriers import Barriers
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.reach import gap
 from lanik_qt.model.facts import Body, Cover
-from lanik_qt.model.plane import SLACK, Path, Point, Segment, ahead, bearing, frame
+from lanik_qt.model.plane import SLACK, Path, Point, Segment, across, ahead, bearing, between, frame
 
 _OUTLINE = shapely.box(0, 0, 1, 1)
 
@@ -76,9 +76,7 @@ class _Sight:
         self.in_view = partial(frame, start, self.way)
 
     def edges(self, body: Body) -> Segment:
-        return ahead(body.at, self.way - 90, body.radius), ahead(
-            body.at, self.way + 90, body.radius
-        )
+        return across(body.at, self.way, body.radius)
 
     def on_map(self, point: Point) -> Point:
         return ahead(ahead(self.start, self.way, point[0]), self.way + 90, point[1])
@@ -102,8 +100,7 @@ class _Sight:
                 high = min(high, first / (first - second))
         if low >= high:
             return None
-        dx, dy = bx - ax, by - ay
-        return (ax + dx * low, ay + dy * low), (ax + dx * high, ay + dy * high)
+        return between((ax, ay), (bx, by), low), between((ax, ay), (bx, by), high)
 
     def shadow(self, part: Segment, base: float, top: float) -> Path | None:
         """What a clipped barrier hides, in the unit square of the outline."""
@@ -111,11 +108,11 @@ class _Sight:
 
         def project(point: Point, height: float) -> Point:
             scale = self.far / point[0]
-            across = point[1] * scale / target.width + 0.5
+            aside = point[1] * scale / target.width + 0.5
             if math.isinf(height):
-                return across, math.copysign(1e3, height)
+                return aside, math.copysign(1e3, height)
             up = (self.eye + (height - self.eye) * scale - target.elevation) / target.posture_height
-            return across, up
+            return aside, up
 
         a, b = part
         tops = [project(a, top), project(b, top)]

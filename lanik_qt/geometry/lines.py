@@ -125,8 +125,6 @@ def _formed(row: list[Body], fallen: list[Body], barriers: Barriers, house: Hous
 
 def _walled(row: list[Body], end: int, barriers: Barriers) -> bool:
     """Whether a wall leaves no room for a man of his own size beside this end."""
-    if row[0] is row[-1]:
-        return True
     man, neighbour = (row[0], row[1]) if end == 0 else (row[-1], row[-2])
     beyond = toward(man.at, neighbour.at, -(man.radius + man.width - SLACK))
     return bool(barriers.near(man.at, beyond))

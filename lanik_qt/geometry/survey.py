@@ -15,7 +15,7 @@ from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.shelter import shelter
 from lanik_qt.model.facts import Body, Contact, Cover, Group, Lane, Line, Shelter
-from lanik_qt.model.plane import SLACK, Point, ahead, bearing, toward
+from lanik_qt.model.plane import SLACK, Point, across, bearing, toward
 from lanik_qt.model.state import House
 
 # When more bodies than this have changed, measuring afresh beats working out what still holds.
@@ -117,13 +117,12 @@ class MapSurvey:
     def in_view(self, actor: int, target: int) -> bool:
         a, b = self.bodies[actor], self.bodies[target]
         highest = max(a.elevation + a.height, b.elevation + b.height)
-        way = bearing(a.at, b.at)
         return not all(
             any(
                 piece.top >= highest and piece.kind in ("wall", "door")
-                for piece in self._barriers.near(a.at, ahead(b.at, way + 90, aside))
+                for piece in self._barriers.near(a.at, point)
             )
-            for aside in (0, -b.radius, b.radius)
+            for point in (b.at, *across(b.at, bearing(a.at, b.at), b.radius))
         )
 
     def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover:

@@ -28,6 +28,11 @@ def ahead(start: Point, degrees: float, metres: float) -> Point:
     return start[0] + metres * math.cos(angle), start[1] + metres * math.sin(angle)
 
 
+def across(centre: Point, degrees: float, half: float) -> Segment:
+    """From left to right through the centre, square to the bearing."""
+    return ahead(centre, degrees - 90, half), ahead(centre, degrees + 90, half)
+
+
 def toward(start: Point, end: Point, metres: float) -> Point:
     return ahead(start, bearing(start, end), metres)
 

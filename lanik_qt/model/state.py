@@ -1,6 +1,6 @@
 """A game at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -89,3 +89,7 @@ class Game(Struct, frozen=True, omit_defaults=True):
         """0 is the players' first side, whether or not it is on the map. A new side comes last."""
         known = (*self.player_sides[:1], *self.sides, side)
         return list(dict.fromkeys(name.casefold() for name in known)).index(side.casefold())
+
+    def overrides_without(self, ids: Container[int]) -> tuple[Override, ...]:
+        """An override stands in for a measurement, so it ends when either fighter moves."""
+        return tuple(o for o in self.overrides if o.actor not in ids and o.target not in ids)

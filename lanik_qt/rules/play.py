@@ -43,8 +43,7 @@ class Play:
         self.forget_overrides(id)
 
     def forget_overrides(self, id: int) -> None:
-        """An override stands in for a measurement, so it ends when that would change."""
-        self.set(overrides=tuple(o for o in self._game.overrides if id not in (o.actor, o.target)))
+        self.set(overrides=self._game.overrides_without({id}))
 
     def tell(self, report: Report) -> None:
         self.reports.append(report)

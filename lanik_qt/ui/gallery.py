@@ -85,7 +85,7 @@ class Gallery(QScrollArea):
         self._sections: list[tuple[QGridLayout, list[Tile]]] = []
         self._encounters: dict[Path, Tile] = {}
         self._pictures: dict[Path, QImage] = {}
-        self._playing: str | None = None
+        self._playing = False
         self._painter = QTimer(self)
         self._painter.timeout.connect(self._draw_next)
 
@@ -93,8 +93,8 @@ class Gallery(QScrollArea):
     def tiles(self) -> list[Tile]:
         return [tile for _, tiles in self._sections for tile in tiles]
 
-    def fill(self, playing: str | None) -> None:
-        """`playing` is the title of the game that is open behind the gallery."""
+    def fill(self, *, playing: bool) -> None:
+        """`playing` says whether a game is open behind the gallery."""
         self._playing, self._sections, page = playing, [], QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(34, 20, 34, 24)
@@ -164,7 +164,7 @@ class Gallery(QScrollArea):
         if dialogs.may_discard(self, question):
             if game in autosave.unfinished():  # another window may have taken it up since
                 autosave.discard(game.journal)
-            self.fill(self._playing)
+            self.fill(playing=self._playing)
 
     def _draw_next(self) -> None:
         """One picture at a time, so that the page answers at once."""

@@ -161,7 +161,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{desk.game.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
 
     def show_gallery(self) -> None:
-        self.gallery.fill(self.table.desk.game.title if self.table else None)
+        self.gallery.fill(playing=self.table is not None)
         self._pages.setCurrentWidget(self.gallery)
         self._retitle()
 

@@ -55,7 +55,7 @@ class Battle(Position):
         if len(opponents) <= 1:
             return next(iter(opponents), None)
         chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]
-        within_reach = [o for o in self.ring(id).active if self.contacts[id][o].may_strike]
+        within_reach = [o for o in self.ring(id).active if self.may_strike(id, o)]
         body = self.bodies[id]
         return next((other for other in chosen if other in within_reach), None) or min(
             within_reach or opponents,

@@ -62,7 +62,7 @@ def victims(battle: Battle, actor: int, target: int) -> list[int]:
     """The target, and those whom a much larger loner catches with the same blow."""
     if len(battle.opponents(actor)) < 2:
         return [target]
-    others = (id for id in battle.ring(actor).active if battle.contacts[actor][id].may_strike)
+    others = (id for id in battle.ring(actor).active if battle.may_strike(actor, id))
     return swept(battle, actor, target, others)
 
 
@@ -104,13 +104,9 @@ def out_of_turn(battle: Battle, actor: int, fight: Fight | None) -> str | None:
         hurt = standing.reeling or standing.staggered
         return f"{name} has just taken damage and cannot attack." if hurt else None
     attackers = roles(battle, fight)
-    if attackers and actor not in attackers and may_strike(battle, attackers[0], actor):
+    if attackers and actor not in attackers and battle.may_strike(attackers[0], actor):
         return f"{battle.name(attackers[0])} has the attack in this segment."
     return None
-
-
-def may_strike(battle: Battle, actor: int, target: int) -> bool:
-    return battle.contacts[actor][target].may_strike
 
 
 def due(battle: Battle, fight: Fight) -> list[tuple[int, int]]:
@@ -119,7 +115,7 @@ def due(battle: Battle, fight: Fight) -> list[tuple[int, int]]:
         (id, foe)
         for id in (fight.loner, *battle.active(fight))
         if (foe := battle.foe(id)) is not None
-        and may_strike(battle, id, foe)
+        and battle.may_strike(id, foe)
         and not out_of_turn(battle, id, fight)
     ]
 

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from functools import partial
 
 from lanik_qt.model.facts import Body, Line
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import Point, Segment, ahead, bearing, between, metres, toward
+from lanik_qt.model.plane import Point, Segment, across, ahead, bearing, between, metres, toward
 from lanik_qt.model.reports import signed
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
@@ -151,21 +152,18 @@ def hand(battle: Battle, blow: Blow) -> Iterator[Mark]:
 def charge(run: Charge) -> Iterator[Mark]:
     body, lane = run.battle.bodies[run.actor], run.lane
     way = bearing(body.at, run.battle.bodies[run.target].at)
-
-    def across(point: Point) -> Segment:
-        return ahead(point, way - 90, body.radius), ahead(point, way + 90, body.radius)
-
+    edges = partial(across, degrees=way, half=body.radius)
     end = lane.stop or lane.end
     tone: Tone = "good" if run.gait else "bad"
-    yield Mark("area", (*across(lane.start), *across(end)[::-1]), tone)
+    yield Mark("area", (*edges(lane.start), *edges(end)[::-1]), tone)
     yield Mark("ring", (end,), tone, radius=body.radius)
     if lane.stop:
         yield Mark("dashes", (lane.stop, lane.end), "bad")
-        yield Mark("tag", (across(lane.stop)[0],), "bad", "lane blocked")
+        yield Mark("tag", (edges(lane.stop)[0],), "bad", "lane blocked")
         return
     for gait, far in run.gaits.items():
         if 0 < far - run.carried <= lane.run_up:
-            tick = across(ahead(lane.start, way, far - run.carried))
+            tick = edges(ahead(lane.start, way, far - run.carried))
             yield Mark("line", tick, "plain")
             yield Mark("tag", (min(tick, key=lambda point: point[1]),), "faint", gait)
     text = f"run-up {metres(run.run_up or 0)} · {run.gait or 'no charge'}"

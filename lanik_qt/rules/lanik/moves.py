@@ -9,7 +9,7 @@ from lanik_qt.model.plane import SLACK, Path, bearing, length, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.exchanges import arrive
-from lanik_qt.rules.lanik.hand import hand_blow, may_strike
+from lanik_qt.rules.lanik.hand import hand_blow
 from lanik_qt.rules.lanik.physique import paces
 from lanik_qt.rules.lanik.sheet import is_out, standing_of
 from lanik_qt.rules.lanik.strike import note, strike
@@ -50,7 +50,7 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     named = pace or list(limits)[-1]
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
     if left := left_behind(battle, id, far, after):
-        blows = sum(may_strike(battle, other, id) for other in left)
+        blows = sum(battle.may_strike(other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
         return Movement(f"{text} · flight{drawn}", "bad", facing)
     if len(battle.opponents(id)) > 1 and battle.begun(id):
@@ -104,7 +104,7 @@ def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> No
     for other in left:
         # When several run at once, he has a blow for one of them.
         fresh = standing_of(play.fighters[other]).struck == battle.standing(other).struck
-        if fresh and may_strike(battle, other, id):
+        if fresh and battle.may_strike(other, id):
             strike(play, hand_blow(battle, other, id, fleeing=True))
         if battle.standing(other).foe == id:
             note(play, other, foe=None, role=None)

@@ -55,6 +55,10 @@ class Position:
                 contacts[one] = foes
         return {id: foes for id, foes in contacts.items() if foes}
 
+    def may_strike(self, actor: int, target: int) -> bool:
+        """Of two who are engaged."""
+        return self.contacts[actor][target].may_strike
+
     @cached_property
     def line_of(self) -> dict[int, Line]:
         return {id: line for line in self.survey.lines for id in line.members}

@@ -15,8 +15,7 @@ from lanik_qt.rules.lanik.position import Position
 class Ring(Struct, frozen=True):
     shelter: ShelterKind
     active: tuple[int, ...]
-    waiting: tuple[int, ...]
-    behind: frozenset[int]
+    behind: frozenset[int]  # the rearmost of a full ring in the open
 
 
 def limit_for(position: Position, loner: int, opponent: int, shelter: ShelterKind) -> int:
@@ -29,7 +28,7 @@ def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Rin
     shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, opponents))
     screened = position.survey.screened if len(opponents) > 1 else lambda *_: False
     # One whose weapon is too short to strike takes no one's place.
-    idle = [id for id in opponents if not position.contacts[id][loner].may_strike]
+    idle = [id for id in opponents if not position.may_strike(id, loner)]
     queue = sorted(
         set(opponents).difference(idle),
         key=lambda id: (
@@ -54,10 +53,7 @@ def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Rin
                 id,
             ),
         )[-2:]
-    elif shelter == "corridor" and any(position.in_front(loner, id) for id in opponents):
-        behind = [id for id in opponents if position.in_rear(loner, id)]
-    waiting = tuple(id for id in queue if id not in active)
-    return Ring(shelter, (*active, *idle), waiting, frozenset(behind))
+    return Ring(shelter, (*active, *idle), frozenset(behind))
 
 
 def swept(position: Position, loner: int, chosen: int, others: Iterable[int]) -> list[int]:

@@ -43,9 +43,7 @@ def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
             parts.insert(1, Part("body size", tables.BODY_SIZE[fighter.size], "book"))
         scores.append(Score(fighter.name, tuple(parts)))
         totals[blow.actor] = scores[-1].total
-    first = [
-        play.fighters[id].name for id, total in totals.items() if total == max(totals.values())
-    ]
+    first = [play.fighters[id].name for id in in_order(totals)[0]]
     text = (
         f"{first[0]} wins initiative"
         if len(first) == 1
