@@ -13,7 +13,7 @@ from lanik_qt.model.commands import Edit
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import MOST_FIGHTERS, POSTURES, SIZES, Fighter, Value
+from lanik_qt.model.state import MOST_FIGHTERS, MOST_WOUNDS, POSTURES, SIZES, Fighter, Value
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Field, Ruleset
 
@@ -25,7 +25,7 @@ _COMMON = (
     Field("facing", "Facing (°)", "number", 0, 360),
     Field("elevation", "Elevation (m)", "number", -1000, 1000),
     Field("hidden", "Hidden", "flag"),
-    Field("wounds", "Wounds", "whole", 0, 100_000),
+    Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),
 )
 
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from lanik_qt.model.board import Board, Place
 
 MOST_FIGHTERS = 5000
+MOST_WOUNDS = 100_000
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"]
 Posture = Literal["standing", "crouching", "lying"]
@@ -19,7 +20,7 @@ LIGHTS: tuple[Light, ...] = get_args(Light)
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Facing = Annotated[float, Meta(ge=-3600, le=3600)]
 Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
-Wounds = Annotated[int, Meta(ge=0, le=100_000)]
+Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
 
 Value = bool | int | float | str | None

@@ -100,3 +100,10 @@ def test_the_journal_follows_undo_and_a_new_branch_and_is_closed_to_others():
     assert (resumed.history.game, resumed.history.acts) == (arena.game, arena.history.acts)
     resumed.close(keep=False)
     assert autosave.unfinished() == []
+
+
+def test_a_blow_at_the_most_wounded_leaves_a_game_that_opens(tmp_path):
+    arena = Arena(A, {**B, "wounds": 100_000})
+    arena.roll(arena.attack("A", "B", forced=True), 1, 5)
+    save_game(arena.history, tmp_path / "g.lanik")
+    assert open_file(tmp_path / "g.lanik").history.game == arena.game

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Part, Report, ReportKind, Score, StrikeId
+from lanik_qt.model.state import MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.rolls import breaks_defense
@@ -111,7 +112,7 @@ def _told(roll: int, needed: int) -> str:
 
 def _wound(play: Play, id: int, damage: int, *, pending: bool) -> None:
     before = play.fighters[id]
-    play.change(id, wounds=before.wounds + damage)
+    play.change(id, wounds=min(MOST_WOUNDS, before.wounds + damage))
     if pending:
         note(play, id, hurt=True, pending=standing_of(before).pending + damage)
     else:
