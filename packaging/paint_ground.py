@@ -76,6 +76,15 @@ def _tufts(painter: QPainter, dice: random.Random, colour: str) -> None:
         painter.drawLines([QLineF(at, at + QPointF(x, -tall)) for at, tall in roots for x in leans])
 
 
+def _ripples(painter: QPainter, dice: random.Random, colour: str) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for _ in range(420):
+        at, wide = _spot(dice), dice.uniform(0.25, 0.8)
+        painter.setPen(QPen(_shade(colour, dice.choice((-14, 24, 38)), 110), 0.025))
+        for shift in (0, -TILE_METRES):
+            painter.drawArc(QRectF(at.x() + shift, at.y() - 0.08, wide, 0.16), 200 * 16, 140 * 16)
+
+
 _Detail = Callable[[QPainter, random.Random, str], None]
 _GROUNDS: dict[Ground, tuple[str, _Detail]] = {
     "stone": ("#8b857a", lambda p, dice, colour: _courses(p, dice, colour, 20, (0.45, 0.95))),
@@ -84,6 +93,7 @@ _GROUNDS: dict[Ground, tuple[str, _Detail]] = {
     "earth": ("#87704f", lambda p, dice, colour: _pebbles(p, dice, colour, 300)),
     "sand": ("#b9a071", lambda p, dice, colour: _pebbles(p, dice, colour, 110)),
     "rock": ("#34343a", lambda p, dice, colour: _pebbles(p, dice, colour, 380)),
+    "water": ("#3a6b84", _ripples),
 }
 
 

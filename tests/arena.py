@@ -7,7 +7,7 @@ from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.session import Session
 from lanik_qt.files import tables
 from lanik_qt.files.scenario import Scenario, build
-from lanik_qt.model.commands import Attack, ResolveSegment
+from lanik_qt.model.commands import Attack, Perform, ResolveSegment
 from lanik_qt.rules.dice import RollNeeded
 
 SWORD = {"length": 1.0}
@@ -47,8 +47,9 @@ B = orc(
 
 
 class Arena(Session):
-    def __init__(self, *fighters, walls=(), seed=1, **map_keys):
+    def __init__(self, *fighters, walls=(), seed=1, top=None, **map_keys):
         table = {
+            **(top or {}),
             "seed": seed,
             "map": {"walls": list(walls), **map_keys},
             "fighters": list(fighters),
@@ -64,11 +65,11 @@ class Arena(Session):
     def __getitem__(self, name):
         return self.game.fighters[self.id(name)]
 
-    def attack(self, actor, target, action="attack", forced=False):
-        return Attack(self.id(actor), self.id(target), action, forced)
+    def attack(self, actor, target, action="attack", forced=False, damage=None):
+        return Attack(self.id(actor), self.id(target), action, forced, damage)
 
     def explain(self, actor, target, action="attack", damage=None):
-        return self.judge.assess(self.attack(actor, target, action), damage)
+        return self.judge.assess(self.attack(actor, target, action, damage=damage))
 
     def roll(self, command, *dice):
         """Plays with exactly these dice, and returns the sides of those that were called for."""
@@ -83,6 +84,21 @@ class Arena(Session):
                 assert typed[needed.throw] <= needed.throw.sides
         assert not left, f"the rules did not call for {left}"
         return [throw.sides for throw in typed]
+
+    def do(self, name, deed, *dice):
+        return self.roll(Perform((self.id(name),), deed), *dice)
+
+    def deeds(self, name):
+        return {deed.name: deed.reason for deed in self.judge.deeds(self.id(name))}
+
+    def doing(self, name):
+        return next(i.text for i in self.judge.agenda() if i.actor == self.id(name))
+
+    def states(self, name):
+        return self.condition(self[name]).states
+
+    def said(self):
+        return [report.text for report in self.history.last.reports]
 
     def undo(self):
         self.go_to(self.history.cursor - 1)

@@ -111,8 +111,10 @@ class GM:
                 for id, body in self.desk.session.survey.bodies.items():
                     for keys in (PLAIN, SHIFT):
                         survey = self.desk.session.survey
-                        if not (body.fallen or self.desk.session.judge.opponent(id) or self.ended):
-                            enemy = survey.bodies[survey.enemies(id)[0]]
+                        busy = self.desk.session.judge.opponent(id) or survey.bodies[id].aloof
+                        if not (body.fallen or busy or self.ended) and survey.enemies(id):
+                            foes = [survey.bodies[other] for other in survey.enemies(id)]
+                            enemy = min(foes, key=lambda foe: foe.beaten)
                             self.drag(survey.bodies[id].at, enemy.at, keys=keys)
             self.key("Space")
         raise AssertionError("the fight did not end")

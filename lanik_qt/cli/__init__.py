@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lanik_qt.model.errors import BadInput, nearest
 
-_COMMANDS = ("explain", "info", "render")
+_COMMANDS = ("catalogue", "explain", "info", "render")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

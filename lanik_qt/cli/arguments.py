@@ -17,21 +17,33 @@ def new_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lanik {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="lanik")
 
-    def command(name: str, about: str) -> argparse.ArgumentParser:
+    def command(name: str, about: str, *, file: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=about, description=about)
-        added.add_argument("file", metavar="FILE", type=Path, help=_FILE)
+        if file:
+            added.add_argument("file", metavar="FILE", type=Path, help=_FILE)
         added.add_argument("--json", action="store_true", help="print one JSON value")
         return added
 
     explain = command("explain", "Show what the map measures and what the rules make of an attack.")
     explain.add_argument("attacker", metavar="ATTACKER")
     explain.add_argument("target", metavar="TARGET")
-    explain.add_argument("--action", type=str.lower, help="attack, shoot, rise, group or charge")
     explain.add_argument(
-        "--damage", type=str.lower, help="wound, impact, grapple, disarm or switch"
+        "--action", type=str.lower, help="attack, shoot, rise, group, charge or psychic"
+    )
+    explain.add_argument(
+        "--damage",
+        type=str.lower,
+        help="wound, impact, grapple, disarm, switch, mount or assassinate",
     )
     command("info", "Check a file and summarise it.")
     render = command("render", "Draw a file as the app would. Needs no display.")
     render.add_argument("-o", "--output", metavar="OUT.png", type=Path, required=True)
     render.add_argument("--view", type=str.lower, choices=("gm", "table"), default="gm")
+    rows = command("catalogue", "List, import or export a catalogue.", file=False)
+    rows.add_argument(
+        "name", metavar="NAME", type=str.lower, help="weapons, armors, shields, mounts or creatures"
+    )
+    rows.add_argument("--import", dest="source", metavar="IN.csv", type=Path, help="add these rows")
+    rows.add_argument("--export", dest="output", metavar="OUT.csv", type=Path)
+    rows.add_argument("--ruleset", default="lanik")
     return parser

@@ -8,6 +8,7 @@ import msgspec
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.engine.session import Session
+from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.reading import naming
 from lanik_qt.model.commands import Attack
@@ -16,6 +17,7 @@ from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import signed
 from lanik_qt.model.state import Game, Value
 from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.registry import ruleset_named
 
 Answer = tuple[dict[str, Any], str]
 
@@ -56,9 +58,10 @@ def explain(arguments: Namespace) -> Answer:
         if actor == target:
             raise BadInput("the attacker and the target are the same fighter")
     _check("--action", arguments.action, session.ruleset.actions)
-    _check("--damage", arguments.damage, session.ruleset.damage_kinds)
+    kinds = session.ruleset.damage_kinds
+    _check("--damage", arguments.damage, kinds)
     action = arguments.action or session.judge.actions(actor, target)[0]
-    found = session.judge.assess(Attack(actor, target, action), arguments.damage)
+    found = session.judge.assess(Attack(actor, target, action, damage=arguments.damage or kinds[0]))
     data = {
         "legal": found.reason is None,
         "reason": found.reason,
@@ -86,6 +89,25 @@ def render(arguments: Namespace) -> Answer:
         width, height = render_to_file(history, arguments.output, table=arguments.view == "table")
     data = {"output": str(arguments.output), "width": width, "height": height}
     return data, f"Drew {arguments.output}, {width} × {height} pixels."
+
+
+def catalogue(arguments: Namespace) -> Answer:
+    from lanik_qt.files import spreadsheet
+
+    armoury = Armoury(ruleset_named(arguments.ruleset))
+    _check("the catalogue", arguments.name, armoury.names)
+    if armoury.fault:
+        raise BadInput(armoury.fault)
+    name, done = arguments.name, []
+    if arguments.source:
+        count = spreadsheet.import_rows(armoury, name, arguments.source)
+        done.append(f"Read {count} {name} from {arguments.source}.")
+    if arguments.output:
+        spreadsheet.export_rows(armoury, name, arguments.output)
+        done.append(f"Wrote {len(armoury.rows(name))} {name} to {arguments.output}.")
+    rows = [armoury.cells(name, row) for row in armoury.rows(name).values()]
+    listed = [f"{row['name']}{' (yours)' * armoury.is_own(name, str(row['name']))}" for row in rows]
+    return {"origin": "house", "rows": rows}, "\n".join(done or listed)
 
 
 def _check(option: str, value: str | None, known: Collection[str]) -> None:

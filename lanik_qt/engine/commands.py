@@ -1,11 +1,17 @@
 """Carrying out one command on an act in the making."""
 
+import math
+from itertools import pairwise
 from typing import assert_never
 
-from lanik_qt.engine import editing
+from msgspec.structs import replace
+
+from lanik_qt.engine import clock, editing, free_roll, sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Template
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.play import Play
@@ -15,11 +21,19 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
     """Returns the act's label, as it reads after "Undo"."""
     ruleset = surveyor.ruleset
     match command:
-        case c.Attack():
+        case c.Attack() | c.Batter():
             _attack(play, game, command, surveyor)
             return f"{game.fighters[command.actor].name}’s attack"
+        case c.Perform():
+            ruleset.perform(play, command)
+            return "deed"
+        case c.Wait(segments):
+            if not (passed := clock.wait(play, surveyor, segments)):
+                raise BadInput("Time cannot be let pass while an attack is due.")
+            play.tell(Report("order", f"{passed} segment{'s pass' if passed > 1 else ' passes'}"))
+            return "waiting"
         case c.ResolveSegment():
-            ruleset.resolve_segment(play)
+            clock.end_segment(play, surveyor)
             if not play.reports:
                 play.tell(Report("order", f"Segment {game.segment} ends"))
             return f"segment {game.segment}"
@@ -36,11 +50,15 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
                 play.change(id, facing=round(facing % 360, 2))
             return "turn"
         case c.Add(fighters):
-            editing.add(play, ruleset, surveyor.measure(game), fighters)
+            editing.add(play, surveyor, fighters)
             return "adding"
         case c.Edit():
             editing.edit(play, ruleset, command)
+            clock.bring_on(play, surveyor)
             return "edit"
+        case c.Modify():
+            editing.modify(play, command)
+            return "modifier"
         case c.Remove(ids):
             editing.remove(play, ids)
             return "removal"
@@ -64,35 +82,67 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
                 play.set(pairings=((actor, target), *others))
                 play.tell(Report("gm", f"{name} is set against {game.fighters[target].name}"))
             return "pairing"
-        case c.SetHouse(name, value):
-            number = ruleset.house[name]
-            changed = {key: kept for key, kept in game.house.items() if key != name}
-            play.set(house=changed if value == number.value else changed | {name: value})
-            play.tell(Report("gm", f"House number set to {value:g}", number.field.label))
+        case c.SetHouse(numbers):
+            for name, value in numbers.items():
+                play.tell(
+                    Report("gm", f"House number set to {value:g}", ruleset.house[name].field.label)
+                )
+            now = (game.house | numbers).items()
+            play.set(house={name: n for name, n in now if n != ruleset.house[name].value})
             return "house number"
+        case c.SetOption(name, on):
+            label = next(option.label for option in ruleset.options if option.key == name)
+            play.set(options=game.options | {name} if on else game.options - {name})
+            play.tell(Report("gm", f"{label}: {'on' if on else 'off'}"))
+            return "option"
+        case c.SetStance():
+            sides.set_stance(play, command)
+            return "sides"
+        case c.Lay(template):
+            play.set(templates=(*game.templates, template))
+            play.tell(_laid(game, template, surveyor))
+            return template.shape
+        case c.TakeUp(templates):
+            play.set(templates=tuple(kept for kept in game.templates if kept not in templates))
+            return "clearing"
+        case c.Roll(dice):
+            free_roll.roll(play, dice)
+            return "roll"
         case c.Revise():
             raise BadInput("Only the attacks of the latest roll can be changed.")
         case _:
             assert_never(command)
 
 
-def _attack(play: Play, game: Game, attack: c.Attack, surveyor: Surveyor) -> None:
+def _attack(play: Play, game: Game, attack: c.Attack | c.Batter, surveyor: Surveyor) -> None:
     assessment = surveyor.read(game)[1].assess(attack)
     if objection := assessment.reason or assessment.advice:
         if not attack.forced:
             raise BadInput(objection)
         play.tell(Report("gm", f"The GM allows it: {assessment.title}", objection))
-    surveyor.ruleset.attack(
-        play, c.Attack(attack.actor, attack.target, attack.action, bool(objection))
+    attack = replace(attack, forced=bool(objection))
+    if isinstance(attack, c.Batter):
+        surveyor.ruleset.batter(play, attack)
+    else:
+        surveyor.ruleset.attack(play, attack)
+
+
+def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
+    inside = surveyor.measure(game).inside(template)
+    caught, shielded = (
+        ", ".join(game.fighters[id].name for id in ids) for ids in (inside.caught, inside.shielded)
     )
+    text = f"{template.shape.capitalize()} of {metres(math.dist(template.start, template.end))}"
+    detail = f"{caught or 'No one'}." + f" Behind a wall: {shielded}." * bool(shielded)
+    return Report("gm", f"{text}: {len(inside.caught)} inside", detail)
 
 
 def _swing(play: Play, game: Game, door: int, surveyor: Surveyor) -> None:
     opens = door not in game.open_doors
     if not opens:
-        crowd = surveyor.measure(game).crowd
-        for piece in surveyor.walls.pieces:
-            if piece.wall == door and (inside := crowd.near(piece.a, piece.b, -0.05)):
+        survey = surveyor.measure(game)
+        for a, b in pairwise(survey.walls.walls[door].points):
+            if inside := survey.crowd.near(a, b, -0.05):
                 raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")
     play.set(open_doors=game.open_doors ^ {door})
     play.tell(Report("move", "A door opens" if opens else "A door closes"))

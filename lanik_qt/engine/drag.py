@@ -1,6 +1,5 @@
 """A move that is being previewed. Nothing is submitted until it is let go."""
 
-import math
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -30,7 +29,7 @@ class Drag:
         session, start = self._session, self.paths[self.leader][0]
         dx, dy = goal[0] - start[0], goal[1] - start[1]
         alone = len(self.paths) == 1 and not lifted
-        pushed = session.judge.pushes(self.leader, math.hypot(dx, dy)) if alone else ()
+        pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
         if (lifted, bool(pushed)) != (self.lifted, self._pushing):
             self.paths = {id: path[:1] for id, path in self.paths.items()}
         self.lifted, self._pushing = lifted, bool(pushed)
@@ -47,7 +46,7 @@ class Drag:
                 path = (body.at, ground.free_spot(wish, wish) or path[-1])
             else:
                 walked = ground.walk(path, wish)
-                if not pushed or session.judge.pushes(id, length(walked)):
+                if not pushed or session.judge.pushes(id, walked):
                     path = walked
             self.paths[id] = path
             waiting.remove(id)

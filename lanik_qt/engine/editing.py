@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from lanik_qt.geometry.survey import MapSurvey
-from lanik_qt.model.commands import Edit
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.model.commands import Edit, Modify
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
-from lanik_qt.model.reports import Report
-from lanik_qt.model.state import MOST_FIGHTERS, MOST_WOUNDS, POSTURES, SIZES, Fighter, Value
+from lanik_qt.model.reports import Report, signed
+from lanik_qt.model.state import (
+    MOST_FIGHTERS,
+    MOST_SEGMENTS,
+    MOST_WOUNDS,
+    POSTURES,
+    SIZES,
+    Fighter,
+    Modifier,
+    Value,
+)
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Field, Ruleset
 
@@ -25,6 +34,7 @@ _COMMON = (
     Field("facing", "Facing (°)", "number", 0, 360),
     Field("elevation", "Elevation (m)", "number", -1000, 1000),
     Field("hidden", "Hidden", "flag"),
+    Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
     Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),
 )
 
@@ -33,9 +43,12 @@ def editable(ruleset: Ruleset) -> tuple[Field, ...]:
     return (*_COMMON, *ruleset.fields)
 
 
-def value_of(fighter: Fighter, key: str) -> Value:
+def value_of(record: object, key: str) -> Value:
+    return named(attrgetter(key)(record))
+
+
+def named(found: Any) -> Value:
     """Gear goes by its name."""
-    found: Any = reduce(getattr, key.split("."), fighter)
     value: Value = getattr(found, "name", found)
     return value
 
@@ -47,46 +60,68 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
         value = _spelled(str(value), (fighter.side for fighter in play.fighters.values()))
     for id in command.ids:
         fighter = play.fighters[id]
-        was = value_of(fighter, field.key)
+        was = attrgetter(field.key)(fighter)
         if was == value:
             continue
         try:
-            play.fighters[id] = _with(fighter, field.key.split("."), value, ruleset)
+            play.fighters[id] = _with(fighter, field.key.split("."), value)
         except msgspec.ValidationError as error:
             cause = "cannot be empty" if value == "" else f"cannot be set to that: {error}"
             raise BadInput(f"{field.label} {cause}.") from None
-        text = f"{fighter.name}: {field.label.lower()} set to {shown(value)}"
-        play.tell(Report("gm", text, f"It was {shown(was)}.", actor=id))
+        text = f"{fighter.name}: {field.label.lower()} set to {shown(named(value))}"
+        play.tell(Report("gm", text, f"It was {shown(named(was))}.", actor=id))
 
 
 def shown(value: Value) -> str:
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _with(record: Any, path: list[str], value: Value, ruleset: Ruleset) -> Any:
+def _with(record: Any, path: list[str], value: object) -> Any:
     name, *rest = path
-    current = getattr(record, name)
     if rest:
-        new = _with(current, rest, value, ruleset)
-    elif type(current) in ruleset.catalogues:
-        new = ruleset.catalogues[type(current)][str(value)]
+        new = _with(getattr(record, name), rest, value)
     else:
         kind = next(field.type for field in msgspec.structs.fields(record) if field.name == name)
         new = msgspec.convert(value, kind)
     return replace(record, **{name: new})
 
 
-def add(play: Play, ruleset: Ruleset, survey: MapSurvey, fighters: Collection[Fighter]) -> None:
+def modify(play: Play, command: Modify) -> None:
+    new = replace(command.modifier, name=command.modifier.name.strip())
+    if not new.name:
+        raise BadInput("A modifier needs a name.")
+    for id in command.ids:
+        fighter = play.fighters[id]
+        kept = tuple(old for old in fighter.modifiers if old.name.casefold() != new.name.casefold())
+        play.change(id, modifiers=kept if command.lift else (*kept, new))
+        if not command.lift:
+            play.tell(Report("gm", f"{fighter.name}: {new.name}", described(new), actor=id))
+        elif kept != fighter.modifiers:
+            play.tell(Report("gm", f"{fighter.name}: {new.name} is lifted", actor=id))
+
+
+def described(modifier: Modifier) -> str:
+    scores = {key: getattr(modifier, key) for key in Modifier.__struct_fields__[1:-1]}
+    changes = [f"{key.replace('_', ' ')} {signed(n)}" for key, n in scores.items() if n]
+    left = modifier.segments
+    return ", ".join([*changes, f"{left} segment{'s' * (left > 1)}" if left else "until lifted"])
+
+
+def add(play: Play, surveyor: Surveyor, fighters: Collection[Fighter]) -> None:
+    game, ruleset = play.game, surveyor.ruleset
+    survey = surveyor.measure(game)
     if len(play.fighters) + len(fighters) > MOST_FIGHTERS:
         raise BadInput(f"A game holds at most {MOST_FIGHTERS:,} fighters.")
     names = {fighter.name.casefold() for fighter in play.fighters.values()}
     placed: dict[int, Body] = {}
-    for id, fighter in enumerate(fighters, play.game.next_id):
+    for id, fighter in enumerate(fighters, game.next_id):
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
         fighter = replace(fighter, id=id, side=side, status=ruleset.status_type())
-        body = ruleset.body(fighter, play.house)
+        body = surveyor.body(game, fighter)
         spot = survey.ground(body, moved=placed).free_spot(fighter.at, fighter.at)
         if spot is None:
             raise BadInput(f"There is no room for {fighter.name} there.")

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from lanik_qt.engine.commands import carry_out
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.model.commands import Attack, Command, Revise
+from lanik_qt.model.commands import Attack, Command, Revise, Roll
 from lanik_qt.model.events import Act, changes
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.reports import Report, StrikeId
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.dice import RollNeeded, Rolls, SeededDice, TypedDice
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Assessment, Judge
+from lanik_qt.rules.protocol import Assessment, Condition, Judge
 
 
 class _Attempt(Struct, frozen=True):
@@ -39,6 +39,9 @@ class Session:
     @property
     def game(self) -> Game:
         return self.history.game
+
+    def condition(self, fighter: Fighter) -> Condition:
+        return self.ruleset.condition(fighter, self.survey.terrain.house)
 
     def go_to(self, cursor: int) -> None:
         self.history.go_to(cursor)
@@ -64,7 +67,9 @@ class Session:
         attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
         before = history.game_at(attempt.cursor)
         dice = TypedDice(
-            attempt.typed, SeededDice(before.seed, before.segment, attempt.rerolls), ask=ask
+            attempt.typed,
+            SeededDice(before.seed, before.segment, attempt.rerolls),
+            ask=ask and not isinstance(command, Roll),
         )
         survey = self.surveyor.measure(before)
         play = Play(before, survey.terrain.house, self.surveyor.measure, dice, attempt.rulings)
@@ -105,18 +110,19 @@ def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:
 
 def outcome(survey: Survey) -> str | None:
     """How the fight ended, if it has."""
-    sides = {body.side for body in survey.bodies.values()}
-    standing = {body.side for body in survey.bodies.values() if not body.fallen}
+    party = [body for body in survey.bodies.values() if body.beaten or not body.neutral]
+    sides = {body.side for body in party}
+    standing = {body.side for body in party if body.awaited or not (body.fallen or body.beaten)}
     if len(sides) < 2 or len(standing) > 1:
         return None
     return f"Victory for the {standing.pop()}" if standing else "No one is left standing"
 
 
-def best_attack(judge: Judge, actor: int, target: int) -> Assessment:
+def best_attack(judge: Judge, actor: int, target: int, damage: str | None = None) -> Assessment:
     """What a click would do: the first action that the rules allow, or else the most natural."""
     tried = []
     for action in judge.actions(actor, target):
-        tried.append(judge.assess(Attack(actor, target, action)))
-        if tried[-1].reason is None:
+        tried.append(judge.assess(Attack(actor, target, action, damage=damage)))
+        if tried[-1].reason is None and not tried[-1].deliberate:
             return tried[-1]
     return tried[0]

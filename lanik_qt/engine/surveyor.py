@@ -1,9 +1,11 @@
 """Turns a game into its measurements, keeping whatever the last one still has right."""
 
+from msgspec.structs import replace
+
 from lanik_qt.geometry.barriers import Barriers, WallIndex
 from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.facts import Body
-from lanik_qt.model.state import Fighter, Game
+from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.registry import ruleset_named
 
@@ -11,7 +13,7 @@ from lanik_qt.rules.registry import ruleset_named
 class Surveyor:
     def __init__(self, game: Game) -> None:
         self.ruleset = ruleset_named(game.ruleset)
-        self.walls = WallIndex(game.board)
+        self._walls = WallIndex(game.board)
         self._game = game
         self._terrain = self._new_terrain(game)
         self._bodies: dict[int, tuple[Fighter, Body]] = {}
@@ -19,21 +21,35 @@ class Surveyor:
 
     def _new_terrain(self, game: Game) -> Terrain:
         house = {name: number.value for name, number in self.ruleset.house.items()} | game.house
-        return Terrain(Barriers(self.walls, game.open_doors), house)
+        return Terrain(Barriers(self._walls, game.open_doors), house)
+
+    def body(self, game: Game, fighter: Fighter) -> Body:
+        """The ruleset's, with what holds in every game: sides and reinforcements."""
+        body = self.ruleset.body(fighter, self._terrain.house)
+        if game.alliances:
+            body = replace(body, side=" and ".join(game.allies(fighter.side)))
+        if game.neutral and among(fighter.side, game.neutral):
+            body = replace(body, neutral=True, beaten=False)
+        if fighter.enters:
+            body = replace(body, awaited=True, fallen=True, forms_line=False)
+        return body
 
     def measure(self, game: Game) -> MapSurvey:
         last, self._game = self._game, game
         if self._survey and game is last:
             return self._survey
-        if game.house != last.house:
+        if (game.house, game.alliances, game.neutral) != (last.house, last.alliances, last.neutral):
             self._bodies = {}
-        if (game.open_doors, game.house) != (last.open_doors, last.house):
+        rebuilt = game.board is not last.board and game.board != last.board
+        if rebuilt:
+            self._walls = WallIndex(game.board)
+        if rebuilt or (game.open_doors, game.house) != (last.open_doors, last.house):
             self._terrain = self._new_terrain(game)
-        known, house = self._bodies, self._terrain.house
+        known = self._bodies
         self._bodies = {
             id: known[id]
             if id in known and known[id][0] is fighter
-            else (fighter, self.ruleset.body(fighter, house))
+            else (fighter, self.body(game, fighter))
             for id, fighter in game.fighters.items()
         }
         bodies = {id: body for id, (_, body) in self._bodies.items()}

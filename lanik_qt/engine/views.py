@@ -9,10 +9,17 @@ def table_view(game: Game) -> Game:
         title=game.title,
         ruleset=game.ruleset,
         board=game.board,
-        fighters={id: fighter for id, fighter in game.fighters.items() if not fighter.hidden},
+        fighters={
+            id: fighter
+            for id, fighter in game.fighters.items()
+            if not (fighter.hidden or fighter.enters)
+        },
         seed=0,
         light=game.light,
         open_doors=game.open_doors,
         player_sides=game.player_sides,
         house=game.house,
+        alliances=game.alliances,
+        neutral=game.neutral,
+        dropped=game.dropped,
     )

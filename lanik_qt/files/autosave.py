@@ -90,6 +90,7 @@ class Journal:
         history, game = self.history, self.history.game
         same = shared_acts(self._written, history.acts)
         meta = {
+            "format": codec.FORMAT,
             "cursor": history.cursor,
             "title": game.title,
             "segment": game.segment,
@@ -103,7 +104,7 @@ class Journal:
             connection = self._connection
             with connection:
                 if not self._written:
-                    meta |= {"format": codec.FORMAT, "start": codec.encode(history.start)}
+                    meta |= {"start": codec.encode(history.start)}
                     pictures = history.pictures.items()
                     connection.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures)
                 connection.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())

@@ -8,11 +8,11 @@ import msgspec
 from lanik_qt.engine.history import History
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
-from lanik_qt.model.state import Game, Sheet
+from lanik_qt.model.state import Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks some fields and events, and is read as it is
 
 
 class _Heading(msgspec.Struct):
@@ -34,10 +34,14 @@ def decode(
     try:
         ruleset = ruleset_named(msgspec.json.decode(start, type=_Heading).ruleset)
 
+        kinds: dict[type, type] = {
+            Sheet: ruleset.sheet_type,
+            Status: ruleset.status_type,
+            Item: ruleset.item_type,
+        }
+
         def own(kind: type, value: Any) -> Any:
-            return msgspec.convert(
-                value, ruleset.sheet_type if kind is Sheet else ruleset.status_type
-            )
+            return msgspec.convert(value, kinds[kind])
 
         game = msgspec.json.decode(start, type=Game, dec_hook=own)
         decoder = msgspec.json.Decoder(Act, dec_hook=own)
@@ -59,6 +63,8 @@ def _check(game: Game, ruleset: Ruleset) -> None:
     named |= {id for o in game.overrides for id in (o.actor, o.target) if id is not None}
     if named - game.fighters.keys() or any(id != f.id for id, f in game.fighters.items()):
         raise BadInput("it is damaged: it names a missing fighter")
+    if {dent.wall for dent in game.dents} - {wall.id for wall in game.board.walls}:
+        raise BadInput("it is damaged: it names a missing wall")
     for name, value in game.house.items():
         if name not in ruleset.house or not ruleset.house[name].allows(value):
             raise BadInput(f"it is damaged: the house number “{name}” cannot be {value:g}")

@@ -5,33 +5,43 @@ from typing import Any
 
 import msgspec
 import tomli_w
+from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
+from lanik_qt.files.armoury import Armoury
+from lanik_qt.files.fighters import FighterEntry
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.reading import naming
-from lanik_qt.files.scenario import FighterEntry, MapEntry, Scenario, WallEntry
+from lanik_qt.files.scenario import LightEntry, MapEntry, Scenario, WallEntry
 from lanik_qt.files.writing import write_safely
-from lanik_qt.model.state import Fighter
-from lanik_qt.rules.protocol import Ruleset
+from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.registry import ruleset_named
 
 
 def export_scenario(history: History, path: Path) -> None:
     """A map picture goes beside it, under a name that no other picture has."""
     game, board = history.game, history.game.board
-    ruleset, picture = ruleset_named(game.ruleset), None
+    armoury, picture = Armoury(ruleset_named(game.ruleset)), None
+
+    def present(sides: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(side for side in sides if among(side, game.sides))
+
     with naming(path):
         if board.picture:
             data = history.pictures[board.picture]
             picture = f"{path.stem}-{board.picture[:8]}.{str(open_picture(data).format).lower()}"
             write_safely(path.with_name(picture), data)
         walls = (
-            WallEntry(w.points, w.kind, w.height, w.id in game.open_doors) for w in board.walls
+            WallEntry(w.points, w.kind, w.height, w.id in game.open_doors, w.structure)
+            for w in board.walls
         )
         scenario = Scenario(
             title=game.title,
             ruleset=game.ruleset,
             player_sides=game.player_sides,
+            allies=tuple(sides for sides in map(present, game.alliances) if len(sides) > 1),
+            neutral=present(game.neutral),
+            options=tuple(sorted(game.options)),
             house=game.house or None,
             map=MapEntry(
                 size=board.size,
@@ -42,17 +52,21 @@ def export_scenario(history: History, path: Path) -> None:
                 light=game.light,
                 walls=tuple(walls),
                 floors=board.floors,
+                lights=tuple(LightEntry(lamp.at, max(0.0, lamp.radius)) for lamp in board.lamps),
             ),
-            fighters=tuple(_entry(fighter, ruleset) for fighter in game.fighters.values()),
+            fighters=tuple(
+                _entry(fighter, game.segment, armoury) for fighter in game.fighters.values()
+            ),
         )
         write_safely(path, tomli_w.dumps(msgspec.to_builtins(scenario)).encode())
 
 
-def _entry(fighter: Fighter, ruleset: Ruleset) -> dict[str, Any]:
+def _entry(fighter: Fighter, segment: int, armoury: Armoury) -> dict[str, Any]:
+    """Gear goes by name only if that means the same to anyone who opens the file."""
+    fighter = replace(fighter, enters=max(0, fighter.enters - segment + 1) if fighter.enters else 0)
     common = FighterEntry(*(getattr(fighter, name) for name in FighterEntry.__struct_fields__))
     sheet = msgspec.to_builtins(fighter.sheet)
     for key in sheet:
-        gear = getattr(fighter.sheet, key)
-        if gear in ruleset.catalogues.get(type(gear), {}).values():
+        if armoury.is_stock(gear := getattr(fighter.sheet, key)):
             sheet[key] = gear.name
     return dict(msgspec.to_builtins(common) | sheet)

@@ -1,8 +1,10 @@
 """What every reader shares: limits, and errors that name the file."""
 
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -53,6 +55,14 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, LARGEST_SCENARIO)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise BadInput(f"it is not valid TOML: {error}") from None
 
 
 def check_walls(count: int) -> None:

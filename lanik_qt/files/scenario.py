@@ -2,24 +2,27 @@
 
 import math
 import secrets
-import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files import tables
+from lanik_qt.files.armoury import Armoury, house_numbers
+from lanik_qt.files.fighters import read_fighter
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import (
-    LARGEST_SCENARIO,
     Opened,
     check_walls,
     naming,
     read_bytes,
-    read_text,
+    read_toml,
 )
 from lanik_qt.files.uvtt import MapFile, read_map
 from lanik_qt.model.board import (
@@ -28,26 +31,22 @@ from lanik_qt.model.board import (
     Floor,
     Ground,
     Height,
+    Lamp,
     Place,
     Polyline,
+    Structure,
     Wall,
     WallKind,
 )
-from lanik_qt.model.bundled import RESOURCES
-from lanik_qt.model.errors import BadInput
+from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.state import (
     MOST_FIGHTERS,
-    Elevation,
-    Facing,
     Fighter,
     Game,
     Light,
     Name,
-    Posture,
-    Size,
     Wind,
-    Wounds,
 )
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
@@ -56,6 +55,7 @@ from lanik_qt.rules.registry import ruleset_named
 _MOST_IN_A_PILE = 50
 # A fighter with no facing looks for an enemy in view among this many of the nearest.
 _LOOKED_FOR = 24
+_FIRELIGHT = "#ffb35c"
 
 
 class WallEntry(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +63,12 @@ class WallEntry(Struct, frozen=True, omit_defaults=True):
     kind: WallKind = "wall"
     height: Height | None = None
     open: bool = False
+    structure: Structure | None = None
+
+
+class LightEntry(Struct, frozen=True):
+    at: Place
+    radius: Annotated[float, Meta(ge=0, le=100_000)]
 
 
 class MapEntry(Struct, frozen=True, omit_defaults=True):
@@ -75,20 +81,7 @@ class MapEntry(Struct, frozen=True, omit_defaults=True):
     light: Light = "day"
     walls: tuple[WallEntry, ...] = ()
     floors: tuple[Floor, ...] = ()
-
-
-class FighterEntry(Struct, frozen=True, omit_defaults=True):
-    """The keys that every ruleset shares. A fighter's other keys make up his sheet."""
-
-    name: Name
-    side: Name
-    at: Place
-    facing: Facing | None = None
-    size: Size = "medium"
-    posture: Posture = "standing"
-    elevation: Elevation = 0.0
-    wounds: Wounds = 0
-    hidden: bool = False
+    lights: tuple[LightEntry, ...] = ()
 
 
 class Scenario(Struct, frozen=True, omit_defaults=True):
@@ -97,18 +90,16 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     ruleset: str = "lanik"
     seed: Annotated[int, Meta(ge=0, le=2**53)] | None = None
     player_sides: tuple[str, ...] = ("heroes",)
+    allies: tuple[Annotated[tuple[str, ...], Meta(min_length=2)], ...] = ()
+    neutral: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
     house: Any = None
     map: MapEntry = MapEntry()
     fighters: tuple[Any, ...] = ()
 
 
 def parse(path: Path) -> Scenario:
-    text = read_text(path, LARGEST_SCENARIO)
-    try:
-        table = tomllib.loads(text)
-    except ValueError as error:
-        raise BadInput(f"it is not valid TOML: {error}") from None
-    if not table:
+    if not (table := read_toml(path)):
         raise BadInput("it is empty")
     return tables.record(table, Scenario, "the scenario")
 
@@ -121,7 +112,11 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     ruleset, entry = ruleset_named(scenario.ruleset), scenario.map
     if len(scenario.fighters) > MOST_FIGHTERS:
         raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
-    read = [_fighter(table, id, ruleset) for id, table in enumerate(scenario.fighters, 1)]
+    armoury = Armoury(ruleset)
+    read = [
+        read_fighter(table, id, ruleset, armoury.catalogues)
+        for id, table in enumerate(scenario.fighters, 1)
+    ]
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
     _check_piles(fighters)
@@ -130,16 +125,22 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     drawn = dict(enumerate(entry.walls, first))
     walls = (
         *source.board.walls,
-        *(Wall(id, w.points, w.kind, w.height) for id, w in drawn.items()),
+        *(Wall(id, w.points, w.kind, w.height, w.structure) for id, w in drawn.items()),
     )
     check_walls(sum(len(wall.points) - 1 for wall in walls))
     for id, wall in drawn.items():
         if wall.open and wall.kind != "door":
             raise BadInput(f"wall {id - first + 1} is “open”, but its kind is not “door”")
+    lamps = (
+        *source.board.lamps,
+        *(Lamp(light.at, light.radius, _FIRELIGHT) for light in entry.lights),
+    )
     game = Game(
         title=scenario.title or path.stem.replace("_", " ").capitalize(),
         ruleset=ruleset.name,
-        board=replace(source.board, walls=walls, floors=entry.floors, ground=entry.ground),
+        board=replace(
+            source.board, walls=walls, floors=entry.floors, lamps=lamps, ground=entry.ground
+        ),
         fighters=fighters,
         seed=secrets.randbits(53) if scenario.seed is None else scenario.seed,
         next_id=len(fighters) + 1,
@@ -147,32 +148,15 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         light=entry.light,
         open_doors=source.open_doors | {id for id, wall in drawn.items() if wall.open},
         player_sides=scenario.player_sides,
-        house=_house(scenario.house or {}, ruleset),
+        house=armoury.house | house_numbers(scenario.house or {}, ruleset),
+        options=_options(scenario.options, ruleset),
+        **_stances(scenario, sides),
     )
     game, notes = _stand(game, [fighter.id for fighter, faces in read if not faces])
-    return Opened(History(game, pictures=source.pictures), (*source.notes, *notes))
-
-
-def palette(ruleset: Ruleset) -> list[Fighter]:
-    """The ruleset's ready fighters."""
-    listed = tomllib.loads(read_text(RESOURCES / ruleset.name / "fighters.toml"))["fighters"]
-    return [_fighter(table | {"side": "none", "at": [0, 0]}, 0, ruleset)[0] for table in listed]
-
-
-def _fighter(table: Any, id: int, ruleset: Ruleset) -> tuple[Fighter, bool]:
-    """The fighter, and whether his facing was given."""
-    name = table.get("name") if isinstance(table, dict) else None
-    where = f"fighter {id} ({name[:40]})" if isinstance(name, str) else f"fighter {id}"
-    common = tables.fields_of(FighterEntry)
-    keys = tables.keyed(table, common | tables.fields_of(ruleset.sheet_type), where)
-    entry = tables.record({k: v for k, v in keys.items() if k in common}, FighterEntry, where)
-    own = {key: value for key, value in keys.items() if key not in common}
-    sheet = tables.record(own, ruleset.sheet_type, where, ruleset.catalogues)
-    fields: dict[str, Any] = asdict(entry)
-    fields["facing"] = (entry.facing or 0.0) % 360
-    return Fighter(
-        id=id, sheet=sheet, status=ruleset.status_type(), **fields
-    ), entry.facing is not None
+    return Opened(
+        History(game, pictures=source.pictures),
+        (*filter(None, [armoury.fault]), *source.notes, *notes),
+    )
 
 
 def _check_piles(fighters: dict[int, Fighter]) -> None:
@@ -207,13 +191,24 @@ def _map_file(entry: MapEntry, path: Path, fighters: dict[int, Fighter]) -> MapF
     return MapFile(replace(board, picture=key), pictures={key: data})
 
 
-def _house(table: Any, ruleset: Ruleset) -> dict[str, float]:
-    changed = tables.keyed(table, ruleset.house, "“house”")
-    for name, value in changed.items():
-        field = ruleset.house[name].field
-        if not isinstance(value, int | float) or not ruleset.house[name].allows(value):
-            raise BadInput(f"“{name}” of “house” must be from {field.low:g} to {field.high:g}")
-    return {name: float(value) for name, value in changed.items()}
+def _options(names: Iterable[str], ruleset: Ruleset) -> frozenset[str]:
+    known = [option.key for option in ruleset.options]
+    return frozenset(tables.choice(name, known, "an option") for name in names)
+
+
+def _stances(scenario: Scenario, sides: dict[str, str]) -> dict[str, Any]:
+    def spelled(names: Iterable[str]) -> tuple[str, ...]:
+        for name in names:
+            if name.casefold() not in sides:
+                guess = f"; did you mean “{nearest(name, sides.values())}”?" if sides else ""
+                raise BadInput(f"no fighter is on the side “{name}”{guess}")
+        return tuple(sides[name.casefold()] for name in names)
+
+    alliances, neutral = tuple(map(spelled, scenario.allies)), spelled(scenario.neutral)
+    for side, count in Counter(chain(neutral, *alliances)).items():
+        if count > 1:
+            raise BadInput(f"the side “{side}” is named more than once in “allies” and “neutral”")
+    return {"alliances": alliances, "neutral": neutral}
 
 
 def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from msgspec import inspect as types
@@ -13,13 +13,14 @@ from lanik_qt.model.errors import BadInput, nearest
 T = TypeVar("T")
 Catalogues = Mapping[type, Mapping[str, Any]]
 
-_SPELLINGS = {"armour": "armor", "normal": "medium"}
+_SPELLINGS = {"armour": "armor", "colour": "color", "defence": "defense"}
 
 
+@lru_cache(maxsize=4096)
 def plain(word: str) -> str:
     """A key or name without regard to case, spacing or British spelling."""
     word = re.sub(r"[\s_-]+", "", word.casefold())
-    return _SPELLINGS.get(word, word)
+    return re.sub("|".join(_SPELLINGS), lambda found: _SPELLINGS[found[0]], word)
 
 
 @cache
@@ -53,7 +54,7 @@ def record(table: Any, kind: type[T], where: str, catalogues: Catalogues | None 
     values = keyed(table, fields, where)
     for name, field in fields.items():
         if name in values:
-            values[name] = _value(
+            values[name] = checked(
                 values[name], field.type, f"“{name}” of {where}", catalogues or {}
             )
         elif field.required:
@@ -61,16 +62,16 @@ def record(table: Any, kind: type[T], where: str, catalogues: Catalogues | None 
     return kind(**values)
 
 
-def _value(value: Any, kind: types.Type, where: str, catalogues: Catalogues) -> Any:
+def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) -> Any:
     match kind:
         case types.UnionType():
-            return _value(value, kind.types[0], where, catalogues)
+            return checked(value, kind.types[0], where, catalogues)
         case types.StructType() if isinstance(value, str) and kind.cls in catalogues:
-            return catalogues[kind.cls][_choice(value, list(catalogues[kind.cls]), where)]
+            return catalogues[kind.cls][choice(value, list(catalogues[kind.cls]), where)]
         case types.StructType():
             return record(value, kind.cls, where, catalogues)
         case types.LiteralType():
-            return _choice(value, [str(choice) for choice in kind.values], where)
+            return choice(value, [str(each) for each in kind.values], where)
         case types.TupleType():
             if not isinstance(value, list) or len(value) != len(kind.item_types):
                 hint = (
@@ -80,13 +81,13 @@ def _value(value: Any, kind: types.Type, where: str, catalogues: Catalogues) -> 
                 )
                 raise BadInput(f"{where} must be two numbers, [x, y], not {_shown(value)}{hint}")
             pairs = zip(value, kind.item_types, strict=True)
-            return tuple(_value(item, each, where, catalogues) for item, each in pairs)
+            return tuple(checked(item, each, where, catalogues) for item, each in pairs)
         case types.VarTupleType():
             if not isinstance(value, list) or len(value) < (kind.min_length or 0):
                 least = f" of at least {kind.min_length}" if kind.min_length else ""
                 raise BadInput(f"{where} must be a list{least}, not {_shown(value)}")
             return tuple(
-                _value(item, kind.item_type, f"item {n} in {where}", catalogues)
+                checked(item, kind.item_type, f"item {n} in {where}", catalogues)
                 for n, item in enumerate(value, 1)
             )
         case types.IntType() | types.FloatType():
@@ -102,10 +103,14 @@ def _value(value: Any, kind: types.Type, where: str, catalogues: Catalogues) -> 
     return value
 
 
-def _choice(value: Any, choices: list[str], where: str) -> str:
-    for choice in choices:
-        if plain(choice) == plain(str(value)):
-            return choice
+def choice(value: Any, choices: list[str], where: str) -> str:
+    if value in choices:
+        return str(value)
+    wanted = plain(str(value))
+    for each in choices:
+        # The rulebook's word for medium size is "normal".
+        if plain(each) == wanted or (wanted, each) == ("normal", "medium"):
+            return each
     listed = f" It can be: {', '.join(choices)}." if len(choices) <= 8 else ""
     guess = nearest(str(value), choices)
     raise BadInput(f"{where} cannot be {_shown(value)}; did you mean “{guess}”?{listed}")

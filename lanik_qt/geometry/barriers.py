@@ -21,12 +21,17 @@ class Piece(NamedTuple):
     kind: WallKind
     wall: int
 
+    @property
+    def solid(self) -> bool:
+        return self.kind in ("wall", "door")
+
 
 class WallIndex:
     """Built once for a board. Doors open and shut without touching it."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
+        self.walls = {wall.id: wall for wall in board.walls}
         self.pieces = [
             Piece(a, b, wall.height or math.inf, wall.kind, wall.id)
             for wall in board.walls
@@ -59,6 +64,10 @@ class Barriers:
 
     def near(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
         return [p for p in self.index.near(a, b, within) if p.wall not in self.open_doors]
+
+    def screen(self, a: Point, b: Point, height: float) -> bool:
+        """Whether something solid of at least this height stands between the two."""
+        return any(p.top >= height and p.solid for p in self.near(a, b))
 
 
 def cast(start: Point, degrees: float, pieces: Iterable[Piece], margin: float = TOUCH) -> float:

@@ -29,15 +29,16 @@ class Crowd:
         return [self.bodies[index] for index in close.tolist()]
 
     @cached_property
-    def _roll(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.array([b.id for b in self.bodies]), np.array([b.side for b in self.bodies])
+    def _roll(self) -> list[np.ndarray]:
+        columns = zip(*((body.id, body.side, body.neutral) for body in self.bodies), strict=True)
+        return [np.array(column) for column in columns]
 
     def enemies(self, side: str, point: Point) -> list[int]:
         """Those of other sides, nearest to the point first."""
         if not self.bodies:
             return []
-        ids, sides = self._roll
-        hostile = sides != side
+        ids, sides, neutral = self._roll
+        hostile = (sides != side) & ~neutral
         # Rounded, so that equal distances keep their order however the position is turned.
         far = np.hypot(self._x[hostile] - point[0], self._y[hostile] - point[1]).round(3)
         return list(ids[hostile][far.argsort(kind="stable")].tolist())

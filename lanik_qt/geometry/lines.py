@@ -22,9 +22,6 @@ from lanik_qt.model.plane import (
 )
 from lanik_qt.model.state import House
 
-# How far ahead, in widths, another line makes a man part of a rear rank.
-_RANK_DEPTH = 2.5
-
 
 def lines(bodies: Iterable[Body], barriers: Barriers, house: House) -> tuple[Line, ...]:
     """The lines formed by those who choose to, before any enemy is considered."""
@@ -58,7 +55,7 @@ def with_wedges(line: Line, bodies: dict[int, Body], crowd: Crowd) -> Line:
         enemies = tuple(
             body.id
             for body in crowd.near(middle, middle, half)
-            if body.side != a.side
+            if body.opposes(a)
             and math.dist(body.at, middle) < half
             and distance_to(body.at, a.at, b.at) <= body.radius + SLACK
         )
@@ -133,7 +130,8 @@ def _walled(row: list[Body], end: int, barriers: Barriers) -> bool:
 def _behind_a_line(
     man: Body, own: set[int], men: Crowd, right_of: dict[int, Body], house: House
 ) -> bool:
-    front = ahead(man.at, man.facing, _RANK_DEPTH * man.width)
+    depth = house["rank_depth"] * man.width
+    front = ahead(man.at, man.facing, depth)
     for other in men.near(man.at, front, house["line_gap"] * man.width):
         if other.id in own or other.id not in right_of or other.side != man.side:
             continue
@@ -145,7 +143,7 @@ def _behind_a_line(
         edge = other.radius + SLACK
         if (
             min(side_a, side_b) - edge <= 0 <= max(side_a, side_b) + edge
-            and man.radius < (near_a + near_b) / 2 <= _RANK_DEPTH * man.width + SLACK
+            and man.radius < (near_a + near_b) / 2 <= depth + SLACK
         ):
             return True
     return False

@@ -68,6 +68,10 @@ class Ground:
     def clear(self, start: Point, end: Point) -> bool:
         return self._first_hit(start, end, SLACK)[1] is None
 
+    def free_run(self, degrees: float, most: float) -> float:
+        start = self.body.at
+        return most * self._first_hit(start, ahead(start, degrees, most), SLACK)[0]
+
     def lane(self, target: Body) -> Lane:
         start = self.body.at
         run_up = max(0.0, math.dist(start, target.at) - self.body.radius - target.radius)

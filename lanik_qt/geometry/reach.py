@@ -29,14 +29,14 @@ def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact
     )
     a_reaches = not a_walled and apart <= a.reach + SLACK
     b_reaches = not b_walled and apart <= b.reach + SLACK
-    darts_in = (
+    level = (
         top <= min(a.elevation, b.elevation)
         and abs(a.elevation - b.elevation) < house["higher_ground"] - SLACK
-        and a.mounted == b.mounted
     )
+    darts_in = level and a.mounted == b.mounted
     return (
-        Contact(apart, a_reaches, b_reaches, darts_in, a_walled),
-        Contact(apart, b_reaches, a_reaches, darts_in, b_walled),
+        Contact(apart, a_reaches, b_reaches, darts_in, a_walled, level),
+        Contact(apart, b_reaches, a_reaches, darts_in, b_walled, level),
     )
 
 
@@ -48,10 +48,10 @@ def contacts(
     for id in {foe for gone in changed for foe in earlier.get(gone, ())}.difference(changed):
         found[id] = {foe: how for foe, how in found[id].items() if foe not in changed}
     for a in crowd.bodies:
-        if a.id not in changed:
+        if a.id not in changed or a.aloof:
             continue
         for b in crowd.near(a.at, a.at, a.radius + crowd.longest_reach + SLACK):
-            if b.side == a.side or (b.id in changed and b.id < a.id):
+            if (b.id in changed and b.id < a.id) or b.aloof or not a.opposes(b):
                 continue
             if gap(a, b) <= max(a.reach, b.reach) + SLACK:
                 forth, back = contact(a, b, barriers, house)

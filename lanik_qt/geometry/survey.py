@@ -6,28 +6,37 @@ from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
-from lanik_qt.geometry import reach
-from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry import breach, reach
+from lanik_qt.geometry.areas import Waters, inside, lamplight, lit
+from lanik_qt.geometry.barriers import Barriers, cast
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.shelter import shelter
-from lanik_qt.model.facts import Body, Contact, Cover, Group, Lane, Line, Shelter
-from lanik_qt.model.plane import SLACK, Point, across, bearing, toward
+from lanik_qt.model.board import Board, Template
+from lanik_qt.model.facts import Body, Contact, Cover, Group, Inside, Lane, Line, Shelter, WallSpot
+from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing, cut_at, toward
 from lanik_qt.model.state import House
 
 # When more bodies than this have changed, measuring afresh beats working out what still holds.
 _FEW = 12
+_CLEAR_OF_A_WALL = 0.3
 
 
 class Terrain:
-    """What stays the same while fighters move: the barriers, and the shelter they give."""
+    """What stays the same while fighters move: barriers, shelter, water and lamplight."""
 
     def __init__(self, barriers: Barriers, house: House) -> None:
         self.barriers, self.house = barriers, house
         self.shelter = lru_cache(maxsize=4096)(lambda body: shelter(body, barriers, house))
+        self.waters = Waters(barriers.index.board)
+        self.lit = lru_cache(maxsize=4096)(lambda point: lit(point, barriers))
+
+    @cached_property
+    def lamplight(self) -> tuple[Path, ...]:
+        return lamplight(self.barriers)
 
 
 class MapSurvey:
@@ -38,7 +47,7 @@ class MapSurvey:
     ) -> None:
         self.bodies, self.terrain = bodies, terrain
         self._barriers, self._house = terrain.barriers, terrain.house
-        self.crowd = Crowd(bodies.values())
+        self.walls, self.crowd = terrain.barriers.index, Crowd(bodies.values())
         if earlier and earlier.terrain is not terrain:
             earlier = None
         before = earlier.bodies if earlier else {}
@@ -83,7 +92,7 @@ class MapSurvey:
 
     def enemies(self, actor: int) -> list[int]:
         body = self.bodies[actor]
-        return self.crowd.enemies(body.side, body.at)
+        return [] if body.neutral else self.crowd.enemies(body.side, body.at)
 
     def around(self, bodies: Iterable[Body]) -> set[int]:
         found = set()
@@ -118,10 +127,7 @@ class MapSurvey:
         a, b = self.bodies[actor], self.bodies[target]
         highest = max(a.elevation + a.height, b.elevation + b.height)
         return not all(
-            any(
-                piece.top >= highest and piece.kind in ("wall", "door")
-                for piece in self._barriers.near(a.at, point)
-            )
+            self._barriers.screen(a.at, point, highest)
             for point in (b.at, *across(b.at, bearing(a.at, b.at), b.radius))
         )
 
@@ -145,3 +151,51 @@ class MapSurvey:
             spot = self.ground(body, waiting, moved).free_spot(wish, to)
             moved[id] = replace(body, at=spot or body.at)
         return {id: moved[id].at for id in followers}
+
+    def near(self, point: Point, within: float) -> list[int]:
+        bodies = self.crowd.near(point, point, within + SLACK)
+        return [b.id for b in sorted(bodies, key=lambda b: round(math.dist(b.at, point), 3))]
+
+    def room(self, id: int, wish: Point, passable: Collection[int] = ()) -> Point | None:
+        return self.ground(replace(self.bodies[id], at=wish), passable).free_spot(wish, wish)
+
+    def way_clear(self, id: int, to: Point) -> bool:
+        body = self.bodies[id]
+        return self.ground(replace(body, width=body.width / 2)).clear(body.at, to)
+
+    def walled(self, a: Point, b: Point) -> bool:
+        return bool(self._barriers.near(a, b))
+
+    def chase(self, id: int, quarry: int, most: float) -> Path:
+        body, other = self.bodies[id], self.bodies[quarry]
+        goal = toward(other.at, body.at, body.radius + other.radius + body.radius / 2)
+        return cut_at(self.ground(body).walk((body.at,), goal), most)
+
+    def free_run(self, ids: Collection[int], degrees: float, most: float) -> float:
+        return min(self.ground(self.bodies[id], ids).free_run(degrees, most) for id in ids)
+
+    def flung(self, start: Point, degrees: float, far: float) -> Point:
+        walls = self._barriers.near(start, ahead(start, degrees, far + _CLEAR_OF_A_WALL))
+        free = cast(start, degrees, walls) - _CLEAR_OF_A_WALL
+        return ahead(start, degrees, max(0.0, min(far, free)))
+
+    def depth(self, id: int) -> float:
+        body = self.bodies[id]
+        return self.terrain.waters.depth(body.at) if body.elevation <= 0 else 0.0
+
+    def lit(self, point: Point) -> bool:
+        return self.terrain.lit(point)
+
+    def wall_at(self, point: Point, within: float) -> WallSpot | None:
+        return breach.wall_at(point, within, self._barriers)
+
+    def shuts_off(self, actor: int, spot: WallSpot) -> bool:
+        body = self.bodies[actor]
+        eye = body.elevation + body.posture_height * self._house["eye_height"]
+        return self._barriers.screen(body.at, toward(spot.at, body.at, _CLEAR_OF_A_WALL), eye)
+
+    def breached(self, board: Board, spot: WallSpot, width: float) -> Board:
+        return breach.breached(board, spot, width)
+
+    def inside(self, template: Template) -> Inside:
+        return inside(template, self.bodies.values(), self._barriers, self._house)

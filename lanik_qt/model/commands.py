@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from lanik_qt.model.plane import Path
+from lanik_qt.model.board import Template
+from lanik_qt.model.plane import Path, Point
 from lanik_qt.model.reports import StrikeId
-from lanik_qt.model.state import Fighter, Light, Override, Value
+from lanik_qt.model.state import Fighter, Light, Modifier, Override, Value
 
 
 class Attack(Struct, frozen=True):
@@ -12,10 +13,33 @@ class Attack(Struct, frozen=True):
     target: int
     action: str
     forced: bool = False  # the GM allows it, whatever the rules say
+    damage: str | None = None  # None is the kind that he would choose himself
+
+
+class Batter(Struct, frozen=True):
+    """An attack on the wall or door at a place."""
+
+    actor: int
+    at: Point
+    forced: bool = False
+
+
+class Perform(Struct, frozen=True):
+    """A deed other than an attack, by each of these who can do it."""
+
+    ids: tuple[int, ...]
+    deed: str
+    item: int | None = None  # the dropped thing that it concerns
 
 
 class ResolveSegment(Struct, frozen=True):
     pass
+
+
+class Wait(Struct, frozen=True):
+    """Lets time pass, until that long is over or an attack is due."""
+
+    segments: int
 
 
 class Move(Struct, frozen=True):
@@ -36,7 +60,15 @@ class Add(Struct, frozen=True):
 class Edit(Struct, frozen=True):
     ids: tuple[int, ...]
     field: str
-    value: Value
+    value: Value | Struct  # gear comes whole, as it stands in a catalogue
+
+
+class Modify(Struct, frozen=True):
+    """It takes the place of any modifier with the same name."""
+
+    ids: tuple[int, ...]
+    modifier: Modifier
+    lift: bool = False
 
 
 class Remove(Struct, frozen=True):
@@ -66,8 +98,32 @@ class Pair(Struct, frozen=True):
 
 
 class SetHouse(Struct, frozen=True):
+    numbers: dict[str, float]
+
+
+class SetOption(Struct, frozen=True):
     name: str
-    value: float
+    on: bool
+
+
+class SetStance(Struct, frozen=True):
+    """With no ally, a side that is not neutral fights everyone."""
+
+    side: str
+    ally: str | None = None
+    neutral: bool = False
+
+
+class Lay(Struct, frozen=True):
+    template: Template
+
+
+class TakeUp(Struct, frozen=True):
+    templates: tuple[Template, ...]
+
+
+class Roll(Struct, frozen=True):
+    dice: str
 
 
 class Revise(Struct, frozen=True):
@@ -78,6 +134,7 @@ class Revise(Struct, frozen=True):
 
 
 Command = (
-    Attack | ResolveSegment | Move | Turn | Add | Edit | Remove
-    | SwingDoor | SetWeather | Overrule | Pair | SetHouse | Revise
+    Attack | Batter | Perform | ResolveSegment | Wait | Move | Turn | Add | Edit | Modify | Remove
+    | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
+    | Lay | TakeUp | Roll | Revise
 )  # fmt: skip

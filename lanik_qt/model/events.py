@@ -5,9 +5,19 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lanik_qt.model.board import Place
+from lanik_qt.model.board import Board, Dent, Place, Polyline, Template, Wall
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import Facing, Fighter, Game, Light, Override, Status, Wind, Wounds
+from lanik_qt.model.state import (
+    Dropped,
+    Facing,
+    Fighter,
+    Game,
+    Light,
+    Override,
+    Status,
+    Wind,
+    Wounds,
+)
 
 
 class _Event(Struct, frozen=True, tag=str.lower):
@@ -63,13 +73,48 @@ class Housed(_Event, frozen=True):
     house: dict[str, float]
 
 
-# Apart from `id`, each event's fields are named after the fields that it sets.
+class Opted(_Event, frozen=True):
+    options: frozenset[str]
+
+
+class Allied(_Event, frozen=True):
+    alliances: tuple[tuple[str, ...], ...]
+    neutral: tuple[str, ...]
+
+
+class Littered(_Event, frozen=True):
+    dropped: tuple[Dropped, ...]
+
+
+class Dented(_Event, frozen=True):
+    dents: tuple[Dent, ...]
+
+
+class Laid(_Event, frozen=True):
+    templates: tuple[Template, ...]
+
+
+class Rolled(_Event, frozen=True):
+    free_rolls: int
+
+
+class Rebuilt(_Event, frozen=True):
+    gone: frozenset[int]
+    built: tuple[Wall, ...]
+    rubble: tuple[Polyline, ...]
+
+
+# Apart from `id`, these events' fields are named after the fields that they set.
 _OF_A_FIGHTER = (Moved, Wounded, Marked)
-_OF_THE_GAME = (Began, Swung, Weather, Overridden, Paired, Housed)
+_OF_THE_GAME = (
+    Began, Swung, Weather, Overridden, Paired, Housed,
+    Opted, Allied, Littered, Dented, Laid, Rolled,
+)  # fmt: skip
 
 Event = (
     Placed | Removed | Moved | Wounded | Marked
     | Began | Swung | Weather | Overridden | Paired | Housed
+    | Opted | Allied | Littered | Dented | Laid | Rolled | Rebuilt
 )  # fmt: skip
 
 
@@ -91,6 +136,8 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
             game = replace(game, next_id=max(game.next_id, event.fighter.id + 1))
         elif isinstance(event, Removed):
             del fighters[event.id]
+        elif isinstance(event, Rebuilt):
+            game = replace(game, board=rebuilt(game.board, event))
         else:
             fields = {name: getattr(event, name) for name in event.__struct_fields__}
             if isinstance(event, _OF_A_FIGHTER):
@@ -111,7 +158,16 @@ def changes(before: Game, after: Game) -> tuple[Event, ...]:
         now = [getattr(after, name) for name in kind.__struct_fields__]
         if now != [getattr(before, name) for name in kind.__struct_fields__]:
             events.append(kind(*now))
+    if before.board is not after.board and before.board != after.board:
+        old, new = set(before.board.walls), set(after.board.walls)
+        built = tuple(wall for wall in after.board.walls if wall not in old)
+        events.append(Rebuilt(frozenset(wall.id for wall in old - new), built, after.board.rubble))
     return tuple(events)
+
+
+def rebuilt(board: Board, change: Rebuilt) -> Board:
+    walls = [*(wall for wall in board.walls if wall.id not in change.gone), *change.built]
+    return replace(board, walls=tuple(sorted(walls, key=lambda w: w.id)), rubble=change.rubble)
 
 
 def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:

@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from lanik_qt.model.board import Board, Template, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
 
 ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
@@ -14,7 +15,7 @@ class Body(Struct, frozen=True):
     """A fighter as the geometry sees him."""
 
     id: int
-    side: str
+    side: str  # allied sides share one name
     at: Point
     facing: float
     width: float
@@ -24,7 +25,14 @@ class Body(Struct, frozen=True):
     weapon_length: float
     mounted: bool
     forms_line: bool
-    fallen: bool
+    fallen: bool  # or for any other reason not in play
+    neutral: bool = False  # he is no one's enemy
+    aloof: bool = False  # no hand combat ties him down
+    beaten: bool = False  # he keeps no fight going for his side
+    awaited: bool = False  # a reinforcement who has yet to come
+
+    def opposes(self, other: "Body") -> bool:
+        return self.side != other.side and not (self.neutral or other.neutral)
 
     @property
     def radius(self) -> float:
@@ -47,6 +55,7 @@ class Contact(Struct, frozen=True):
     reached: bool  # the other's does
     darts_in: bool  # on the level and in the clear, the shorter weapon may attack too
     walled: bool  # something between them is too high for him to fight over
+    level: bool  # they stand on the level and in the clear, whoever rides
 
     @property
     def engaged(self) -> bool:
@@ -104,6 +113,19 @@ class Group(Struct, frozen=True):
     spacing: float  # mean distance to the nearest neighbour, in widths
 
 
+class WallSpot(Struct, frozen=True):
+    wall: Wall
+    at: Point
+
+
+class Inside(Struct, frozen=True):
+    """Who is under a template."""
+
+    outline: Path
+    caught: tuple[int, ...]
+    shielded: tuple[int, ...]  # a high wall stands between them and its start
+
+
 class Survey(Protocol):
     """The measurements of one position, taken when first asked for."""
 
@@ -144,3 +166,39 @@ class Survey(Protocol):
 
     def follow(self, leader: int, to: Point, followers: Collection[int]) -> dict[int, Point]:
         """Where those around a fighter end up when he steps to a new place."""
+
+    def near(self, point: Point, within: float) -> list[int]:
+        """Those still standing whose edge comes this close, nearest first."""
+
+    def room(self, id: int, wish: Point, passable: Collection[int] = ()) -> Point | None:
+        """The nearest place where he fits."""
+
+    def way_clear(self, id: int, to: Point) -> bool:
+        """Whether he can squeeze straight there, past walls and bodies."""
+
+    def walled(self, a: Point, b: Point) -> bool: ...
+
+    def chase(self, id: int, quarry: int, most: float) -> Path:
+        """His way toward another, along walls and around bodies, for at most this far."""
+
+    def free_run(self, ids: Collection[int], degrees: float, most: float) -> float:
+        """How far they can all go together."""
+
+    def flung(self, start: Point, degrees: float, far: float) -> Point:
+        """Where a thing comes to rest that slides over the ground."""
+
+    def depth(self, id: int) -> float:
+        """Of the water over his feet."""
+
+    def lit(self, point: Point) -> bool:
+        """Whether a lamp shines there."""
+
+    def wall_at(self, point: Point, within: float) -> WallSpot | None: ...
+
+    def shuts_off(self, actor: int, spot: WallSpot) -> bool:
+        """Whether another wall stands between him and the spot."""
+
+    def breached(self, board: Board, spot: WallSpot, width: float) -> Board:
+        """The board with that door gone, or a hole this wide in that wall."""
+
+    def inside(self, template: Template) -> Inside: ...

@@ -52,6 +52,15 @@ def length(path: Sequence[Point]) -> float:
     return sum(math.dist(a, b) for a, b in pairwise(path))
 
 
+def cut_at(path: Path, most: float) -> Path:
+    """The first part of a path, at most this long."""
+    for n, (a, b) in enumerate(pairwise(path), 1):
+        if math.dist(a, b) > most:
+            return (*path[:n], toward(a, b, most))
+        most -= math.dist(a, b)
+    return path
+
+
 def foot(point: Point, a: Point, b: Point) -> Point:
     """The point of the segment from `a` to `b` that is nearest to `point`."""
     dx, dy = b[0] - a[0], b[1] - a[1]

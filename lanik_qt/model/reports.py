@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lanik_qt.model.plane import Point
+
 Origin = Literal["book", "derived", "house"]
 ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 # One of a fighter's attacks in a segment: his id, and how many he made before it.
@@ -43,3 +45,5 @@ class Report(Struct, frozen=True, omit_defaults=True):
     target: int | None = None
     damage: int = 0
     strike: StrikeId | None = None
+    effect: str = ""  # shown on the map in place of the damage
+    at: Point | None = None  # where it struck, if not on a fighter

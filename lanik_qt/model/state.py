@@ -1,14 +1,15 @@
 """A game at one moment."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from lanik_qt.model.board import Board, Place
+from lanik_qt.model.board import Board, Dent, Place, Template
 
 MOST_FIGHTERS = 5000
 MOST_WOUNDS = 100_000
+MOST_SEGMENTS = 1_000_000
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"]
 Posture = Literal["standing", "crouching", "lying"]
@@ -22,9 +23,15 @@ Facing = Annotated[float, Meta(ge=-3600, le=3600)]
 Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
 Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
+Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
+Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
 House = Mapping[str, float]
+
+
+def among(side: str, sides: Iterable[str]) -> bool:
+    return side.casefold() in map(str.casefold, sides)
 
 
 class Sheet:
@@ -37,6 +44,31 @@ class Status:
     """Marks the ruleset's own record of where a fighter is in the turn order."""
 
     __slots__ = ()
+
+
+class Item:
+    """Marks the ruleset's own record of a thing that can lie on the map."""
+
+    __slots__ = ()
+
+
+class Dropped(Struct, frozen=True):
+    id: int
+    at: Place
+    name: Name
+    emblem: str
+    item: Item
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    """A blessing, a curse or whatever else the GM names."""
+
+    name: Name
+    attack: Bonus = 0
+    defense: Bonus = 0
+    damage_attack: Bonus = 0
+    damage_defense: Bonus = 0
+    segments: Segments = 0  # that it still lasts, this one included; 0 is until it is lifted
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +84,8 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     elevation: Elevation = 0.0
     wounds: Wounds = 0
     hidden: bool = False
+    enters: Segments = 0  # the segment in which he comes as a reinforcement; 0 once he is here
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Override(Struct, frozen=True):
@@ -78,6 +112,17 @@ class Game(Struct, frozen=True, omit_defaults=True):
     overrides: tuple[Override, ...] = ()
     pairings: tuple[tuple[int, int], ...] = ()  # who fights whom by the GM's word, newest first
     house: dict[str, float] = {}  # only the house numbers that the GM changed
+    options: frozenset[str] = frozenset()  # the optional rules in force
+    alliances: tuple[tuple[str, ...], ...] = ()
+    neutral: tuple[str, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+    dents: tuple[Dent, ...] = ()
+    templates: tuple[Template, ...] = ()
+    free_rolls: int = 0  # counted, so that each has dice of its own
+
+    def allies(self, side: str) -> tuple[str, ...]:
+        """The sides that fight as one with this one, itself included."""
+        return next((sides for sides in self.alliances if among(side, sides)), (side,))
 
     @property
     def sides(self) -> list[str]:

@@ -32,6 +32,11 @@ class Play:
         """A snapshot, which later changes leave alone."""
         return replace(self._game, fighters=dict(self.fighters))
 
+    @property
+    def scene(self) -> Game:
+        """All but the fighters, without the cost of a snapshot."""
+        return self._game
+
     def set(self, **fields: Any) -> None:
         self._game = replace(self._game, **fields)
 

@@ -1,16 +1,16 @@
 """What the engine and the window know of a ruleset."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from lanik_qt.model.commands import Attack
+from lanik_qt.model.commands import Attack, Batter, Perform
 from lanik_qt.model.facts import Body, Cover, Survey
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
-from lanik_qt.model.state import Fighter, Game, House, Sheet, Status, Value
+from lanik_qt.model.state import Fighter, Game, House, Item, Sheet, Status, Value
 from lanik_qt.rules.play import Play
 
 
@@ -24,6 +24,8 @@ class Field(Struct, frozen=True):
     high: float = 0
     choices: tuple[str, ...] = ()
     section: str = ""
+    catalogue: str = ""  # the choices are the rows of this one
+    blank: str = ""  # what to call it when a number is left out, if it may be
 
 
 class HouseNumber(Struct, frozen=True):
@@ -46,9 +48,11 @@ class Measurement(Struct, frozen=True):
 class Assessment(Struct, frozen=True):
     """An attack, explained before any die is rolled."""
 
-    attack: Attack
+    attack: Attack | Batter
     title: str
     style: str
+    kind: str  # of damage
+    kinds: tuple[str, ...]  # that he could choose
     reason: str | None  # why the rules forbid it
     advice: str | None  # why it is not his turn
     facts: dict[str, Value]
@@ -57,11 +61,13 @@ class Assessment(Struct, frozen=True):
     test: str  # the roll in words
     chance: float
     damage_roll: str
+    purpose: str  # of the damage, to follow its chance: "to hurt"
     damage: dict[int, float]  # the whole distribution, misses included
     notes: tuple[str, ...]
     measurements: tuple[Measurement, ...]
     marks: tuple[Mark, ...]
     cover: Cover | None = None
+    deliberate: bool = False  # never what a plain click means
 
     @property
     def allowed(self) -> bool:
@@ -83,6 +89,20 @@ class Condition(Struct, frozen=True):
     health: int
     full_health: int
     emblem: str
+    states: tuple[str, ...] = ()  # in a word or two each, the gravest first
+    gone: bool = False  # nothing more will happen to him
+
+    @property
+    def summary(self) -> str:
+        return " · ".join((f"Health {self.health} of {self.full_health}", *self.states))
+
+
+class Deed(Struct, frozen=True):
+    """Something other than an attack, as it is open to one fighter now."""
+
+    name: str
+    label: str
+    reason: str | None = None  # why he cannot
 
 
 class Movement(Struct, frozen=True):
@@ -99,7 +119,12 @@ class Judge(Protocol):
     def actions(self, actor: int, target: int) -> Sequence[str]:
         """Those that his gear allows, the most natural first."""
 
-    def assess(self, attack: Attack, damage: str | None = None) -> Assessment: ...
+    def assess(self, attack: Attack | Batter) -> Assessment: ...
+
+    def besieges(self, id: int) -> bool:
+        """Whether walls are what he is for, so that a click on one attacks it."""
+
+    def deeds(self, id: int) -> Sequence[Deed]: ...
 
     def agenda(self) -> Sequence[Intent]: ...
 
@@ -114,8 +139,8 @@ class Judge(Protocol):
 
     def ranges(self, id: int) -> Sequence[Mark]: ...
 
-    def pushes(self, id: int, distance: float) -> Sequence[int]:
-        """Those who give way when he moves this far."""
+    def pushes(self, id: int, path: Path) -> Sequence[int]:
+        """Those who give way and follow when he makes this move."""
 
     def movement(self, id: int, path: Path, after: Survey) -> Movement: ...
 
@@ -132,6 +157,9 @@ class Ruleset(Protocol):
         """Called with no arguments, it gives the status of a newcomer."""
 
     @property
+    def item_type(self) -> type[Item]: ...
+
+    @property
     def actions(self) -> Mapping[str, str]:
         """Each action's name, and its label."""
 
@@ -139,22 +167,48 @@ class Ruleset(Protocol):
     def damage_kinds(self) -> Sequence[str]: ...
 
     @property
+    def damage_field(self) -> Field:
+        """Where a sheet holds the kind of damage that he goes for."""
+
+    @property
+    def deeds(self) -> Mapping[str, tuple[str, str]]:
+        """Those with a key of their own: each one's name, label and key."""
+
+    @property
+    def picking_up(self) -> str:
+        """The deed that a click on a dropped thing means."""
+
+    @property
+    def options(self) -> Sequence[Field]: ...
+
+    @property
     def fields(self) -> Sequence[Field]: ...
 
     @property
-    def catalogues(self) -> Mapping[type, Mapping[str, Any]]:
-        """For each type of gear in a sheet, the ready-made ones by name."""
+    def gear(self) -> Mapping[str, type]:
+        """Each catalogue's name, and the type of its rows."""
+
+    @property
+    def passing(self) -> Collection[str]:
+        """The keys of sheets and gear that change in play, and so belong in no catalogue."""
 
     @property
     def house(self) -> Mapping[str, HouseNumber]: ...
 
     def body(self, fighter: Fighter, house: House) -> Body: ...
 
-    def condition(self, fighter: Fighter) -> Condition: ...
+    def condition(self, fighter: Fighter, house: House) -> Condition: ...
+
+    def healed(self, fighter: Fighter) -> Fighter:
+        """For a copy of him."""
 
     def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
 
     def attack(self, play: Play, attack: Attack) -> None: ...
+
+    def batter(self, play: Play, batter: Batter) -> None: ...
+
+    def perform(self, play: Play, order: Perform) -> None: ...
 
     def move(self, play: Play, paths: Mapping[int, Path]) -> None: ...
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from lanik_qt.model.commands import ResolveSegment, SetWeather
+from lanik_qt.model.commands import ResolveSegment, SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
@@ -43,16 +43,17 @@ class Controls(QObject):
         super().__init__(table)
         self._window, self._table, self._desk = window, table, table.desk
         self._orders = Orders(table)
-        self.menus = [QMenu(name, table) for name in ("&Edit", "&Play", "&View")]
+        self.menus = [QMenu(name, table) for name in ("&Edit", "&Play", "&Act", "&View")]
         for menu in self.menus:
             window.menuBar().insertMenu(before, menu)
         self._edit_menu(self.menus[0])
         self._play_menu(self.menus[1])
-        self._view_menu(self.menus[2])
+        self._act_menu(self.menus[2])
+        self._view_menu(self.menus[3])
         self._map_keys()
         self.toolbar = self._toolbar(files)
         window.addToolBar(self.toolbar)
-        table.view.menu_wanted.connect(self._orders.show_menu)
+        table.view.menu_wanted.connect(self._context_menu)
         table.desk.changed.connect(self._refresh)
         table.desk.asked.connect(self._refresh)
         table.tool_changed.connect(self._refresh)
@@ -72,11 +73,21 @@ class Controls(QObject):
         action(menu, "Turn right", "E", lambda: orders.turn(15))
         action(menu, "Change posture", "C", orders.next_posture)
         menu.addSeparator()
+        self.options = {}
+        rules = menu.addMenu("Optional rules")
+        for option in desk.session.ruleset.options:
+            self.options[option.key] = action(
+                rules, option.label, "", partial(self._opt, option.key)
+            )
+            self.options[option.key].setCheckable(True)
+        action(menu, "Sides…", "Ctrl+Shift+A", self._sides)
+        action(menu, "Catalogues…", "Ctrl+Shift+C", self._catalogues)
         action(menu, "House numbers…", "Ctrl+Shift+H", self._house_numbers)
 
     def _play_menu(self, menu: QMenu) -> None:
         table, desk, orders = self._table, self._desk, self._orders
         action(menu, "Resolve the segment", "Space", lambda: desk.submit(ResolveSegment()))
+        action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(Wait(10)))
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
         action(menu, "Other action", "A", orders.next_action)
@@ -86,16 +97,41 @@ class Controls(QObject):
         action(menu, "Override measurements", "O", orders.override)
         action(menu, "Cancel, or select no one", "Esc", orders.escape)
         self.dice = action(menu, "Real dice", "D", self._apply_switches, "dice")
+        action(menu, "Roll any dice", "Ctrl+R", lambda: orders.type_into(table.log, table.log.dice))
         menu.addSeparator()
         self._tools = {
             table.play: action(menu, "Play", "V", lambda: table.use(table.play), "select"),
             table.ruler: action(menu, "Ruler", "R", lambda: table.use(table.ruler), "ruler"),
             table.placer: action(menu, "Add", "P", lambda: table.use(table.placer), "add"),
         }
+        for (shape, tool), key in zip(table.templates.items(), "CVL", strict=True):
+            self._tools[tool] = action(
+                menu, shape.capitalize(), f"Shift+{key}", partial(table.use, tool), shape
+            )
+        action(
+            menu, "Clear the templates", "Shift+X", lambda: desk.submit(TakeUp(desk.game.templates))
+        )
+        action(
+            menu,
+            "Find a fighter to add",
+            "Ctrl+F",
+            lambda: orders.type_into(table.ready, table.ready.search),
+        )
         for each in (self.dice, *self._tools.values()):
             each.setCheckable(True)
         for each in menu.actions():
             each.setAutoRepeat(False)
+
+    def _act_menu(self, menu: QMenu) -> None:
+        table, orders, ruleset = self._table, self._orders, self._desk.session.ruleset
+        for key, kind in enumerate(ruleset.damage_kinds, 1):
+            action(menu, kind.capitalize(), str(key), partial(orders.call_for, kind))
+        menu.addSeparator()
+        for deed, (label, keys) in ruleset.deeds.items():
+            action(menu, label, keys, partial(orders.perform, deed)).setAutoRepeat(False)
+        action(
+            menu, "All deeds and modifiers", "M", lambda: table.tabs.setCurrentWidget(table.deeds)
+        )
 
     def _view_menu(self, menu: QMenu) -> None:
         table, view = self._table, self._table.view
@@ -125,7 +161,8 @@ class Controls(QObject):
         for group in (files, [self.undo, self.redo], *named):
             bar.addActions(group)
             bar.addSeparator()
-        for each in (files[0], *(each for group in named for each in group)):
+        shapes = [self._tools[tool] for tool in self._table.templates.values()]
+        for each in (files[0], *(each for group in named for each in group if each not in shapes)):
             tool = bar.widgetForAction(each)
             assert isinstance(tool, QToolButton)
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -163,6 +200,24 @@ class Controls(QObject):
             mine.setChecked(theirs.isChecked())
         self._apply_switches()
 
+    def _opt(self, name: str) -> None:
+        self._desk.submit(SetOption(name, self.options[name].isChecked()))
+
+    def _context_menu(self, position: QPoint) -> None:
+        from lanik_qt.ui.context_menu import show_menu
+
+        show_menu(self._table, self._orders, position)
+
+    def _sides(self) -> None:
+        from lanik_qt.ui.panels.sides import SidesDialog
+
+        (self._table.findChild(SidesDialog) or SidesDialog(self._desk, self._table)).show()
+
+    def _catalogues(self) -> None:
+        from lanik_qt.ui.panels.catalogues import CatalogueDialog
+
+        (self._table.findChild(CatalogueDialog) or CatalogueDialog(self._desk, self._table)).show()
+
     def _house_numbers(self) -> None:
         from lanik_qt.ui.panels.house import HouseDialog
 
@@ -175,6 +230,8 @@ class Controls(QObject):
             each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
         for tool, each in self._tools.items():
             each.setChecked(tool is self._table.view.tool)
+        for name, each in self.options.items():
+            each.setChecked(name in self._desk.game.options)
         self.light.show(self._desk.game.light)
         self.wind.show(self._desk.game.wind)
 

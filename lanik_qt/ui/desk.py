@@ -1,15 +1,18 @@
 """The GM's side of one open game: what he has selected, what he points at, and his dice."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.engine.session import Session, best_attack
+from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.autosave import Journal
 from lanik_qt.files.saves import save_game
-from lanik_qt.model.commands import Attack, Command, ResolveSegment
+from lanik_qt.model.commands import Attack, Batter, Command, ResolveSegment
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.dice import RollNeeded, Throw
@@ -22,6 +25,7 @@ class Desk(QObject):
     selected = Signal()
     aimed = Signal()
     asked = Signal()  # for a die, or no longer
+    stocked = Signal()  # a catalogue has changed
     warned = Signal(str)  # empty when the game has moved on from the last warning
 
     def __init__(self, journal: Journal, *, saved: bool, parent: QObject | None = None) -> None:
@@ -31,6 +35,7 @@ class Desk(QObject):
         self.agenda = self.session.judge.agenda()
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None
+        self.damage: str | None = None  # the kind that the GM has called for, until he acts
         self.real_dice = False
         self.snap = False
         self.throw: Throw | None = None
@@ -41,6 +46,15 @@ class Desk(QObject):
     @property
     def game(self) -> Game:
         return self.session.game
+
+    @cached_property
+    def armoury(self) -> Armoury:
+        return Armoury(self.session.ruleset)
+
+    @property
+    def aimed_attack(self) -> Attack | None:
+        """What the card explains, if that is an attack on a fighter."""
+        return self.aim.attack if self.aim and isinstance(self.aim.attack, Attack) else None
 
     @property
     def actor(self) -> int | None:
@@ -55,6 +69,7 @@ class Desk(QObject):
 
     def select(self, ids: Iterable[int]) -> None:
         self.selection = tuple(id for id in ids if id in self.game.fighters)
+        self.damage = None
         self.point_at(None)
         self.selected.emit()
 
@@ -68,10 +83,13 @@ class Desk(QObject):
         if actor is not None and target is not None:
             one, other = bodies[actor], bodies[target]
             if action:
-                aim = self.session.judge.assess(Attack(actor, target, action))
+                aim = self.session.judge.assess(Attack(actor, target, action, damage=self.damage))
             elif one.side != other.side and not (one.fallen or other.fallen):
-                aim = best_attack(self.session.judge, actor, target)
+                aim = best_attack(self.session.judge, actor, target, self.damage)
         self.show(aim)
+
+    def point_at_wall(self, at: Point) -> None:
+        self.show(None if self.actor is None else self.session.judge.assess(Batter(self.actor, at)))
 
     def show(self, aim: Assessment | None) -> None:
         if aim != self.aim:
@@ -108,7 +126,7 @@ class Desk(QObject):
         self._settle(record=done)
         if done:
             self.acted.emit()
-            if isinstance(command, Attack | ResolveSegment):
+            if isinstance(command, Attack | Batter | ResolveSegment):
                 self.select_next_to_act()
 
     def go_by(self, acts: int) -> None:
@@ -134,6 +152,7 @@ class Desk(QObject):
         self.stop_asking()
         self.agenda = self.session.judge.agenda()
         self.selection = tuple(id for id in self.selection if id in self.game.fighters)
+        self.damage = None
         self.show(None)
         self.changed.emit()
 

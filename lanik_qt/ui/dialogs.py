@@ -27,7 +27,7 @@ def about(parent: QtWidgets.QWidget) -> None:
 def may_discard(parent: QtWidgets.QWidget, question: str) -> bool:
     box = QtWidgets.QMessageBox(parent)
     buttons = box.StandardButton
-    box.setWindowTitle("Discard unsaved play")
+    box.setWindowTitle("Discard")
     box.setIcon(box.Icon.Warning)
     box.setTextFormat(QtCore.Qt.TextFormat.PlainText)
     box.setText(question)
@@ -43,8 +43,10 @@ def _folder() -> Path:
     return next((path.parent for path in recents.recent_files()), usual)
 
 
-def file_to_open(parent: QtWidgets.QWidget) -> Path | None:
-    kinds = f"Games and maps ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+def file_to_open(
+    parent: QtWidgets.QWidget, kind: str = "Games and maps", suffixes: tuple[str, ...] = SUFFIXES
+) -> Path | None:
+    kinds = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
     name = QtWidgets.QFileDialog.getOpenFileName(parent, "Open", str(_folder()), kinds)[0]
     return Path(name) if name else None
 

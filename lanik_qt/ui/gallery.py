@@ -100,7 +100,8 @@ class Gallery(QScrollArea):
         layout.setContentsMargins(34, 20, 34, 24)
         layout.setSpacing(8)
         layout.addLayout(self._header())
-        scenarios = {path: parse(path) for path in sorted(MAPS.glob("*.toml"))}
+        numbered = sorted(MAPS.glob("*.toml"), key=lambda path: (path.name.find("_"), path.name))
+        scenarios = {path: parse(path) for path in numbered}
         self._encounters = {
             path: Tile(
                 s.title or "",

@@ -1,19 +1,14 @@
 """What the menus and keys do to the open game."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
-from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lanik_qt.engine.drag import Drag
-from lanik_qt.engine.session import best_attack
 from lanik_qt.model import commands as c
 from lanik_qt.model.plane import ahead
 from lanik_qt.model.state import POSTURES
-from lanik_qt.ui.panels.widgets import literal
 from lanik_qt.ui.table import Table
 
 T = TypeVar("T")
@@ -47,19 +42,19 @@ class Orders:
     def next_target(self) -> None:
         desk = self._desk
         if desk.actor is not None and (enemies := desk.session.survey.enemies(desk.actor)):
-            desk.point_at(_after(desk.aim.attack.target if desk.aim else None, enemies))
+            desk.point_at(_after(desk.aimed_attack.target if desk.aimed_attack else None, enemies))
 
     def next_action(self) -> None:
-        if aim := self._desk.aim:
-            actions = list(self._desk.session.judge.actions(aim.attack.actor, aim.attack.target))
-            self._desk.point_at(aim.attack.target, _after(aim.attack.action, actions))
+        if attack := self._desk.aimed_attack:
+            actions = list(self._desk.session.judge.actions(attack.actor, attack.target))
+            self._desk.point_at(attack.target, _after(attack.action, actions))
 
     def attack(self) -> None:
         if self._desk.aim:
             self._desk.submit(self._desk.aim.attack)
 
     def override(self, attack: c.Attack | None = None) -> None:
-        if attack := attack or (self._desk.aim.attack if self._desk.aim else None):
+        if attack := attack or self._desk.aimed_attack:
             self._table.overrides.take(attack)
             self._desk.show(None)  # the card may lie on the form
         self._table.tabs.setCurrentWidget(self._table.overrides)
@@ -90,7 +85,7 @@ class Orders:
         desk, first = self._desk, self._desk.game.next_id
         if desk.selection:
             originals = (desk.game.fighters[id] for id in desk.selection)
-            desk.submit(c.Add(tuple(replace(fighter, wounds=0) for fighter in originals)))
+            desk.submit(c.Add(tuple(map(desk.session.ruleset.healed, originals))))
             desk.select(range(first, desk.game.next_id) or desk.selection)
 
     def remove(self) -> None:
@@ -99,47 +94,28 @@ class Orders:
     def edit(self) -> None:
         self._table.tabs.setCurrentWidget(self._table.inspector)
 
-    def show_menu(self, position: QPoint) -> None:
-        table, desk = self._table, self._desk
-        id = table.scene.tokens.at(table.view.place(QPointF(position)))
-        if id is None:
-            return
-        menu = QMenu(table)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if (
-            desk.actor is not None
-            and desk.game.fighters[desk.actor].side != desk.game.fighters[id].side
-        ):
-            self._attacks(menu, desk.actor, id)
-        elif id not in desk.selection:
-            desk.select([id])
+    def type_into(self, panel: QWidget, line: QLineEdit) -> None:
+        self._table.tabs.setCurrentWidget(panel)
+        line.setFocus()
+        line.selectAll()
 
-        def on_him(label: str, order: Callable[[], None]) -> None:
-            def act() -> None:
-                desk.select(desk.selection if id in desk.selection else [id])
-                order()
+    def perform(self, deed: str) -> None:
+        self._desk.submit(c.Perform(self._desk.selection, deed))
 
-            menu.addAction(label, act)
-
-        on_him(literal(f"Edit {desk.game.fighters[id].name}"), self.edit)
-        on_him("Change posture", self.next_posture)
-        on_him("Duplicate", self.duplicate)
-        on_him("Remove", self.remove)
-        if any(actor == id for actor, _ in desk.game.pairings):
-            menu.addAction("Pair him automatically again", lambda: desk.submit(c.Pair(id, None)))
-        menu.popup(table.view.mapToGlobal(position))
-
-    def _attacks(self, menu: QMenu, actor: int, target: int) -> None:
-        desk, session = self._desk, self._desk.session
-        natural = best_attack(session.judge, actor, target).attack
-        for action in session.judge.actions(actor, target):
-            found = session.judge.assess(c.Attack(actor, target, action))
-            label = session.ruleset.actions[action] + f"\t{found.chance:.0%}" * found.allowed
-            menu.addAction(label, partial(desk.submit, found.attack)).setEnabled(found.allowed)
-        names = (literal(desk.game.fighters[id].name) for id in (actor, target))
-        menu.addAction(f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
-        menu.addAction("Override measurements…", lambda: self.override(natural))
-        menu.addSeparator()
+    def call_for(self, kind: str) -> None:
+        """For the attack on the card or, with none, for whatever the selection does next."""
+        desk, attack = self._desk, self._desk.aimed_attack
+        field = desk.session.ruleset.damage_field
+        if not desk.selection:
+            desk.warned.emit("Select a fighter first.")
+        elif not attack and kind in field.choices:
+            desk.submit(c.Edit(desk.selection, field.key, kind))
+        elif desk.actor is not None:
+            desk.damage = kind
+            target = attack.target if attack else desk.session.judge.opponent(desk.actor)
+            desk.point_at(
+                target, attack.action if attack and desk.aim and not desk.aim.reason else None
+            )
 
 
 def _after(current: T | None, order: list[T]) -> T:

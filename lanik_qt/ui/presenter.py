@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, QTimer
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Attack
-from lanik_qt.model.marks import Mark
+from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, ahead, length
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.tools.tool import snapped
 
 _RESULTS_MS = 2200
 
@@ -43,6 +44,13 @@ class Presenter(QObject):
         """Shows the label of the fighter under the pointer, unless the card names him."""
         self.scene.place_labels([] if id is None or self.desk.aim else [id])
 
+    def anchored(self, point: Point) -> Point:
+        """The centre of the fighter there, or else the point as the grid leaves it."""
+        game, id = self.desk.game, self.scene.tokens.at(point)
+        if id is not None:
+            return game.fighters[id].at
+        return snapped(point, game.board.square) if self.desk.snap else point
+
     def handle(self) -> Point | None:
         """Where the selected fighter can be taken to turn him."""
         if self.desk.actor is None or self._dragging:
@@ -64,7 +72,7 @@ class Presenter(QObject):
         aim, actor = self.desk.aim, self.desk.actor
         marks = list(aim.marks) if aim else []
         if actor is not None:
-            if not aim or self._dragging:
+            if not aim or self._dragging or judge.besieges(actor):
                 marks += judge.situation(actor)
             if not self._dragging and (not aim or aim.cover):
                 marks += judge.ranges(actor)
@@ -85,18 +93,24 @@ class Presenter(QObject):
 
     def _show_results(self) -> None:
         act, bodies = self.desk.session.history.last, self.scene.survey.bodies
-        marks, damage = [], Counter[int]()
+        marks, damage, effects = [], Counter[Point](), dict[Point, str]()
         for report in act.reports if act else ():
-            if report.strike and report.actor is not None and report.target is not None:
-                actor, target = bodies[report.actor], bodies[report.target]
-                damage[target.id] += report.damage
-                if length((actor.at, target.at)) > actor.reach + actor.radius + target.width:
-                    marks.append(
-                        Mark("area", (actor.at, target.at), "bad" if report.damage else "faint")
-                    )
-        for id, points in damage.items():
-            text = f"−{points}" if points else "0"
-            marks.append(Mark("tag", (bodies[id].at,), "bad" if points else "faint", text))
+            at = report.at or (bodies[report.target].at if report.target in bodies else None)
+            if at is None or report.actor is None:
+                continue
+            actor = bodies[report.actor]
+            if report.strike:
+                damage[at] += 0 if report.effect else report.damage
+                effects[at] = report.effect or effects.get(at, "")
+                room = bodies[report.target].width if report.target in bodies else 1
+                if length((actor.at, at)) > actor.reach + actor.radius + room:
+                    marks.append(Mark("area", (actor.at, at), "bad" if report.damage else "faint"))
+            elif report.at:
+                marks.append(Mark("ring", (at,), "warn", radius=0.5))
+        for at, points in damage.items():
+            text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]])) or "0"
+            tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
+            marks.append(Mark("tag", (at,), tone, text))
         self.scene.results.show(marks)
         self._fade.start(_RESULTS_MS)
 

@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
 
 from lanik_qt.files.autosave import Journal
@@ -14,6 +14,7 @@ from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.card import Card
+from lanik_qt.ui.panels.deeds import DeedPanel
 from lanik_qt.ui.panels.inspector import Inspector
 from lanik_qt.ui.panels.log import LogPanel
 from lanik_qt.ui.panels.overrides import OverridePanel
@@ -24,6 +25,7 @@ from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.placer import Placer
 from lanik_qt.ui.tools.play import PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
+from lanik_qt.ui.tools.template import SHAPES, TemplateTool
 from lanik_qt.ui.tools.tool import Tool
 
 
@@ -42,7 +44,9 @@ class Table(QWidget):
         self.inspector, self.ready = Inspector(desk), Palette(desk)
         self.overrides = OverridePanel(desk)
         self.play, self.ruler = PlayTool(self.presenter), Ruler(self.presenter)
-        self.placer = Placer(self.presenter, self.ready.fighter)
+        self.placer = Placer(self.presenter, self.ready.fighters)
+        self.deeds = DeedPanel(desk)
+        self.templates = {shape: TemplateTool(self.presenter, shape) for shape in SHAPES}
         self.hint = text(style="muted", wrap=False)
         self.tabs = QTabWidget()
         self._lay_out()
@@ -50,6 +54,8 @@ class Table(QWidget):
 
         desk.asked.connect(self._follow_dice)
         self.ready.chosen.connect(self._place)
+        self.ready.dragged.connect(self._drag_in)
+        self.ready.dropped.connect(self._drop_in)
         self.tabs.currentChanged.connect(self._tab_changed)
         self._decoded.connect(self._show_picture)
         desk.select_next_to_act()
@@ -62,6 +68,7 @@ class Table(QWidget):
     def _lay_out(self) -> None:
         for panel, name in (
             (self.log, "Log"),
+            (self.deeds, "Act"),
             (self.inspector, "Fighter"),
             (self.ready, "Add"),
             (self.overrides, "Override"),
@@ -100,6 +107,15 @@ class Table(QWidget):
 
     def _place(self) -> None:
         self.use(self.placer)
+
+    def _drag_in(self, screen: QPoint) -> None:
+        self.placer.hover(self.view.pointer_at(screen))
+
+    def _drop_in(self, screen: QPoint) -> None:
+        if pointer := self.view.pointer_at(screen):
+            self.placer.release(pointer)
+            self.placer.leave()
+            self.use(self.play)
 
     def _tab_changed(self) -> None:
         if self.view.tool is self.placer and self.tabs.currentWidget() is not self.ready:

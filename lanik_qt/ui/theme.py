@@ -95,6 +95,7 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QPushButton:hover, QPushButton:focus {{ border-color: {t.accent}; }}
         QPushButton#primary {{ background: {t.accent}; color: {t.on_accent}; font-weight: bold;
                                border-color: {t.accent}; padding: 8px 14px; }}
+        QPushButton#unable, QPushButton:disabled {{ color: {t.muted}; background: transparent; }}
         QLabel#heading {{ font-size: 18px; font-weight: bold; }}
         QLabel#title {{ font-size: 28px; font-weight: bold; }}
         QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
@@ -107,8 +108,10 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QTableView, QListWidget {{ border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}
         QScrollArea {{ border: 0; }}
         QScrollBar:vertical {{ width: 9px; background: transparent; }}
-        QScrollBar::handle {{ background: {t.line}; border-radius: 4px; min-height: 24px; }}
-        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+        QScrollBar:horizontal {{ height: 9px; background: transparent; }}
+        QScrollBar::handle {{ background: {t.line}; border-radius: 4px; }}
+        QScrollBar::handle:vertical {{ min-height: 24px; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
         QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
         QFrame#notice {{ background: {t.panel}; border-radius: 7px; }}
     """)

@@ -200,7 +200,7 @@ class Window(QMainWindow):
     def _keys(self) -> None:
         from lanik_qt.ui.panels.keys import KeysDialog
 
-        menus = [*(self.controls.menus[i] for i in (1, 0, 2) if self.controls), self._file_menu]
+        menus = [*(self.controls.menus[i] for i in (1, 2, 0, 3) if self.controls), self._file_menu]
         dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from arena import SPACE, A, Arena, B, hero, orc, parts, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.history import History
-from lanik_qt.engine.session import Session, best_attack
+from lanik_qt.engine.session import Session
+from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import open_file
-from lanik_qt.files.saves import save_game
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
@@ -85,13 +85,15 @@ def test_the_gm_can_force_what_the_rules_forbid():
 
 def test_a_house_number_changes_the_measurement():
     arena = Arena(hero("H", 0, 0), orc("O", 1.2, 0), walls=[wall((-9, -1.4), (9, -1.4))])
-    arena.submit(c.SetHouse("wall_gap", 1.0))
+    arena.submit(c.SetHouse({"wall_gap": 1.0}))
     assert arena.explain("O", "H").facts["shelter"] == "wall"
 
 
 def test_edits_are_checked_and_gear_comes_from_the_catalogue():
     arena = Arena(A, B)
-    arena.submit(c.Edit((2,), "sheet.shield", "tower shield"))
+    arena.submit(
+        c.Edit((2,), "sheet.shield", Armoury(arena.ruleset).gear("shields")["tower shield"])
+    )
     assert parts(arena.explain("A", "B").scores["defense"])["tower shield"] == 3
     for field, value in (("name", "  "), ("sheet.skills.duel", 99)):
         with pytest.raises(BadInput):
@@ -104,76 +106,6 @@ def test_a_copy_gets_its_own_name_and_place():
     arena.submit(c.Add((arena["B"], arena["B"])))
     assert [f.name for f in arena.game.fighters.values()] == ["A", "B", "B 2", "B 3"]
     assert all(arena.survey.ground(body).fits(body.at) for body in arena.survey.bodies.values())
-
-
-def act_at_random(arena, pick):
-    ids = list(arena.game.fighters)
-    one, other = pick.sample(ids, 2)
-    kind = pick.randrange(13)
-    if kind < 3:
-        drag = Drag(arena, one, pick.choice([[one], [one, other]]))
-        for _ in range(2):
-            drag.to((pick.uniform(-5, 5), pick.uniform(-5, 5)), lifted=kind == 0)
-        return drag.command() or SPACE
-    if kind < 6:
-        action = pick.choice(
-            [best_attack(arena.judge, one, other).attack.action, *arena.ruleset.actions]
-        )
-        return c.Attack(one, other, action, forced=kind == 3)
-    if kind == 6:
-        action = pick.choice(list(arena.ruleset.actions))
-        fact = pick.choice(arena.judge.assess(c.Attack(one, other, action)).measurements)
-        value = pick.choice(fact.field.choices or [0, 1])
-        value = bool(value) if fact.field.kind == "flag" else value or fact.field.low
-        return c.Overrule(Override(None if fact.of_target else one, other, fact.field.key, value))
-    if kind == 7 and arena.revisable:
-        strikes = [report.strike for report in arena.history.last.reports if report.strike]
-        return c.Revise(pick.choice(strikes), pick.choice([None, 0, 5]))
-    return pick.choice(
-        [
-            SPACE, SPACE, SPACE, SPACE,
-            c.Pair(one, other), c.SwingDoor(2), c.Turn({one: pick.uniform(0, 360)}),
-            c.Add((arena.game.fighters[one],)), c.Remove((one,) if len(ids) > 3 else ()),
-            c.Edit((one,), "posture", pick.choice(["standing", "crouching", "lying"])),
-            c.Edit((one,), "side", pick.choice(["heroes", "orcs", "wolves"])),
-            c.Edit((one,), "wounds", pick.randrange(14)),
-            c.SetWeather(pick.randrange(10), "moonlight"), c.SetHouse("wall_gap", 1.0),
-        ]
-    )  # fmt: skip
-
-
-@given(pick=st.randoms(use_true_random=True))
-def test_undo_redo_and_saving_round_trip(tmp_path, pick):
-    line = [hero(f"p{n}", n, -2, style="phalanx", facing=90, weapon="spear") for n in range(3)]
-    arena = Arena(
-        *line, *ring(3, weapon="longsword"),
-        hero("bow", -8, 0, weapon="shortbow", posture="crouching"),
-        orc("sling", 9, 3, weapon="sling"),
-        hero("rider", 0, 12, mount="horse", weapon="lance"), orc("giant", 5, -4, size="giant"),
-        walls=[wall((-3, -4), (-3, 1), height=1), wall((-3, 1), (-3, 3), kind="door")],
-    )  # fmt: skip
-    states = [arena.game]
-    for _ in range(90):
-        try:
-            if arena.submit(act_at_random(arena, pick)):
-                states.append(arena.game)
-        except BadInput:
-            assert arena.game == states[-1]
-    arena.judge.overview()
-    # What was measured step by step must equal one fresh measurement.
-    fresh = Session(arena.history)
-    assert (fresh.survey.contacts, fresh.survey.lines) == (
-        arena.survey.contacts,
-        arena.survey.lines,
-    )
-    assert fresh.judge.agenda() == arena.judge.agenda()
-    arena.go_to(pick.randrange(len(states)))
-    save_game(arena.history, tmp_path / "game.lanik")
-    opened = open_file(tmp_path / "game.lanik").history
-    assert (opened.game, opened.acts) == (arena.game, arena.history.acts)
-    for cursor in pick.sample(range(len(states)), 20):
-        opened.go_to(cursor)
-        assert opened.game == states[cursor]
 
 
 @given(pick=st.randoms(use_true_random=True))

@@ -31,7 +31,7 @@ def test_the_shorter_weapon_darts_in():
 )
 def test_across_height_a_mount_or_a_barrier_each_weapon_must_reach(keys, walls):
     arena = Arena(hero("H", 0, 0, weapon=DAGGER), orc("O", 3, 0, weapon=SPEAR, **keys), walls=walls)
-    assert "Out of reach" in arena.explain("H", "O").reason
+    assert "Out of reach" in arena.explain("H", "O", damage="wound").reason
     assert arena.explain("O", "H").reason is None
 
 

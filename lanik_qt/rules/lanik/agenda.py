@@ -5,62 +5,116 @@ from collections.abc import Iterator
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
 from lanik_qt.rules.lanik.division import Fight
-from lanik_qt.rules.lanik.hand import due, needs_initiative, victims
+from lanik_qt.rules.lanik.hand import hand_kind, victim_name, victims
+from lanik_qt.rules.lanik.health import helpless
+from lanik_qt.rules.lanik.loading import segments_to_load
 from lanik_qt.rules.lanik.missile import planned_shot
-from lanik_qt.rules.lanik.sheet import segments_to_load
+from lanik_qt.rules.lanik.psychic import planned_stare, rival
+from lanik_qt.rules.lanik.segment import closing_gaps
+from lanik_qt.rules.lanik.siege import planned_siege
+from lanik_qt.rules.lanik.turns import can_strike, due, needs_initiative, stands_by
 from lanik_qt.rules.protocol import Intent
 
 
 def agenda(battle: Battle) -> list[Intent]:
     intents = [intent for fight in battle.division.fights for intent in _in_fight(battle, fight)]
+    closing = dict(closing_gaps(battle))
     for id, body in battle.bodies.items():
-        if not body.fallen and id not in battle.division.fight_of:
+        if id in closing:
+            intents.append(Intent(id, "steps up into the gap when the segment ends"))
+        elif not body.fallen and id not in battle.division.fight_of:
             intents += _outside_a_fight(battle, id)
     steps = [id for id in battle.division.fight_of if battle.standing(id).step]
-    intents.sort(key=lambda intent: intent.action is None)
+    intents.sort(key=lambda intent: (intent.action is None, intent.target is None))
     return [*(Intent(id, "has earned a step: drag him") for id in steps), *intents]
+
+
+def _occupied(battle: Battle, id: int) -> Intent | None:
+    """What keeps him from an attack, in or out of a fight."""
+    standing, other = battle.standing(id), rival(battle, id)
+    if other is not None:
+        if planned_stare(battle, id):
+            return Intent(
+                id, f"and {battle.name(other)} go on with their psychic duel", other, "psychic"
+            )
+        return Intent(id, f"is in a psychic duel with {battle.name(other)}")
+    if standing.stooping is not None:
+        return Intent(id, "stoops for a weapon")
+    if standing.acted:
+        return Intent(id, "has acted")
+    if battle.sheet(id).surrendered:
+        return Intent(id, "has surrendered")
+    why = helpless(battle.fighters[id]) or ("holds his action" if standing.holding else None)
+    return Intent(id, why) if why else None
 
 
 def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
     name, attacks = battle.name, dict(due(battle, fight))
-    if needs_initiative(battle, fight):
-        a, b = fight.fighters
-        yield Intent(a, f"and {name(b)} roll initiative", b, "attack")
-        return
+    rolling = fight.pair if needs_initiative(battle, fight) else ()
+    if rolling:
+        yield Intent(rolling[0], f"and {name(rolling[1])} roll initiative", rolling[1], "attack")
     for id in fight.fighters:
-        standing = battle.standing(id)
+        if id in rolling:
+            continue
         if id in attacks:
-            swept = victims(battle, id, attacks[id])
+            kind = hand_kind(battle, id, attacks[id])
+            swept = [victim_name(battle, v, kind) for v in victims(battle, id, attacks[id], kind)]
             verb = "attacks" if len(swept) == 1 else "sweeps at"
-            yield Intent(
-                id, f"{verb} {', '.join(map(name, swept))} · {fight.style}", attacks[id], "attack"
-            )
-        elif standing.acted:
-            yield Intent(id, "has acted")
-        elif id != fight.loner and id not in battle.active(fight):
-            yield Intent(id, f"waits for room around {name(fight.loner)}")
-        elif fight.takes_turns:
-            yield Intent(id, "defends")
-        elif standing.reeling or standing.staggered:
-            yield Intent(id, "took damage and cannot attack")
+            how = fight.style if kind in ("wound", "mount") else f"{kind}, {fight.style}"
+            yield Intent(id, f"{verb} {', '.join(swept)} · {how}", attacks[id], "attack")
         else:
-            yield Intent(id, "cannot reach")
+            yield _occupied(battle, id) or _waiting(battle, fight, id)
+
+
+def _waiting(battle: Battle, fight: Fight, id: int) -> Intent:
+    standing, foe = battle.standing(id), battle.foe(id)
+    if id != fight.loner and id not in battle.active(fight):
+        return Intent(id, f"waits for room around {battle.name(fight.loner)}")
+    if foe is None or not can_strike(battle, id, foe):
+        return Intent(id, "cannot reach")
+    if battle.surprises(foe, id):
+        return Intent(id, "is surprised")
+    if (not fight.takes_turns or fight.around(id)) and (standing.reeling or standing.staggered):
+        return Intent(id, "took damage and cannot attack")
+    why = stands_by(battle, fight, id, foe)
+    return Intent(id, why, foe) if why else Intent(id, "defends")
 
 
 def _outside_a_fight(battle: Battle, id: int) -> Iterator[Intent]:
-    standing = battle.standing(id)
-    if charge := still_charging(battle, id):
+    sheet, name = battle.sheet(id), battle.name
+    if occupied := _occupied(battle, id):
+        yield occupied
+    elif charge := still_charging(battle, id):
         verb = "charges into" if charge.arrives else "charges on toward"
-        yield Intent(id, f"{verb} {battle.name(charge.target)}", charge.target, "charge")
+        yield Intent(id, f"{verb} {name(charge.target)}", charge.target, "charge")
     elif shot := planned_shot(battle, id):
         verb = "rises and shoots" if shot.action == "rise" else "shoots"
-        yield Intent(id, f"{verb} at {battle.name(shot.target)}", shot.target, shot.action)
-    elif standing.acted:
-        yield Intent(id, "has acted")
-    elif battle.sheet(id).shoots and segments_to_load(battle.fighters[id]):
-        ready = battle.game.segment + segments_to_load(battle.fighters[id])
-        yield Intent(id, f"loads, and shoots in segment {ready}")
-    elif id in battle.contacts:
-        yield Intent(id, "is in a rear rank" if battle.in_rear_rank(id) else "has no one opposite")
+        yield Intent(id, f"{verb} at {name(shot.target)}", shot.target, shot.action)
+    elif siege := planned_siege(battle, id):
+        yield Intent(id, f"batters the {siege.spot.wall.kind}", action="batter")
+    elif sheet.machine and not battle.crews[id]:
+        yield Intent(id, "has no crew")
+    elif machine := battle.serves(id):
+        yield Intent(id, f"serves {name(machine)}")
+    elif sheet.shoots and sheet.weapon.ammunition == 0:
+        yield Intent(id, "has no ammunition")
+    elif (sheet.shoots or sheet.machine) and (wait := segments_to_load(battle, id)):
+        verb = "loads, and shoots" if sheet.shoots else "swings back, and strikes"
+        yield Intent(id, f"{verb} in segment {battle.game.segment + wait}")
     else:
-        yield Intent(id, "holds the line" if id in battle.line_of else "is free to move")
+        yield _idle(battle, id)
+
+
+def _idle(battle: Battle, id: int) -> Intent:
+    gap, standing = battle.gap_at.get(id), battle.standing(id)
+    if gap and not gap.link.wedged and id in gap.facing:
+        return Intent(id, f"may wedge in past {battle.name(gap.guards[0])}", gap.guards[0])
+    if gap and not gap.link.wedged and gap.contested:
+        return Intent(id, f"may win the gap from {battle.name(gap.facing[0])}", gap.facing[0])
+    if id in battle.contacts:
+        return Intent(id, "is in a rear rank" if battle.in_rear_rank(id) else "has no one opposite")
+    if standing.quarry in battle.fighters:
+        return Intent(id, f"may pursue {battle.name(standing.quarry or id)}")
+    if battle.bodies[id].neutral:
+        return Intent(id, "is neutral")
+    return Intent(id, "holds the line" if id in battle.line_of else "is free to move")

@@ -5,8 +5,9 @@ from functools import cached_property
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
+from lanik_qt.rules.lanik.gaps import Gap, gaps_of
 from lanik_qt.rules.lanik.position import Position
-from lanik_qt.rules.lanik.ring import Ring, ring_around
+from lanik_qt.rules.lanik.ring import Ring, limit_for, ring_around
 from lanik_qt.rules.play import Play
 
 
@@ -47,13 +48,34 @@ class Battle(Position):
 
     def active(self, fight: Fight) -> tuple[int, ...]:
         """The loner's opponents who have room to strike."""
-        return fight.opponents if len(fight.opponents) == 1 else self.ring(fight.loner).active
+        if len(fight.opponents) == 1:
+            return fight.opponents
+        ring = self.ring(fight.loner)
+        if fight.clinch is None:
+            return ring.active
+        others = [id for id in ring.active if id != fight.clinch]
+        room = min((limit_for(self, fight.loner, id, ring.shelter) for id in others), default=0)
+        return fight.clinch, *others[: room // 2]
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return gaps_of(self)
+
+    @cached_property
+    def gap_at(self) -> dict[int, Gap]:
+        """For each who stands in, before or behind a gap, that gap."""
+        found: dict[int, Gap] = {}
+        for gap in self.gaps:
+            found |= dict.fromkeys((*gap.facing, *filter(None, [gap.reserve])), gap)
+        return found | {id: gap for gap in self.gaps for id in gap.link.wedged}
 
     def foe(self, id: int) -> int | None:
         """The one among his opponents whom he strikes at unless told otherwise."""
         opponents = self.opponents(id)
         if len(opponents) <= 1:
             return next(iter(opponents), None)
+        if clinch := self.division.fight_of[id].clinch:
+            return clinch
         chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]
         within_reach = [o for o in self.ring(id).active if self.may_strike(id, o)]
         body = self.bodies[id]

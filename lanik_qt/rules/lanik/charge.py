@@ -8,9 +8,12 @@ from lanik_qt.model.reports import Part
 from lanik_qt.model.state import Value
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.hand import at_his_back
-from lanik_qt.rules.lanik.physique import farthest, speed_factor
-from lanik_qt.rules.lanik.scores import Blow, DamageKind, Scorer, never, unsuitable
+from lanik_qt.rules.lanik.hand import at_his_back, victim_name
+from lanik_qt.rules.lanik.health import flight
+from lanik_qt.rules.lanik.kinds import natural_kind, never, unable, unsuitable
+from lanik_qt.rules.lanik.physique import speed_factor
+from lanik_qt.rules.lanik.scores import Blow, Scorer
+from lanik_qt.rules.lanik.sheet import DamageKind
 
 
 class Charge:
@@ -23,7 +26,9 @@ class Charge:
         measured = None if self.lane.stop else self.carried + self.lane.run_up
         self.run_up: float | None = battle.ruled(actor, target, "run_up", measured)
         full = battle.house["run_up_mounted" if sheet.mounted else "run_up_on_foot"]
-        cap = speed_factor(sheet, battle.house)
+        cap = speed_factor(battle.fighters[actor], battle.house)
+        if battle.under_water(actor):
+            cap *= sheet.swim_speed / battle.house["top_speed"]
         # The run-up that each gait takes, of those he can reach at all.
         self.gaits = {
             name: full * gait.speed**2
@@ -34,7 +39,7 @@ class Charge:
         self.gait: str | None = battle.ruled(
             actor, target, "gait", reached[-1] if reached else None
         )
-        self.sprint = farthest(battle.fighters[actor], battle.house)
+        self.sprint = max(battle.paces(actor).values())
         self.left = max(0.0, self.sprint - standing.moved)
 
     @property
@@ -48,16 +53,19 @@ class Charge:
             return 1
         return 1 + math.ceil((self.lane.run_up - self.left - SLACK) / self.sprint)
 
-    def blow(self, kind: DamageKind = "wound") -> Blow:
+    def blow(self, kind: DamageKind | None = None) -> Blow:
         return self._blow(self.actor, self.target, kind)
 
     def reply(self) -> Blow | None:
         battle, standing = self.battle, self.battle.standing(self.target)
         busy = standing.reeling and self.target in battle.contacts
-        unable = standing.acted or standing.staggered or busy or battle.bodies[self.target].fallen
-        if unable or at_his_back(battle, self.actor, self.target):
+        if standing.acted or standing.staggered or busy or battle.sheet(self.target).machine:
             return None
-        return self._blow(self.target, self.actor, "wound")
+        if unable(battle, self.target) or battle.surprises(self.actor, self.target):
+            return None
+        if at_his_back(battle, self.actor, self.target):
+            return None
+        return self._blow(self.target, self.actor, None)
 
     def longer_weapon(self) -> int | None:
         own, other = (self.battle.bodies[id].weapon_length for id in (self.actor, self.target))
@@ -65,8 +73,9 @@ class Charge:
             return None
         return self.actor if own > other else self.target
 
-    def _blow(self, actor: int, target: int, kind: DamageKind) -> Blow:
+    def _blow(self, actor: int, target: int, kind: DamageKind | None) -> Blow:
         battle = self.battle
+        kind = kind or natural_kind(battle, actor, target, "charge")
         attacker, defender = Scorer(battle, actor, "charge"), Scorer(battle, target, "charge")
         behind = actor == self.actor and at_his_back(battle, actor, target)
         phalanx = target == self.target and battle.ruled(
@@ -89,13 +98,16 @@ class Charge:
         return Blow(
             actor,
             target,
+            victim_name(battle, target, kind),
             "charge",
+            kind,
+            False,
             never(battle, actor, target)
             or self._hindrance()
-            or unsuitable(attacker, defender, kind),
+            or unsuitable(battle, actor, target, "charge", kind),
             facts,
-            attacker.hand_attack(target, from_behind=behind),
-            defender.hand_defense(actor, phalanx=phalanx),
+            attacker.hand_attack(target, kind, from_behind=behind),
+            defender.hand_defense(actor, kind, phalanx=phalanx, from_behind=behind),
             attacker.damage_attack(kind, speed),
             defender.damage_defense(kind),
         )
@@ -103,17 +115,23 @@ class Charge:
     def _hindrance(self) -> str | None:
         battle, name = self.battle, self.battle.name(self.actor)
         own, other = battle.bodies[self.actor], battle.bodies[self.target]
+        if battle.sheet(self.actor).machine:
+            return "A machine does not charge."
+        if battle.standing(self.actor).grips:
+            return f"{name} is held."
         if self.run_up is None and self.gait is None:
             blocker = self.lane.blocker
             return f"{'A wall' if blocker is None else battle.name(blocker)} blocks the lane."
         if not self.gaits and self.gait is None:
-            return f"{name} carries too much to reach a third of his top speed."
+            why = "swims too slowly" if battle.under_water(self.actor) else "carries too much"
+            return f"{name} {why} to reach a third of his top speed."
         if self.gait is None:
             least = metres(min(self.gaits.values()))
             return f"The run-up is {metres(self.run_up or 0)}, and a charge takes {least}."
         if battle.fighters[self.actor].posture != "standing":
             return f"{name} must be standing to charge."
-        if abs(own.elevation - other.elevation) >= min(own.height, other.height):
+        flies = flight(battle.fighters[self.actor]) != "none"
+        if not flies and abs(own.elevation - other.elevation) >= min(own.height, other.height):
             return "The lane does not lead to his level."
         if set(battle.opponents(self.actor)) - {self.target} or battle.begun(self.actor):
             return f"{name} is in a fight, and must break off before he can charge."
@@ -124,7 +142,13 @@ def still_charging(battle: Battle, actor: int) -> Charge | None:
     """A charge from an earlier segment that can go on."""
     standing = battle.standing(actor)
     aim = standing.aim
-    if not standing.run_up or standing.acted or aim is None or aim not in battle.fighters:
+    if (
+        not standing.run_up
+        or standing.acted
+        or standing.holding
+        or aim is None
+        or aim not in battle.fighters
+    ):
         return None
     charge = Charge(battle, actor, aim)
     return charge if charge.carried and not charge.blow().reason else None

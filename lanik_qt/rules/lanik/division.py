@@ -17,10 +17,20 @@ class Fight(Struct, frozen=True):
     loner: int  # of two, either
     opponents: tuple[int, ...]
     style: Style
+    clinch: int | None = None  # in a close melee, the opponent who is locked with the loner
 
     @property
     def fighters(self) -> tuple[int, ...]:
         return self.loner, *self.opponents
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The two who take turns."""
+        return self.loner, self.clinch or self.opponents[0]
+
+    def around(self, id: int) -> bool:
+        """Whether he stands around a close melee."""
+        return self.clinch is not None and id not in self.pair
 
     @property
     def takes_turns(self) -> bool:
@@ -40,8 +50,11 @@ class Division:
         self.wedged = {id for link in links for id in link.wedged}
         breached = {id for link in links for id in (link.left, link.right)}
         breached |= self._flanked()
+        self._switched = {id: to for id in position.contacts if (to := position.switched(id))}
+        breached |= self._switched.keys()
+        locked = [(id, other) for id, (other, to) in self._switched.items() if to == "close"]
         stars = _Stars()
-        self._pair(stars, [*filter(None, [choice]), *position.game.pairings])
+        self._pair(stars, [*locked, *filter(None, [choice]), *position.game.pairings])
         self._unbroken = {
             id
             for id in position.line_of.keys() - breached
@@ -104,6 +117,9 @@ class Division:
         for a, b in ordered:
             if b in contacts.get(a, ()):
                 stars.join(a, b, fixed=True)
+        for a, (b, _) in self._switched.items():
+            if a not in taken and b not in taken:
+                stars.join(a, b)
         if formed:
             for _, equal in groupby(gaps, itemgetter(0)):
                 pairs = ((a, b) for _, a, b in equal if a not in taken and b not in taken)
@@ -149,7 +165,12 @@ class Division:
 
     def _fight(self, loner: int, opponents: tuple[int, ...]) -> Fight:
         position = self._position
+        other, to = self._switched.get(loner, (None, None))
+        if to == "close" and other in opponents and len(opponents) > 1:
+            return Fight(loner, opponents, "close", other)
         style = self._dominant_style(loner, opponents)
+        if (other,) == opponents:
+            style = "close" if to == "close" else "duel"
         if position.overrides:
             for other in opponents:
                 style = position.ruled(loner, other, "style", style)

@@ -1,43 +1,92 @@
-"""What a GM can edit on a sheet, and the measurements he can override."""
+"""What a GM can edit on a sheet, the optional rules, and the measurements he can override."""
 
-from collections.abc import Mapping
-from typing import Any, get_args
+from typing import get_args
 
+from lanik_qt.model.state import LIGHTS, MOST_SEGMENTS, MOST_WOUNDS
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.sheet import Armor, Motion, Mount, Shield, Style, Weapon
+from lanik_qt.rules.lanik.gear import QUALITIES, Motion, Wings
+from lanik_qt.rules.lanik.sheet import Skills, Style, Tactic
 from lanik_qt.rules.protocol import Field
 
 
-def sheet_fields(catalogues: Mapping[type, Mapping[str, Any]]) -> tuple[Field, ...]:
-    def whole(key: str, label: str, low: int, high: int, section: str = "") -> Field:
-        return Field(f"sheet.{key}", label, "whole", low, high, section=section)
+def _whole(key: str, label: str, low: int, high: int, section: str = "", blank: str = "") -> Field:
+    return Field(f"sheet.{key}", label, "whole", low, high, section=section, blank=blank)
 
-    def gear(key: str, kind: type, section: str) -> Field:
-        choices = tuple(catalogues[kind])
-        return Field(f"sheet.{key}", key.capitalize(), "choice", choices=choices, section=section)
 
-    styles = get_args(Style)
-    arms, guard = "Weapon (house numbers)", "Protection and mount (house numbers)"
-    return (
-        whole("health", "Health", 1, 10_000),
-        whole("strength", "Strength", 1, 100),
-        Field("sheet.style", "Prefers", "choice", choices=styles),
-        *(whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels") for s in styles),
-        gear("weapon", Weapon, arms),
-        gear("sidearm", Weapon, arms),
-        whole("weapon.combat_factor", "Factor", -20, 100, arms),
-        whole("weapon.wound", "Wound", -20, 100, arms),
-        Field("sheet.weapon.length", "Length (m)", "number", 0, 30, section=arms),
-        Field("sheet.weapon.motion", "Motion", "choice", choices=get_args(Motion), section=arms),
-        Field("sheet.weapon.range", "Range (m)", "number", 0, 5000, section=arms),
-        whole("weapon.rate_of_fire", "Rate of fire", 1, 100, arms),
-        gear("armor", Armor, guard),
-        whole("armor.absorption", "Absorption", -20, 100, guard),
-        gear("shield", Shield, guard),
-        whole("shield.bonus", "Shield bonus", 0, 100, guard),
-        gear("mount", Mount, guard),
-    )
+def _number(key: str, label: str, high: float, section: str, blank: str = "") -> Field:
+    return Field(f"sheet.{key}", label, "number", 0, high, section=section, blank=blank)
 
+
+def _flag(key: str, label: str, section: str) -> Field:
+    return Field(f"sheet.{key}", label, "flag", section=section)
+
+
+def _choice(key: str, label: str, choices: tuple[str, ...], section: str = "") -> Field:
+    return Field(f"sheet.{key}", label, "choice", choices=choices, section=section)
+
+
+def _gear(key: str, label: str, catalogue: str, section: str) -> Field:
+    return Field(f"sheet.{key}", label, "choice", section=section, catalogue=catalogue)
+
+
+_STATE, _ARMS = "Condition", "Weapons (house numbers)"
+_GUARD, _NATURE = "Protection and mount (house numbers)", "Senses and movement"
+
+DAMAGE = _choice("damage", "Goes for", get_args(Tactic))
+SHEET = (
+    _whole("health", "Health", 1, 10_000),
+    _whole("strength", "Strength", 1, 100),
+    _whole("charisma", "Charisma", 1, 100),
+    _choice("style", "Prefers", get_args(Style)),
+    DAMAGE,
+    _whole("concussion", "Concussion", 0, MOST_WOUNDS, _STATE),
+    _whole("fatigue", "Fatigue", 0, MOST_WOUNDS, _STATE),
+    _whole("stunned", "Stunned for", 0, MOST_SEGMENTS, _STATE),
+    _whole("knocked_out", "Out cold for", 0, MOST_SEGMENTS, _STATE),
+    _flag("surprised", "Surprised", _STATE),
+    _flag("asleep", "Asleep", _STATE),
+    _flag("under_water", "Under water", _STATE),
+    _flag("daunted", "Daunted", _STATE),
+    *(
+        _whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels")
+        for s in Skills.__struct_fields__
+    ),
+    _gear("weapon", "Weapon", "weapons", _ARMS),
+    _gear("sidearm", "Sidearm", "weapons", _ARMS),
+    _gear("second", "Other hand", "weapons", _ARMS),
+    _whole("weapon.combat_factor", "Factor", -20, 100, _ARMS),
+    *(_whole(f"weapon.{k}", k.capitalize(), -20, 100, _ARMS) for k in get_args(Tactic)[:4]),
+    _number("weapon.length", "Length (m)", 30, _ARMS),
+    _number("weapon.range", "Range (m)", 5000, _ARMS),
+    _whole("weapon.rate_of_fire", "Rate of fire", 1, 100, _ARMS),
+    _whole("weapon.ammunition", "Ammunition", 0, 10_000, _ARMS, "no end"),
+    _flag("weapon.strength_bow", "Strength bow", _ARMS),
+    _choice("weapon.motion", "Motion", get_args(Motion), _ARMS),
+    _choice("weapon.quality", "Made", QUALITIES, _ARMS),
+    _gear("armor", "Armor", "armors", _GUARD),
+    _choice("armor.quality", "Made", QUALITIES, _GUARD),
+    _gear("shield", "Shield", "shields", _GUARD),
+    _whole("armor.absorption", "Absorption", -20, 100, _GUARD),
+    _whole("shield.bonus", "Shield bonus", 0, 100, _GUARD),
+    _gear("mount", "Mount", "mounts", _GUARD),
+    _whole("mount.health", "Its health", 1, 10_000, _GUARD),
+    _whole("mount_wounds", "Its wounds", 0, MOST_WOUNDS, _GUARD),
+    _flag("deaf", "Deaf", _NATURE),
+    _flag("blind", "Blind", _NATURE),
+    _flag("dark_sight", "Dark sight", _NATURE),
+    _number("top_speed", "Sprints (m/s)", 200, _NATURE, "as a man"),
+    _number("swim_speed", "Swims (m/s)", 200, _NATURE),
+    _number("fly_speed", "Flies (m/s)", 200, _NATURE),
+    _choice("wings", "Wings", get_args(Wings), _NATURE),
+)
+
+OPTIONS = (
+    Field("exact_wounds", "Exact wounds", "flag"),
+    Field("fatigue", "Fatigue", "flag"),
+    Field("gear_damage", "Damage to weapons and armor", "flag"),
+    Field("psychic_build", "Size and strength count in a psychic duel", "flag"),
+    Field("psychic_gear", "Gear counts in a psychic duel", "flag"),
+)
 
 OVERRIDABLE = (
     Field("in_reach", "In reach", "flag"),
@@ -52,8 +101,11 @@ OVERRIDABLE = (
     Field("solid_cover", "Solid cover", "share", 0, 1),
     Field("soft_cover", "Soft cover", "share", 0, 1),
     Field("density", "Group density", "choice", choices=tuple(tables.DENSITY)),
+    Field("shooter_pace", "Shooter’s pace", "choice", choices=tuple(tables.MOVING_SHOT)),
+    Field("light", "Light on him", "choice", choices=LIGHTS),
     Field("from_behind", "From behind", "flag"),
+    Field("surprised", "Surprised", "flag"),
     Field("attack_modifier", "Attack modifier", "whole", -40, 40),
     Field("defense_modifier", "Defense modifier", "whole", -40, 40),
 )
-OF_THE_TARGET = ("shelter", "surround_limit", "phalanx")
+OF_THE_TARGET = ("shelter", "surround_limit", "phalanx", "light")

@@ -3,32 +3,44 @@
 from lanik_qt.model.plane import metres
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.division import Fight
+from lanik_qt.rules.lanik.kinds import natural_kind, never, unsuitable
 from lanik_qt.rules.lanik.ring import limit_for, swept
-from lanik_qt.rules.lanik.scores import Blow, DamageKind, Scorer, never, unsuitable
-from lanik_qt.rules.lanik.sheet import Style
+from lanik_qt.rules.lanik.scores import Blow, Scorer
+from lanik_qt.rules.lanik.sheet import DamageKind, Style
+from lanik_qt.rules.lanik.switch import at_a_gap, switch_for
+
+
+def hand_style(battle: Battle, actor: int, target: int) -> Style:
+    if fight := battle.division.together(actor, target):
+        return fight.style
+    return "phalanx" if battle.division.holds_phalanx(target) else "duel"
+
+
+def hand_kind(battle: Battle, actor: int, target: int) -> DamageKind:
+    return natural_kind(battle, actor, target, hand_style(battle, actor, target))
 
 
 def hand_blow(
     battle: Battle, actor: int, target: int, kind: DamageKind = "wound", *, fleeing: bool = False
 ) -> Blow:
     division = battle.division
-    fight = division.together(actor, target)
-    phalanx = division.holds_phalanx(target)
-    style: Style = fight.style if fight else "phalanx" if phalanx else "duel"
-    attacker, defender = (
-        Scorer(battle, id, "melee" if style == "phalanx" and not division.intact(id) else style)
-        for id in (actor, target)
-    )
+    fight, style = division.together(actor, target), hand_style(battle, actor, target)
+    attacker, defender = (_scorer(battle, id, style, kind) for id in (actor, target))
     ring = battle.ring(target)
     behind = fleeing or at_his_back(battle, actor, target)
-    phalanx = phalanx and not fleeing
+    phalanx = division.holds_phalanx(target) and not fleeing
+    # A switch is tried along with a damaging attack of his usual kind.
+    rolled = "impact" if kind == "switch" and attacker.sheet.damage == "impact" else kind
     return Blow(
         actor,
         target,
+        victim_name(battle, target, kind),
         style,
+        kind,
+        False,
         never(battle, actor, target)
-        or _hindrance(battle, actor, target, fight)
-        or unsuitable(attacker, defender, kind),
+        or _hindrance(battle, actor, target, fight, kind)
+        or unsuitable(battle, actor, target, style, kind),
         {
             "distance": battle.survey.distance(actor, target),
             "shelter": ring.shelter,
@@ -36,11 +48,26 @@ def hand_blow(
             "from_behind": behind,
             "phalanx": phalanx,
         },
-        attacker.hand_attack(target, from_behind=behind),
-        defender.hand_defense(actor, phalanx=phalanx),
-        attacker.damage_attack(kind),
-        defender.damage_defense(kind),
+        attacker.hand_attack(target, kind, from_behind=behind),
+        defender.hand_defense(actor, kind, phalanx=phalanx, from_behind=behind),
+        attacker.damage_attack(rolled),
+        defender.damage_defense(rolled),
+        switch_for(battle, actor, target) if kind == "switch" else None,
     )
+
+
+def victim_name(battle: Battle, target: int, kind: DamageKind) -> str:
+    name = battle.name(target)
+    return f"{name}’s {battle.sheet(target).mount.name}" if kind == "mount" else name
+
+
+def _scorer(battle: Battle, id: int, style: Style, kind: DamageKind) -> Scorer:
+    own = battle.division.fight_of.get(id)
+    if own and own.clinch is not None:
+        style = "melee" if own.around(id) and kind != "grapple" else "close"
+    elif style == "phalanx" and not battle.division.intact(id):
+        style = "melee"
+    return Scorer(battle, id, style)
 
 
 def at_his_back(battle: Battle, actor: int, target: int) -> bool:
@@ -50,6 +77,8 @@ def at_his_back(battle: Battle, actor: int, target: int) -> bool:
         measured = (
             battle.standing(target).fleeing
             or target in battle.line_of
+            or battle.sheet(target).asleep
+            or battle.surprises(actor, target)
             or (
                 any(battle.in_front(target, other) for other in opponents)
                 and battle.ring(target).shelter == "corridor"
@@ -58,67 +87,49 @@ def at_his_back(battle: Battle, actor: int, target: int) -> bool:
     return battle.ruled(actor, target, "from_behind", measured)
 
 
-def victims(battle: Battle, actor: int, target: int) -> list[int]:
+def victims(battle: Battle, actor: int, target: int, kind: DamageKind) -> list[int]:
     """The target, and those whom a much larger loner catches with the same blow."""
-    if len(battle.opponents(actor)) < 2:
+    sweeps = len(battle.opponents(actor)) > 1 and kind in ("wound", "impact")
+    if not sweeps or battle.division.fight_of[actor].clinch is not None:
         return [target]
     others = (id for id in battle.ring(actor).active if battle.may_strike(actor, id))
     return swept(battle, actor, target, others)
 
 
-def _hindrance(battle: Battle, actor: int, target: int, fight: Fight | None) -> str | None:
+def _hindrance(
+    battle: Battle, actor: int, target: int, fight: Fight | None, kind: DamageKind
+) -> str | None:
     name = battle.name
+    if kind == "switch" and at_a_gap(battle, actor, target):
+        return None
     contact = battle.contacts.get(actor, {}).get(target)
-    if contact is None or not contact.may_strike:
-        measured, reach = battle.survey.contact(actor, target), battle.bodies[actor].reach
-        if not battle.ruled(actor, target, "in_reach", True):
-            return "The GM has ruled him out of reach."
-        if measured.walled:
-            return "A wall stands between them."
-        return f"Out of reach: the gap is {metres(measured.gap)} and he reaches {metres(reach)}."
+    at_mount = contact and kind == "mount" and battle.reaches_mount(actor, target)
+    if contact is None or not (contact.may_strike or at_mount):
+        return _out_of_reach(battle, actor, target)
     if fight is None:
         if battle.in_rear_rank(actor):
             return f"{name(actor)} stands in a rear rank, which only fills gaps."
+        if battle.switched(target) or battle.switched(actor):
+            return f"{name(target)} is locked in a close melee that leaves no way in."
         return "In a phalanx each man fights the one opposite him."
     if actor != fight.loner and actor not in battle.active(fight):
         return f"{name(actor)} must wait: there is no more room around {name(target)}."
+    if fight.around(target):
+        return f"{name(actor)} is locked in close combat with {name(fight.pair[1])}."
     return None
 
 
-def roles(battle: Battle, fight: Fight) -> tuple[int, ...] | None:
-    """Who attacks in this segment of a duel, or None until initiative is rolled."""
-    a, b = fight.fighters
-    first, second = battle.standing(a), battle.standing(b)
-    if (first.foe, second.foe) != (b, a) or not (first.role and second.role):
+def _out_of_reach(battle: Battle, actor: int, target: int) -> str | None:
+    measured, reach = battle.survey.contact(actor, target), battle.bodies[actor].reach
+    if not battle.ruled(actor, target, "in_reach", True):
+        return "The GM has ruled him out of reach."
+    if battle.sheet(actor).machine:
+        return "A machine does not fight hand to hand."
+    for id in (actor, target):
+        if battle.bodies[id].aloof and not battle.sheet(id).machine:
+            return f"{battle.name(id)} cannot hover, and comes to blows only in a swoop."
+    if measured.walled:
+        return "A wall stands between them."
+    if measured.reaches and battle.sheet(target).machine:
         return None
-    return tuple(id for id in (a, b) if battle.standing(id).role == "attack") or None
-
-
-def out_of_turn(battle: Battle, actor: int, fight: Fight | None) -> str | None:
-    standing, name = battle.standing(actor), battle.name(actor)
-    if standing.acted:
-        return f"{name} has already acted in this segment."
-    if fight is None:
-        return None
-    if not fight.takes_turns:
-        hurt = standing.reeling or standing.staggered
-        return f"{name} has just taken damage and cannot attack." if hurt else None
-    attackers = roles(battle, fight)
-    if attackers and actor not in attackers and battle.may_strike(attackers[0], actor):
-        return f"{battle.name(attackers[0])} has the attack in this segment."
-    return None
-
-
-def due(battle: Battle, fight: Fight) -> list[tuple[int, int]]:
-    """The attacks still to be made in a fight. Before initiative, that is both duellists'."""
-    return [
-        (id, foe)
-        for id in (fight.loner, *battle.active(fight))
-        if (foe := battle.foe(id)) is not None
-        and battle.may_strike(id, foe)
-        and not out_of_turn(battle, id, fight)
-    ]
-
-
-def needs_initiative(battle: Battle, fight: Fight) -> bool:
-    return fight.takes_turns and roles(battle, fight) is None and len(due(battle, fight)) == 2
+    return f"Out of reach: the gap is {metres(measured.gap)} and he reaches {metres(reach)}."

@@ -12,10 +12,14 @@ from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
 from lanik_qt.rules.lanik.division import Fight
-from lanik_qt.rules.lanik.hand import at_his_back, roles
+from lanik_qt.rules.lanik.hand import at_his_back
 from lanik_qt.rules.lanik.missile import Shot, longest_shot
+from lanik_qt.rules.lanik.moves import way_back
 from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.scores import Blow
+from lanik_qt.rules.lanik.siege import Siege
+from lanik_qt.rules.lanik.structure import structure
+from lanik_qt.rules.lanik.turns import roles
 
 _SHELTERS = {
     "open": "in the open",
@@ -54,10 +58,19 @@ class Overview:
             key = (fight, fight.loner in battle.line_of)
             still = key in known and stirred.isdisjoint(fight.fighters)
             self._marks[key] = known[key] if still else list(_fight(battle, fight))
+        self._marks["dents"] = list(_dents(battle))
 
     @property
     def marks(self) -> list[Mark]:
         return [mark for marks in self._marks.values() for mark in marks]
+
+
+def _dents(battle: Battle) -> Iterator[Mark]:
+    walls = {wall.id: wall for wall in battle.game.board.walls} if battle.game.dents else {}
+    for dent in battle.game.dents:
+        full = structure(walls[dent.wall], battle.house)
+        yield Mark("ring", (dent.at,), "bad", radius=0.3)
+        yield Mark("tag", (dent.at,), "warn", f"{full - dent.damage} of {full}", row=0.4)
 
 
 def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
@@ -65,12 +78,18 @@ def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
     if step := battle.standing(fight.loner).step:
         yield Mark("sector", (loner.at,), "good", radius=step, spread=360)
     attackers = roles(battle, fight) if fight.takes_turns else None
+    if fight.style == "close":
+        a, b = (bodies[id] for id in fight.pair)
+        around = math.dist(a.at, b.at) / 2 + max(a.radius, b.radius) + 0.08
+        yield Mark("ring", (between(a.at, b.at),), "warn", radius=around)
     for id in fight.opponents:
         link = _edges(bodies[id], loner, 0.85)
         outside = (toward(bodies[id].at, loner.at, -bodies[id].radius - 0.15),)
         if id not in active:
             yield Mark("dashes", link, "faint")
             yield Mark("tag", outside, "faint", "waits", row=-0.5)
+        elif fight.around(id):
+            yield Mark("dashes", link, "warn")
         elif attackers and len(attackers) == 1:
             yield Mark("arrow", link if id in attackers else link[::-1], "warn")
         elif (len(active) > 1 or loner.forms_line) and at_his_back(battle, id, fight.loner):
@@ -125,9 +144,48 @@ def shelter(battle: Battle, id: int, attacker: int | None = None) -> Iterator[Ma
     yield Mark("tag", (_above(body),), "good", text)
 
 
+def retreat(battle: Battle, id: int) -> Iterator[Mark]:
+    if back := way_back(battle, id):
+        body, (way, far) = battle.bodies[id], back
+        tip = ahead(body.at, way, body.radius + far)
+        yield Mark("arrow", (ahead(body.at, way, body.radius), tip), "good")
+        yield Mark("tag", (tip,), "good", "may retreat")
+
+
+def crew(battle: Battle, id: int) -> Iterator[Mark]:
+    """A machine's crew, for the machine or any of them."""
+    machine = id if battle.sheet(id).machine else battle.serves(id)
+    if machine is not None:
+        body, men = battle.bodies[machine], battle.crews[machine]
+        yield Mark("ring", (body.at,), "guard", radius=body.radius + battle.house["crew_reach"])
+        yield from (Mark("line", _edges(body, battle.bodies[man]), "guard") for man in men)
+        needed = battle.sheet(machine).weapon.crew
+        tone: Tone = "good" if len(men) == needed else "warn"
+        yield Mark("tag", (_above(body),), tone, f"crew {len(men)} of {needed}")
+
+
+def siege(attack: Siege, blow: Blow) -> Iterator[Mark]:
+    body, at = attack.battle.bodies[attack.actor], attack.spot.at
+    tone: Tone = "bad" if blow.reason else "plain"
+    yield Mark("dashes" if blow.reason else "arrow", (toward(body.at, at, body.radius), at), tone)
+    if attack.spot.wall.kind != "door":
+        yield Mark("ring", (at,), tone, radius=attack.battle.house["breach_width"] / 2)
+    if blow.shot:
+        text = f"{metres(attack.distance)} · {attack.band or 'out of range'}"
+        yield Mark("tag", (between(body.at, at),), tone, text)
+
+
+def stare(battle: Battle, blow: Blow) -> Iterator[Mark]:
+    ends = _edges(battle.bodies[blow.actor], battle.bodies[blow.target])
+    yield Mark("dashes", ends, "bad" if blow.reason else "guard")
+
+
 def ranges(battle: Battle, id: int) -> Iterator[Mark]:
     body, longest = battle.bodies[id], longest_shot(battle.sheet(id))
     if longest and id not in battle.contacts:
+        if least := battle.sheet(id).weapon.min_range:
+            yield Mark("ring", (body.at,), "bad", radius=least)
+            yield Mark("tag", (ahead(body.at, body.facing + 20, least),), "faint", "too near")
         for fifths, (band, penalty) in enumerate(tables.RANGE_BANDS.items(), 1):
             far = longest * fifths / 5
             text = f"{band} ({signed(penalty) if penalty else 0}) to {metres(far)}"
@@ -144,6 +202,8 @@ def hand(battle: Battle, blow: Blow) -> Iterator[Mark]:
     if gap > 0.6 and (blow.reason or len(battle.opponents(blow.target)) < 2):  # no room in a ring
         yield Mark("tag", (between(*edges),), tone, metres(gap))
     yield from shelter(battle, blow.target, blow.actor)
+    if blow.switch and blow.switch.at:
+        yield Mark("sector", (blow.switch.at,), "good", radius=actor.radius, spread=360)
     if blow.facts["from_behind"]:
         rear = battle.house["rear_arc"]
         yield Mark("sector", (target.at,), "bad", "", target.width * 1.4, target.facing + 180, rear)
@@ -183,7 +243,7 @@ def shot(aimed: Shot) -> Iterator[Mark]:
         yield Mark("tag", (_above(target),), "warn", f"{hidden}% covered")
     if len(aimed.group.members) > 1:
         for member in (battle.bodies[id] for id in aimed.group.members if id != aimed.target):
-            friend = member.side == shooter.side
+            friend = not member.opposes(shooter)
             yield Mark(
                 "ring", (member.at,), "bad" if friend else "faint", radius=member.radius + 0.12
             )

@@ -3,39 +3,78 @@
 from functools import cached_property
 from itertools import islice
 
-from lanik_qt.model.facts import Group
+from lanik_qt.model.facts import Cover, Group
 from lanik_qt.model.plane import SLACK, metres
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.hand import at_his_back
-from lanik_qt.rules.lanik.scores import FROM_BEHIND, Blow, DamageKind, Scorer, never, unsuitable
-from lanik_qt.rules.lanik.sheet import LanikSheet, segments_to_load
+from lanik_qt.rules.lanik.hand import at_his_back, victim_name
+from lanik_qt.rules.lanik.health import flight
+from lanik_qt.rules.lanik.kinds import natural_kind, never, unable, unsuitable
+from lanik_qt.rules.lanik.loading import cannot_shoot, shot_out_of_turn
+from lanik_qt.rules.lanik.scores import FROM_BEHIND, Blow, Scorer
+from lanik_qt.rules.lanik.sheet import DamageKind, LanikSheet, Style
 
 # A shooter tries this many of the nearest unengaged enemies before he gives up.
 _CANDIDATES = 12
 
 
 def longest_shot(sheet: LanikSheet) -> float:
-    return sheet.weapon.range * (sheet.strength / 12 if sheet.weapon.thrown else 1)
+    weapon = sheet.weapon
+    return weapon.range * (sheet.strength / 12 if weapon.thrown or weapon.strength_bow else 1)
+
+
+def out_of_range(
+    sheet: LanikSheet, distance: float, longest: float, band: str | None
+) -> str | None:
+    if band is None:
+        return f"Out of range: {metres(distance)}, and it carries {metres(longest)}."
+    if distance < sheet.weapon.min_range - SLACK:
+        return f"Too near: {metres(distance)}, and it takes {metres(sheet.weapon.min_range)}."
+    return None
+
+
+def range_damage(band: str | None) -> Part:
+    band = band or "extreme"
+    return Part(f"{band} range", tables.RANGE_BANDS[band] // 2, "derived")
 
 
 class Shot:
-    def __init__(self, battle: Battle, actor: int, target: int, action: str = "shoot") -> None:
+    def __init__(
+        self,
+        battle: Battle,
+        actor: int,
+        target: int,
+        action: str = "shoot",
+        kind: DamageKind | None = None,
+    ) -> None:
         self.battle, self.actor, self.target, self.action = battle, actor, target, action
+        self.sheet = battle.sheet(actor)
+        self.style: Style = "artillery" if self.sheet.machine else "missile"
+        self.kind = kind or natural_kind(battle, actor, target, self.style)
         self.cover = battle.survey.cover(actor, target, risen=action == "rise")
+        if self.sheet.weapon.lobbed:
+            self.cover = Cover(0.0, 0.0, self.cover.cone, (), (), (), self.cover.aspect)
         self.solid = battle.ruled(actor, target, "solid_cover", self.cover.solid)
         self.soft = min(battle.ruled(actor, target, "soft_cover", self.cover.soft), 1 - self.solid)
         self.distance = battle.ruled(
             actor, target, "distance", battle.survey.distance(actor, target)
         )
-        self.longest = longest_shot(battle.sheet(actor))
+        shooter, flyer = (flight(battle.fighters[id]) != "none" for id in (actor, target))
+        self.upward = flyer and not shooter
+        self.longest = longest_shot(self.sheet) * (tables.AT_FLYERS if self.upward else 1)
         measured = tables.range_band(self.distance, self.longest) if self.longest else None
         self.band: str | None = battle.ruled(actor, target, "range_band", measured)
 
     @property
     def hidden(self) -> bool:
         return self.solid >= 1 - 1e-6
+
+    def turned_on(self, battle: Battle, target: int) -> "Shot":
+        """The same shot, flying at someone else or in a later position."""
+        fits = not unsuitable(battle, self.actor, target, self.style, self.kind)
+        kind = self.kind if fits and (target == self.target or self.kind != "assassinate") else None
+        return Shot(battle, self.actor, target, self.action, kind)
 
     @cached_property
     def group(self) -> Group:
@@ -64,33 +103,25 @@ class Shot:
 
     @property
     def friends(self) -> int:
-        side = self.battle.bodies[self.actor].side
-        return sum(self.battle.bodies[id].side == side for id in self.group.members)
+        """Those in the group who are not his enemies."""
+        bodies = self.battle.bodies
+        return sum(not bodies[self.actor].opposes(bodies[id]) for id in self.group.members)
 
-    def blow(self, kind: DamageKind = "wound") -> Blow:
-        battle, actor, target = self.battle, self.actor, self.target
+    def blow(self) -> Blow:
+        battle, actor, target, kind = self.battle, self.actor, self.target, self.kind
         shooter, victim = Scorer(battle, actor, "missile"), Scorer(battle, target, "missile")
-        penalty = tables.RANGE_BANDS[self.band or "extreme"]
-        at_range = f"{self.band or 'extreme'} range"
-        behind, light = at_his_back(battle, actor, target), battle.game.light
-        attack = score(
-            "attack",
-            shooter.skill(),
-            shooter.gear("combat_factor"),
-            Part(at_range, penalty, "book"),
-            Part(f"wind force {battle.game.wind}", tables.wind_modifier(battle.game.wind), "book"),
-            shooter.wounds,
-            Part(light, tables.DARKNESS[light][1], "book"),
-            shooter.height(target),
-            FROM_BEHIND if behind else None,
-            *self._group_bonus(),
-            shooter.gm_modifier(actor, target, "attack_modifier"),
-        )
+        behind = at_his_back(battle, actor, target)
+        aim = (FROM_BEHIND if behind else None, *self._group_bonus())
         return Blow(
             actor,
             target,
-            "missile",
-            never(battle, actor, target) or self._hindrance() or unsuitable(shooter, victim, kind),
+            victim_name(battle, target, kind),
+            self.style,
+            kind,
+            True,
+            never(battle, actor, target)
+            or self._hindrance()
+            or unsuitable(battle, actor, target, self.style, kind),
             {
                 "distance": self.distance,
                 "from_behind": behind,
@@ -98,9 +129,9 @@ class Shot:
                 "solid_cover": self.solid,
                 "soft_cover": self.soft,
             },
-            attack,
-            self._defense(victim),
-            shooter.damage_attack(kind, Part(at_range, penalty // 2, "derived")),
+            shooter.missile_attack(target, self.band or "extreme", *aim),
+            self._defense(victim, from_behind=behind),
+            shooter.damage_attack(kind, range_damage(self.band)),
             victim.damage_defense(kind),
         )
 
@@ -113,15 +144,21 @@ class Shot:
             Part(f"{self.density} formation", tables.DENSITY[self.density], "book"),
         )
 
-    def _defense(self, victim: Scorer) -> Score:
+    def _defense(self, victim: Scorer, *, from_behind: bool) -> Score:
         shares = {"solid": self.solid, "soft": self.soft}
         words = " + ".join(f"{share:.0%} {kind}" for kind, share in shares.items() if share)
+        cover = Part(
+            f"cover, {words}", tables.rounded_down(16 * self.solid + 8 * self.soft), "book"
+        )
+        if victim.sheet.asleep:
+            return score("defense", cover, victim.gm_modifier(self.actor, self.target, "defense"))
         return score(
             "defense",
-            Part(f"cover, {words}", tables.rounded_down(16 * self.solid + 8 * self.soft), "book"),
-            self._posture(victim),
+            cover,
+            None if self.kind == "mount" else self._posture(victim),
             Part("in hand combat", 2, "book") if self.target in self.battle.contacts else None,
-            victim.gm_modifier(self.actor, self.target, "defense_modifier"),
+            *victim.named("defense"),
+            *victim.off_guard(self.actor, from_behind=from_behind),
         )
 
     def _posture(self, victim: Scorer) -> Part:
@@ -145,8 +182,8 @@ class Shot:
             return reason
         if self.action == "rise" and fighter.posture != "crouching":
             return f"{fighter.name} is not crouching."
-        if self.band is None:
-            return f"Out of range: {metres(self.distance)}, and it carries {metres(self.longest)}."
+        if reason := out_of_range(self.sheet, self.distance, self.longest, self.band):
+            return reason
         if self.hidden:
             return f"{battle.name(self.target)} is wholly behind solid cover."
         if self.action == "group" and len(self.group.members) < 2:
@@ -154,35 +191,14 @@ class Shot:
         return None
 
 
-def cannot_shoot(battle: Battle, actor: int) -> str | None:
-    fighter = battle.fighters[actor]
-    if not battle.sheet(actor).shoots:
-        return f"{fighter.name} has no missile weapon."
-    if actor in battle.contacts:
-        return f"{fighter.name} is engaged, and must use a hand weapon."
-    if fighter.posture == "lying":
-        return f"{fighter.name} cannot shoot while lying."
-    if battle.game.wind >= tables.IMPOSSIBLE_WIND:
-        return f"Shooting is impossible at wind force {battle.game.wind}."
-    if wait := segments_to_load(fighter):
-        return f"{fighter.name} is loading, and can shoot in segment {battle.game.segment + wait}."
-    return None
+def left_to_himself(battle: Battle, id: int) -> bool:
+    """Whether he is free to act without being told."""
+    standing = battle.standing(id)
+    return not (standing.holding or standing.stare or unable(battle, id) or battle.serves(id))
 
 
-def on_the_move(battle: Battle, actor: int) -> bool:
-    """A segment spent on more than a step is spent neither loading nor shooting."""
-    return battle.standing(actor).moved > battle.bodies[actor].height + SLACK
-
-
-def shot_out_of_turn(battle: Battle, actor: int) -> str | None:
-    standing, name = battle.standing(actor), battle.name(actor)
-    if standing.acted:
-        return f"{name} has already acted in this segment."
-    if standing.staggered:
-        return f"{name} was hurt, which delays his shot by a segment."
-    if on_the_move(battle, actor):
-        return f"{name} has spent this segment moving."
-    return None
+def _fair_game(battle: Battle, id: int) -> bool:
+    return id not in battle.contacts and not battle.fighters[id].hidden
 
 
 def planned_shot(battle: Battle, actor: int) -> Shot | None:
@@ -190,28 +206,31 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
 
     Left to himself he neither gives away a hiding place nor shoots where a friend stands.
     """
-    fighter = battle.fighters[actor]
-    if (
-        battle.bodies[actor].fallen
-        or cannot_shoot(battle, actor)
-        or shot_out_of_turn(battle, actor)
-    ):
+    fighter, sheet = battle.fighters[actor], battle.sheet(actor)
+    if not sheet.shoots or sheet.batters or not left_to_himself(battle, actor):
+        return None
+    if cannot_shoot(battle, actor) or shot_out_of_turn(battle, actor):
         return None
     ordered = [b for a, b in battle.game.pairings if a == actor]
     if fighter.hidden and not ordered:
         return None
     enemies, aim = battle.survey.enemies(actor), battle.standing(actor).aim
-    free = (id for id in enemies if id not in battle.contacts and not battle.fighters[id].hidden)
+    free = (
+        id
+        for id in enemies
+        if _fair_game(battle, id) and (id == aim or not battle.sheet(id).machine)
+    )
     nearest = list(islice(free, _CANDIDATES))
     if aim is not None and (aim in nearest or aim in free):
         nearest.insert(0, aim)
     for target in [*(id for id in ordered if id in enemies), *nearest]:
-        if not battle.survey.in_view(actor, target):
+        if not (sheet.weapon.lobbed or battle.survey.in_view(actor, target)):
             continue
         shot = Shot(battle, actor, target)
         if shot.hidden and fighter.posture == "crouching":
             shot = Shot(battle, actor, target, "rise")
-        if shot.band and not shot.hidden and (target in ordered or not shot.friends):
+        in_range = not out_of_range(sheet, shot.distance, shot.longest, shot.band)
+        if in_range and not shot.hidden and (target in ordered or not shot.friends):
             return shot
         if not shot.band and target not in (*ordered, aim):
             break  # the rest are farther still

@@ -1,18 +1,20 @@
-"""Movement: paces, the loner's step, and flight."""
+"""Movement: paces, the loner's step, retreat and flight."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from msgspec.structs import replace
 
 from lanik_qt.model.facts import Survey
-from lanik_qt.model.plane import SLACK, Path, bearing, length, metres
+from lanik_qt.model.plane import SLACK, Path, angle_between, bearing, length, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.exchanges import arrive
 from lanik_qt.rules.lanik.hand import hand_blow
-from lanik_qt.rules.lanik.physique import paces
-from lanik_qt.rules.lanik.sheet import is_out, standing_of
-from lanik_qt.rules.lanik.strike import note, strike
+from lanik_qt.rules.lanik.health import helpless, injury, is_out
+from lanik_qt.rules.lanik.sheet import DamageKind
+from lanik_qt.rules.lanik.standing import note, standing_of
+from lanik_qt.rules.lanik.strike import strike
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Movement
 
@@ -20,39 +22,73 @@ from lanik_qt.rules.protocol import Movement
 _LEAST_STEP = 0.25
 
 
-def steps(battle: Battle, id: int, distance: float) -> bool:
-    """Whether a move this long is the step that he earned."""
-    step = battle.standing(id).step
-    return step > 0 and distance <= step + SLACK and bool(battle.opponents(id))
+def way_back(battle: Battle, id: int) -> tuple[float, float] | None:
+    """The bearing of a corridor that he can retreat down, and how far he still may."""
+    body, standing, fight = battle.bodies[id], battle.standing(id), battle.division.fight_of.get(id)
+    left = body.height * battle.house["retreat"] - standing.retreated
+    if not fight or left < _LEAST_STEP or standing.grips or not battle.begun(id):
+        return None
+    if id != fight.loner and len(fight.opponents) > 1:
+        return None
+    axis = battle.survey.shelter(id).axis
+    if axis is None or battle.ring(id).shelter not in ("corridor", "narrow"):
+        return None
+    near = battle.survey.near(body.at, battle.house["clear_behind"] * body.width)
+    enemies = [
+        bearing(body.at, battle.bodies[other].at)
+        for other in {*near, *battle.contacts[id]}
+        if body.opposes(battle.bodies[other]) and battle.survey.in_view(id, other)
+    ]
+    ways = (way for way in (axis, axis + 180) if all(angle_between(way, e) > 90 for e in enemies))
+    return next(((way % 360, left) for way in ways), None)
 
 
-def left_behind(battle: Battle, id: int, distance: float, after: Survey) -> list[int]:
+def leeway(battle: Battle, id: int, path: Path) -> Literal["step", "retreat"] | None:
+    """Whether this is a move that his opponents follow."""
+    step, far = battle.standing(id).step, length(path)
+    if step > 0 and far <= step + SLACK and battle.opponents(id):
+        return "step"
+    back = way_back(battle, id)
+    if back and far <= back[1] + SLACK and angle_between(back[0], bearing(path[0], path[-1])) <= 45:
+        return "retreat"
+    return None
+
+
+def left_behind(battle: Battle, id: int, path: Path, after: Survey) -> list[int]:
     """The opponents whom he flees from by this move."""
-    if not battle.begun(id) or steps(battle, id, distance):
+    if not battle.begun(id) or leeway(battle, id, path):
         return []
     fight = battle.division.fight_of[id]
     active = battle.active(fight)
     opponents = active if id == fight.loner else (fight.loner,) * (id in active)
-    return [other for other in opponents if other not in after.contacts.get(id, ())]
+    if fight.around(id):  # the loner has his hands full
+        return []
+    awake = (other for other in opponents if not helpless(battle.fighters[other]))
+    return [other for other in awake if other not in after.contacts.get(id, ())]
 
 
 def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     standing, far = battle.standing(id), length(path)
     facing = _facing(battle, id, path, after)
-    if battle.bodies[id].fallen:
-        return Movement(metres(far), "plain", battle.bodies[id].facing)
-    if steps(battle, id, far):
-        text = f"{metres(far)} of his {metres(standing.step)} step"
-        return Movement(text, "good", facing)
-    limits = paces(battle.fighters[id], battle.house)
+    fighter = battle.fighters[id]
+    if battle.bodies[id].fallen and injury(fighter, battle.house) not in ("crippled", "down"):
+        return Movement(metres(far), "plain", fighter.facing)
+    if held := helpless(fighter) or ("is held" if standing.grips else None):
+        return Movement(f"{metres(far)} · he {held}", "bad", facing)
+    if way := leeway(battle, id, path):
+        most = standing.step if way == "step" else (way_back(battle, id) or (0, 0))[1]
+        return Movement(f"{metres(far)} of his {metres(most)} {way}", "good", facing)
+    limits = battle.paces(id)
     total = standing.moved + far
     pace = next((pace for pace, most in limits.items() if total <= most + SLACK), None)
     named = pace or list(limits)[-1]
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
-    if left := left_behind(battle, id, far, after):
+    if left := left_behind(battle, id, path, after):
         blows = sum(battle.may_strike(other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
         return Movement(f"{text} · flight{drawn}", "bad", facing)
+    if _forces_a_gap(battle, id, after):
+        return Movement(f"{text} · wedging in takes a switching attack", "bad", facing)
     if len(battle.opponents(id)) > 1 and battle.begun(id):
         held = (
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
@@ -63,9 +99,17 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
 
 
+def _forces_a_gap(battle: Battle, id: int, after: Survey) -> bool:
+    links = (link for line in after.lines for link in line.links if id in link.wedged)
+    guarded = any(battle.begun(man) for link in links for man in (link.left, link.right))
+    return guarded and id not in battle.division.wedged
+
+
 def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
     body, foes = battle.bodies[id], after.contacts.get(id, {})
-    if body.forms_line and not left_behind(battle, id, length(path), after):
+    if body.forms_line and not left_behind(battle, id, path, after):
+        return body.facing
+    if leeway(battle, id, path) == "retreat":
         return body.facing
     if foes:
         known = battle.foe(id)
@@ -80,17 +124,20 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
     after = play.measure(replace(battle.game, fighters=battle.fighters | ends))
     for id, path in paths.items():
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
-        stepping, left = steps(battle, id, far), left_behind(battle, id, far, after)
-        verb = "flees" if left else "steps" if stepping else "moves"
+        way, left = leeway(battle, id, path), left_behind(battle, id, path, after)
+        verb = "flees" if left else f"{way or 'move'}s"
         play.tell(Report("move", f"{name} {verb} {metres(far)}", told.text, actor=id))
         if left:
             _strike_his_back(play, battle, id, left)
-            if is_out(play.fighters[id]):
+            if is_out(play.fighters[id], play.house):
                 continue
         play.place(id, path[-1])
         play.change(id, facing=told.facing)
         standing = standing_of(play.fighters[id])
-        if stepping:
+        if way == "retreat":
+            note(play, id, retreated=standing.retreated + far)
+            _follow(play, battle, id)
+        elif way == "step":
             rest = standing.step - far
             note(play, id, step=rest if rest >= _LEAST_STEP else 0.0)
             _follow(play, battle, id)
@@ -98,6 +145,7 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
             note(play, id, moved=standing.moved + far, run_up=0.0, step=0.0)
         if id in after.contacts and id not in battle.contacts:
             arrive(play, id)
+            note(play, id, fleeing=False)
 
 
 def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> None:
@@ -105,7 +153,9 @@ def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> No
         # When several run at once, he has a blow for one of them.
         fresh = standing_of(play.fighters[other]).struck == battle.standing(other).struck
         if fresh and battle.may_strike(other, id):
-            strike(play, hand_blow(battle, other, id, fleeing=True))
+            kind: DamageKind = "impact" if battle.sheet(other).damage == "impact" else "wound"
+            strike(play, battle, hand_blow(battle, other, id, kind, fleeing=True))
+        note(play, other, quarry=id)
         if battle.standing(other).foe == id:
             note(play, other, foe=None, role=None)
     note(play, id, fleeing=True, spent=True, foe=None, role=None)

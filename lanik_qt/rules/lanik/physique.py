@@ -3,7 +3,8 @@
 from lanik_qt.model.facts import Body
 from lanik_qt.model.state import Fighter, House, Size
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.sheet import LanikSheet, is_out, sheet_of
+from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_out
+from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 
 
 def size_on_map(fighter: Fighter) -> Size:
@@ -26,40 +27,51 @@ def body_of(fighter: Fighter, house: House) -> Body:
         elevation=fighter.elevation,
         weapon_length=sheet.hand_weapon.length,
         mounted=sheet.mounted,
-        forms_line=sheet.style == "phalanx" and fighter.posture != "lying",
-        fallen=is_out(fighter),
+        forms_line=sheet.style == "phalanx"
+        and fighter.posture != "lying"
+        and not (sheet.asleep or sheet.surrendered),
+        fallen=is_out(fighter, house),
+        neutral=sheet.surrendered,
+        aloof=sheet.machine or flight(fighter) == "swooping",
+        beaten=sheet.machine or sheet.surrendered or immobilised(fighter),
     )
 
 
 def encumbrance(sheet: LanikSheet, house: House) -> int:
     """The grade: 0 is none, then light, medium, heavy and maximum."""
-    load = sheet.weapon.weight + sheet.sidearm.weight + sheet.armor.weight + sheet.shield.weight
+    load = sheet.weapon.weight + sheet.sidearm.weight + sheet.second.weight
+    load += sheet.armor.weight + sheet.shield.weight
     limit = house["press"] * house["press_growth"] ** (sheet.strength - 11) / 5
     return next(n for n, (most, _) in enumerate(tables.ENCUMBRANCE) if load <= most * limit + 1e-6)
 
 
-def speed_factor(sheet: LanikSheet, house: House) -> float:
-    return 1.0 if sheet.mounted else tables.ENCUMBRANCE[encumbrance(sheet, house)][1]
-
-
-def paces(fighter: Fighter, house: House) -> dict[str, float]:
-    """How far he gets in one segment at each pace, slowest first."""
+def speed_factor(fighter: Fighter, house: House) -> float:
     sheet = sheet_of(fighter)
-    if sheet.mounted:
-        speeds = {
-            "walk": sheet.mount.walk,
-            "trot": sheet.mount.run,
-            "gallop": sheet.mount.top_speed,
-        }
-    elif fighter.posture == "lying":
+    if sheet.mounted or sheet.machine:
+        return 1.0
+    crippled = 0.5 if injury(fighter, house) == "crippled" else 1.0
+    return tables.ENCUMBRANCE[encumbrance(sheet, house)][1] * crippled
+
+
+def paces(fighter: Fighter, house: House, *, swimming: bool) -> dict[str, float]:
+    """How far he gets in one segment at each pace, slowest first."""
+    sheet, mount = sheet_of(fighter), sheet_of(fighter).mount
+    if swimming:
+        speeds = {"swim": sheet.swim_speed}
+    elif sheet.machine:
+        speeds = {"haul": house["haul_speed"]}
+    elif sheet.mounted:
+        speeds = {"walk": mount.walk, "trot": mount.run, "gallop": mount.top_speed}
+    elif flight(fighter) != "none":
+        top = sheet.fly_speed
+        speeds = {"glide": top * house["glide"], "flight": top * house["cruise"], "dive": top}
+    elif fighter.posture == "lying" or injury(fighter, house) == "down":
         speeds = {"crawl": house["crawl_speed"]}
     elif fighter.posture == "crouching":
         speeds = {"creep": tables.WALK_SPEED}
     else:
-        speeds = {"walk": tables.WALK_SPEED, "run": tables.RUN_SPEED, "sprint": house["top_speed"]}
-    factor = speed_factor(sheet, house) * tables.SEGMENT_SECONDS
+        top = house["top_speed"] if sheet.top_speed is None else sheet.top_speed
+        run = tables.RUN_SPEED * top / house["top_speed"]
+        speeds = {"walk": min(tables.WALK_SPEED, run), "run": run, "sprint": top}
+    factor = speed_factor(fighter, house) * tables.SEGMENT_SECONDS
     return {pace: speed * factor for pace, speed in speeds.items()}
-
-
-def farthest(fighter: Fighter, house: House) -> float:
-    return max(paces(fighter, house).values())

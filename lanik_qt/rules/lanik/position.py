@@ -6,10 +6,14 @@ from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
-from lanik_qt.model.facts import Contact, Line, Survey
-from lanik_qt.model.plane import SLACK_DEGREES
-from lanik_qt.model.state import Game, House, Value
-from lanik_qt.rules.lanik.sheet import LanikSheet, Standing, sheet_of, standing_of
+from lanik_qt.model.facts import Body, Contact, Line, Survey
+from lanik_qt.model.plane import SLACK, SLACK_DEGREES
+from lanik_qt.model.state import Game, House, Light, Value
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.health import flight, helpless
+from lanik_qt.rules.lanik.physique import paces
+from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
+from lanik_qt.rules.lanik.standing import Settled, Standing, standing_of
 
 T = TypeVar("T", bound=Value)
 
@@ -49,7 +53,7 @@ class Position:
             a, b = self.bodies[actor], self.bodies[target]
             for one, other in ((actor, target), (target, actor)):
                 foes = {id: how for id, how in contacts.get(one, {}).items() if id != other}
-                if value and a.side != b.side and not (a.fallen or b.fallen):
+                if value and a.opposes(b) and not (a.fallen or b.fallen):
                     measured = self.survey.contact(one, other)
                     foes[other] = replace(measured, reaches=True, reached=True, walled=False)
                 contacts[one] = foes
@@ -59,9 +63,103 @@ class Position:
         """Of two who are engaged."""
         return self.contacts[actor][target].may_strike
 
+    def reaches_mount(self, actor: int, target: int) -> bool:
+        """Of two who are engaged. A weapon too short for a rider still darts in at his mount."""
+        return self.bodies[target].mounted and self.contacts[actor][target].level
+
     @cached_property
     def line_of(self) -> dict[int, Line]:
         return {id: line for line in self.survey.lines for id in line.members}
 
     def in_rear_rank(self, id: int) -> bool:
         return id in self.line_of and id in self.line_of[id].rear
+
+    @cached_property
+    def fallen(self) -> list[Body]:
+        return [body for body in self.bodies.values() if body.fallen and not body.awaited]
+
+    def switched(self, id: int) -> tuple[int, Settled] | None:
+        """The foe and style that a switching attack has settled for him, while it holds."""
+        switched = self.standing(id).switched
+        if switched and switched[0] in self.contacts.get(id, ()):
+            return switched if self.standing(switched[0]).switched == (id, switched[1]) else None
+        return None
+
+    def light(self, viewer: int, seen: int) -> Light:
+        """Judged where the one who is looked at stands."""
+        sheet = self.sheet(viewer)
+        return "dark" if sheet.blind else "day" if sheet.dark_sight else self.light_on(seen)
+
+    def light_on(self, id: int) -> Light:
+        light = self.game.light
+        if light != "day" and id in self.bodies and self.survey.lit(self.bodies[id].at):
+            light = "day"
+        return self.ruled(None, id, "light", light)
+
+    def under_water(self, id: int) -> bool:
+        depth = self.survey.depth(id)
+        deep = depth > 0 and depth >= self.bodies[id].posture_height * self.house["submerged"]
+        return deep or self.sheet(id).under_water
+
+    def surprises(self, actor: int, target: int) -> bool:
+        """A hidden fighter's first attack is a surprise to anyone who is not hidden too."""
+        lurks = self.fighters[actor].hidden and not self.fighters[target].hidden
+        measured = self.sheet(target).surprised or (lurks and not self.standing(actor).fought)
+        return self.ruled(actor, target, "surprised", measured and not self.sheet(target).asleep)
+
+    def paces(self, id: int) -> dict[str, float]:
+        return paces(self.fighters[id], self.house, swimming=self.under_water(id))
+
+    def carried(self, id: int) -> bool:
+        """On horseback or on the wing he has his hands free while he moves."""
+        return self.sheet(id).mounted or flight(self.fighters[id]) != "none"
+
+    def riding_pace(self, id: int) -> str:
+        moved, gaits = self.standing(id).moved, list(tables.MOVING_SHOT)
+        if moved <= SLACK or not self.carried(id):
+            return gaits[0]
+        passed = sum(moved > most + SLACK for most in self.paces(id).values())
+        return gaits[min(passed + 1, len(gaits) - 1)]
+
+    @cached_property
+    def crews(self) -> dict[int, list[int]]:
+        """Each man who prefers artillery serves the nearest machine of his side that lacks him."""
+        machines = [b for id, b in self.bodies.items() if b.aloof and self.sheet(id).machine]
+        offers = sorted(
+            (
+                round(self.survey.distance(id, machine.id), 3),
+                -self.sheet(id).skills.artillery,
+                id,
+                machine.id,
+            )
+            for machine in machines
+            if not machine.fallen
+            for id in self.survey.near(machine.at, machine.radius + self.house["crew_reach"])
+            if self._can_serve(id, machine)
+        )
+        crews: dict[int, list[int]] = {machine.id: [] for machine in machines}
+        taken = set()
+        for *_, id, machine in offers:
+            if id not in taken and len(crews[machine]) < self.sheet(machine).weapon.crew:
+                crews[machine].append(id)
+                taken.add(id)
+        return crews
+
+    def _can_serve(self, id: int, machine: Body) -> bool:
+        body, standing = self.bodies[id], self.standing(id)
+        return (
+            self.sheet(id).style == "artillery"
+            and body.side == machine.side
+            and not (body.beaten or id in self.contacts or standing.acted)
+            and not helpless(self.fighters[id])
+            and self.survey.in_view(id, machine.id)
+        )
+
+    def serves(self, id: int) -> int | None:
+        if self.sheet(id).style != "artillery":
+            return None
+        return next((machine for machine, crew in self.crews.items() if id in crew), None)
+
+    def crew_level(self, machine: int) -> int:
+        levels = [self.sheet(id).skills.artillery for id in self.crews.get(machine, ())]
+        return sum(levels) // max(1, len(levels))

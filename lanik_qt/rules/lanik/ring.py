@@ -28,7 +28,11 @@ def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Rin
     shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, opponents))
     screened = position.survey.screened if len(opponents) > 1 else lambda *_: False
     # One whose weapon is too short to strike takes no one's place.
-    idle = [id for id in opponents if not position.may_strike(id, loner)]
+    idle = [
+        id
+        for id in opponents
+        if not (position.may_strike(id, loner) or position.reaches_mount(id, loner))
+    ]
     queue = sorted(
         set(opponents).difference(idle),
         key=lambda id: (

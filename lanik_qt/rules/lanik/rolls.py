@@ -13,13 +13,14 @@ def break_chance(needed: int) -> float:
 
 class DamageRoll(NamedTuple):
     lead: int  # damage attack score less damage defense score
+    times: int = 1
 
     @property
     def sides(self) -> int:
         return self.lead if self.lead > 0 else 2 - self.lead
 
     def damage(self, roll: int) -> int:
-        return roll if self.lead > 0 else max(0, 2 - roll)
+        return self.times * (roll if self.lead > 0 else max(0, 2 - roll))
 
     def distribution(self, chance: float) -> dict[int, float]:
         """The chance of each amount, when defense is broken with the given chance."""
@@ -30,4 +31,5 @@ class DamageRoll(NamedTuple):
         return {damage: round(chances[damage], 12) for damage in sorted(chances)}
 
     def __str__(self) -> str:
-        return f"d{self.sides}" if self.lead > 0 else f"2 − d{self.sides}"
+        die = f"d{self.sides}" if self.lead > 0 else f"2 − d{self.sides}"
+        return die if self.times == 1 else f"{die}, doubled"

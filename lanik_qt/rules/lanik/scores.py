@@ -1,22 +1,25 @@
 """The four scores of an attack, part by part."""
 
-from typing import Literal
+from collections.abc import Iterator
 
 from msgspec import Struct
 
+from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.plane import SLACK
-from lanik_qt.model.reports import Part, Score, score
+from lanik_qt.model.reports import Origin, Part, Score, score
 from lanik_qt.model.state import Value
 from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.gear import Armor, Weapon, grade, quality
+from lanik_qt.rules.lanik.health import damage_in_effect, flight
 from lanik_qt.rules.lanik.physique import encumbrance
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.rolls import DamageRoll
-from lanik_qt.rules.lanik.sheet import Style, Weapon, wounds_in_effect
-
-DamageKind = Literal["wound", "impact", "grapple", "disarm", "switch"]
+from lanik_qt.rules.lanik.sheet import DamageKind, Style
+from lanik_qt.rules.lanik.standing import Effect
 
 FROM_BEHIND = Part("from behind", 2, "derived")
 PHALANX = Part("phalanx", 2, "book")
+Parts = Iterator[Part | None]
 
 
 class Blow(Struct, frozen=True):
@@ -24,17 +27,22 @@ class Blow(Struct, frozen=True):
 
     actor: int
     target: int
+    victim: str  # his name, or that of his mount or of a wall
     style: Style
+    kind: DamageKind
+    shot: bool
     reason: str | None
     facts: dict[str, Value]
     attack: Score
     defense: Score
     damage_attack: Score
     damage_defense: Score
+    switch: Effect | None = None
+    wall: WallSpot | None = None
 
     @property
     def base(self) -> int:
-        return tables.MISSILE_BASE if self.style == "missile" else tables.HAND_BASE
+        return tables.MISSILE_BASE if self.shot else tables.HAND_BASE
 
     @property
     def needed(self) -> int:
@@ -42,7 +50,8 @@ class Blow(Struct, frozen=True):
 
     @property
     def damage_roll(self) -> DamageRoll:
-        return DamageRoll(self.damage_attack.total - self.damage_defense.total)
+        lead = self.damage_attack.total - self.damage_defense.total
+        return DamageRoll(lead, 2 if self.kind == "assassinate" else 1)
 
     @property
     def scores(self) -> tuple[Score, Score, Score, Score]:
@@ -53,67 +62,155 @@ class Scorer:
     """The parts that one fighter brings to a fight in one style."""
 
     def __init__(self, position: Position, id: int, style: Style) -> None:
-        self.position, self.id, self.style = position, id, style
+        self.position, self.id, self.house = position, id, position.house
         self.fighter, self.sheet = position.fighters[id], position.sheet(id)
-        self.weapon: Weapon = self.sheet.weapon if style == "missile" else self.sheet.hand_weapon
-        self.wounds = Part("wounds", -(wounds_in_effect(self.fighter) // 3), "book")
+        self.standing = position.standing(id)
+        self.shot = style in ("missile", "artillery") and self.sheet.shoots
+        self.style: Style = "artillery" if self.sheet.machine else style
+        self.weapon = self.sheet.weapon if self.shot else self.sheet.hand_weapon
+        self.level: int = getattr(self.sheet.skills, self.style)
+        if self.sheet.machine:
+            self.level = position.crew_level(id)
+        self.damage = damage_in_effect(self.fighter)
         self.strength = Part("strength", self.sheet.strength // 3, "book")
 
     def size(self, times: int = 1) -> Part:
         return Part(_times("body size", times), times * tables.BODY_SIZE[self.fighter.size], "book")
 
     def skill(self, times: int = 1) -> Part:
-        level: int = getattr(self.sheet.skills, self.style)
-        return Part(_times(f"{self.style} skill", times), times * (level // 3), "derived")
+        name = "crew’s skill" if self.sheet.machine else f"{self.style} skill"
+        return Part(_times(name, times), times * (self.level // 3), "derived")
 
     def gear(self, factor: str) -> Part:
         return Part(self.weapon.name, getattr(self.weapon, factor), "house")
 
-    def _hand_parts(self) -> tuple[Part | None, ...]:
-        house, light = self.position.house, self.position.game.light
-        burden = int(min(3, encumbrance(self.sheet, house)) * house["encumbrance_step"])
-        return (
-            self.size(),
-            self.skill(),
-            self.gear("combat_factor"),
-            Part("encumbrance", -burden, "house"),
-            self.wounds,
-            Part("lying", -4, "book") if self.fighter.posture == "lying" else None,
-            Part(light, tables.DARKNESS[light][0], "book"),
-        )
+    def named(self, score: str) -> Parts:
+        for modifier in self.fighter.modifiers:
+            yield Part(modifier.name, getattr(modifier, score), "house")
 
-    def height(self, target: int) -> Part | None:
+    def ailments(self, score: str, skill_times: int = 1) -> Parts:
+        """What wounds, a grip and the GM's named modifiers do to any score that takes skill."""
+        if self.damage:
+            name = "wounds" if self.damage <= self.fighter.wounds else "damage taken"
+            if "exact_wounds" in self.position.game.options:
+                lost = self.level // 3 - max(0, self.level - self.damage) // 3
+                yield Part(f"{name}, exact", -skill_times * lost, "book")
+            else:
+                yield Part(name, -(self.damage // 3), "book")
+            if self.damage >= self.sheet.health and self.sheet.fights_on:
+                yield Part("crippled", tables.CRIPPLED_LEVELS // 3, "derived")
+        if self.standing.grips:
+            yield Part(f"held by {self.standing.grip}", -(self.standing.grip // 2), "book")
+        if self.fighter.modifiers:
+            yield from self.named(score)
+
+    def _hand_parts(self, score: str, other: int) -> Parts:
+        burden = int(min(3, encumbrance(self.sheet, self.house)) * self.house["encumbrance_step"])
+        yield from (self.size(), self.skill(), self.gear("combat_factor"))
+        yield None if self.sheet.machine else Part("encumbrance", -burden, "house")
+        yield from self.ailments(score)
+        if self.fighter.posture == "lying":
+            yield Part("lying", -4, "book")
+        if self.sheet.daunted:
+            yield Part("daunted", -1, "book")
+        yield self._darkness(other, 0)
+
+    def _darkness(self, seen: int, column: int) -> Part | None:
+        light = self.position.light(self.id, seen)
+        if light == "day":
+            return None
+        return Part("blind" if self.sheet.blind else light, tables.DARKNESS[light][column], "book")
+
+    def _hampered(self, target: int) -> Parts:
+        """What bears on any attack of his, by hand or by missile."""
+        if self.standing.unsteady:
+            yield Part("unsteady grip", -1, "house")
+        if self.position.under_water(self.id):
+            yield Part("under water", tables.DRAG[self.weapon.motion], "book")
+        if target in self.position.bodies:
+            yield self.gm_modifier(self.id, target, "attack")
+
+    def _height(self, target: int, *, at_mount: bool = False) -> Part | None:
         """In hand combat the modifier for riders replaces the one for height."""
-        own, other = self.position.bodies[self.id], self.position.bodies[target]
-        if own.mounted != other.mounted and self.style != "missile":
+        own, other = self.position.bodies[self.id], self.position.bodies.get(target)
+        if other is None:
+            return None
+        if own.mounted != other.mounted and not self.shot and not at_mount:
             return (
                 Part("mounted", 1, "book") if own.mounted else Part("against a rider", -1, "book")
             )
         above = own.elevation - other.elevation
-        if abs(above) < self.position.house["higher_ground"] - SLACK:
+        if abs(above) < self.house["higher_ground"] - SLACK:
             return None
         return Part("from above", 1, "derived") if above > 0 else Part("from below", -1, "book")
 
-    def gm_modifier(self, actor: int, target: int, fact: str) -> Part:
-        return Part("GM’s modifier", self.position.ruled(actor, target, fact, 0), "house")
+    def gm_modifier(self, actor: int, target: int, score: str) -> Part | None:
+        value = self.position.ruled(actor, target, f"{score}_modifier", 0)
+        return Part("GM’s modifier", value, "house") if value else None
 
-    def hand_attack(self, target: int, *, from_behind: bool) -> Score:
+    def hand_attack(self, target: int, kind: DamageKind, *, from_behind: bool) -> Score:
+        sheet = self.sheet
+        two = not (sheet.second.natural or sheet.shield.bonus)
         return score(
             "attack",
-            *self._hand_parts(),
-            self.height(target),
+            *self._hand_parts("attack", target),
+            Part("two weapons", int(self.house["second_weapon"]), "house") if two else None,
+            self._height(target, at_mount=kind == "mount"),
             FROM_BEHIND if from_behind else None,
-            self.gm_modifier(self.id, target, "attack_modifier"),
+            *self._hampered(target),
         )
 
-    def hand_defense(self, actor: int, *, phalanx: bool) -> Score:
-        shield = self.sheet.shield
+    def missile_attack(self, target: int, band: str, *aim: Part | None) -> Score:
+        position, wind = self.position, self.position.game.wind
+        pace = position.ruled(self.id, target, "shooter_pace", position.riding_pace(self.id))
         return score(
-            "defense",
-            *self._hand_parts(),
-            None if self.style == "close" else Part(shield.name, shield.bonus, "house"),
-            PHALANX if phalanx else None,
-            self.gm_modifier(actor, self.id, "defense_modifier"),
+            "attack",
+            self.skill(),
+            self.gear("combat_factor"),
+            Part(f"{band} range", tables.RANGE_BANDS[band], "book"),
+            Part(f"wind force {wind}", tables.wind_modifier(wind), "book"),
+            Part(f"moving at a {pace}", tables.MOVING_SHOT[pace], "book"),
+            *self.ailments("attack"),
+            Part("daunted", -1, "book") if self.sheet.daunted else None,
+            self._darkness(target, 1),
+            self._height(target),
+            *aim,
+            *self._hampered(target),
+        )
+
+    def off_guard(self, actor: int, *, from_behind: bool) -> Parts:
+        """What lowers his defense against blows and shots alike."""
+        sheet, stunned = self.sheet, -int(self.house["stunned_defense"])
+        if from_behind and sheet.deaf:
+            yield Part("deaf", -2, "book")
+        if self.position.surprises(actor, self.id):
+            yield Part("surprised", -4, "book")
+        if sheet.stunned:
+            yield Part("stunned", stunned, "house")
+        elif flight(self.fighter) == "unstable":
+            yield Part("tumbling", stunned, "house")
+        yield self.gm_modifier(actor, self.id, "defense")
+
+    def hand_defense(
+        self, actor: int, kind: DamageKind, *, phalanx: bool, from_behind: bool
+    ) -> Score:
+        sheet = self.sheet
+        if sheet.asleep or sheet.machine:
+            return score("defense", self.gm_modifier(actor, self.id, "defense"))
+        if kind == "mount":
+            own: tuple[Part | None, ...] = (*self._mount_parts(), self._darkness(actor, 0))
+        else:
+            shield = Part(sheet.shield.name, sheet.shield.bonus, "house")
+            own = (*self._hand_parts("defense", actor), None if self.style == "close" else shield)
+        guard = PHALANX if phalanx else None
+        return score("defense", *own, guard, *self.off_guard(actor, from_behind=from_behind))
+
+    def _mount_parts(self) -> tuple[Part, ...]:
+        mount = self.sheet.mount
+        return (
+            Part(f"{mount.name}’s size", tables.BODY_SIZE[mount.size], "book"),
+            Part("rider’s skill", self.level // 3, "house"),
+            Part(f"{mount.name}’s wounds", -(self.sheet.mount_wounds // 3), "book"),
         )
 
     def damage_attack(self, kind: DamageKind, extra: Part | None = None) -> Score:
@@ -124,49 +221,35 @@ class Scorer:
         elif kind == "grapple":
             parts = self.strength, self.skill(), self.gear("grapple")
         else:
-            force = self.size() if self.style == "missile" else self.strength
-            parts = force, self.skill(), self.gear("impact" if kind == "impact" else "wound"), extra
-        return score("damage attack", *parts, self.wounds)
+            force = self.size() if self.shot or self.sheet.machine else self.strength
+            edge = self.gear("impact" if kind == "impact" else "wound")
+            parts = force, self.skill(), edge, _make(self.weapon, "house"), extra
+        ailments = self.ailments("damage_attack", 2 if kind == "disarm" else 1)
+        return score("damage attack", *parts, *ailments)
 
     def damage_defense(self, kind: DamageKind) -> Score:
-        parts: tuple[Part, ...]
+        sheet = self.sheet
+        parts: tuple[Part | None, ...]
+        if kind == "mount":
+            barding = Part("barding or hide", sheet.mount.absorption, "house")
+            return score("damage defense", *self._mount_parts(), barding)
         if kind == "disarm":
             parts = (self.skill(3),)
         elif kind == "grapple":
             parts = self.size(), self.strength, self.skill()
         elif kind == "impact":
-            parts = self.size(2), self.skill()
+            parts = self.size(2), None if sheet.machine else self.skill()
         else:
-            armor = self.sheet.armor
-            parts = self.size(), self.skill(), Part(armor.name, armor.absorption, "house")
-        return score("damage defense", *parts, self.wounds)
+            armor = Part(sheet.armor.name, sheet.armor.absorption, "house")
+            parts = self.size(), None if sheet.machine else self.skill(), armor
+            parts += (_make(sheet.armor, "book"),) if sheet.armor.absorption else ()
+        ailments = self.ailments("damage_defense", 3 if kind == "disarm" else 1)
+        return score("damage defense", *parts, *ailments)
 
 
 def _times(name: str, times: int) -> str:
     return name if times == 1 else f"{name} × {times}"
 
 
-def never(position: Position, actor: int, target: int) -> str | None:
-    """Why there can be no attack of any kind between these two."""
-    for id in (actor, target):
-        if position.bodies[id].fallen:
-            return f"{position.name(id)} is out of the fight."
-    if position.bodies[actor].side == position.bodies[target].side:
-        return f"{position.name(target)} is on the same side."
-    return None
-
-
-def unsuitable(attacker: Scorer, defender: Scorer, kind: DamageKind) -> str | None:
-    """Why this kind of damage cannot be done."""
-    shot = attacker.style == "missile"
-    if kind == "grapple" and shot and attacker.weapon.grapple <= 0:
-        return "Only an entangling missile can grapple."
-    if kind == "grapple" and not shot and attacker.style != "close":
-        return "Grappling needs close combat."
-    if kind == "grapple" and not shot and attacker.sheet.shield.bonus:
-        return "Grappling needs a free hand, and he carries a shield."
-    if kind == "disarm" and defender.sheet.weapon.emblem in ("fist", "claw"):
-        return f"{defender.fighter.name} holds no weapon."
-    if kind == "switch" and attacker.style in ("missile", "charge"):
-        return "A switching attack is made in hand combat."
-    return None
+def _make(gear: Weapon | Armor, origin: Origin) -> Part | None:
+    return Part(f"{quality(gear)} quality", grade(gear), origin) if grade(gear) else None

@@ -1,17 +1,25 @@
 """Resolving what is left of a segment, and carrying the turn order into the next."""
 
-from typing import Literal
-
-from msgspec.structs import replace
+from collections.abc import Container, Iterator
 
 from lanik_qt.model.reports import Report
+from lanik_qt.rules.lanik import arms
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
-from lanik_qt.rules.lanik.exchanges import loose_shots, run_charge, trade_blows
-from lanik_qt.rules.lanik.hand import due
-from lanik_qt.rules.lanik.missile import on_the_move, planned_shot
-from lanik_qt.rules.lanik.sheet import Standing, is_out, segments_to_load, standing_of
-from lanik_qt.rules.lanik.strike import note, tell_fall
+from lanik_qt.rules.lanik.exchanges import run_charge, trade_blows
+from lanik_qt.rules.lanik.gaps import Gap
+from lanik_qt.rules.lanik.harm import take_effect, tell_injury
+from lanik_qt.rules.lanik.health import is_out
+from lanik_qt.rules.lanik.loading import next_loading
+from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
+from lanik_qt.rules.lanik.psychic import planned_stare, rival, stare_blow, stare_down
+from lanik_qt.rules.lanik.recovery import pass_segment, wake
+from lanik_qt.rules.lanik.sheet import sheet_of, write
+from lanik_qt.rules.lanik.siege import ASIDE, planned_siege
+from lanik_qt.rules.lanik.standing import NO_ONE, Standing, note, standing_of
+from lanik_qt.rules.lanik.switch import WORDS, step_up
+from lanik_qt.rules.lanik.turns import due, next_role
+from lanik_qt.rules.lanik.volleys import batter, loose_shots
 from lanik_qt.rules.play import Play
 
 
@@ -22,64 +30,149 @@ def resolve_segment(play: Play) -> None:
         loose_shots(play, shots)
         battle = Battle.of(play)
     for id in battle.fighters:
-        if charge := still_charging(battle, id):
+        if siege := planned_siege(battle, id):
+            batter(play, siege)
+        elif charge := still_charging(battle, id):
             run_charge(play, charge)
-            battle = Battle.of(play)
+        elif other := planned_stare(battle, id):
+            stare_down(play, battle, id, other)
+        else:
+            continue
+        battle = Battle.of(play)
     for fight in battle.division.fights:
         trade_blows(play, battle, fight, due(battle, fight))
     _close(play, battle)
 
 
+def closing_gaps(battle: Battle) -> Iterator[tuple[int, Gap]]:
+    """The men of a rear rank who step up when this segment ends, and where."""
+    for gap in battle.gaps:
+        id, link = gap.reserve, gap.link
+        fighting = link.left in battle.contacts or link.right in battle.contacts
+        if id is not None and fighting and not (link.wedged or gap.contested):
+            free = not (battle.opponents(id) or battle.standing(id).acted)
+            if free and left_to_himself(battle, id) and not battle.standing(id).grips:
+                yield id, gap
+
+
 def _close(play: Play, fought: Battle) -> None:
-    for id, fighter in list(play.fighters.items()):
-        if standing_of(fighter).pending:
-            note(play, id, pending=0)
-            if is_out(play.fighters[id]) and not is_out(fighter):
-                tell_fall(play, id)
-    battle = Battle.of(play)
+    _take_effect(play, fought)
+    attacked = {id for f in play.fighters.values() for id in standing_of(f).struck} - {NO_ONE}
+    attacked &= fought.fighters.keys()
+    alarmed = {fought.bodies[id].side for id in attacked}
+    for id, fighter in fought.fighters.items():
+        pass_segment(play, fought, id)
+        sheet, standing = sheet_of(fighter), standing_of(play.fighters[id])
+        if sheet.asleep and (id in attacked or standing.hurt):
+            _rouse(play, id)
+        if sheet.surprised and (fought.bodies[id].side in alarmed or _startled(fought, id)):
+            write(play, id, surprised=False)
+        if standing.stooping is not None:
+            _pick_up(play, id, standing)
+    battle = _close_ranks(play, fought)
     for id, fighter in battle.fighters.items():
-        old, foe = battle.standing(id), battle.foe(id)
-        new = Standing()
-        if not battle.bodies[id].fallen:
-            new = Standing(
-                foe=foe,
-                role=_next_role(battle, id, foe),
-                arrived=old.arrived if foe is not None else 0,
-                aim=old.aim,
-                run_up=old.run_up if old.spent else 0.0,
-                loading=_loading(battle, id),
-                risen=max(0, old.risen - 1),
-                reeling=old.hurt,
-            )
-        if len(fought.opponents(id)) > 1 and old.wounded and not old.hurt and foe is not None:
-            new = replace(new, step=battle.bodies[id].height)
+        old, new = battle.standing(id), _next_standing(battle, fought, id, attacked)
+        if new != old:
+            play.change(id, status=new)
+        if new.step:
             play.tell(Report("order", f"{fighter.name} has earned a step", actor=id))
-        play.change(id, status=new)
-        if old.risen == 1 and fighter.posture == "standing" and foe is None:
+        if old.risen == 1 and fighter.posture == "standing" and new.foe is None:
             play.change(id, posture="crouching")
+        _forget(play, battle, id)
     play.set(segment=battle.game.segment + 1)
 
 
-def _next_role(battle: Battle, id: int, foe: int | None) -> Literal["attack", "defend"] | None:
-    """Whoever alone did damage attacks next; after a lone miss they swap; else initiative."""
-    if foe is None or not battle.division.fight_of[id].takes_turns:
-        return None
-    own, other = battle.standing(id), battle.standing(foe)
-    hit, was_hit = foe in own.wounded, id in other.wounded
-    if hit != was_hit:
-        return "attack" if hit else "defend"
-    if hit or (own.foe, other.foe) != (foe, id) or own.role == other.role:
-        return None
-    if foe in own.struck or id in other.struck:
-        return "defend" if own.role == "attack" else "attack"
-    return own.role
+def _take_effect(play: Play, fought: Battle) -> None:
+    later = []
+    for id, fighter in list(play.fighters.items()):
+        standing = standing_of(fighter)
+        later += [(id, effect) for effect in standing.later]
+        if standing.pending:
+            note(play, id, pending=0)
+            tell_injury(play, fighter)
+    # Whoever was knocked out makes no switch, so those come last.
+    for id, effect in sorted(later, key=lambda each: each[1].kind in WORDS):
+        take_effect(play, fought, id, effect)
 
 
-def _loading(battle: Battle, id: int) -> int | None:
-    standing, sheet = battle.standing(id), battle.sheet(id)
-    if standing.shot:
-        return sheet.weapon.rate_of_fire - 1 + standing.hurt
-    if not sheet.shoots or (standing.loading is None and sheet.loaded):
-        return None
-    interrupted = standing.hurt or id in battle.contacts or on_the_move(battle, id)
-    return max(0, segments_to_load(battle.fighters[id]) - (not interrupted))
+def _rouse(play: Play, id: int) -> None:
+    if is_out(play.fighters[id], play.house):
+        write(play, id, asleep=False)
+    else:
+        wake(play, id)
+
+
+def _startled(battle: Battle, id: int) -> bool:
+    """Two who surprise each other both lose the segment."""
+    return any(battle.sheet(other).surprised for other in battle.opponents(id))
+
+
+def _pick_up(play: Play, id: int, standing: Standing) -> None:
+    name = play.fighters[id].name
+    thing = next((thing for thing in play.scene.dropped if thing.id == standing.stooping), None)
+    if thing is None or standing.hurt:
+        why = "Another was quicker." if thing is None else "He was hit."
+        play.tell(Report("order", f"{name} fails to pick up the weapon", why, actor=id))
+    else:
+        arms.take_up(play, id, thing)
+        play.tell(Report("order", f"{name} picks up the {thing.name}", actor=id))
+
+
+def _close_ranks(play: Play, fought: Battle) -> Battle:
+    """A gap is closed after it has stood open for a segment, which is an attacker's chance."""
+    battle = Battle.of(play)
+    stood = {(gap.link.left, gap.link.right) for gap in fought.gaps}
+    moved: set[int] = set()
+    for id, gap in closing_gaps(battle) if stood else ():
+        place = gap.place_for(id)
+        ready = (gap.link.left, gap.link.right) in stood and id not in moved
+        if ready and battle.survey.way_clear(id, place) and battle.survey.room(id, place) == place:
+            moved.update(step_up(play, battle, id, place))
+            play.tell(Report("move", f"{battle.name(id)} steps up and closes the gap", actor=id))
+    return Battle.of(play) if moved else battle
+
+
+def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[int]) -> Standing:
+    old = battle.standing(id)
+    has_fought = old.fought or id in attacked or bool(old.struck)
+    if battle.bodies[id].fallen:
+        return Standing(fought=has_fought, clocks=old.clocks)
+    foe = battle.foe(id)
+    loner = len(fought.opponents(id)) > 1 and fought.division.fight_of[id].clinch is None
+    earned = loner and old.wounded and not old.hurt and foe is not None
+    near = battle.contacts.get(id, ())
+    grips = tuple(grip for grip in old.grips if grip[0] == NO_ONE or grip[0] in near)
+    other = rival(battle, id)
+    return Standing(
+        foe=foe,
+        role=next_role(battle, id, foe),
+        arrived=old.arrived if foe is not None else 0,
+        aim=old.aim,
+        run_up=old.run_up if old.spent else 0.0,
+        loading=next_loading(battle, id),
+        risen=max(0, old.risen - 1),
+        reeling=old.hurt,
+        step=battle.bodies[id].height if earned else 0.0,
+        switched=old.switched if battle.switched(id) else None,
+        grips=grips,
+        unsteady=old.unsteady,
+        holding=old.holding,
+        fought=has_fought,
+        fleeing=old.fleeing and old.moved > 0,
+        quarry=old.quarry if old.quarry in battle.fighters and _flees(battle, old.quarry) else None,
+        stare=old.stare if other and not stare_blow(battle, id, other).reason else None,
+        clocks=old.clocks,
+    )
+
+
+def _flees(battle: Battle, id: int | None) -> bool:
+    return id is not None and battle.standing(id).fleeing and not battle.bodies[id].fallen
+
+
+def _forget(play: Play, battle: Battle, id: int) -> None:
+    """A wall that is down and a fight that is over are no longer on his mind."""
+    sheet = battle.sheet(id)
+    if sheet.batters and not battle.survey.wall_at(sheet.batters, ASIDE):
+        write(play, id, batters=None)
+    if sheet.daunted and not battle.survey.enemies(id):
+        write(play, id, daunted=False)

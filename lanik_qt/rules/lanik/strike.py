@@ -1,31 +1,37 @@
-"""Rolling one attack, and what it does to its victim."""
+"""Rolling one attack."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from msgspec.structs import replace
-
-from lanik_qt.model.plane import bearing
-from lanik_qt.model.reports import Part, Report, ReportKind, Score, StrikeId
-from lanik_qt.model.state import MOST_WOUNDS
+from lanik_qt.model.plane import Point, bearing
+from lanik_qt.model.reports import Part, Report, Score, StrikeId
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.harm import Harm
 from lanik_qt.rules.lanik.rolls import breaks_defense
 from lanik_qt.rules.lanik.scores import Blow
-from lanik_qt.rules.lanik.sheet import is_out, sheet_of, standing_of
+from lanik_qt.rules.lanik.sheet import DamageKind, sheet_of
+from lanik_qt.rules.lanik.standing import note, standing_of
+from lanik_qt.rules.lanik.structure import damage_wall
+from lanik_qt.rules.lanik.wear import check_wear
 from lanik_qt.rules.play import Play
 
+# What the log and the map say of a blow that does damage.
+_DONE: dict[DamageKind, tuple[str, str]] = {
+    "impact": ("batters {victim} for {damage}", ""),
+    "grapple": ("grapples {victim} for {damage}", "grip {damage}"),
+    "disarm": ("strikes at {victim}’s weapon for {damage}", "disarm {damage}"),
+    "switch": ("outmanoeuvres {victim}", "switch"),
+    "assassinate": ("takes {victim} unawares for {damage}", ""),
+}
 
-def note(play: Play, id: int, **fields: Any) -> None:
-    """Changes a fighter's standing."""
-    play.change(id, status=replace(standing_of(play.fighters[id]), **fields))
 
-
-def face(play: Play, id: int, other: int) -> None:
-    """A man who means to hold a line keeps his front."""
+def face(play: Play, id: int, at: Point) -> None:
+    """A man who means to hold a line keeps his front, and a sleeper does not stir."""
     fighter = play.fighters[id]
-    if sheet_of(fighter).style != "phalanx":
-        play.change(id, facing=round(bearing(fighter.at, play.fighters[other].at), 2))
+    sheet = sheet_of(fighter)
+    if sheet.style != "phalanx" and not sheet.asleep:
+        play.change(id, facing=round(bearing(fighter.at, at), 2))
 
 
 def next_strike(play: Play, actor: int) -> StrikeId:
@@ -40,7 +46,7 @@ def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
         prompt = f"Initiative for {fighter.name}"
         roll = play.dice.roll(Throw((blow.actor, -1), f"initiative {blow.target}", 6, prompt))
         parts = [Part("d6", roll, "book"), Part("attack score", blow.attack.total, "book")]
-        if blow.style != "missile":
+        if not blow.shot:
             parts.insert(1, Part("body size", tables.BODY_SIZE[fighter.size], "book"))
         scores.append(Score(fighter.name, tuple(parts)))
         totals[blow.actor] = scores[-1].total
@@ -57,80 +63,95 @@ def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
     return totals
 
 
-def break_roll(play: Play, blow: Blow) -> int | None:
-    """None when the GM has set the result."""
-    strike = next_strike(play, blow.actor)
-    if strike in play.rulings:
-        return None
-    actor, target = (play.fighters[id].name for id in (blow.actor, blow.target))
-    prompt = f"{actor} against {target}, needs {blow.needed} or less"
-    return play.dice.roll(Throw(strike, "break", 20, prompt))
-
-
-def strike(play: Play, blow: Blow, *, pending: bool = False) -> int:
-    """Rolls the attack and returns its damage. `pending` damage waits for the segment's end."""
-    return land(play, blow, break_roll(play, blow), pending=pending)
-
-
-def land(
-    play: Play, blow: Blow, roll: int | None, *, pending: bool, stray: Blow | None = None
-) -> int:
-    """Carries out an attack whose d20 is known. A `stray` is the same shot on someone else."""
-    strike_id, felt = next_strike(play, blow.actor), stray or blow
-    actor, victim = play.fighters[blow.actor].name, play.fighters[felt.target].name
-    hit = roll is not None and (stray is not None or breaks_defense(roll, blow.needed))
-    damage = play.rulings.get(strike_id, 0)
-    detail = "The GM set the result." if roll is None else _told(roll, blow.needed)
-    if hit:
-        die = felt.damage_roll
-        shown = play.dice.roll(Throw(strike_id, "damage", die.sides, f"Damage to {victim}"))
-        damage = die.damage(shown)
-        detail += f" Damage {die}: rolled {shown}."
-    if stray:
-        aimed = play.fighters[blow.target].name
-        text = f"{actor} misses {aimed} and hits {victim} for {damage}"
-    elif damage:
-        text = f"{actor} {'shoots' if blow.style == 'missile' else 'wounds'} {victim} for {damage}"
-    else:
-        text = f"{actor} hits {victim}, but does no damage" if hit else f"{actor} misses {victim}"
-    scores = (*blow.scores[:2], *felt.scores[2:]) if hit else blow.scores[:2]
-    kind: ReportKind = "hit" if damage else "miss"
-    play.tell(Report(kind, text, detail, scores, blow.actor, felt.target, damage, strike_id))
-    standing = standing_of(play.fighters[blow.actor])
-    wounded = (*standing.wounded, felt.target) if damage else standing.wounded
-    note(play, blow.actor, struck=(*standing.struck, blow.target), wounded=wounded)
-    if damage:
-        _wound(play, felt.target, damage, pending=pending)
-    return damage
-
-
-def _told(roll: int, needed: int) -> str:
-    natural = " A 1 always breaks defense." if roll == 1 > needed else ""
-    natural = " A 20 always fails." if roll == 20 <= needed else natural
-    return f"Needed {needed}, rolled {roll}.{natural}"
-
-
-def _wound(play: Play, id: int, damage: int, *, pending: bool) -> None:
-    before = play.fighters[id]
-    play.change(id, wounds=min(MOST_WOUNDS, before.wounds + damage))
-    if pending:
-        note(play, id, hurt=True, pending=standing_of(before).pending + damage)
-    else:
-        note(play, id, hurt=True, staggered=True)
-    if is_out(play.fighters[id]) and not is_out(before):
-        tell_fall(play, id)
-    elif before.wounds < sheet_of(before).health <= before.wounds + damage:
-        text = f"{before.name} will fall"
-        play.tell(Report("order", text, "The damage takes effect when the segment ends."))
-
-
-def tell_fall(play: Play, id: int) -> None:
-    play.tell(Report("fall", f"{play.fighters[id].name} is out of the fight", target=id))
-
-
 def in_order(totals: Mapping[int, int]) -> list[list[int]]:
     """Fighters by initiative, highest first. Those who tie act together."""
     return [
         [id for id, total in totals.items() if total == best]
         for best in sorted(set(totals.values()), reverse=True)
     ]
+
+
+def break_roll(play: Play, blow: Blow) -> int | None:
+    """None when the GM has set the result."""
+    strike = next_strike(play, blow.actor)
+    if strike in play.rulings:
+        return None
+    prompt = f"{play.fighters[blow.actor].name} against {blow.victim}, needs {blow.needed} or less"
+    return play.dice.roll(Throw(strike, "break", 20, prompt))
+
+
+def missed_by(blow: Blow, roll: int | None) -> int:
+    """0 unless the roll was a miss."""
+    return 0 if roll is None or breaks_defense(roll, blow.needed) else max(0, roll - blow.needed)
+
+
+def strike(play: Play, battle: Battle, blow: Blow, *, pending: bool = False) -> int:
+    """Rolls the attack and returns its damage. `pending` damage waits for the segment's end."""
+    return land(play, battle, blow, break_roll(play, blow), pending=pending)
+
+
+def land(
+    play: Play,
+    battle: Battle,
+    blow: Blow,
+    roll: int | None,
+    *,
+    pending: bool,
+    stray: Blow | None = None,
+) -> int:
+    """Carries out an attack whose d20 is known. A `stray` is the same one on someone else."""
+    strike_id, felt = next_strike(play, blow.actor), stray or blow
+    hit = roll is not None and (stray is not None or breaks_defense(roll, blow.needed))
+    damage = play.rulings.get(strike_id, 0)
+    detail = "The GM set the result." if roll is None else told(roll, blow.needed)
+    if hit:
+        die = felt.damage_roll
+        shown = play.dice.roll(Throw(strike_id, "damage", die.sides, f"Damage to {felt.victim}"))
+        damage = die.damage(shown)
+        detail += f" Damage {die}: rolled {shown}."
+    text, effect = _words(blow, stray, damage, hit=hit)
+    play.tell(
+        Report(
+            "hit" if damage else "miss",
+            f"{battle.name(blow.actor)} {text}",
+            detail,
+            (*blow.scores[:2], *felt.scores[2:]) if hit else blow.scores[:2],
+            blow.actor,
+            None if felt.wall else felt.target,
+            damage,
+            strike_id,
+            effect,
+            felt.wall.at if felt.wall else None,
+        )
+    )
+    standing = standing_of(play.fighters[blow.actor])
+    hurt = (felt.target,) if damage and felt.kind != "switch" else ()
+    struck, wounded = (*standing.struck, blow.target), (*standing.wounded, *hurt)
+    note(play, blow.actor, struck=struck, wounded=wounded, unsteady=False, fleeing=False)
+    if damage and felt.wall:
+        damage_wall(play, battle.survey, felt.wall, damage)
+    elif damage:
+        Harm(play, battle, felt, strike_id, pending=pending).do(damage)
+    check_wear(play, blow, roll, strike_id)
+    return damage
+
+
+def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[str, str]:
+    if stray and stray.victim == blow.victim and stray.wall:
+        return f"goes wide, but hits {stray.victim} for {damage}", ""
+    if stray:
+        return f"misses {blow.victim} and hits {stray.victim} for {damage}", ""
+    if not damage:
+        effect = "gains nothing" if blow.kind == "switch" else "does no damage"
+        return f"hits {blow.victim}, but {effect}" if hit else f"misses {blow.victim}", ""
+    plain = (
+        f"{'hits' if blow.wall else 'shoots' if blow.shot else 'wounds'} {{victim}} for {{damage}}"
+    )
+    text, effect = _DONE.get(blow.kind, (plain, ""))
+    return text.format(victim=blow.victim, damage=damage), effect.format(damage=damage)
+
+
+def told(roll: int, needed: int) -> str:
+    natural = " A 1 always breaks defense." if roll == 1 > needed else ""
+    natural = " A 20 always fails." if roll == 20 <= needed else natural
+    return f"Needed {needed}, rolled {roll}.{natural}"

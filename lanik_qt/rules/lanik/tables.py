@@ -12,6 +12,15 @@ WALK_SPEED = 1.5
 RUN_SPEED = 4.0
 HAND_BASE = 10
 MISSILE_BASE = 12
+MINUTE = 10  # segments
+IMMOBILISING_GRIP = 16
+CRIPPLED_LEVELS = -6
+AT_FLYERS = 0.7  # of a missile's range
+DRAG = {"thrust": -1, "mixed": -2, "swing": -3}  # on attack, under water
+MOVING_SHOT = {"standstill": 0, "walk": -1, "trot": -2, "gallop": -4}
+FATIGUE_STEP = -4  # on each further check
+FATIGUE_UNDER_WATER = -6
+NOTCH_MARGIN = 6
 
 BODY_SIZE: dict[Size, int] = {size: rank for rank, size in enumerate(SIZES, 1)}
 WIDTH: dict[Size, float] = dict(zip(SIZES, (0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0), strict=True))

@@ -4,8 +4,16 @@ import math
 import random
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QRadialGradient,
+    QTransform,
+)
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.model.board import Floor, Ground
@@ -16,7 +24,7 @@ from lanik_qt.ui.map.pictures import TILE_METRES, Mipmap, tile
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
 from lanik_qt.ui.map.walls import Masonry
 
-_SOIL = ("earth", "sand", "grass")
+_SOIL = ("earth", "sand", "grass", "water")
 _NIGHT: dict[Light, float] = {"day": 0, "moonlight": 0.28, "starlight": 0.42, "dark": 0.55}
 
 
@@ -29,6 +37,16 @@ class Backdrop:
         self._patches = [(floor.ground, *self._outline(floor)) for floor in self.board.floors]
         self.grid = True
         self.light: Light = "day"
+        self._lamplight: tuple[Path, ...] = ()
+
+    def take(self, walls: WallIndex, light: Light, lamplight: tuple[Path, ...]) -> bool:
+        """Returns whether that changes the picture."""
+        if walls is self.walls and light == self.light and lamplight is self._lamplight:
+            return False
+        if walls is not self.walls:
+            self.walls, self.board, self._masonry = walls, walls.board, Masonry(walls.board)
+        self.light, self._lamplight = light, lamplight
+        return True
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:
         zoom = painter.worldTransform().m11()
@@ -53,8 +71,32 @@ class Backdrop:
         pieces = self.walls.inside((around.left(), around.top()), (around.right(), around.bottom()))
         self._masonry.paint(painter, pieces, zoom)
         if _NIGHT[self.light]:
-            painter.fillRect(shown, faded("#060b26", _NIGHT[self.light]))
+            self._night(painter, shown)
         painter.restore()
+
+    def _night(self, painter: QPainter, shown: QRectF) -> None:
+        lit, dark = QPainterPath(), QPainterPath()
+        for ring in self._lamplight:
+            lit.addPolygon(polygon(ring))
+        dark.addRect(shown)
+        dark.addPath(lit)
+        painter.setClipRect(shown, Qt.ClipOperation.IntersectClip)
+        painter.fillPath(dark, faded("#060b26", _NIGHT[self.light]))
+        painter.setClipPath(lit, Qt.ClipOperation.IntersectClip)
+        painter.setPen(NO_PEN)
+        for lamp in self.board.lamps if self._lamplight else ():
+            glow = QRadialGradient(QPointF(*lamp.at), lamp.radius)
+            flame = min(0.5, 0.35 / max(lamp.radius, 0.01))
+            shades = (
+                (0.0, "#fff3c4", 1),
+                (flame, "#ff9a3c", 0.55),
+                (flame * 1.9, lamp.colour, 0.26),
+            )
+            glow.setStops(
+                [*((at, faded(c, a)) for at, c, a in shades), (1.0, faded("#2a1c20", 0.2))]
+            )
+            painter.setBrush(glow)
+            painter.drawEllipse(glow.center(), lamp.radius, lamp.radius)
 
     def _outline(self, floor: Floor) -> tuple[QPolygonF, QPolygonF | None]:
         """Its shape and, for soil in the open, a wider fringe where it thins out."""

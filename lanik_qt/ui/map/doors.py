@@ -11,11 +11,18 @@ from lanik_qt.ui.map.shapes import faded, pen, polyline
 
 
 class Doors:
-    def __init__(self, scene: QGraphicsScene, board: Board) -> None:
-        self._scene, self._doors = scene, board.doors
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self._scene = scene
+        self._board: Board | None = None
+        self._doors: list[Wall] = []
         self._items: dict[int, tuple[bool, list[QGraphicsPathItem]]] = {}
 
-    def show(self, open_doors: frozenset[int]) -> None:
+    def show(self, board: Board, open_doors: frozenset[int]) -> None:
+        if board is not self._board:
+            self._board, self._doors = board, board.doors
+            for id in self._items.keys() - {door.id for door in self._doors}:
+                for item in self._items.pop(id)[1]:
+                    self._scene.removeItem(item)
         for door in self._doors:
             is_open = door.id in open_doors
             was_open, items = self._items.get(door.id, (None, []))

@@ -7,13 +7,17 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from lanik_qt.engine.session import Session
-from lanik_qt.model.facts import Survey
+from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Game
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.doors import Doors
+from lanik_qt.ui.map.litter import Litter
 from lanik_qt.ui.map.overlay import Layer
 from lanik_qt.ui.map.shapes import polygon
+from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
 
 
@@ -22,12 +26,14 @@ class MapScene(QGraphicsScene):
         super().__init__(parent)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.game: Game = session.game
-        self.survey: Survey = session.survey
+        self.survey = session.survey
         self.zoom = self.ratio = 1.0
         self._scaled = False  # tokens are drawn for a zoom, so not before there is one
-        self.backdrop = Backdrop(session.surveyor.walls)
-        self.doors = Doors(self, self.game.board)
+        self.backdrop = Backdrop(session.survey.walls)
+        self.doors = Doors(self)
+        self.litter = Litter(self)
         self.tokens = Tokens(self, session.ruleset)
+        self.areas = Layer(self, 0.5)
         self.fights = Layer(self, 1)
         self.measurements = Layer(self, 2, self.tokens, self.fights)
         self.selection = Layer(self, 3, loud=True)
@@ -43,15 +49,22 @@ class MapScene(QGraphicsScene):
             view.resetCachedContent()
         self.update()
 
-    def show(self, game: Game, survey: Survey, overview: Iterable[Mark]) -> None:
+    def show(self, game: Game, survey: MapSurvey, overview: Iterable[Mark]) -> None:
         self.game, self.survey = game, survey
-        if game.light != self.backdrop.light:
-            self.backdrop.light = game.light
+        lamplight = survey.terrain.lamplight if game.light != "day" else ()
+        if self.backdrop.take(survey.walls, game.light, lamplight):
             self.repaint_backdrop()
-        self.doors.show(game.open_doors)
+        self.doors.show(survey.walls.board, game.open_doors)
+        self.areas.show(
+            mark for each in game.templates for mark in template_marks(each, game, survey)
+        )
         if self._scaled:
+            self.litter.show(game.dropped, self.zoom, self.ratio)
             self.tokens.show(game, survey, self.zoom, self.ratio)
         self.fights.show(overview)
+
+    def wall_at(self, point: Point) -> WallSpot | None:
+        return self.survey.wall_at(point, max(0.3, 8 / self.zoom))
 
     def place_labels(self, always: Collection[int] = ()) -> None:
         self._labelled = always
@@ -61,7 +74,15 @@ class MapScene(QGraphicsScene):
         self.zoom, self.ratio, self._scaled = zoom, ratio, True
         self.tokens.show(self.game, self.survey, zoom, ratio)
         self.tokens.place_labels(self._labelled)
-        for layer in (self.fights, self.measurements, self.selection, self.tool, self.results):
+        self.litter.show(self.game.dropped, zoom, ratio)
+        for layer in (
+            self.areas,
+            self.fights,
+            self.measurements,
+            self.selection,
+            self.tool,
+            self.results,
+        ):
             layer.rescale(zoom, ratio)
 
     def extent(self) -> QRectF:

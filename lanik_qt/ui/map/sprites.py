@@ -49,6 +49,21 @@ def token(look: Look, radius: float, ratio: float) -> QPixmap:
     return pixmap
 
 
+@lru_cache(maxsize=32)
+def dropped(emblem: str, radius: float, ratio: float) -> QPixmap:
+    half = math.ceil(radius) + 2
+    pixmap = blank(2 * half, 2 * half, ratio)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(half, half)
+        painter.setPen(pen(theme.TONES["warn"], 1.2))
+        painter.setBrush(faded(theme.VOID, 0.8))
+        painter.drawEllipse(_CENTRE, radius, radius)
+        box = QRectF(-0.7 * radius, -0.7 * radius, 1.4 * radius, 1.4 * radius)
+        drawing(f"emblem-{emblem}", theme.TONES["warn"]).render(painter, box)
+    return pixmap
+
+
 def _fallen(painter: QPainter, look: Look) -> None:
     painter.setPen(pen(faded(theme.side_colour(look.side), 0.85), 0.1))
     painter.setBrush(faded("#1a1a1e", 0.6))

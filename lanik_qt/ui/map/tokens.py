@@ -12,12 +12,14 @@ from PySide6.QtWidgets import (
     QGraphicsScene,
 )
 
-from lanik_qt.model.facts import Body, Survey
+from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Fighter, Game
-from lanik_qt.rules.protocol import Ruleset
+from lanik_qt.rules.protocol import Condition, Ruleset
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.shapes import pen, polygon
+from lanik_qt.ui.theme import TONES
 
 SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be smaller than this
 _POINTER = ((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3))
@@ -50,19 +52,27 @@ class Token:
         self.pointer.setPen(pen("#15161a", 0.05))
         self.badge = scene.addPixmap(QPixmap())
         self.badge.setParentItem(self.sprite)
+        self.state: QGraphicsPixmapItem | None = None  # few have one, and each item slows a repaint
         self.drawn: tuple[object, ...] = ()
         self.radius = 0.0
 
     def show(
-        self, fighter: Fighter, body: Body, look: sprites.Look, zoom: float, ratio: float
+        self,
+        fighter: Fighter,
+        body: Body,
+        look: sprites.Look,
+        state: str,
+        zoom: float,
+        ratio: float,
     ) -> None:
         self.radius = max(SMALLEST_RADIUS, body.radius * zoom)
-        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden)
+        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state)
         if drawn != self.drawn:
             self.drawn = drawn
             centre(self.sprite, sprites.token(look, self.radius, ratio))
             self.sprite.setZValue(5 if look.fallen else 10)
-            self.sprite.setOpacity(0.5 if fighter.hidden else 1)
+            self.sprite.setOpacity(0.5 if fighter.hidden or fighter.enters else 1)
+            self._show_state(state, ratio)
             self.pointer.setScale(self.radius)
             self.pointer.setVisible(not look.fallen)
             # His number tells him from his fellows when his label has no room.
@@ -81,6 +91,21 @@ class Token:
         self.label.setPos(at)
         self.pointer.setRotation(fighter.facing)
 
+    def _show_state(self, state: str, ratio: float) -> None:
+        shown = bool(state) and self.radius >= 9
+        if shown and self.state is None:
+            self.state = self.sprite.scene().addPixmap(QPixmap())
+            self.state.setParentItem(self.sprite)
+            self.state.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresParentOpacity)
+        if self.state:
+            self.state.setVisible(shown)
+            size = 9 if self.radius < 26 else 11
+            centre(
+                self.state,
+                sprites.label(state, TONES["warn"], ratio, size),
+                -round(self.radius * 0.85),
+            )
+
 
 class Tokens:
     def __init__(self, scene: QGraphicsScene, ruleset: Ruleset) -> None:
@@ -94,11 +119,11 @@ class Tokens:
         self._crowded: Collection[int] = ()
         self.taken: set[Cell] = set()  # by tokens and their labels
 
-    def show(self, game: Game, survey: Survey, zoom: float, ratio: float) -> None:
+    def show(self, game: Game, survey: MapSurvey, zoom: float, ratio: float) -> None:
         self._crowded = {*survey.contacts, *(id for line in survey.lines for id in line.members)}
-        sides = {side: game.side_number(side) for side in game.sides}
-        if (zoom, ratio, sides) != self._view:
-            self._view, self._zoom, self._shown = (zoom, ratio, sides), zoom, {}
+        sides, house = {side: game.side_number(side) for side in game.sides}, survey.terrain.house
+        if (view := (zoom, ratio, sides, game.house)) != self._view:
+            self._view, self._zoom, self._shown = view, zoom, {}
         for id in self.by_id.keys() - game.fighters.keys():
             token = self.by_id.pop(id)
             self._shown.pop(id, None)
@@ -108,18 +133,18 @@ class Tokens:
         for id, fighter in game.fighters.items():
             if id in self._shown and self._shown[id][0] is fighter:
                 continue
-            body, condition = survey.bodies[id], self._ruleset.condition(fighter)
+            body, condition = survey.bodies[id], self._ruleset.condition(fighter, house)
             health = condition.health / condition.full_health
             look = sprites.Look(
                 sides[fighter.side],
                 condition.emblem,
                 health,
                 fighter.posture,
-                body.fallen,
+                body.fallen and not body.awaited,
             )
             if id not in self.by_id:
                 self.by_id[id] = Token(self._scene)
-            self.by_id[id].show(fighter, body, look, zoom, ratio)
+            self.by_id[id].show(fighter, body, look, _state(fighter, condition), zoom, ratio)
             if id not in self._shown or _footprint(*self._shown[id]) != _footprint(fighter, body):
                 self._placed = None
             self._shown[id] = (fighter, body)
@@ -170,6 +195,16 @@ class Tokens:
                     break
             token.label.setOffset(-width / 2, (found or down) - height / 2)
         return placed
+
+
+def _state(fighter: Fighter, condition: Condition) -> str:
+    """The one thing most worth saying of him. The dead need no word."""
+    if fighter.enters:
+        return f"segment {fighter.enters}"
+    states = [*condition.states, *(modifier.name[:14] for modifier in fighter.modifiers)]
+    if not states or condition.gone:
+        return ""
+    return states[0] + " …" * (len(states) > 1 and condition.health > 0)
 
 
 def _footprint(fighter: Fighter, body: Body) -> tuple[object, ...]:

@@ -113,6 +113,15 @@ class MapView(QGraphicsView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
 
+    def pointer_at(self, screen: QPoint) -> Pointer | None:
+        """For a drag that began outside the map."""
+        position = self.viewport().mapFromGlobal(screen)
+        return (
+            Pointer(self.place(QPointF(position)))
+            if self.viewport().rect().contains(position)
+            else None
+        )
+
     def _pointer(self, event: QMouseEvent) -> Pointer:
         held = event.modifiers()
         return Pointer(

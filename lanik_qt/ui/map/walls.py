@@ -3,19 +3,22 @@
 import math
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from lanik_qt.geometry.barriers import Piece
 from lanik_qt.model.board import Board
-from lanik_qt.model.plane import Path, between, length
-from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
+from lanik_qt.model.plane import Path, ahead, between, length
+from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 
 # With more pieces than this in view, walls are drawn as plain lines.
 _DETAILED = 500
 # A closed wall shorter than this, in metres, is no room but a boulder or a pillar.
 _STONE = 6.0
+# With four sides and no higher than this, it is a table.
+_TABLE = 0.9
 # Each coat is a colour, a width in metres, and how far the light shifts it.
 _COATS = {
     "low": ((faded("#000", 0.25), 0.34, 0.05), ("#3b3833", 0.28, 0), ("#bdb4a2", 0.2, 0)),
@@ -28,9 +31,9 @@ _LEAVES = (("#1f3319", 1.0, 0.0), ("#35592a", 0.82, -0.02), ("#4f7c39", 0.5, -0.
 
 class Masonry:
     def __init__(self, board: Board) -> None:
-        self._pictured = board.picture is not None
+        self._pictured, self._rubble = board.picture is not None, board.rubble
         self._stones = {
-            wall.id: wall.points
+            wall.id: wall
             for wall in board.walls
             if wall.kind == "wall"
             and wall.points[0] == wall.points[-1]
@@ -38,6 +41,8 @@ class Masonry:
         }
 
     def paint(self, painter: QPainter, pieces: Sequence[Piece], zoom: float) -> None:
+        for stretch in self._rubble:
+            _rubble(painter, stretch, covers=self._pictured)
         plain = self._pictured or len(pieces) > _DETAILED
         kinds: dict[str, list[Piece]] = {kind: [] for kind in (*_PLAIN, "door")}
         stones = set()
@@ -52,7 +57,9 @@ class Masonry:
             self._plain(painter, kinds, zoom)
             return
         for id in sorted(stones):
-            _stone(painter, self._stones[id])
+            lone = self._stones[id]
+            four_square = len(lone.points) == 5 and (lone.height or math.inf) <= _TABLE
+            (_table if four_square else _stone)(painter, lone.points)
         _hedges(painter, kinds["hedge"])
         for kind, coats in _COATS.items():
             path = _joined(kinds[kind])
@@ -96,6 +103,35 @@ def _stone(painter: QPainter, outline: Path) -> None:
     for colour, share in (("#837e78", 0.22), ("#9b968e", 0.55)):
         painter.setBrush(QColor(colour))
         painter.drawPolygon(polygon(between(point, lit, share) for point in outline))
+
+
+def _table(painter: QPainter, outline: Path) -> None:
+    shape, (a, b, c, d, _) = polygon(outline), outline
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded("#000", 0.3))
+    painter.drawPolygon(shape.translated(0.08, 0.1))
+    painter.setPen(pen("#2e1f12", 0.05))
+    painter.setBrush(QColor("#b98a55"))
+    painter.drawPolygon(shape)
+    painter.setPen(pen("#7d5730", 0.025))
+    if math.dist(a, b) < math.dist(b, c):
+        a, b, c, d = b, c, d, a
+    painter.drawLines([QLineF(*between(a, d, n / 4), *between(b, c, n / 4)) for n in (1, 2, 3)])
+
+
+def _rubble(painter: QPainter, stretch: Path, *, covers: bool) -> None:
+    """`covers` blots out the wall that a picture still shows there."""
+    painter.strokePath(polyline(stretch), pen(faded("#6d655a", 0.95 if covers else 0.35), 0.8))
+    jitter = random.Random(hash(stretch)).uniform
+    for a, b in pairwise(stretch):
+        for _ in range(min(200, math.ceil(math.dist(a, b) * 9))):
+            x, y = between(a, b, jitter(0, 1))
+            at, size = (x + jitter(-0.5, 0.5), y + jitter(-0.5, 0.5)), jitter(0.07, 0.2)
+            painter.setPen(pen("#2c2a2c", 0.025))
+            painter.setBrush(QColor("#8a847b").lighter(round(jitter(75, 125))))
+            painter.drawPolygon(
+                polygon(ahead(at, 72 * n + jitter(-25, 25), size) for n in range(5))
+            )
 
 
 def _hedges(painter: QPainter, pieces: Sequence[Piece]) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
+from lanik_qt.model.commands import Batter
 from lanik_qt.model.facts import Cover
 from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score, signed
@@ -43,6 +44,8 @@ class Card(QWidget):
         drawn = (
             aim.title,
             aim.style,
+            aim.kind,
+            aim.kinds,
             aim.scores,
             aim.reason,
             aim.advice,
@@ -53,7 +56,10 @@ class Card(QWidget):
             theme.current(),
         )
         if drawn != self._drawn:
-            self._drawn, self._pixmap = drawn, _Drawing(aim, footer).pixmap(ratio)
+            self._drawn, self._pixmap = (
+                drawn,
+                _Drawing(aim, footer, self._desk.session.ruleset.damage_kinds).pixmap(ratio),
+            )
             self.resize(self._pixmap.deviceIndependentSize().toSize())
             self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {aim.chance:.0%}")
             self.update()
@@ -65,6 +71,8 @@ class Card(QWidget):
     def _footer(self, aim: Assessment) -> str:
         if self._view.map.game is not self._desk.game:
             return "If he is set down here"
+        if isinstance(aim.attack, Batter):
+            return "Click: attack it" if aim.allowed else "Shift-click: allow it"
         label = self._desk.session.ruleset.actions[aim.attack.action].lower()
         click = f"Click: {label}" if aim.allowed else "Shift-click: allow it"
         return f"{click}  ·  A: other action  ·  O: override"
@@ -72,7 +80,9 @@ class Card(QWidget):
     def _keep_clear(self, aim: Assessment) -> None:
         """Takes a corner of the map that hides nothing of the attack, or else lies on the log."""
         view, fighters = self._view, self._view.map.game.fighters
-        ends = fighters[aim.attack.actor].at, fighters[aim.attack.target].at
+        attack = aim.attack
+        end = attack.at if isinstance(attack, Batter) else fighters[attack.target].at
+        ends = fighters[attack.actor].at, end
         margin = round(30 + 1.5 * view.map.zoom)
         spots = [view.pixel(between(*ends, n / 8)) for n in range(9)]
         right, bottom = view.width() - self.width() - 10, view.height() - self.height() - 10
@@ -101,7 +111,10 @@ class Card(QWidget):
 
 
 class _Drawing:
-    def __init__(self, aim: Assessment, footer: str) -> None:
+    def __init__(self, aim: Assessment, footer: str, kinds: Sequence[str]) -> None:
+        offered = [(n, k) for n, k in enumerate(kinds, 1) if k in (*aim.kinds, aim.kind)]
+        self.chips = _flowed(offered) if aim.kinds else []
+        self.top = 96 + (self.chips[-1][0].bottom() + 8 if self.chips else 0)
         self.aim, self.footer, self.colours = aim, footer, theme.current()
         scores = list(aim.scores.values())
         self.pairs = [scores[n : n + 2] for n in range(0, len(scores), 2)]
@@ -120,7 +133,7 @@ class _Drawing:
         ]
 
     def pixmap(self, ratio: float) -> QPixmap:
-        height = 96 + sum(map(_height, self.pairs)) + sum(r[2] + 3 for r in self.remarks) + 48
+        height = self.top + sum(map(_height, self.pairs)) + sum(r[2] + 3 for r in self.remarks) + 48
         pixmap = blank(_WIDTH, height, ratio)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -128,7 +141,8 @@ class _Drawing:
             painter.setBrush(QColor(self.colours.panel))
             painter.drawRoundedRect(QRectF(0.5, 0.5, _WIDTH - 1, height - 1), 8, 8)
             self._heading(painter)
-            y = 96
+            self._kinds(painter)
+            y = self.top
             for pair in self.pairs:
                 painter.fillRect(_PAD, y - 5, _INNER, 1, QColor(self.colours.line))
                 for column, score in enumerate(pair):
@@ -183,10 +197,22 @@ class _Drawing:
         box = QRect(left, 36, _WIDTH - left - _PAD - (52 if aim.cover else 0), 16)
         write(painter, box, f"Needs {aim.needed} or less", theme.font(13, bold=True), colours.text)
         write(painter, box.translated(0, 17), aim.test, theme.font(12), colours.muted)
-        damage = f"Damage {aim.damage_roll} · {harm:.0%} to hurt"
+        damage = f"Damage {aim.damage_roll} · {harm:.0%} {aim.purpose}"
         write(painter, box.translated(0, 33), damage, theme.font(12), colours.text)
         if aim.cover:
             self._outline(painter, aim.cover)
+
+    def _kinds(self, painter: QPainter) -> None:
+        """The kinds of damage that he could do, each with its key."""
+        colours = self.colours
+        for box, key, kind in self.chips:
+            box, chosen = box.translated(_PAD, 90), kind == self.aim.kind
+            painter.setPen(NO_PEN)
+            painter.setBrush(QColor(colours.accent if chosen else colours.raised))
+            painter.drawRoundedRect(box, 4, 4)
+            painter.setFont(theme.font(11))
+            painter.setPen(QColor(colours.on_accent if chosen else colours.text))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{key} {kind}")
 
     def _outline(self, painter: QPainter, cover: Cover) -> None:
         """The target as the shooter sees him, with what hides him."""
@@ -228,3 +254,14 @@ class _Drawing:
 
 def _height(pair: Sequence[Score]) -> int:
     return (1 + max(len(score.parts) for score in pair)) * _LINE + 10
+
+
+def _flowed(kinds: Sequence[tuple[int, str]]) -> list[tuple[QRect, int, str]]:
+    metrics, chips, x, y = QFontMetrics(theme.font(11)), [], 0, 0
+    for key, kind in kinds:
+        width = metrics.horizontalAdvance(f"{key} {kind}") + 10
+        if x + width > _INNER:
+            x, y = 0, y + 22
+        chips.append((QRect(x, y, width, 19), key, kind))
+        x += width + 4
+    return chips

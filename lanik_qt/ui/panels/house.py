@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.model.commands import SetHouse
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Value
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.widgets import Editor, button, scrolling, text
@@ -35,14 +35,33 @@ class HouseDialog(QDialog):
         about = "These are not in the rulebook. A change holds for this game, and can be undone."
         layout.addWidget(text(about))
         layout.addWidget(scrolling(form))
-        layout.addWidget(button("Close", self.close), 0, Qt.AlignmentFlag.AlignRight)
+        self.status, buttons = text(style="muted"), QHBoxLayout()
+        self.keep = button("Use these in every new game", self._keep)
+        self.reset = button("Back to ours", self._reset)
+        for widget in (self.keep, self.reset, self.status, button("Close", self.close)):
+            buttons.addWidget(widget, widget is self.status)
+        layout.addLayout(buttons)
         self.resize(680, 560)
         desk.changed.connect(self._refresh)
         self._refresh()
 
     def _set(self, key: str, value: Value) -> None:
-        self._desk.submit(SetHouse(key, float(value or 0)))
+        self._desk.submit(SetHouse({key: float(value or 0)}))
+
+    def _keep(self) -> None:
+        try:
+            self._desk.armoury.keep_house(self._desk.game.house)
+        except BadInput as error:
+            self.status.setText(str(error))
+        else:
+            self._refresh()
+
+    def _reset(self) -> None:
+        ours = self._desk.session.ruleset.house
+        self._desk.submit(SetHouse({name: ours[name].value for name in self._desk.game.house}))
 
     def _refresh(self) -> None:
+        kept = self._desk.armoury.house == self._desk.game.house
+        self.status.setText("New games start with these." if kept else "")
         for key, editor in self.editors.items():
             editor.show(self._desk.session.survey.terrain.house[key])

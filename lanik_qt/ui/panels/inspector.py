@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 from lanik_qt.engine.editing import editable, value_of
 from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
+from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.widgets import Editor, finish_typing, scrolling, text
 
@@ -42,7 +43,7 @@ class Inspector(QWidget):
                 wide = field.kind in ("text", "choice")
                 if wide and column:
                     row, column = row + 1, 0
-                editor = self.editors[field.key] = Editor(field, partial(self._edit, field.key))
+                editor = self.editors[field.key] = Editor(field, partial(self._edit, field))
                 grid.addWidget(text(field.label, "muted", wrap=False), row, column)
                 grid.addWidget(editor.widget, row, column + 1, 1, 3 if wide else 1)
                 row, column = (row + 1, 0) if wide or column else (row, 2)
@@ -50,9 +51,20 @@ class Inspector(QWidget):
         grid.setRowStretch(row, 1)
         for column in (1, 3):
             grid.setColumnStretch(column, 1)
+        self._desk.stocked.connect(self._restock)
+        self._restock()
 
-    def _edit(self, key: str, value: Value) -> None:
-        self._desk.submit(Edit(self._ids, key, value))
+    def _restock(self) -> None:
+        for editor in self.editors.values():
+            if editor.field.catalogue:
+                editor.offer(
+                    sorted(self._desk.armoury.gear(editor.field.catalogue), key=str.casefold)
+                )
+        self._refresh()
+
+    def _edit(self, field: Field, value: Value) -> None:
+        new = self._desk.armoury.gear(field.catalogue)[str(value)] if field.catalogue else value
+        self._desk.submit(Edit(self._ids, field.key, new))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -70,9 +82,8 @@ class Inspector(QWidget):
             self._heading.setText("Select a fighter to see and change his sheet.")
             return
         fighter = self._desk.game.fighters[ids[0]]
-        condition = self._desk.session.ruleset.condition(fighter)
         self._heading.setText(
-            f"Health {condition.health} of {condition.full_health}"
+            self._desk.session.condition(fighter).summary
             if len(ids) == 1
             else f"{len(ids)} fighters. A change goes to all of them."
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 from lanik_qt.ui.panels.widgets import button, text
 
 _MOUSE = (
-    ("Click", "Select, attack or open a door"),
+    ("Click", "Select, attack, open, pick up"),
     ("Shift-click", "Attack though the rules say no"),
     ("Ctrl-click", "Add to the selection"),
     ("Drag", "Move, or box-select"),
@@ -28,10 +28,10 @@ class KeysDialog(QDialog):
         native = QKeySequence.SequenceFormat.NativeText
         keys = [(a.shortcut().toString(native), a.iconText()) for a in actions if a.shortcuts()]
         rows = [*_MOUSE, *keys]
-        grid, half = QGridLayout(self), (len(rows) + 1) // 2
+        grid, tall = QGridLayout(self), (len(rows) + 2) // 3
         grid.setContentsMargins(20, 16, 20, 16)
         grid.setHorizontalSpacing(18)
         for n, (key, does) in enumerate(rows):
-            grid.addWidget(text(key, "strong", wrap=False), n % half, n // half * 2)
-            grid.addWidget(text(does, wrap=False), n % half, n // half * 2 + 1)
-        grid.addWidget(button("Close", self.close), half, 3, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(text(key, "strong", wrap=False), n % tall, n // tall * 2)
+            grid.addWidget(text(does, wrap=False), n % tall, n // tall * 2 + 1)
+        grid.addWidget(button("Close", self.close), tall, 5, Qt.AlignmentFlag.AlignRight)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import shared_acts
-from lanik_qt.model.commands import Revise
+from lanik_qt.model.commands import Revise, Roll
 from lanik_qt.model.events import Act
 from lanik_qt.model.reports import Report, Score, signed
 from lanik_qt.ui import theme
@@ -44,14 +44,23 @@ class LogPanel(QWidget):
         revising.setContentsMargins(0, 0, 0, 0)
         for widget in (self.reroll, self.rule, self.damage):
             revising.addWidget(widget)
+        self.dice = QLineEdit()
+        self.dice.setAccessibleName("Dice to roll")
+        self.dice.setPlaceholderText("Roll any dice, such as 2d6 + 1  ·  Ctrl+R")
+        self.dice.returnPressed.connect(self._roll)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 12, 10)
         layout.addWidget(self.rows, 1)
         layout.addWidget(self.details)
         layout.addWidget(self._revising)
+        layout.addWidget(self.dice)
         desk.changed.connect(self._refresh)
         desk.asked.connect(self._refresh)
         self._refresh()
+
+    def _roll(self) -> None:
+        self._desk.submit(Roll(self.dice.text() or "d20"))
+        self.dice.clearFocus()  # Space is a command again
 
     def _refresh(self) -> None:
         history = self._desk.session.history

@@ -1,15 +1,45 @@
 """The palette of ready fighters."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from lanik_qt.files.scenario import palette
+from lanik_qt.engine.bestiary import MOST_AT_ONCE, describe, search
 from lanik_qt.model.state import Fighter
+from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map import sprites
+from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import Choice, text
+
+
+class _Source(Rows):
+    """A row can be dragged out. The places are the screen's."""
+
+    dragged, dropped = Signal(QPoint), Signal(QPoint)
+    _pressed: QPoint | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        on_a_row = self.indexAt(event.position().toPoint()).isValid()
+        self._pressed = event.position().toPoint() if on_a_row else None
+
+    def _far(self, event: QMouseEvent) -> bool:
+        if self._pressed is None:
+            return False
+        return (
+            event.position().toPoint() - self._pressed
+        ).manhattanLength() >= QApplication.startDragDistance()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and self._far(event):
+            self.dragged.emit(event.globalPosition().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._far(event):
+            self.dropped.emit(event.globalPosition().toPoint())
 
 
 class Palette(QWidget):
@@ -17,39 +47,62 @@ class Palette(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
-        self._fighters: list[Fighter] = []
-        self.side, self.list = Choice(), QListWidget()
+        self._desk, self._count = desk, 1
+        self._all: list[tuple[Fighter, str]] = []
+        self.found: list[tuple[Fighter, str]] = []
+        self.search, self.side = QLineEdit(), Choice()
+        self.search.setAccessibleName("Search")
+        self.search.setPlaceholderText("Search, or type “8 orcs”")
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self.chosen)
         self.side.setEditable(True)
         self.side.setAccessibleName("Side")
-        self.side.editTextChanged.connect(self._colour)
+        self.list = _Source(40, self._paint_row, lambda row: f"{row[0].name}\n{row[1]}")
         self.list.setAccessibleName("Ready fighters")
-        self.list.setViewMode(QListWidget.ViewMode.IconMode)
-        self.list.setMovement(QListWidget.Movement.Static)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setIconSize(QSize(46, 46))
-        self.list.setGridSize(QSize(110, 68))
-        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.list.itemClicked.connect(self.chosen)
-        self.list.itemActivated.connect(self.chosen)
-        row = QHBoxLayout()
+        self.list.clicked.connect(self.chosen)
+        self.list.activated.connect(self.chosen)
+        self.dragged, self.dropped = self.list.dragged, self.list.dropped
+        self.side.editTextChanged.connect(self.list.viewport().update)
+        self._hint, row = text(style="muted"), QHBoxLayout()
+        row.addWidget(self.search, 5)
         row.addWidget(text("Side"))
-        row.addWidget(self.side, 1)
+        row.addWidget(self.side, 3)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 12, 10)
         layout.addLayout(row)
         layout.addWidget(self.list, 1)
-        layout.addWidget(text("Choose one, then click the map. All are house numbers.", "muted"))
+        layout.addWidget(self._hint)
+        desk.stocked.connect(self._restock)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._fighters:
-            self._fighters = palette(self._desk.session.ruleset)
-            for fighter in self._fighters:
-                QListWidgetItem(fighter.name, self.list).setSizeHint(self.list.gridSize())
+        if not self._all:
+            self._restock()
         typed = self.side.currentText()
         self.side.clear()
         self.side.addItems(self._sides())
         self.side.setEditText(typed or self._sides()[0])
+
+    def _restock(self) -> None:
+        session, creatures = self._desk.session, self._desk.armoury.creatures()
+        self._all = [
+            (one, describe(one, session.ruleset, session.condition(one))) for one in creatures
+        ]
+        self._search()
+
+    def _search(self) -> None:
+        self._count, self.found = search(self.search.text(), self._all)
+        self.list.show_rows(self.found)
+        if self.search.text().strip():
+            self.list.selectRow(0)
+        hint = "Drag one out, or click it and then the map. All are house numbers."
+        if not self.found:
+            hint = "Nothing matches. Edit > Catalogues adds your own."
+        elif self._count > MOST_AT_ONCE:
+            hint = f"At most {MOST_AT_ONCE} are added at once."
+        elif self._count > 1:
+            hint = f"Enter, then a click on the map adds {self._count} at once."
+        self._hint.setText(hint)
 
     def _sides(self) -> list[str]:
         sides = self._desk.game.sides
@@ -59,14 +112,25 @@ class Palette(QWidget):
 
     def arm(self, placing: bool) -> None:
         """A fighter is highlighted only while a click on the map would add him."""
-        self.list.setCurrentRow(max(0, self.list.currentRow()) if placing else -1)
+        if placing:
+            self.list.selectRow(max(0, self.list.currentIndex().row()))
+        else:
+            self.list.clearSelection()
 
-    def fighter(self) -> Fighter:
+    def fighters(self) -> list[Fighter]:
+        if not self.found or self._count > MOST_AT_ONCE:
+            return []
         side = self.side.currentText().strip()[:200] or self._sides()[0]
-        return replace(self._fighters[self.list.currentRow()], side=side)
+        return [
+            replace(self.found[max(0, self.list.currentIndex().row())][0], side=side)
+        ] * self._count
 
-    def _colour(self) -> None:
-        side = self._desk.game.side_number(self.side.currentText().strip())
-        for row, fighter in enumerate(self._fighters):
-            look = sprites.Look(side, self._desk.session.ruleset.condition(fighter).emblem)
-            self.list.item(row).setIcon(QIcon(sprites.token(look, 19, self.devicePixelRatioF())))
+    def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        (fighter, about), colours, desk = self.found[row], theme.current(), self._desk
+        side = desk.game.side_number(self.side.currentText().strip())
+        look = sprites.Look(side, desk.session.condition(fighter).emblem)
+        painter.drawPixmap(
+            box.left() + 3, box.top() + 1, sprites.token(look, 15, self.devicePixelRatioF())
+        )
+        write(painter, box.adjusted(46, 3, -4, -19), fighter.name, theme.font(13), colours.text)
+        write(painter, box.adjusted(46, 20, -4, -3), about, theme.font(11), colours.muted)

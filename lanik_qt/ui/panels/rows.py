@@ -1,7 +1,6 @@
 """A list that paints only the rows in view, however long it is."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from lanik_qt.ui import theme
+from lanik_qt.ui.panels.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -39,8 +39,7 @@ class _Model(QAbstractListModel):
 
     def data(self, index: Index, role: int = 0) -> str | None:
         if role == Qt.ItemDataRole.ToolTipRole:
-            words = escape(self._spoken(self.rows[index.row()]))
-            return f"<p style='white-space: pre-wrap'>{words}</p>"
+            return plain_tip(self._spoken(self.rows[index.row()]))
         wanted = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
         return self._spoken(self.rows[index.row()]) if wanted else None
 

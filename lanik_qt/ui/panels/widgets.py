@@ -1,6 +1,7 @@
 """Labels, buttons and editors that the panels share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -40,6 +41,7 @@ def finish_typing() -> None:
 def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
     made = QPushButton(words)
     made.setObjectName(style)
+    made.setAutoDefault(False)  # in a dialog, Enter belongs to the editor
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(finish_typing)
     made.clicked.connect(lambda: pressed())
@@ -49,6 +51,11 @@ def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushB
 def literal(words: str) -> str:
     """For menus, where an ampersand would mark a shortcut."""
     return words.replace("&", "&&")
+
+
+def plain_tip(words: str) -> str:
+    """For tooltips, which would take a user's text for markup."""
+    return f"<p style='white-space: pre-wrap'>{escape(words)}</p>"
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -111,20 +118,33 @@ class Editor:
         if field.kind == "choice":
             choice = Choice()
             choice.addItems(field.choices)
+            choice.setMaxVisibleItems(20)
             choice.textActivated.connect(self._report)
             return choice
         number = Number()
         number.setLocale(number.locale().c())
         number.setDecimals({"whole": 0, "share": 1}.get(field.kind, 3))
-        number.setRange(field.low * self._scale, field.high * self._scale)
+        number.setRange(field.low * self._scale - bool(field.blank), field.high * self._scale)
+        number.setSpecialValueText(field.blank)
         number.setSuffix("%" if field.kind == "share" else "")
         number.setKeyboardTracking(False)
-        whole = field.kind == "whole"
-        number.valueChanged.connect(lambda n: self._report(int(n) if whole else n / self._scale))
+        number.valueChanged.connect(self._report_number)
         return number
 
+    def _report_number(self, number: float) -> None:
+        if self.field.blank and number < self.field.low:
+            self._report(None)
+        else:
+            self._report(int(number) if self.field.kind == "whole" else number / self._scale)
+
+    def offer(self, choices: Iterable[str]) -> None:
+        assert isinstance(self.widget, QComboBox)
+        self.widget.clear()
+        self.widget.addItems(list(choices))
+
     def _report(self, value: Value) -> None:
-        if value != self._shown:
+        # Choosing the same gear again gives him a fresh one.
+        if value != self._shown or self.field.catalogue:
             self._shown = value
             self._edited(value)
 
@@ -139,4 +159,5 @@ class Editor:
                 widget.setPlaceholderText("none" if value is None else str(value))
                 widget.setCurrentIndex(widget.findText(str(value)))
             elif isinstance(widget, QDoubleSpinBox):
-                widget.setValue(float(value or 0) * self._scale)
+                blank = value is None and self.field.blank
+                widget.setValue(widget.minimum() if blank else float(value or 0) * self._scale)

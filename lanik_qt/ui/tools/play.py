@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from lanik_qt.model.commands import SwingDoor
+from lanik_qt.model.commands import Batter, Perform, SwingDoor
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.gestures import Boxing, Moving, Turning
 from lanik_qt.ui.tools.tool import Pointer, Tool
@@ -54,12 +54,28 @@ class PlayTool(Tool):
             self._over = over
             self._desk.point_at(over)
             self._presenter.name(over)
-        if over is not None and self._desk.aim and self._desk.aim.allowed:
+        if over is None:
+            self._point_at_walls(pointer)
+        aim = self._desk.aim
+        if aim and aim.allowed and (over is not None or isinstance(aim.attack, Batter)):
             self.cursor = Qt.CursorShape.CrossCursor
-        elif pointer and (over is not None or self._on_handle(pointer) or self._door(pointer)):
+        elif pointer and (
+            over is not None
+            or self._on_handle(pointer)
+            or self._door(pointer)
+            or self._scene.litter.at(pointer.at)
+        ):
             self.cursor = Qt.CursorShape.PointingHandCursor
         else:
             self.cursor = Qt.CursorShape.ArrowCursor
+
+    def _point_at_walls(self, pointer: Pointer | None) -> None:
+        desk = self._desk
+        if desk.actor is not None and desk.session.judge.besieges(desk.actor):
+            if spot := pointer and self._scene.wall_at(pointer.at):
+                desk.point_at_wall(spot.at)
+            elif desk.aim and not desk.aimed_attack:
+                desk.show(None)
 
     def press(self, pointer: Pointer) -> None:
         self.hover(pointer)
@@ -96,9 +112,15 @@ class PlayTool(Tool):
 
     def _click(self, pointer: Pointer) -> None:
         desk, id = self._desk, self._scene.tokens.at(pointer.at)
-        aim = desk.aim if desk.aim and desk.aim.attack.target == id else None
-        door = self._door(pointer)
-        if door is not None and (id is None or desk.session.survey.bodies[id].fallen):
+        aimed = desk.aimed_attack.target if desk.aimed_attack else None
+        aim = desk.aim if aimed == id else None
+        clear = id is None or desk.session.survey.bodies[id].fallen
+        door, thing = self._door(pointer), self._scene.litter.at(pointer.at)
+        if aim and id is None and (aim.allowed or pointer.shift or door is None):
+            desk.submit(replace(aim.attack, forced=pointer.shift))
+        elif thing and clear and desk.actor is not None:
+            desk.submit(Perform((desk.actor,), desk.session.ruleset.picking_up, thing.id))
+        elif door is not None and clear:
             desk.submit(SwingDoor(door))
         elif id is None:
             if not self._on_handle(pointer):

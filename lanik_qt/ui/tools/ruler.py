@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point, between, metres
 from lanik_qt.ui.presenter import Presenter
-from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
+from lanik_qt.ui.tools.tool import Pointer, Tool
 
 
 class Ruler(Tool):
@@ -15,22 +15,16 @@ class Ruler(Tool):
     hint = "Drag to measure. The ends jump to a fighter’s centre · Esc: back to play"
 
     def __init__(self, presenter: Presenter) -> None:
-        self._desk, self._scene = presenter.desk, presenter.scene
+        self._presenter, self._scene = presenter, presenter.scene
         self._start: Point | None = None
-
-    def _end(self, pointer: Pointer) -> Point:
-        game, id = self._desk.game, self._scene.tokens.at(pointer.at)
-        if id is not None:
-            return game.fighters[id].at
-        return snapped(pointer.at, game.board.square) if self._desk.snap else pointer.at
 
     def press(self, pointer: Pointer) -> None:
         self._scene.tool.show()
-        self._start = self._end(pointer)
+        self._start = self._presenter.anchored(pointer.at)
 
     def drag(self, pointer: Pointer) -> None:
         if self._start:
-            ends = (self._start, self._end(pointer))
+            ends = (self._start, self._presenter.anchored(pointer.at))
             dots = (Mark("ring", (end,), radius=4 / self._scene.zoom) for end in ends)
             text = Mark("tag", (between(*ends),), text=metres(math.dist(*ends)))
             self._scene.tool.show([Mark("line", ends), text, *dots])

@@ -1,0 +1,219 @@
+"""The catalogues and house numbers: ours, with the GM's own laid over them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect as types
+
+from lanik_qt.engine.editing import named, value_of
+from lanik_qt.files import tables
+from lanik_qt.files.fighters import FighterEntry, read_fighter
+from lanik_qt.files.folders import user_folder
+from lanik_qt.files.reading import naming, read_toml
+from lanik_qt.files.writing import write_safely
+from lanik_qt.model.bundled import RESOURCES
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Fighter, Value
+from lanik_qt.rules.protocol import Ruleset
+
+CREATURES = "creatures"
+MOST_ROWS = 5000
+_OF_A_CREATURE = ("name", "size", "elevation")
+
+Row = dict[str, Any]  # as in a scenario: the keys that differ from their defaults
+Cells = dict[str, Value]  # every column, with dotted names for nested keys
+
+
+class Column(NamedTuple):
+    kind: types.Type
+    default: Value
+
+
+@cache
+def _shipped(ruleset: str, file: str) -> dict[str, list[Row]]:
+    return read_toml(RESOURCES / ruleset / f"{file}.toml")
+
+
+def house_numbers(table: Any, ruleset: Ruleset) -> dict[str, float]:
+    changed = tables.keyed(table, ruleset.house, "“house”")
+    for name, value in changed.items():
+        field = ruleset.house[name].field
+        if not isinstance(value, int | float) or not ruleset.house[name].allows(value):
+            raise BadInput(f"“{name}” of “house” must be from {field.low:g} to {field.high:g}")
+    return {name: float(value) for name, value in changed.items()}
+
+
+class Armoury:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset, self.names = ruleset, (*ruleset.gear, CREATURES)
+        self._columns: dict[str, dict[str, Column]] = {}
+        self._read()
+
+    @property
+    def path(self) -> Path:
+        return user_folder("catalogues") / f"{self.ruleset.name}.toml"
+
+    def _read(self) -> None:
+        """If the GM's file is unusable, ours stand alone and `fault` says why."""
+        self.fault = ""
+        try:
+            with naming(self.path):
+                self._take(read_toml(self.path) if self.path.exists() else {})
+        except BadInput as error:
+            self.fault = f"Your own catalogues are not in use until this is mended: {error}"
+            self._take({})
+
+    def _take(self, table: Any) -> None:
+        own = tables.keyed(table, dict.fromkeys((*self.names, "house")), "the catalogues")
+        house, rows = house_numbers(own.get("house", {}), self.ruleset), {}
+        for name in self.names:
+            if not isinstance(listed := own.get(name, []), list) or len(listed) > MOST_ROWS:
+                raise BadInput(f"“{name}” must be a list of at most {MOST_ROWS:,} rows")
+            rows[name] = listed
+        catalogues: dict[type, dict[str, Any]] = {}
+        for name, kind in self.ruleset.gear.items():
+            items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
+            items += [
+                tables.record(row, kind, f"row {n} of {name}")
+                for n, row in enumerate(rows[name], 1)
+            ]
+            catalogues[kind] = {
+                i.name: i for i in {tables.plain(i.name): i for i in items}.values()
+            }
+        for row in rows[CREATURES]:
+            self._creature(row, catalogues)
+        for name, listed in rows.items():
+            if not all("name" in row for row in listed):
+                raise BadInput(f"a row of {name} has no “name”")
+        self._own, self.house, self.catalogues = rows, house, catalogues
+
+    def _stock(self, name: str) -> list[Row]:
+        return _shipped(self.ruleset.name, CREATURES if name == CREATURES else "gear")[name]
+
+    def _creature(self, row: Any, catalogues: tables.Catalogues) -> Fighter:
+        placed = row | {"side": "none", "at": [0, 0]} if isinstance(row, dict) else row
+        return read_fighter(placed, 0, self.ruleset, catalogues)[0]
+
+    def rows(self, name: str) -> dict[str, Row]:
+        """By their plain names. One of the GM's own takes the place of ours."""
+        return {tables.plain(row["name"]): row for row in (*self._stock(name), *self._own[name])}
+
+    def is_own(self, name: str, row: str) -> bool:
+        return any(tables.plain(own["name"]) == tables.plain(row) for own in self._own[name])
+
+    def is_ours(self, name: str, row: str) -> bool:
+        return any(tables.plain(ours["name"]) == tables.plain(row) for ours in self._stock(name))
+
+    def is_stock(self, gear: Any) -> bool:
+        name = next((name for name, kind in self.ruleset.gear.items() if kind is type(gear)), None)
+        listed = name is not None and self.catalogues[type(gear)].get(gear.name) == gear
+        return listed and name is not None and not self.is_own(name, gear.name)
+
+    def gear(self, name: str) -> Mapping[str, Any]:
+        return self.catalogues[self.ruleset.gear[name]]
+
+    def creatures(self) -> list[Fighter]:
+        return [self._creature(row, self.catalogues) for row in self.rows(CREATURES).values()]
+
+    def columns(self, name: str) -> dict[str, Column]:
+        if name not in self._columns:
+            self._columns[name] = self._find_columns(name)
+        return self._columns[name]
+
+    def _find_columns(self, name: str) -> dict[str, Column]:
+        fields = tables.fields_of(self.ruleset.gear.get(name, self.ruleset.sheet_type))
+        if name == CREATURES:
+            fields = {key: tables.fields_of(FighterEntry)[key] for key in _OF_A_CREATURE} | fields
+        found = {}
+        for key, field in fields.items():
+            kind = field.type
+            if key in self.ruleset.passing:
+                continue
+            if not isinstance(kind, types.StructType):
+                found[key] = Column(kind, None if key == "name" else field.default)
+            elif kind.cls in self.catalogues:
+                found[key] = Column(kind, field.default.name)
+            else:
+                found |= {
+                    f"{key}.{inner.name}": Column(inner.type, inner.default)
+                    for inner in kind.fields
+                }
+        return found
+
+    def cells(self, name: str, row: Row) -> Cells:
+        if name != CREATURES:
+            gear: object = tables.record(row, self.ruleset.gear[name], name)
+            return {key: value_of(gear, key) for key in self.columns(name)}
+        one = self._creature(row, self.catalogues)
+        return {
+            key: value_of(one if key in _OF_A_CREATURE else one.sheet, key)
+            for key in self.columns(name)
+        }
+
+    def checked(self, name: str, key: str, value: Any, where: str) -> Value:
+        """One cell, spelled as it is kept."""
+        found = tables.checked(value, self.columns(name)[key].kind, where, self.catalogues)
+        return named(found)
+
+    def put(self, name: str, changed: Iterable[Cells]) -> None:
+        """Adds or changes rows, all or none. A column that is left out keeps what it had."""
+        self._reread()
+        columns, known = self.columns(name), self.rows(name)
+        stock = {tables.plain(row["name"]): row for row in self._stock(name)}
+        own = {tables.plain(row["name"]): row for row in self._own[name]}
+        for cells in changed:
+            key = tables.plain(str(cells["name"]))
+            cells = (self.cells(name, known[key]) if key in known else {}) | cells
+            if key in stock:  # its spelling is what scenarios and the defaults know it by
+                cells["name"] = stock[key]["name"]
+            row: Row = {}
+            for column, value in cells.items():
+                if value is not None and value != columns[column].default:
+                    outer, _, inner = column.rpartition(".")
+                    (row.setdefault(outer, {}) if outer else row)[inner] = value
+            own[key] = row
+            if key in stock and self.cells(name, row) == self.cells(name, stock[key]):
+                del own[key]
+        self._write({name: list(own.values())})
+
+    def rename(self, name: str, old: str, new: str) -> None:
+        self._reread()
+        if tables.plain(new) in self.rows(name).keys() - {tables.plain(old)}:
+            raise BadInput(f"There is a “{new}” already.")
+        self._write({name: [r | {"name": new} if r["name"] == old else r for r in self._own[name]]})
+
+    def forget(self, name: str, row: str) -> None:
+        """Drops a row of the GM's own. If we have one of that name, it comes back."""
+        self._reread()
+        self._write(
+            {name: [r for r in self._own[name] if tables.plain(r["name"]) != tables.plain(row)]}
+        )
+
+    def keep_house(self, numbers: Mapping[str, float]) -> None:
+        self._reread()
+        self._write({"house": dict(numbers)})
+
+    def _reread(self) -> None:
+        """Another window may have changed the file. One that cannot be read is never replaced."""
+        self._read()
+        if self.fault:
+            raise BadInput(self.fault)
+
+    def _write(self, change: Mapping[str, Any]) -> None:
+        import tomli_w
+
+        table = {
+            key: value
+            for key, value in ({"house": self.house} | self._own | dict(change)).items()
+            if value
+        }
+        try:
+            self._take(table)
+            with naming(self.path):
+                write_safely(self.path, tomli_w.dumps(table).encode())
+        except BadInput:
+            self._read()
+            raise

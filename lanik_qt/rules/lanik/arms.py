@@ -1,0 +1,86 @@
+"""Weapons leaving and entering a fighter's hands."""
+
+from msgspec.structs import replace
+
+from lanik_qt.model.plane import Point, ahead
+from lanik_qt.model.state import Dropped
+from lanik_qt.rules.lanik.gear import Weapon
+from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of, write
+from lanik_qt.rules.lanik.standing import note
+from lanik_qt.rules.play import Play
+
+
+def wielded(sheet: LanikSheet, *, hand_to_hand: bool) -> str | None:
+    """The slot of the weapon that he could lose."""
+    slots = (sheet.hand_slot, "weapon") if hand_to_hand else ("weapon", sheet.hand_slot)
+    return next((slot for slot in slots if not getattr(sheet, slot).natural), None)
+
+
+def lose(play: Play, id: int, slot: str) -> Weapon:
+    """Empties a slot. A weapon in his other hand takes its place."""
+    sheet = sheet_of(play.fighters[id])
+    in_hand = slot == sheet.hand_slot and not sheet.second.natural
+    write(
+        play, id, **({slot: sheet.second, "second": sheet.bare} if in_hand else {slot: sheet.bare})
+    )
+    lost: Weapon = getattr(sheet, slot)
+    return lost
+
+
+def at_his_feet(play: Play, id: int, radius: float) -> Point:
+    """Beside him, where it shows."""
+    fighter = play.fighters[id]
+    return ahead(fighter.at, fighter.facing + 100, radius + 0.15)
+
+
+def lay_down(play: Play, weapon: Weapon, at: Point) -> None:
+    dropped = play.scene.dropped
+    id = max((thing.id for thing in dropped), default=0) + 1
+    emblem = weapon.emblem or ("bow" if weapon.range else "sword")
+    place = round(at[0], 3), round(at[1], 3)
+    play.set(dropped=(*dropped, Dropped(id, place, weapon.name, emblem, weapon)))
+
+
+def take_up(play: Play, id: int, thing: Dropped) -> None:
+    """What he held goes to his belt or, if that is taken, to the ground."""
+    sheet, weapon = sheet_of(play.fighters[id]), thing.item
+    assert isinstance(weapon, Weapon)
+    play.set(dropped=tuple(other for other in play.scene.dropped if other != thing))
+    held = sheet.weapon
+    if held.thrown and held.ammunition and replace(held, ammunition=weapon.ammunition) == weapon:
+        write(
+            play,
+            id,
+            weapon=replace(
+                held, ammunition=min(10_000, held.ammunition + (weapon.ammunition or 0))
+            ),
+        )
+    elif sheet.hand_slot == "sidearm" and sheet.sidearm.natural and not weapon.range:
+        write(play, id, sidearm=weapon)
+    elif held.natural:
+        wield(play, id, weapon, sheet.sidearm)
+    elif sheet.sidearm.natural:
+        wield(play, id, weapon, held)
+    else:
+        lay_down(play, held, thing.at)
+        wield(play, id, weapon, sheet.sidearm)
+
+
+def wield(play: Play, id: int, weapon: Weapon, sidearm: Weapon) -> None:
+    """A missile weapon comes to hand unloaded."""
+    write(play, id, weapon=weapon, sidearm=sidearm)
+    note(play, id, loading=weapon.rate_of_fire - 1 if weapon.range else None)
+
+
+def spend_missile(play: Play, id: int, landed: Point) -> None:
+    """A thrown weapon stays where it lands. After the last he has his sidearm."""
+    sheet = sheet_of(play.fighters[id])
+    weapon = sheet.weapon
+    if not weapon.ammunition:
+        return
+    if weapon.thrown:
+        lay_down(play, replace(weapon, ammunition=1), landed)
+    if weapon.thrown and weapon.ammunition == 1:
+        write(play, id, weapon=sheet.sidearm, sidearm=sheet.bare)
+    else:
+        write(play, id, weapon=replace(weapon, ammunition=weapon.ammunition - 1))

@@ -1,0 +1,114 @@
+"""The gaps in a phalanx: who can wedge himself in, and who steps up to close them."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+from lanik_qt.model.facts import Link
+from lanik_qt.model.plane import SLACK, Point, ahead, bearing, between, distance_to, frame
+from lanik_qt.rules.lanik.position import Position
+
+
+class Gap:
+    def __init__(self, position: Position, link: Link) -> None:
+        self._position, self.link = position, link
+        self._left, self._right = position.bodies[link.left], position.bodies[link.right]
+        self.span = math.dist(self._left.at, self._right.at)
+        self._width = (self._left.width + self._right.width) / 2
+        self._front = bearing(self._left.at, self._right.at) - 90
+        self._depth = position.house["rank_depth"] * self._width
+
+    @property
+    def roomy(self) -> bool:
+        return self.span >= 2 * self._width - SLACK
+
+    def place_for(self, id: int) -> Point:
+        """Straight ahead of him, but clear of the men on either side."""
+        aside = frame(self._left.at, self._front, self._position.bodies[id].at)[1]
+        aside = max(self._width, min(self.span - self._width, aside))
+        return between(self._left.at, self._right.at, aside / self.span)
+
+    def outside(self, id: int) -> Point:
+        """Where one who is thrown back comes to stand."""
+        return ahead(
+            self.place_for(id), self._front, self._position.house["line_spacing"] * self._width
+        )
+
+    def _standing_at(self, way: int) -> Iterator[int]:
+        """Those right before the gap (1) or behind it (−1), nearest first."""
+        middle = between(self._left.at, self._right.at)
+        for id in self._position.survey.near(middle, self._depth + self.span / 2):
+            along, aside = frame(middle, self._front, self._position.bodies[id].at)
+            level = abs(aside) < (self.span - self._width) / 2 + SLACK
+            if level and self._width / 2 < way * along <= self._depth + SLACK:
+                yield id
+
+    @cached_property
+    def facing(self) -> list[int]:
+        """The enemies who have a clear way into it."""
+        bodies, survey = self._position.bodies, self._position.survey
+        return [
+            id
+            for id in self._standing_at(1)
+            if bodies[id].opposes(self._left) and survey.way_clear(id, self.place_for(id))
+        ]
+
+    @cached_property
+    def reserve(self) -> int | None:
+        """The man whose part it is to close it."""
+        position = self._position
+        behind = (id for id in self._standing_at(-1) if position.in_rear_rank(id))
+        return next((id for id in behind if position.bodies[id].side == self._left.side), None)
+
+    @property
+    def guards(self) -> tuple[int, ...]:
+        return *filter(None, [self.reserve]), self.link.left, self.link.right
+
+    @cached_property
+    def contested(self) -> bool:
+        """An enemy fell in it and another stands before it, so it has to be won back."""
+        return bool(self.facing) and any(
+            body.opposes(self._left)
+            and distance_to(body.at, self._left.at, self._right.at) <= body.radius + SLACK
+            for body in self._position.fallen
+        )
+
+
+def gaps_of(position: Position) -> list[Gap]:
+    links = (link for line in position.survey.lines for link in line.links if link.gap)
+    return [gap for link in links if (gap := Gap(position, link)).roomy]
+
+
+def file_of(position: Position, first: int) -> list[int]:
+    """A man and those who stand in line behind him."""
+    file = [first]
+    while True:
+        last = position.bodies[file[-1]]
+        depth = position.house["rank_depth"] * last.width
+        for id in position.survey.near(last.at, depth):
+            body = position.bodies[id]
+            along, aside = frame(last.at, last.facing, body.at)
+            behind = -depth - SLACK <= along < -last.radius and abs(aside) <= last.radius + SLACK
+            if behind and id not in file and body.side == last.side and body.forms_line:
+                file.append(id)
+                break
+        else:
+            return file
+
+
+def formation(position: Position, member: int) -> list[int]:
+    """His line, with the ranks before and behind it."""
+    found, side = [member], position.bodies[member].side
+    known = {member}
+    for id in found:
+        body = position.bodies[id]
+        near = position.survey.near(body.at, position.house["rank_depth"] * body.width)
+        for other in (*position.line_of[id].members, *near):
+            if (
+                other not in known
+                and other in position.line_of
+                and position.bodies[other].side == side
+            ):
+                known.add(other)
+                found.append(other)
+    return found

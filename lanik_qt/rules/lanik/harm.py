@@ -1,0 +1,227 @@
+"""What each kind of damage does to its victim."""
+
+import math
+
+from lanik_qt.model.plane import metres
+from lanik_qt.model.reports import Report, StrikeId
+from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS, Fighter
+from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.lanik import arms, tables
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.gear import ON_FOOT
+from lanik_qt.rules.lanik.health import (
+    bleeds,
+    damage_taken,
+    immobilised,
+    injury,
+    is_out,
+    share_lost,
+)
+from lanik_qt.rules.lanik.scores import Blow
+from lanik_qt.rules.lanik.sheet import sheet_of, write
+from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of
+from lanik_qt.rules.lanik.switch import make_switch, settle
+from lanik_qt.rules.play import Play
+
+COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+
+
+def direction(play: Play, strike: StrikeId, what: str) -> int:
+    """An index into the compass."""
+    return play.dice.roll(Throw(strike, "way", 8, f"Which way {what} goes: 1 is east, 3 south")) - 1
+
+
+class Harm:
+    """One blow's damage. If it is `pending`, it takes effect when the segment ends."""
+
+    def __init__(
+        self, play: Play, battle: Battle, blow: Blow, strike: StrikeId, *, pending: bool
+    ) -> None:
+        self._play, self._battle, self._blow, self._strike = play, battle, blow, strike
+        self._pending, self._id = pending, blow.target
+
+    def _roll(self, purpose: str, sides: int, prompt: str) -> int:
+        return self._play.dice.roll(Throw(self._strike, purpose, sides, prompt))
+
+    def _tell(self, text: str, detail: str = "") -> None:
+        self._play.tell(Report("order", text, detail, target=self._id))
+
+    def do(self, damage: int) -> None:
+        play, id, blow = self._play, self._id, self._blow
+        if blow.kind == "switch":
+            if blow.switch:
+                note(play, id, later=(*standing_of(play.fighters[id]).later, blow.switch))
+            return
+        note(play, id, hurt=True, **({} if self._pending else {"staggered": True}))
+        if blow.kind == "disarm":
+            self._disarm(damage)
+        elif blow.kind == "mount":
+            self._wound_mount(damage)
+        elif damage := self._loosen(damage):
+            if blow.kind == "grapple":
+                self._then(Effect("grip", NO_ONE if blow.shot else blow.actor, damage))
+            elif blow.kind == "impact":
+                self._batter(damage)
+            else:
+                self._hurt(damage, 0)
+
+    def _then(self, effect: Effect) -> None:
+        play, id = self._play, self._id
+        if self._pending:
+            note(play, id, later=(*standing_of(play.fighters[id]).later, effect))
+        else:
+            take_effect(play, self._battle, id, effect)
+
+    def _loosen(self, damage: int) -> int:
+        """Damage to a grappler comes off his grip first. What is left of it is returned."""
+        play, actor, name = self._play, self._blow.actor, self._blow.victim
+        grips = dict(standing_of(play.fighters[actor]).grips)
+        if self._id not in grips:
+            return damage
+        if sheet_of(play.fighters[self._id]).absorbs and self._blow.kind != "grapple":
+            self._tell(f"{name} absorbs it and keeps his grip")
+            return damage
+        loosened = min(damage, grips[self._id])
+        grips[self._id] -= loosened
+        note(play, actor, grips=tuple(grip for grip in grips.items() if grip[1]))
+        left = damage - loosened
+        rest = f"The other {left} count{'s' * (left == 1)} against him." if left else ""
+        held = f"loosens his grip to {grips[self._id]}" if grips[self._id] else "loses his grip"
+        self._tell(f"{name} {held}", rest or "He takes no damage.")
+        return left
+
+    def _batter(self, damage: int) -> None:
+        name, health = self._blow.victim, sheet_of(self._play.fighters[self._id]).health
+        concussion, knocked = damage // 2, False
+        if damage % 2:
+            concussion += self._roll("odd point", 2, "The odd point: 1 wounds, 2 concusses") - 1
+        detail = ""
+        if concussion:
+            roll = self._roll("knock-out", health, f"{name} is knocked out on {concussion} or less")
+            knocked = roll <= concussion
+            detail = f"Knock-out on {concussion} or less of d{health}: rolled {roll}."
+        self._tell(f"{name}: {damage - concussion} wound, {concussion} concussion", detail)
+        self._hurt(damage - concussion, concussion)
+        if knocked:
+            minutes = concussion * self._play.house["knock_out_minutes"]
+            self._then(Effect("knock out", self._blow.actor, round(minutes * tables.MINUTE)))
+
+    def _hurt(self, wounds: int, concussion: int) -> None:
+        play, id = self._play, self._id
+        before = play.fighters[id]
+        sheet = sheet_of(before)
+        if sheet.asleep and (left := sheet.health - damage_taken(before)) > 0:
+            self._tell(f"{before.name} was asleep, and loses all his health first")
+            wounds += left * (self._blow.kind != "impact")
+            concussion += left * (self._blow.kind == "impact")
+        play.change(id, wounds=min(MOST_WOUNDS, before.wounds + wounds))
+        if concussion or sheet.tended:
+            total = min(MOST_WOUNDS, sheet.concussion + concussion)
+            write(play, id, concussion=total, tended=sheet.tended and not wounds)
+        if self._pending:
+            note(play, id, pending=standing_of(before).pending + wounds + concussion)
+            if damage_taken(before) < sheet.health <= damage_taken(play.fighters[id]):
+                self._tell(
+                    f"{before.name} will fall", "The damage takes effect when the segment ends."
+                )
+        else:
+            tell_injury(play, before)
+
+    def _disarm(self, damage: int) -> None:
+        play, id, house, blow = self._play, self._id, self._play.house, self._blow
+        body, survey = self._battle.bodies[id], self._battle.survey
+        if damage < house["disarm_drop"]:
+            self._then(Effect("unsteady", blow.actor))
+            return
+        at = arms.at_his_feet(play, id, body.radius)
+        if damage >= house["disarm_fling"]:
+            far = self._roll("fling", int(house["fling_die"]), "How many metres the weapon flies")
+            way = 45 * direction(play, self._strike, "the weapon")
+            at = survey.flung(body.at, way, far)
+        self._then(Effect("disarm", NO_ONE if blow.shot else blow.actor, at=at))
+
+    def _wound_mount(self, damage: int) -> None:
+        play, id = self._play, self._id
+        sheet = sheet_of(play.fighters[id])
+        write(play, id, mount_wounds=min(MOST_WOUNDS, sheet.mount_wounds + damage))
+        if sheet.mounted and sheet.mount_wounds + damage >= sheet.mount.health:
+            die = int(play.house["unhorsed_die"])
+            fall = self._roll("fall", die, f"Damage to {play.fighters[id].name} from the fall")
+            self._then(Effect("unhorse", self._blow.actor, fall))
+
+
+def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
+    before, kind = play.fighters[id], effect.kind
+    name, sheet = before.name, sheet_of(before)
+    if kind == "knock out":
+        write(play, id, knocked_out=min(MOST_SEGMENTS, max(sheet.knocked_out, effect.amount)))
+        play.change(id, posture="lying")
+        detail = f"He comes round in {effect.amount} segments."
+        play.tell(Report("fall", f"{name} is knocked out", detail, target=id))
+    elif kind == "grip":
+        _grip(play, id, effect)
+    elif kind == "unsteady":
+        note(play, id, unsteady=True)
+        play.tell(
+            Report("order", f"{name} keeps his weapon", "His next attack is at −1.", target=id)
+        )
+    elif kind == "disarm":
+        if effect.at and (slot := arms.wielded(sheet, hand_to_hand=id in battle.contacts)):
+            weapon = arms.lose(play, id, slot)
+            arms.lay_down(play, weapon, effect.at)
+            far = math.dist(before.at, effect.at)
+            where = "at his feet" if far < battle.bodies[id].radius + 0.2 else f"{metres(far)} away"
+            play.tell(
+                Report("order", f"{name} loses his {weapon.name}", f"It lies {where}.", target=id)
+            )
+    elif kind == "unhorse":
+        if sheet.mounted:
+            write(play, id, mount=ON_FOOT, mount_wounds=0)
+            wounds = min(MOST_WOUNDS, before.wounds + effect.amount)
+            play.change(
+                id,
+                posture="lying",
+                wounds=wounds,
+                elevation=0.0 if sheet.mount.wings != "none" else before.elevation,
+            )
+            detail = f"He is thrown, and takes {effect.amount} from the fall."
+            play.tell(Report("fall", f"{name}’s {sheet.mount.name} goes down", detail, target=id))
+            tell_injury(play, before)
+    else:
+        needed = [effect.by] if kind in ("wedge", "retake") else [effect.by, id]
+        if all(n in play.fighters and not is_out(play.fighters[n], play.house) for n in needed):
+            make_switch(play, battle, id, effect, kind)
+
+
+def _grip(play: Play, id: int, grip: Effect) -> None:
+    before = play.fighters[id]
+    grips = dict(standing_of(before).grips)
+    grips[grip.by] = grips.get(grip.by, 0) + grip.amount
+    note(play, id, grips=tuple(grips.items()))
+    switched = standing_of(before).switched
+    if grip.by != NO_ONE and not (switched and switched[1] == "close"):
+        settle(play, id, grip.by, "close")
+    total = sum(grips.values())
+    if immobilised(play.fighters[id]) and not immobilised(before):
+        play.tell(Report("fall", f"{before.name} is immobilised", f"Held by {total}.", target=id))
+    else:
+        detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."
+        play.tell(Report("order", f"{before.name} is held by {total}", detail, target=id))
+
+
+def tell_injury(play: Play, before: Fighter) -> None:
+    """Says so if he has fallen since, or has come to be worse off."""
+    now, house = play.fighters[before.id], play.house
+    hurt = injury(now, house)
+    if hurt is None or hurt == injury(before, house):
+        return
+    lost = f"{min(share_lost(now), 999)}% of his body points lost"
+    blood = ", and bleeding" if bleeds(now, house) else ""
+    if sheet_of(now).machine:
+        if not is_out(before, house):
+            play.tell(Report("fall", f"{now.name} is wrecked", target=now.id))
+    elif is_out(now, house) and not is_out(before, house):
+        detail = f"{hurt.capitalize()}: {lost}{blood}."
+        play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
+    else:
+        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))

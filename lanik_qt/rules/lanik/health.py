@@ -1,0 +1,82 @@
+"""Damage points, body points, and what keeps a fighter from acting."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from lanik_qt.model.state import Fighter, House
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.gear import Wings
+from lanik_qt.rules.lanik.sheet import sheet_of
+from lanik_qt.rules.lanik.standing import standing_of
+
+Injury = Literal["crippled", "down", "dying", "dead", "destroyed"]
+_GRAVEST_FIRST: tuple[Injury, ...] = ("destroyed", "dead", "dying", "down")
+
+
+def damage_taken(fighter: Fighter) -> int:
+    sheet = sheet_of(fighter)
+    return fighter.wounds + sheet.concussion + sheet.fatigue
+
+
+def damage_in_effect(fighter: Fighter) -> int:
+    return max(0, damage_taken(fighter) - standing_of(fighter).pending)
+
+
+def healed(fighter: Fighter) -> Fighter:
+    sheet = sheet_of(fighter)
+    whole = replace(sheet, concussion=0, fatigue=0, mount_wounds=0, knocked_out=0, stunned=0)
+    return replace(fighter, wounds=0, sheet=replace(whole, fights_on=False, tended=False))
+
+
+def share_lost(fighter: Fighter) -> int:
+    """Of his body points, in percent. It is negative while he has health left."""
+    health = sheet_of(fighter).health
+    return (damage_in_effect(fighter) - health) * 100 // health
+
+
+def injury(fighter: Fighter, house: House) -> Injury | None:
+    lost = share_lost(fighter)
+    if lost < 0:
+        return None
+    return next((name for name in _GRAVEST_FIRST if lost >= house[f"body_{name}"]), "crippled")
+
+
+def is_out(fighter: Fighter, house: House) -> bool:
+    sheet = sheet_of(fighter)
+    if damage_in_effect(fighter) >= sheet.health:
+        return not (sheet.fights_on and injury(fighter, house) == "crippled")
+    return sheet.knocked_out > 0
+
+
+def bleeds(fighter: Fighter, house: House) -> bool:
+    """Concussion and fatigue draw no blood."""
+    sheet = sheet_of(fighter)
+    open_wounds = fighter.wounds >= sheet.health and not (sheet.tended or sheet.bloodless)
+    return open_wounds and not sheet.machine and injury(fighter, house) in ("crippled", "down")
+
+
+def immobilised(fighter: Fighter) -> bool:
+    return standing_of(fighter).grip >= tables.IMMOBILISING_GRIP
+
+
+def flight(fighter: Fighter) -> Wings:
+    """How he flies, if he is in the air."""
+    if fighter.elevation <= 0:
+        return "none"
+    sheet = sheet_of(fighter)
+    return sheet.mount.wings if sheet.mounted else sheet.wings
+
+
+def helpless(fighter: Fighter) -> str | None:
+    """Why he can do nothing at all, as it reads after his name."""
+    sheet = sheet_of(fighter)
+    if sheet.asleep:
+        return "is asleep"
+    if sheet.stunned:
+        return "is stunned"
+    if sheet.surprised:
+        return "is surprised"
+    if immobilised(fighter):
+        return "is immobilised"
+    return "cannot steady himself in the air" if flight(fighter) == "unstable" else None

@@ -1,0 +1,96 @@
+"""Where a fighter stands in the turn order and in his fight."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lanik_qt.model.board import Place
+from lanik_qt.model.state import Fighter, Status
+from lanik_qt.rules.play import Play
+
+# In place of a fighter's id: the holder of a net's grip, or the target of a blow at a wall.
+NO_ONE = 0
+
+Settled = Literal["close", "duel"]
+Switch = Literal["close", "open", "part", "break", "rejoin", "wedge", "throw back", "retake"]
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """What a blow does to its victim besides damage."""
+
+    kind: Literal["knock out", "grip", "unsteady", "disarm", "unhorse"] | Switch
+    by: int
+    amount: int = 0
+    at: Place | None = None
+
+
+class Stare(Struct, frozen=True):
+    """A psychic duel under way."""
+
+    rival: int
+    points: int = 0
+    exchanges: int = 0
+
+
+class Clocks(Struct, frozen=True, omit_defaults=True):
+    """Segments counted toward each thing that happens once a minute."""
+
+    concussion: int = 0
+    bleeding: int = 0
+    exertion: int = 0
+    rest: int = 0
+    checks: int = 0  # fatigue checks passed since the last failure
+    dies_in: int | None = None  # minutes
+
+
+class Standing(Struct, Status, frozen=True, omit_defaults=True):
+    foe: int | None = None  # whom he has come to blows with
+    role: Literal["attack", "defend"] | None = None  # in a duel with that foe
+    arrived: int = 0  # later arrivals have higher numbers
+    aim: int | None = None  # whom he last shot at, or is charging
+    run_up: float = 0.0  # of a charge that is still under way
+    loading: int | None = None  # one man's segments of work left; None before the first shot
+    risen: int = 0  # segments until he ducks again
+    reeling: bool = False  # he took damage in the previous segment
+    step: float = 0.0  # what is left of the step that he earned as a loner
+    switched: tuple[int, Settled] | None = None  # against whom, and to what
+    grips: tuple[tuple[int, int], ...] = ()  # who holds him, by how many points
+    unsteady: bool = False  # his weapon was nearly knocked away
+    holding: bool = False  # he waits for the GM's word
+    fought: bool = False  # he has attacked or been attacked in an earlier segment
+    fleeing: bool = False
+    quarry: int | None = None  # who fled from him
+    stare: Stare | None = None
+    clocks: Clocks = Clocks()
+
+    # The rest lasts one segment.
+    moved: float = 0.0
+    retreated: float = 0.0
+    struck: tuple[int, ...] = ()
+    wounded: tuple[int, ...] = ()
+    spent: bool = False  # he used the segment for something other than a blow
+    shot: bool = False
+    hurt: bool = False
+    staggered: bool = False  # hurt by a blow that took effect at once
+    pending: int = 0  # damage that takes effect when the segment ends
+    later: tuple[Effect, ...] = ()  # and what else does
+    stooping: int | None = None  # for this dropped weapon
+
+    @property
+    def acted(self) -> bool:
+        return self.spent or bool(self.struck)
+
+    @property
+    def grip(self) -> int:
+        return sum(points for _, points in self.grips) if self.grips else 0
+
+
+def standing_of(fighter: Fighter) -> Standing:
+    assert isinstance(fighter.status, Standing)
+    return fighter.status
+
+
+def note(play: Play, id: int, **fields: Any) -> None:
+    """Changes a fighter's standing."""
+    play.change(id, status=replace(standing_of(play.fighters[id]), **fields))

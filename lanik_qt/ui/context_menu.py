@@ -1,0 +1,88 @@
+"""The menu of a right-click on the map."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from lanik_qt.engine.session import best_attack
+from lanik_qt.model import commands as c
+from lanik_qt.rules.protocol import Assessment
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.orders import Orders
+from lanik_qt.ui.panels.widgets import literal
+from lanik_qt.ui.table import Table
+
+
+def show_menu(table: Table, orders: Orders, position: QPoint) -> None:
+    desk, place = table.desk, table.view.place(QPointF(position))
+    id, spot = table.scene.tokens.at(place), table.scene.wall_at(place)
+    menu = QMenu(table)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if id is not None:
+        _on_a_fighter(menu, desk, orders, id)
+    elif spot and desk.actor is not None:
+        desk.point_at_wall(spot.at)
+        if desk.aim:
+            _offer(menu, desk, f"Attack the {spot.wall.kind}", desk.aim)
+    if menu.isEmpty():
+        menu.deleteLater()
+    else:
+        menu.popup(table.view.mapToGlobal(position))
+
+
+def _offer(menu: QMenu, desk: Desk, label: str, found: Assessment) -> None:
+    label += f"\t{found.chance:.0%}" * found.allowed
+    entry = menu.addAction(label, partial(desk.submit, found.attack))
+    entry.setEnabled(found.allowed)
+    entry.hovered.connect(partial(desk.show, found))
+
+
+def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
+    fighters, bodies = desk.game.fighters, desk.session.survey.bodies
+    if desk.actor is not None and bodies[desk.actor].side != bodies[id].side:
+        _attacks(menu, desk, orders, desk.actor, id)
+    elif id not in desk.selection:
+        desk.select([id])
+
+    def on_him(label: str, order: Callable[[], None], into: QMenu = menu) -> QAction:
+        def act() -> None:
+            desk.select(desk.selection if id in desk.selection else [id])
+            order()
+
+        return into.addAction(literal(label), act)
+
+    deeds = menu if id in desk.selection else menu.addMenu(literal(f"Let {fighters[id].name} act"))
+    for deed in desk.session.judge.deeds(id):
+        on_him(deed.label, partial(orders.perform, deed.name), deeds).setEnabled(not deed.reason)
+    menu.addSeparator()
+    on_him(f"Edit {fighters[id].name}", orders.edit)
+    on_him("Change posture", orders.next_posture)
+    on_him("Duplicate", orders.duplicate)
+    on_him("Remove", orders.remove)
+    if any(actor == id for actor, _ in desk.game.pairings):
+        menu.addAction("Pair him automatically again", lambda: desk.submit(c.Pair(id, None)))
+
+
+def _attacks(menu: QMenu, desk: Desk, orders: Orders, actor: int, target: int) -> None:
+    judge, labels = desk.session.judge, desk.session.ruleset.actions
+    natural = best_attack(judge, actor, target)
+    attack = natural.attack
+    assert isinstance(attack, c.Attack)
+    for action in judge.actions(actor, target):
+        _offer(menu, desk, labels[action], judge.assess(c.Attack(actor, target, action)))
+        for kind in natural.kinds if action == attack.action else ():
+            if kind != natural.kind:
+                _offer(
+                    menu,
+                    desk,
+                    f"{labels[action]}: {kind}",
+                    judge.assess(replace(attack, damage=kind)),
+                )
+    names = (literal(desk.game.fighters[id].name) for id in (actor, target))
+    menu.addAction(f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
+    menu.addAction("Override measurements…", lambda: orders.override(attack))
+    menu.addSeparator()

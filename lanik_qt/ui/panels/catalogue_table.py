@@ -1,0 +1,116 @@
+"""One catalogue as an editable table."""
+
+from typing import Any
+
+from msgspec import inspect as types
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from lanik_qt.engine.editing import shown
+from lanik_qt.files import tables
+from lanik_qt.files.armoury import Armoury, Cells
+from lanik_qt.files.spreadsheet import read_cell
+from lanik_qt.model.errors import BadInput
+from lanik_qt.ui import theme
+from lanik_qt.ui.panels.rows import Index
+
+_ROLE = Qt.ItemDataRole
+
+
+class CatalogueModel(QAbstractTableModel):
+    edited, refused = Signal(str), Signal(str)  # the row's name; the cause
+
+    def __init__(self, armoury: Armoury, parent: QObject) -> None:
+        super().__init__(parent)
+        self._armoury, self.name = armoury, armoury.names[0]
+        self.keys: list[str] = []
+        self.rows: list[Cells] = []
+
+    def load(self, name: str, wanted: str) -> None:
+        armoury = self._armoury
+        self.beginResetModel()
+        self.name, self.keys = name, list(armoury.columns(name))
+        rows = armoury.rows(name).items()
+        self.rows = [armoury.cells(name, row) for key, row in rows if tables.plain(wanted) in key]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.keys)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role != _ROLE.DisplayRole or orientation != Qt.Orientation.Horizontal:
+            return None
+        return self.keys[section].rpartition(".")[2].replace("_", " ")
+
+    def row_name(self, row: int) -> str:
+        return str(self.rows[row]["name"])
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        # Scenarios and creatures know our rows by their names.
+        fixed = not index.column() and self._armoury.is_ours(self.name, self.row_name(index.row()))
+        return super().flags(index) if fixed else super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        key = self.keys[index.column()]
+        value = self.rows[index.row()][key]
+        if role in (_ROLE.DisplayRole, _ROLE.EditRole):
+            return "" if value is None else shown(value)
+        if role == _ROLE.ForegroundRole:
+            if not index.column() and self._armoury.is_own(self.name, str(value)):
+                return QColor(theme.current().accent)
+            if value == self._armoury.columns(self.name)[key].default:
+                return QColor(theme.current().muted)
+        return None
+
+    def choices(self, column: int) -> list[str]:
+        kind = self._armoury.columns(self.name)[self.keys[column]].kind
+        blank = [""] * isinstance(kind, types.UnionType)
+        kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
+        if isinstance(kind, types.StructType):
+            return sorted(self._armoury.catalogues[kind.cls], key=str.casefold)
+        if isinstance(kind, types.LiteralType):
+            return [*blank, *map(str, kind.values)]
+        return ["no", "yes"] if isinstance(kind, types.BoolType) else []
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        armoury, key, old = self._armoury, self.keys[index.column()], self.rows[index.row()]
+        if value == self.data(index):
+            return False
+        try:
+            where = f"“{key}” of {old['name']}"
+            new = old | {key: read_cell(armoury, self.name, key, str(value), where)}
+            if key == "name":
+                armoury.rename(self.name, str(old["name"]), str(new["name"]))
+            else:
+                armoury.put(self.name, [{"name": old["name"], key: new[key]}])
+        except BadInput as error:
+            self.refused.emit(str(error))
+            return False
+        self.rows[index.row()] = new
+        self.dataChanged.emit(self.index(index.row(), 0), index)
+        self.edited.emit(str(new["name"]))
+        return True
+
+
+class CellDelegate(QStyledItemDelegate):
+    """A cell with a few possible values gets a list."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        model = index.model()
+        if not (isinstance(model, CatalogueModel) and (choices := model.choices(index.column()))):
+            return super().createEditor(parent, option, index)
+        box = QComboBox(parent)
+        box.addItems(choices)
+        box.view().setMinimumWidth(box.sizeHint().width())
+        box.activated.connect(lambda: self.commitData.emit(box))
+        return box
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QComboBox):
+            model.setData(index, editor.currentText())
+        else:
+            super().setModelData(editor, model, index)

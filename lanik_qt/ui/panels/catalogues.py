@@ -1,0 +1,143 @@
+"""The GM's own catalogues: editing, adding, importing and exporting rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lanik_qt.files import spreadsheet, tables
+from lanik_qt.files.armoury import Cells
+from lanik_qt.model.errors import BadInput
+from lanik_qt.ui import dialogs, theme
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
+from lanik_qt.ui.panels.widgets import button, text
+
+_ABOUT = (
+    "All these numbers are house. Type over a cell to change it; rows of your own are in colour."
+    " They are kept in your Lanik folder. Fighters already on a map keep the gear that they have."
+)
+
+
+class CatalogueDialog(QDialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk, self._armoury = desk, desk.armoury
+        self.setWindowTitle("Catalogues")
+        self.tabs, self.search, self.view = QTabBar(), QLineEdit(), QTableView()
+        self.model, self.status = CatalogueModel(self._armoury, self), text()
+        for name in self._armoury.names:
+            self.tabs.addTab(name.capitalize())
+        self.tabs.setDrawBase(False)
+        self.search.setPlaceholderText("Search")
+        self.search.setAccessibleName("Search")
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(CellDelegate(self))
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.verticalHeader().hide()
+        self.view.verticalHeader().setDefaultSectionSize(24)
+        self.view.horizontalHeader().setResizeContentsPrecision(80)
+        self.add, self.drop = button("Add a copy", self._add), button("Remove", self._drop)
+        self.read, self.write = (
+            button("Import CSV…", self._import),
+            button("Export CSV…", self._export),
+        )
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._load)
+        self.search.textChanged.connect(self._load)
+        self.model.edited.connect(lambda row: self._done(f"“{row}” is saved."))
+        self.model.refused.connect(self._complain)
+        self.view.selectionModel().currentChanged.connect(self._follow)
+        self._load()
+        self._complain(self._armoury.fault)
+
+    def _lay_out(self) -> None:
+        top, bottom, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.tabs)
+        top.addStretch()
+        top.addWidget(self.search)
+        for widget in (self.add, self.drop, self.read, self.write):
+            bottom.addWidget(widget)
+        bottom.addStretch()
+        bottom.addWidget(button("Close", self.close))
+        layout.addWidget(text(_ABOUT, "muted"))
+        layout.addLayout(top)
+        layout.addWidget(self.view, 1)
+        layout.addWidget(self.status)
+        layout.addLayout(bottom)
+        self.resize(1080, 580)
+
+    def _load(self) -> None:
+        self.model.load(self._armoury.names[self.tabs.currentIndex()], self.search.text())
+        self.view.resizeColumnsToContents()
+        self._follow()
+
+    def _chosen(self) -> str | None:
+        index = self.view.currentIndex()
+        return self.model.row_name(index.row()) if index.isValid() else None
+
+    def _follow(self) -> None:
+        name, row = self.model.name, self._chosen()
+        self.drop.setEnabled(row is not None and self._armoury.is_own(name, row))
+        self.drop.setText("Back to ours" if row and self._armoury.is_ours(name, row) else "Remove")
+        self.add.setText("Add a copy" if row else "Add a row")
+
+    def _complain(self, words: str) -> None:
+        self.status.setStyleSheet(f"color: {theme.current().bad}")
+        self.status.setText(words)
+
+    def _done(self, words: str) -> None:
+        self.status.setStyleSheet("")
+        self.status.setText(words)
+        self._follow()
+        self._desk.stocked.emit()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            self._complain(str(error))
+
+    def _add(self) -> None:
+        name, index = self.model.name, self.view.currentIndex()
+        cells: Cells = self.model.rows[index.row()] if index.isValid() else {"name": "new"}
+        names = (f"{str(cells['name'])[:190]} {n}" for n in count(2))
+        new = next(each for each in names if tables.plain(each) not in self._armoury.rows(name))
+        with self._reporting():
+            self._armoury.put(name, [cells | {"name": new}])
+            self.search.clear()
+            self._load()
+            self.view.setCurrentIndex(self.model.index(self.model.rowCount() - 1, 0))
+            self._done(f"“{new}” is added. Type its name.")
+            self.view.edit(self.view.currentIndex())
+
+    def _drop(self) -> None:
+        name, row = self.model.name, self._chosen()
+        if row and dialogs.may_discard(self, f"Discard your own “{row}”? This cannot be undone."):
+            with self._reporting():
+                self._armoury.forget(name, row)
+                self._load()
+                self._done(f"Your “{row}” is removed.")
+
+    def _import(self) -> None:
+        with self._reporting():
+            if path := dialogs.file_to_open(self, "Spreadsheets", (".csv", ".tsv", ".txt")):
+                rows = spreadsheet.import_rows(self._armoury, self.model.name, path)
+                self._load()
+                self._done(f"Read {rows} {self.model.name} from {path.name}.")
+
+    def _export(self) -> None:
+        with self._reporting():
+            if path := dialogs.file_to_write(self, self.model.name, "Spreadsheet", ".csv"):
+                spreadsheet.export_rows(self._armoury, self.model.name, path)
+                self._done(f"Wrote {path.name}.")

@@ -1,0 +1,63 @@
+"""Lays a circle, a cone or a line, and selects whoever is inside."""
+
+import math
+from typing import get_args
+
+from PySide6.QtCore import Qt
+
+from lanik_qt.model.board import Shape, Template
+from lanik_qt.model.commands import Lay, TakeUp
+from lanik_qt.model.plane import Point, toward
+from lanik_qt.ui.map.templates import template_marks
+from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.tools.tool import Pointer, Tool
+
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+_STEP = 0.5  # metres
+
+
+class TemplateTool(Tool):
+    cursor = Qt.CursorShape.CrossCursor
+    hint = (
+        "Drag from where it starts. Those inside are listed in the log and selected"
+        " · Click a template’s start to remove it · Esc: back to play"
+    )
+
+    def __init__(self, presenter: Presenter, shape: Shape) -> None:
+        self._desk, self._scene, self._shape = presenter.desk, presenter.scene, shape
+        self._presenter, self._dragged = presenter, False
+        self._start: Point | None = None
+
+    def _template(self, pointer: Pointer) -> Template | None:
+        far = round(math.dist(self._start, pointer.at) / _STEP) * _STEP if self._start else 0
+        if not (self._start and far):
+            return None
+        return Template(self._shape, self._start, toward(self._start, pointer.at, far))
+
+    def press(self, pointer: Pointer) -> None:
+        self._start, self._dragged = self._presenter.anchored(pointer.at), False
+
+    def drag(self, pointer: Pointer) -> None:
+        template, self._dragged = self._template(pointer), True
+        desk = self._desk
+        self._scene.tool.show(
+            template_marks(template, desk.game, desk.session.survey) if template else ()
+        )
+
+    def release(self, pointer: Pointer) -> None:
+        desk, start = self._desk, self._start
+        template = self._template(pointer) if self._dragged else None
+        self.leave()
+        if template:
+            desk.submit(Lay(template))
+            desk.select(desk.session.survey.inside(template).caught)
+        elif start:
+            near = max(0.3, 10 / self._scene.zoom)
+            desk.submit(
+                TakeUp(tuple(t for t in desk.game.templates if math.dist(t.start, start) <= near))
+            )
+
+    def leave(self) -> bool:
+        self._start, self._dragged = None, False
+        self._scene.tool.show()
+        return False
