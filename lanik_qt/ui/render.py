@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -18,6 +18,7 @@ from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
 
 _LONG_SIDE = 1920
+_LABEL_OFFSET = 1000
 PREVIEW = QSize(640, 360)
 
 
@@ -31,7 +32,9 @@ def _draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
     image.fill(QColor(theme.VOID))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        scene.render(painter, QRectF(image.rect()), source)
+        # Qt takes a label's offset in pixels for metres when it decides what is in view.
+        wide = QMarginsF(_LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET)
+        scene.render(painter, QRectF(image.rect()) + wide * zoom, source + wide)
     return image
 
 
