@@ -174,8 +174,8 @@ def _of_the_kind(battle: Battle, blow: Blow) -> Iterator[str]:
     elif blow.kind == "impact":
         yield f"Half is concussion. Each point of that is 1 in {sheet.health} to knock him out."
     elif blow.kind == "grapple":
-        held = battle.standing(blow.target).grip
-        yield f"Two points are −1 on his scores, and {tables.IMMOBILISING_GRIP - held} immobilise him."
+        to_go = tables.IMMOBILISING_GRIP - battle.standing(blow.target).grip
+        yield "Two points are −1 on his scores." + f" {to_go} more immobilise him." * (to_go > 0)
     elif blow.kind == "disarm":
         yield f"At {house['disarm_drop']:g} it drops, and at {house['disarm_fling']:g} it flies."
     elif blow.kind == "mount":
