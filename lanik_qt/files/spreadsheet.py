@@ -19,7 +19,9 @@ from lanik_qt.model.state import Value
 
 LARGEST = 5 * MEGABYTE
 _TITLE_ROWS = 30
-_REMARKS = ("origin", "note", "notes", "comment", "comments")  # columns that are not read
+# Columns and rows that are not read.
+_REMARKS = re.compile(r"(origin|note|comment|remark|description|source)s?")
+_TOTALS = re.compile(r"(grand|sub)?totals?:?|sum:?|average:?")
 _UNIT = re.compile(r"\s*[(\[](m|kg|m/s)[)\]]$", re.IGNORECASE)
 _FLAGS = {"yes": True, "true": True, "y": True, "x": True, "1": True}
 _FLAGS |= {"no": False, "false": False, "n": False, "0": False}
@@ -102,7 +104,7 @@ def _keys(headings: list[str], row: int, columns: Mapping[str, Column]) -> dict[
             raise BadInput(f"{_place(row, n)}: the heading “{key}” is given twice")
         if key:
             keys[n] = key
-        elif cell.strip() and tables.plain(cell) not in _REMARKS:
+        elif cell.strip() and not _REMARKS.fullmatch(tables.plain(cell)):
             guess = nearest(cell, columns)
             raise BadInput(
                 f"{_place(row, n)}: unknown heading “{cell[:40]}”; did you mean “{guess}”?"
@@ -118,7 +120,9 @@ def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
     body = [
         (number, row)
         for number, row in enumerate(rest, top + 2)
-        if any(cell.strip() for cell in row) and row != headings
+        if (first := next(filter(str.strip, row), None))
+        and row != headings
+        and not _TOTALS.fullmatch(tables.plain(first))
     ]
     if len(body) > MOST_ROWS:
         raise BadInput(f"it has more than the limit of {MOST_ROWS:,} rows")
@@ -135,8 +139,8 @@ def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
         where = _place(number, next(n for n in keys if keys[n] == "name"), "name")
         if len(keys) > 1 and sum(bool(row[n].strip()) for n in keys if n < len(row)) == 1:
             raise BadInput(f"{where}: “{cells['name']}” has a name and nothing else")
-        if (first := seen.setdefault(tables.plain(str(cells["name"])), number)) != number:
-            raise BadInput(f"{where}: “{cells['name']}” is also in row {first}")
+        if (other := seen.setdefault(tables.plain(str(cells["name"])), number)) != number:
+            raise BadInput(f"{where}: “{cells['name']}” is also in row {other}")
         yield cells
 
 

@@ -15,10 +15,13 @@ from lanik_qt.model.plane import Path, Point, distance_to, foot
 
 
 def wall_at(point: Point, within: float, barriers: Barriers) -> WallSpot | None:
-    pieces = barriers.near(point, point, within)
+    """An open doorway is none, even with its jamb nearby."""
+    pieces = barriers.index.near(point, point, within)
     if not pieces:
         return None
     piece = min(pieces, key=lambda p: (round(distance_to(point, p.a, p.b), 3), p.kind != "door"))
+    if piece.wall in barriers.open_doors:
+        return None
     return WallSpot(barriers.index.walls[piece.wall], foot(point, piece.a, piece.b))
 
 

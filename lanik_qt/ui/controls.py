@@ -74,7 +74,7 @@ class Controls(QObject):
         action(menu, "Change posture", "C", orders.next_posture)
         menu.addSeparator()
         self.options = {}
-        rules = menu.addMenu("Optional rules")
+        rules = self.optional_rules = menu.addMenu("Optional rules")
         for option in desk.session.ruleset.options:
             self.options[option.key] = action(
                 rules, option.label, "", partial(self._opt, option.key)

@@ -21,9 +21,9 @@ from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.psychic import stare_blow
 from lanik_qt.rules.lanik.rolls import break_chance
 from lanik_qt.rules.lanik.scores import Blow
-from lanik_qt.rules.lanik.siege import ASIDE, Siege
+from lanik_qt.rules.lanik.siege import Siege
 from lanik_qt.rules.lanik.standing import Switch
-from lanik_qt.rules.lanik.structure import structure, structure_left
+from lanik_qt.rules.lanik.structure import ASIDE, structure, structure_left
 from lanik_qt.rules.lanik.switch import WORDS
 from lanik_qt.rules.lanik.turns import needs_initiative, out_of_turn
 from lanik_qt.rules.protocol import Assessment, Measurement

@@ -15,8 +15,9 @@ from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
 from lanik_qt.rules.lanik.psychic import planned_stare, rival, stare_blow, stare_down
 from lanik_qt.rules.lanik.recovery import pass_segment, wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
-from lanik_qt.rules.lanik.siege import ASIDE, planned_siege
+from lanik_qt.rules.lanik.siege import planned_siege
 from lanik_qt.rules.lanik.standing import NO_ONE, Standing, note, standing_of
+from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.switch import WORDS, step_up
 from lanik_qt.rules.lanik.turns import due, next_role
 from lanik_qt.rules.lanik.volleys import batter, loose_shots
@@ -158,15 +159,18 @@ def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[
         unsteady=old.unsteady,
         holding=old.holding,
         fought=has_fought,
-        fleeing=old.fleeing and old.moved > 0,
-        quarry=old.quarry if old.quarry in battle.fighters and _flees(battle, old.quarry) else None,
+        fleeing=old.fleeing and _flees(battle, id),
+        quarry=old.quarry if old.quarry and _flees(battle, old.quarry) else None,
         stare=old.stare if other and not stare_blow(battle, id, other).reason else None,
         clocks=old.clocks,
     )
 
 
-def _flees(battle: Battle, id: int | None) -> bool:
-    return id is not None and battle.standing(id).fleeing and not battle.bodies[id].fallen
+def _flees(battle: Battle, id: int) -> bool:
+    """He is fleeing until he stands for a segment."""
+    if id not in battle.fighters or battle.bodies[id].fallen:
+        return False
+    return battle.standing(id).fleeing and battle.standing(id).moved > 0
 
 
 def _forget(play: Play, battle: Battle, id: int) -> None:

@@ -13,10 +13,8 @@ from lanik_qt.rules.lanik.missile import left_to_himself, longest_shot, out_of_r
 from lanik_qt.rules.lanik.scores import Blow, Scorer
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import NO_ONE
+from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.turns import out_of_turn
-
-# A place that is named for a wall may lie this far beside it, in metres.
-ASIDE = 0.5
 
 
 class Siege:

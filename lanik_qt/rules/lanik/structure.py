@@ -1,14 +1,20 @@
 """Structure points: the damage that a wall or door has taken, and its breaking."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Dent, Wall
 from lanik_qt.model.facts import Survey, WallSpot
+from lanik_qt.model.plane import SLACK
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game, House
+from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.play import Play
+
+# A place that is named for a wall may lie this far beside it, in metres.
+ASIDE = 0.5
 
 
 def structure(wall: Wall, house: House) -> int:
@@ -50,16 +56,24 @@ def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int) -> None
             Report("order", f"The {kind} has {full - dent.damage} of {full} structure points")
         )
         return
-    board = survey.breached(game.board, replace(spot, at=dent.at), house["breach_width"])
-    doors = {door.id for door in board.doors}
-    play.set(board=board, open_doors=game.open_doors & doors)
-    # The wall beside the hole has a new id, and keeps its own dents.
-    fresh = play.measure(play.game)
-    spots = [(other, fresh.wall_at(other.at, 0.01)) for other in others]
-    open_doors = [other for other in others if other.wall in play.scene.open_doors]
-    kept = [
-        replace(other, wall=now.wall.id) for other, now in spots if now and other not in open_doors
-    ]
-    play.set(dents=(*open_doors, *kept))
-    text = f"The {kind} gives way" if kind == "door" else f"The {kind} is breached"
-    play.tell(Report("fall", text, at=dent.at))
+    _break(play, survey, replace(spot, at=dent.at), others)
+
+
+def _break(play: Play, before: Survey, spot: WallSpot, dents: Iterable[Dent]) -> None:
+    board = before.breached(play.scene.board, spot, play.house["breach_width"])
+    play.set(board=board, open_doors=play.scene.open_doors - {spot.wall.id})
+    after, kept = play.measure(play.game), []
+    for dent in dents:  # the wall beside the hole has a new id
+        if any(wall.id == dent.wall for wall in board.walls):
+            kept.append(dent)
+        elif now := after.wall_at(dent.at, SLACK):
+            kept.append(replace(dent, wall=now.wall.id))
+    play.set(dents=tuple(kept))
+    for id, fighter in list(play.fighters.items()):
+        place = sheet_of(fighter).batters
+        if place and (was := before.wall_at(place, ASIDE)):
+            now = after.wall_at(was.at, SLACK)
+            if now is None or now.wall.kind != was.wall.kind:
+                write(play, id, batters=None)
+    text = "The door gives way" if spot.wall.kind == "door" else f"The {spot.wall.kind} is breached"
+    play.tell(Report("fall", text, at=spot.at))
