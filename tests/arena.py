@@ -126,3 +126,16 @@ def totals(assessment):
 
 def parts(score):
     return {part.name: part.value for part in score.parts}
+
+
+# With it, a plain fighter rolls d10 for wounds and for impact, d20 to grapple and d8 to disarm.
+KEEN = {"name": "blade", "wound": 10, "impact": 13, "grapple": 23, "disarm": 8}
+
+
+def duel(a=(), b=(), *others, **keys):
+    """A, with a keen weapon, and B. Both need 10. A's initiative die is asked for first."""
+    pair = hero("A", 0, 0, weapon=KEEN) | dict(a), orc("B", 1.2, 0) | dict(b)
+    return Arena(*pair, *others, **keys)
+
+
+A_FIRST, B_FIRST = (6, 1), (1, 6)

@@ -97,6 +97,35 @@ class GM:
         QTest.mouseClick(widget, LEFT)
         QApplication.processEvents()
 
+    def choose(self, box, words):
+        """Picks from a drop-down list by its keys."""
+        QTest.mouseClick(box, LEFT)
+        view = box.view()
+        QTest.keyClick(view, Qt.Key.Key_Home)
+        for _ in range(box.findText(words)):
+            QTest.keyClick(view, Qt.Key.Key_Down)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.window.activateWindow()
+        QApplication.processEvents()
+
+    def pick(self, start, menu=None):
+        """Clicks the entry that starts so, in this menu or the one that is open."""
+        menu = menu or QApplication.activePopupWidget()
+        entry = next(each for each in menu.actions() if each.text().startswith(start))
+        menu.show()
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+        self.window.activateWindow()
+        QApplication.processEvents()
+
+    def roll(self, *dice):
+        """Answers the prompts of real dice."""
+        for die in dice:
+            assert self.desk.throw
+            self.type(str(die))
+
+    def state(self, name):
+        return self.desk.session.condition(self[name]).states
+
     def choose_row(self, rows, row):
         index = rows.model().index(row, 0)
         rows.scrollTo(index)

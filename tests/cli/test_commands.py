@@ -143,3 +143,21 @@ def test_a_wheel_carries_its_resources_and_maps(tmp_path):
     run = lanik("-c", script, cwd=tmp_path / "site")
     assert (run.returncode, run.stderr) == (0, "")
     assert run.stdout.startswith(str(tmp_path / "site"))
+
+
+def test_render_draws_names(scenario, tmp_path):
+    pictures = []
+    for name in ("Ann", "Bartholomew"):
+        command = ["render", scenario(hero(name, 9, 9)), "-o", str(tmp_path / "out.png")]
+        subprocess.run([sys.executable, "-m", "lanik_qt", *command], check=True)
+        pictures.append((tmp_path / "out.png").read_bytes())
+    assert pictures[0] != pictures[1]
+
+
+def test_catalogue_imports_lists_and_refuses(answer, tmp_path, capsys):
+    path = tmp_path / "shields.csv"
+    path.write_text("name;bonus;weight\npavise;4;8,5\n")
+    rows = answer("catalogue", "Shields", "--import", str(path))["rows"]
+    assert rows[-1] == {"name": "pavise", "bonus": 4, "weight": 8.5}
+    assert main(["catalogue", "weapons", "--import", str(path)]) == 2
+    assert "row 1, column B" in capsys.readouterr().err

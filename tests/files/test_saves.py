@@ -27,6 +27,18 @@ def rewrite(path, name, change):
             archive.writestr(member, change(data) if member == name else data)
 
 
+def test_a_game_of_format_2_opens_whole():
+    """A grips B by 5, C drops his mace, a door is dented and a hedge cut through."""
+    game = open_file(Path(__file__).with_name("format_2.lanik")).history.game
+    a, b, c = game.fighters.values()
+    assert (b.status.grips, b.status.switched, b.sheet.concussion) == (((1, 5),), (1, "close"), 2)
+    assert (a.modifiers[0].name, a.modifiers[0].segments, c.sheet.surrendered) == ("luck", 3, True)
+    assert (game.dropped[0].item.impact, game.dents[0].damage) == (5, 2)
+    assert (len(game.board.walls), len(game.board.rubble), game.board.floors[0].depth) == (3, 1, 2)
+    assert (game.options, game.alliances) == ({"fatigue"}, (("heroes", "watch"),))
+    assert (game.templates[0].shape, game.free_rolls) == ("cone", 1)
+
+
 def test_a_game_of_format_1_opens_whole():
     """The worked duel: A wins initiative and does 4, then every other kind of event follows."""
     history = open_file(Path(__file__).with_name("format_1.lanik")).history

@@ -166,3 +166,86 @@ def test_left_to_himself_he_does_not_shoot_toward_friends_or_from_hiding():
     assert "S" not in three_friends_and_eleven_orcs().due()
     assert Arena(archer(hidden=True), orc("T", 20, 0)).due() == {}
     assert Arena(archer(), orc("T", 20, 0, hidden=True)).due() == {}
+
+
+def archery(weapon="shortbow", far=20, h=(), o=(), **keys):
+    return Arena(
+        hero("H", 0, 0, weapon=weapon) | dict(h), orc("O", far, 0, health=99) | dict(o), **keys
+    )
+
+
+def test_ammunition_runs_out():
+    arena = archery({"range": 100, "rate_of_fire": 1, "ammunition": 2})
+    for _ in range(2):
+        arena.roll(SPACE, 20)
+    assert (arena.due(), arena.doing("H")) == ({}, "has no ammunition")
+    assert "no ammunition" in arena.explain("H", "O", "shoot").reason
+
+
+def test_thrown_weapons_lie_by_the_target_and_can_be_gathered():
+    arena = archery("throwing axe", 5, {"sidearm": "knife"}, {"facing": 180})
+    for dice in ((20,), (), (20,)):
+        arena.roll(SPACE, *dice)
+    assert (arena["H"].sheet.weapon.name, len(arena.game.dropped)) == ("knife", 2)
+    for _ in range(2):
+        arena.do("O", "pick_up")
+        arena.do("O", "hold")
+        arena.roll(SPACE)
+    assert arena["O"].sheet.weapon.ammunition == 2
+
+
+@pytest.mark.parametrize(("strong", "band"), [(True, "medium"), (False, "extreme")])
+def test_only_a_strength_bow_carries_farther_for_a_strong_man(strong, band):
+    arena = archery({"range": 100, "strength_bow": strong}, 90, {"strength": 18})
+    assert arena.explain("H", "O", "shoot").facts["range_band"] == band
+
+
+def test_an_entangler_grapples_and_its_victim_struggles_free():
+    arena = archery("net", 1.5 + 1.5, {"sidearm": "knife"})
+    # Strength 3 + net 9 against size 3 + strength 3.
+    assert arena.roll(SPACE, 1, 5) == [20, 6]
+    assert (arena.states("O"), arena["O"].wounds) == (("held 5",), 0)
+    assert arena.drag("O", (5, 0)).movement.tone == "bad"
+    for roll, left in ((3, 2), (2, 0)):
+        assert arena.do("O", "struggle", roll) == [3]
+        assert arena["O"].status.grip == left
+        arena.roll(SPACE)
+    assert "entangling" in archery().explain("H", "O", "shoot", "grapple").reason
+
+
+@pytest.mark.parametrize(("far", "penalty"), [(0, 0), (10, -1), (30, -2), (50, -4)])
+def test_a_rider_shoots_on_the_move_at_a_penalty(far, penalty):
+    arena = archery(h={"mount": "horse", "at": [0, -far]})
+    if far:
+        arena.move("H", (0, 0))
+    found = arena.explain("H", "O", "shoot")
+    assert (found.allowed, found.scores["attack"].total) == (True, 1 + penalty)
+
+
+def test_a_flyer_shoots_like_a_rider():
+    arena = archery(h={"wings": "nimble", "fly_speed": 10, "elevation": 0.2, "at": [0, -50]})
+    arena.move("H", (0, 0))
+    assert parts(arena.explain("H", "O", "shoot").scores["attack"])["moving at a gallop"] == -4
+
+
+@pytest.mark.parametrize(("wings", "legal"), [("none", True), ("nimble", False)])
+def test_a_shot_at_a_flyer_carries_seven_tenths_as_far(wings, legal):
+    arena = archery({"range": 100}, 71, o={"wings": wings, "elevation": 3})
+    assert (arena.explain("H", "O", "shoot").reason is None) == legal
+
+
+def test_the_guides_archer_who_retreats_for_two_segments_shoots_once_in_four():
+    arena, shots = archery(), []
+    for segment in range(1, 10):
+        if segment % 4 in (2, 3):
+            arena.move("H", (arena["H"].at[0] - 5, 0))
+        shots += [segment] * len(arena.due())
+        arena.roll(SPACE, *[20] * len(arena.due()))
+    assert shots == [1, 5, 9]
+
+
+def test_a_bow_that_is_drawn_must_be_loaded():
+    arena = archery("club", h={"sidearm": "crossbow"})
+    arena.do("H", "change")
+    arena.roll(SPACE)
+    assert arena.doing("H") == "loads, and shoots in segment 5"

@@ -157,3 +157,92 @@ def test_a_wedge_does_not_fight_through_a_body():
 def test_lines_half_a_place_apart_pair_everyone(xs):
     orcs = men(*((x + 0.5, 1.5) for x in (2, 3, 1)), side=orc, facing=270)
     assert len(Arena(*men(*((x, 0) for x in xs)), *orcs).due()) == 6
+
+
+def space(arena):
+    """Everyone misses."""
+    arena.roll(SPACE, *[20] * len(arena.due()))
+
+
+def switch(arena, actor, target, *dice):
+    arena.roll(arena.attack(actor, target, damage="switch"), *dice)
+
+
+def places(arena, *names):
+    return [tuple(round(n, 2) for n in arena[name].at) for name in names]
+
+
+@WEAPONS
+def test_the_four_diagrams_in_play(weapon):
+    arena = diagram(weapon, d5={"health": 1})
+    arena.roll(arena.attack("a5", "d5"), 1, 1)
+    space(arena)
+    assert arena.doing("a5") == "may wedge in past e5"
+    switch(arena, "a5", "e5", 1, 1)
+    space(arena)
+    assert places(arena, "a5", "e5") == [(5, 1.5), (5, 2.5)]
+    assert fought(arena, "a5") == ("e5", "duel", False)
+    assert [fought(arena, f"a{x}")[1] for x in (3, 4, 6, 7)] == [
+        "phalanx",
+        "duel",
+        "duel",
+        "phalanx",
+    ]
+    switch(arena, "e5", "a5", 1, 6, 1, 1)
+    arena.submit(SPACE)
+    assert places(arena, "a5", "e5", "f5") == [(5, 0), (5, 1.5), (5, 2.5)]
+    assert fought(arena, "a5") == ("e5", "phalanx", True)
+
+
+def test_if_the_wedge_fails_the_file_steps_up():
+    arena = diagram(d5=DOWN)
+    assert "steps up" in arena.doing("e5")
+    switch(arena, "a5", "d4", 20)
+    space(arena)
+    assert places(arena, "a5", "e5", "f5") == [(5, 0), (5, 1.5), (5, 2.5)]
+    assert len(arena.due()) == 14
+
+
+def test_a_rear_man_who_holds_leaves_the_gap_open():
+    arena = diagram(d5=DOWN)
+    arena.do("e5", "hold")
+    space(arena)
+    assert places(arena, "e5") == [(5, 2.5)]
+
+
+def test_a_gap_where_the_wedger_fell_has_to_be_won_back():
+    arena = diagram(d5=DOWN, f1={"side": "heroes", "at": [5, 1.5]} | DOWN)
+    space(arena)
+    assert (places(arena, "e5"), arena.doing("e5")) == ([(5, 2.5)], "may win the gap from a5")
+    arena.roll(arena.attack("e5", "a5"), 1, 1)
+    space(arena)
+    assert places(arena, "e5", "f5") == [(5, 1.5), (5, 2.5)]
+
+
+def test_dragging_into_a_guarded_gap_is_warned_of():
+    arena = diagram(d5=DOWN)
+    arena.do("e5", "hold")
+    space(arena)
+    assert "switching attack" in arena.drag("a5", (5, 1.5)).movement.text
+
+
+def test_a_switch_forces_a_man_out_of_the_style_and_he_can_switch_back():
+    arena = diagram()
+    switch(arena, "a3", "d3", 1, 1)
+    space(arena)
+    assert fought(arena, "a3") == ("d3", "duel", False)
+    assert fought(arena, "a4") == ("d4", "phalanx", True)
+    switch(arena, "d3", "a3", 1, 6, 1, 1)
+    space(arena)
+    assert fought(arena, "a3") == ("d3", "phalanx", True)
+
+
+def test_a_line_advances_with_its_rear_ranks_at_a_walk_and_halts_at_the_enemy():
+    arena = diagram(**{f"a{x}": {"at": [x, -12]} for x in range(1, 8)})
+    arena.do("f2", "advance")
+    assert places(arena, "d1", "e4", "f7") == [(1, -7.5), (4, -6.5), (7, -5.5)]
+    assert "as far as a walk" in arena.deeds("d1")["advance"]
+    arena.submit(SPACE)
+    arena.do("d1", "advance")
+    assert places(arena, "d1") == [(1, -10.6)]
+    assert len(arena.due()) == 14
