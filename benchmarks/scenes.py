@@ -58,6 +58,19 @@ def write(folder: Path, kind: str, scale: int = 1) -> Path:
             x, y = 10.5 + place // 4, band * _ROOM + (2.2, 3.3, 4.8, 5.9)[rank]
             keys = {"style": "phalanx", "facing": 90 if rank < 2 else 270, "weapon": "spear"}
             fighters.append(_fighter(n, "knights" if rank < 2 else "orcs", x, y, **keys))
+        elif kind == "brawl":  # pairs who use every kind of damage, with every option on
+            pair, second = divmod(n - 5, 2)
+            room, place = divmod(pair, 3)
+            x, y = (room + 1) % columns * _ROOM + 3, (room + 1) // columns * _ROOM + 2 + 3 * place
+            damage = ("impact", "grapple", "disarm", "wound")[pair % 4]
+            keys = {
+                "damage": damage,
+                "strength": 18,
+                "modifiers": [{"name": "luck", "segments": 20}],
+            }
+            fighters.append(
+                _fighter(n, "orcs" if second else "knights", x + 1.3 * second, y, **keys)
+            )
         else:  # a loner and four around him, in a corner of each room
             room, place = divmod(n, 5)
             corner = (room % columns * _ROOM + 0.8, room // columns * _ROOM + 0.8)
@@ -67,5 +80,8 @@ def write(folder: Path, kind: str, scale: int = 1) -> Path:
     walls = _rooms(columns, rows, 4000 * scale, 0.1 if kind == "cave" else 0)
     board = {"size": [columns * _ROOM, rows * _ROOM], "picture": "ground.jpg", "walls": walls}
     path = folder / f"{kind}{scale}.toml"
-    path.write_text(tomli_w.dumps({"seed": 1, "map": board, "fighters": fighters}))
+    options = ["exact_wounds", "fatigue", "gear_damage"] * (kind == "brawl")
+    path.write_text(
+        tomli_w.dumps({"seed": 1, "options": options, "map": board, "fighters": fighters})
+    )
     return path

@@ -74,7 +74,7 @@ def plain_repaint(table: Table, picture: Path) -> float:
     scene, game = QGraphicsScene(), table.desk.game
     ground = scene.addPixmap(QPixmap(str(picture)))
     ground.setScale(game.board.size[0] / ground.pixmap().width())
-    for piece in table.desk.session.surveyor.walls.pieces:
+    for piece in table.desk.session.survey.walls.pieces:
         scene.addLine(*piece.a, *piece.b, QPen(Qt.GlobalColor.black, 0))
     for fighter in game.fighters.values():
         x, y = fighter.at
