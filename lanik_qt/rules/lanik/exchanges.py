@@ -8,6 +8,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
 from lanik_qt.rules.lanik.division import Fight
 from lanik_qt.rules.lanik.hand import hand_blow, hand_kind, victims
+from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import note, standing_of
 from lanik_qt.rules.lanik.strike import (
@@ -56,12 +57,12 @@ def trade_blows(
     """
     for actor, target in attacks if fight else ():
         come_to_blows(play, battle, actor, target)
-    if fight and fight.takes_turns:
-        attacks = _take_turns(play, battle, fight, attacks)
-    for actor, target in attacks:
-        kind = chosen[1] if chosen and chosen[0] == actor else hand_kind(battle, actor, target)
-        for victim in victims(battle, actor, target, kind):
-            blow = hand_blow(battle, actor, victim, kind)
+    told = dict([chosen] if chosen else [])
+    blows = [hand_blow(battle, a, b, told.get(a) or hand_kind(battle, a, b)) for a, b in attacks]
+    for first in _take_turns(play, battle, fight, blows) if fight and fight.takes_turns else blows:
+        actor, kind = first.actor, first.kind
+        for victim in victims(battle, actor, first.target, kind):
+            blow = first if victim == first.target else hand_blow(battle, actor, victim, kind)
             roll, stray = break_roll(play, blow), None
             wild = 0 < missed_by(blow, roll) <= battle.house["clinch_stray"]
             if wild and fight and fight.around(actor) and kind in ("wound", "impact"):
@@ -70,20 +71,17 @@ def trade_blows(
             land(play, battle, blow, roll, pending=pending, stray=stray)
 
 
-def _take_turns(
-    play: Play, battle: Battle, fight: Fight, attacks: Sequence[tuple[int, int]]
-) -> Sequence[tuple[int, int]]:
-    duellists = [attack for attack in attacks if not fight.around(attack[0])]
-    if len(duellists) == 2 and needs_initiative(battle, fight):
-        blows = [hand_blow(battle, *attack, hand_kind(battle, *attack)) for attack in duellists]
-        first = in_order(initiative(play, blows))[0]
-    elif len(duellists) == 1 and yields(battle, *duellists[0][::-1]):
-        first = [duellists[0][0]]
+def _take_turns(play: Play, battle: Battle, fight: Fight, blows: list[Blow]) -> list[Blow]:
+    duelling = [blow for blow in blows if not fight.around(blow.actor)]
+    if len(duelling) == 2 and needs_initiative(battle, fight):
+        first = in_order(initiative(play, duelling))[0]
+    elif len(duelling) == 1 and yields(battle, duelling[0].target, duelling[0].actor):
+        first = [duelling[0].actor]
     else:
-        return attacks
+        return blows
     for id in fight.pair:
         note(play, id, role="attack" if id in first else "defend")
-    return [attack for attack in attacks if attack[0] in first or fight.around(attack[0])]
+    return [blow for blow in blows if blow.actor in first or fight.around(blow.actor)]
 
 
 def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> None:

@@ -19,6 +19,7 @@ from lanik_qt.rules.lanik.kinds import KINDS, told_kind, unsuitable
 from lanik_qt.rules.lanik.loading import shot_out_of_turn
 from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.psychic import stare_blow
+from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.rolls import break_chance
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.siege import Siege
@@ -62,7 +63,13 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
     battle = before.choosing(actor, target)
     kind = told_kind(attack) or hand_kind(battle, actor, target)
     blow, fight = hand_blow(battle, actor, target, kind), battle.division.together(actor, target)
-    notes = []
+    # Measured only here: a roll needs no shelter unless there is a ring.
+    shelter, distance = battle.ring(target).shelter, battle.survey.distance(actor, target)
+    room: dict[str, Value] = {
+        "shelter": shelter,
+        "surround_limit": limit_for(battle, target, actor, shelter),
+    }
+    blow, notes = replace(blow, facts={"distance": distance, **room, **blow.facts}), []
     if fight and not fight.around(actor) and needs_initiative(battle, fight):
         notes.append("Initiative is rolled first, and the winner strikes.")
     if fight and (others := victims(battle, actor, target, kind)[1:]):

@@ -4,7 +4,7 @@ from lanik_qt.model.plane import metres
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.division import Fight
 from lanik_qt.rules.lanik.kinds import natural_kind, never, unsuitable
-from lanik_qt.rules.lanik.ring import limit_for, swept
+from lanik_qt.rules.lanik.ring import swept
 from lanik_qt.rules.lanik.scores import Blow, Scorer
 from lanik_qt.rules.lanik.sheet import DamageKind, Style
 from lanik_qt.rules.lanik.switch import at_a_gap, switch_for
@@ -26,7 +26,6 @@ def hand_blow(
     division = battle.division
     fight, style = division.together(actor, target), hand_style(battle, actor, target)
     attacker, defender = (_scorer(battle, id, style, kind) for id in (actor, target))
-    ring = battle.ring(target)
     behind = fleeing or at_his_back(battle, actor, target)
     phalanx = division.holds_phalanx(target) and not fleeing
     # A switch is tried along with a damaging attack of his usual kind.
@@ -41,13 +40,7 @@ def hand_blow(
         never(battle, actor, target)
         or _hindrance(battle, actor, target, fight, kind)
         or unsuitable(battle, actor, target, style, kind),
-        {
-            "distance": battle.survey.distance(actor, target),
-            "shelter": ring.shelter,
-            "surround_limit": limit_for(battle, target, actor, ring.shelter),
-            "from_behind": behind,
-            "phalanx": phalanx,
-        },
+        {"from_behind": behind, "phalanx": phalanx},
         attacker.hand_attack(target, kind, from_behind=behind),
         defender.hand_defense(actor, kind, phalanx=phalanx, from_behind=behind),
         attacker.damage_attack(rolled),

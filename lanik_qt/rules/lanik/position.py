@@ -1,8 +1,8 @@
 """A game with its measurements, as the GM's overrides leave them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -12,8 +12,8 @@ from lanik_qt.model.state import Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, helpless
 from lanik_qt.rules.lanik.physique import paces
-from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
-from lanik_qt.rules.lanik.standing import Settled, Standing, standing_of
+from lanik_qt.rules.lanik.sheet import LanikSheet
+from lanik_qt.rules.lanik.standing import Settled, Standing
 
 T = TypeVar("T", bound=Value)
 
@@ -23,15 +23,14 @@ class Position:
         self.game, self.survey, self.house = game, survey, house
         self.fighters, self.bodies = game.fighters, survey.bodies
         self.overrides = {(o.actor, o.target, o.fact): o.value for o in game.overrides}
+        # Plain lookups, because a segment asks some fifty times for each fighter.
+        sheets: dict[int, Any] = {id: fighter.sheet for id, fighter in game.fighters.items()}
+        standings: dict[int, Any] = {id: fighter.status for id, fighter in game.fighters.items()}
+        self.sheet: Callable[[int], LanikSheet] = sheets.__getitem__
+        self.standing: Callable[[int], Standing] = standings.__getitem__
 
     def name(self, id: int) -> str:
         return self.fighters[id].name
-
-    def sheet(self, id: int) -> LanikSheet:
-        return sheet_of(self.fighters[id])
-
-    def standing(self, id: int) -> Standing:
-        return standing_of(self.fighters[id])
 
     def ruled(self, actor: int | None, target: int, fact: str, measured: T) -> T:
         return cast(T, self.overrides.get((actor, target, fact), measured))
