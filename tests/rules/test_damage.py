@@ -204,3 +204,35 @@ def test_a_disarmed_archer_loses_the_weapon_that_he_is_using():
     assert (arena.game.dropped[0].name, arena["B"].sheet.weapon.name) == ("club", "shortbow")
     arena = Arena(hero("H", 0, 0, weapon="bolas"), orc("O", 5, 0, weapon="club"))
     assert arena.explain("H", "O", "shoot", "disarm").reason is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_on_a_tie_a_grip_and_a_wound_both_land(order):
+    pair = [hero("A", 0, 0, damage="grapple"), orc("B", 1.2, 0)]
+    arena = Arena(*(man | CLOSE | {"weapon": KEEN} for man in pair[::order]))
+    arena.roll(SPACE, 3, 3, 1, 4, 1, 4)
+    assert (arena["A"].wounds, arena["B"].status.grip) == (4, 4)
+
+
+def test_a_loner_turns_from_an_immobilised_opponent_to_the_next():
+    netter = hero("N", 0, 6, weapon={"grapple": 30, "range": 100, "ammunition": 1})
+    arena = Arena(hero("H", 0, 0, facing=0), *ring(2), netter)
+    arena.roll(arena.attack("N", "o1", "shoot"), 1, 16)
+    arena.roll(SPACE, 20, 20, 20)
+    assert arena.due() == {"H": "o2", "o2": "H"}
+
+
+def test_a_friend_strikes_at_one_who_has_immobilised_a_comrade():
+    arena = duel(CLOSE | {"damage": "grapple"}, CLOSE, orc("F", -9, 0))
+    arena.roll(SPACE, *A_FIRST, 1, 16)
+    arena.move("F", (-1.2, 0))
+    assert arena.due() == {"F": "A"}
+
+
+def test_one_who_stoops_and_runs_off_leaves_the_weapon():
+    arena = Arena(hero("H", 0, 0, weapon="spear"))
+    for deed in ("drop", "pick_up"):
+        arena.do("H", deed)
+    arena.move("H", (9, 0))
+    arena.roll(SPACE)
+    assert len(arena.game.dropped) == 1

@@ -249,3 +249,11 @@ def test_a_bow_that_is_drawn_must_be_loaded():
     arena.do("H", "change")
     arena.roll(SPACE)
     assert arena.doing("H") == "loads, and shoots in segment 5"
+
+
+def test_running_after_a_shot_delays_the_next():
+    arena = archery({"range": 100, "rate_of_fire": 1})
+    arena.roll(arena.attack("H", "O", "shoot"), 20)
+    arena.move("H", (-9, 0))
+    arena.roll(SPACE)
+    assert arena.doing("H") == "loads, and shoots in segment 3"

@@ -1,6 +1,7 @@
 import pytest
 
 from arena import A_FIRST, SPACE, Arena, duel, hero, orc, parts, totals, wall
+from lanik_qt.model.commands import Pair
 
 POOL = [[-5, -5], [5, -5], [5, 5], [-5, 5]]
 RIDER = {
@@ -152,3 +153,29 @@ def test_a_sleeper_who_is_missed_wakes_and_is_stunned_for_d3_segments():
         assert (arena.due(), totals(arena.explain("A", "B"))[1]) == ({"A": "B"}, 3 + 3 + 2 - 4)
         arena.roll(SPACE, 20)
     assert arena.due() == {"B": "A"}
+
+
+def test_a_swoop_takes_him_down_to_his_target():
+    arena = duel({"wings": "swooping", "elevation": 41.8, "at": [-29.8, 0]})
+    assert arena.explain("A", "B", "charge").facts["run_up"] == pytest.approx(50)
+    arena.roll(arena.attack("A", "B", "charge"), *A_FIRST, 20, 20)
+    assert arena["A"].elevation == 1.8
+
+
+def test_a_flyer_who_is_out_falls_for_d4_a_metre():
+    arena = Arena(hero("H", 0, 0, wings="nimble", elevation=3, health=20, wounds=20))
+    assert arena.roll(SPACE, 1, 2, 3) == [4, 4, 4]
+    assert (arena["H"].elevation, arena["H"].wounds) == (0, 26)
+
+
+def test_a_hidden_archer_shoots_before_the_one_he_surprises():
+    arena = Arena(orc("O", 9, 0, weapon="sling"), hero("H", 0, 0, weapon="longbow", hidden=True))
+    arena.submit(Pair(1, 2))
+    assert arena.roll(arena.attack("H", "O", "shoot"), 1, 1) == [20, 5]
+
+
+def test_in_a_melee_damage_to_a_mount_waits_for_the_end_of_the_segment():
+    arena = duel({"damage": "mount"}, RIDER, hero("C", 5.5, 0, damage="mount"))
+    before = arena.explain("C", "B").needed
+    arena.roll(arena.attack("A", "B"), 1, 6)
+    assert arena.explain("C", "B").needed == before

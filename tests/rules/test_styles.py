@@ -169,3 +169,26 @@ def test_he_stops_fleeing_when_he_stands_for_a_segment():
     assert arena.states("A") == ("fleeing",)
     arena.roll(SPACE)
     assert (arena.states("A"), "pursue" in arena.deeds("B")) == ((), False)
+
+
+def test_a_switch_lapses_if_his_foe_has_fled():
+    arena = duel()
+    switch(arena, "A", "B", *A_FIRST, 1, 1)
+    arena.move("B", (20, 0), dice=[20])
+    arena.roll(SPACE)
+    assert arena["A"].at == (0, 0)
+
+
+def test_one_who_is_charged_from_behind_does_not_strike_back_in_that_segment():
+    arena = begun()
+    arena.move("B", (20, 0), dice=[20])
+    arena.roll(SPACE)
+    arena.roll(arena.attack("A", "B", "charge"), 20)
+    assert arena.due() == {}
+
+
+def test_holding_after_his_blow_gives_nothing_away():
+    arena = duel()
+    arena.roll(arena.attack("A", "B"), *A_FIRST, 1, 1)
+    arena.do("A", "hold")
+    assert arena.due() == {}

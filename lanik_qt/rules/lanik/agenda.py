@@ -9,10 +9,10 @@ from lanik_qt.rules.lanik.hand import hand_kind, victim_name, victims
 from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.loading import segments_to_load
 from lanik_qt.rules.lanik.missile import planned_shot
-from lanik_qt.rules.lanik.psychic import planned_stare, rival
+from lanik_qt.rules.lanik.psychic import planned_stare
 from lanik_qt.rules.lanik.segment import closing_gaps
 from lanik_qt.rules.lanik.siege import planned_siege
-from lanik_qt.rules.lanik.turns import can_strike, due, needs_initiative, stands_by
+from lanik_qt.rules.lanik.turns import due, needs_initiative, stands_by
 from lanik_qt.rules.protocol import Intent
 
 
@@ -31,7 +31,7 @@ def agenda(battle: Battle) -> list[Intent]:
 
 def _occupied(battle: Battle, id: int) -> Intent | None:
     """What keeps him from an attack, in or out of a fight."""
-    standing, other = battle.standing(id), rival(battle, id)
+    standing, other = battle.standing(id), battle.rival(id)
     if other is not None:
         if planned_stare(battle, id):
             return Intent(
@@ -70,7 +70,7 @@ def _waiting(battle: Battle, fight: Fight, id: int) -> Intent:
     standing, foe = battle.standing(id), battle.foe(id)
     if id != fight.loner and id not in battle.active(fight):
         return Intent(id, f"waits for room around {battle.name(fight.loner)}")
-    if foe is None or not can_strike(battle, id, foe):
+    if foe is None or not battle.can_strike(id, foe):
         return Intent(id, "cannot reach")
     if battle.surprises(foe, id):
         return Intent(id, "is surprised")
@@ -111,6 +111,8 @@ def _idle(battle: Battle, id: int) -> Intent:
         return Intent(id, f"may wedge in past {battle.name(gap.guards[0])}", gap.guards[0])
     if gap and not gap.link.wedged and gap.contested:
         return Intent(id, f"may win the gap from {battle.name(gap.facing[0])}", gap.facing[0])
+    if id not in battle.line_of and any(map(battle.switched, battle.contacts.get(id, ()))):
+        return Intent(id, "finds no way into the close melee")
     if id in battle.contacts:
         return Intent(id, "is in a rear rank" if battle.in_rear_rank(id) else "has no one opposite")
     if standing.quarry in battle.fighters:

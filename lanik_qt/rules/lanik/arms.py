@@ -1,10 +1,13 @@
 """Weapons leaving and entering a fighter's hands."""
 
+import math
+
 from msgspec.structs import replace
 
-from lanik_qt.model.plane import Point, ahead
+from lanik_qt.model.plane import SLACK, Point, ahead, metres
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.lanik.gear import Weapon
+from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of, write
 from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.play import Play
@@ -39,6 +42,15 @@ def lay_down(play: Play, weapon: Weapon, at: Point) -> None:
     emblem = weapon.emblem or ("bow" if weapon.range else "sword")
     place = round(at[0], 3), round(at[1], 3)
     play.set(dropped=(*dropped, Dropped(id, place, weapon.name, emblem, weapon)))
+
+
+def out_of_his_reach(position: Position, id: int, thing: Dropped) -> str | None:
+    body = position.bodies[id]
+    gap = math.dist(body.at, thing.at) - body.radius
+    reach = position.house["pick_up_reach"] * body.width
+    if gap > reach + SLACK:
+        return f"The {thing.name} lies {metres(gap)} off, and he reaches {metres(reach)}."
+    return "A wall is in the way." if position.survey.walled(body.at, thing.at) else None
 
 
 def take_up(play: Play, id: int, thing: Dropped) -> None:

@@ -27,9 +27,8 @@ def attack(play: Play, order: Attack) -> None:
         write(play, actor, batters=None)
     if kind in get_args(Tactic):
         write(play, actor, damage=kind)
-    for id in (actor, target):
-        if standing_of(play.fighters[id]).stare:
-            note(play, id, stare=None)
+    if standing_of(play.fighters[actor]).stare:
+        note(play, actor, stare=None)
     battle = Battle.of(play)
     if order.action == "charge":
         run_charge(play, Charge(battle, actor, target), kind)

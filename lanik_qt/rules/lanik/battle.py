@@ -78,6 +78,7 @@ class Battle(Position):
             return clinch
         chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]
         within_reach = [o for o in self.ring(id).active if self.may_strike(id, o)]
+        within_reach = [o for o in within_reach if not self.pinned(o)] or within_reach
         body = self.bodies[id]
         return next((other for other in chosen if other in within_reach), None) or min(
             within_reach or opponents,

@@ -23,7 +23,13 @@ class Charge:
         standing, sheet = battle.standing(actor), battle.sheet(actor)
         ahead = standing.aim == target and battle.in_front(actor, target)
         self.carried = standing.run_up if ahead else 0.0
-        measured = None if self.lane.stop else self.carried + self.lane.run_up
+        own, other = battle.bodies[actor], battle.bodies[target]
+        self.flies = flight(battle.fighters[actor]) != "none"
+        # A flyer dives or climbs to his target's level, and that is part of his way.
+        level = max(other.elevation, min(own.elevation, other.elevation + other.height))
+        self.height = level if self.flies and level > 0 else own.elevation
+        self.length = math.hypot(self.lane.run_up, own.elevation - self.height)
+        measured = None if self.lane.stop else self.carried + self.length
         self.run_up: float | None = battle.ruled(actor, target, "run_up", measured)
         full = battle.house["run_up_mounted" if sheet.mounted else "run_up_on_foot"]
         cap = speed_factor(battle.fighters[actor], battle.house)
@@ -44,14 +50,14 @@ class Charge:
 
     @property
     def arrives(self) -> bool:
-        return self.lane.run_up <= self.left + SLACK
+        return self.length <= self.left + SLACK
 
     @property
     def segments(self) -> int:
         """How many segments the lane takes, this one included."""
         if self.arrives or not self.sprint:
             return 1
-        return 1 + math.ceil((self.lane.run_up - self.left - SLACK) / self.sprint)
+        return 1 + math.ceil((self.length - self.left - SLACK) / self.sprint)
 
     def blow(self, kind: DamageKind | None = None) -> Blow:
         return self._blow(self.actor, self.target, kind)
@@ -130,8 +136,7 @@ class Charge:
             return f"The run-up is {metres(self.run_up or 0)}, and a charge takes {least}."
         if battle.fighters[self.actor].posture != "standing":
             return f"{name} must be standing to charge."
-        flies = flight(battle.fighters[self.actor]) != "none"
-        if not flies and abs(own.elevation - other.elevation) >= min(own.height, other.height):
+        if not self.flies and abs(own.elevation - other.elevation) >= min(own.height, other.height):
             return "The lane does not lead to his level."
         if set(battle.opponents(self.actor)) - {self.target} or battle.begun(self.actor):
             return f"{name} is in a fight, and must break off before he can charge."

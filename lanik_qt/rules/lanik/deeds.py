@@ -70,7 +70,7 @@ class Deeds:
         yield Deed("hold", "Hold the action" if holds else "Stop holding"), hold
 
     def _weapons(self) -> Iterator[tuple[Deed, Doing]]:
-        id, sheet, body = self._id, self._sheet, self._body
+        id, sheet = self._id, self._sheet
 
         def change(play: Play) -> None:
             arms.wield(play, id, sheet.sidearm, sheet.weapon)
@@ -91,12 +91,7 @@ class Deeds:
             self._tell(play, f"stoops for the {thing.name}", detail)
 
         if thing := self._nearest_weapon():
-            gap, reach = math.dist(body.at, thing.at) - body.radius, self._arms_length()
-            far = f"The {thing.name} lies {metres(gap)} off, and he reaches {metres(reach)}."
-            behind_a_wall = self._battle.survey.walled(body.at, thing.at)
-            reason = (
-                far if gap > reach + SLACK else "A wall is in the way." if behind_a_wall else None
-            )
+            reason = arms.out_of_his_reach(self._battle, id, thing)
             yield Deed("pick_up", f"Pick up the {thing.name}", reason or self._busy()), stoop
 
         if slot := arms.wielded(sheet, hand_to_hand=False):
@@ -105,9 +100,6 @@ class Deeds:
                 Deed("drop", f"Drop the {name}"),
                 lambda play: self._drop(play, f"drops his {name}"),
             )
-
-    def _arms_length(self) -> float:
-        return self._battle.house["pick_up_reach"] * self._body.width
 
     def _nearest_weapon(self) -> Dropped | None:
         things = (t for t in self._battle.game.dropped if self._item in (None, t.id))
@@ -221,7 +213,8 @@ class Deeds:
         def surrender(play: Play) -> None:
             write(play, id, surrendered=gives_up)
             if gives_up:
-                self._drop(play)
+                for _ in range(1 if sheet.second.natural else 2):
+                    self._drop(play)
                 play.tell(Report("fall", f"{fighter.name} surrenders", actor=id))
             else:
                 self._tell(play, "takes up the fight again")

@@ -111,7 +111,11 @@ class Division:
             for b, how in foes.items()
         ]
         gaps.sort()
+        pinned = set(filter(position.pinned, contacts))
         near = [(a, b) for _, a, b in gaps]
+        last = [pair for pair in near if not pinned.isdisjoint(pair)] if pinned else []
+        if last:  # anyone who can still fight comes before one who is immobilised
+            near = [pair for pair in near if pinned.isdisjoint(pair)]
         taken = stars.against
 
         for a, b in ordered:
@@ -138,7 +142,7 @@ class Division:
         for a, b in loose:
             if a not in taken and b not in taken:
                 stars.join(a, b)
-        for a, b in near:
+        for a, b in near + last:
             if a not in taken and self._may_join(a, b):
                 stars.join(a, b)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from lanik_qt.model.plane import metres, toward
+from lanik_qt.model.plane import between, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
 from lanik_qt.rules.lanik.division import Fight
+from lanik_qt.rules.lanik.effects import take_effects
 from lanik_qt.rules.lanik.hand import hand_blow, hand_kind, victims
+from lanik_qt.rules.lanik.harm import Timing
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import note, standing_of
@@ -59,7 +61,11 @@ def trade_blows(
         come_to_blows(play, battle, actor, target)
     told = dict([chosen] if chosen else [])
     blows = [hand_blow(battle, a, b, told.get(a) or hand_kind(battle, a, b)) for a, b in attacks]
-    for first in _take_turns(play, battle, fight, blows) if fight and fight.takes_turns else blows:
+    melee = fight is not None and not fight.takes_turns
+    if fight and fight.takes_turns:
+        blows = _take_turns(play, battle, fight, blows)
+    timing: Timing = "segment" if melee else "exchange" if len(blows) > 1 else "now"
+    for first in blows:
         actor, kind = first.actor, first.kind
         for victim in victims(battle, actor, first.target, kind):
             blow = first if victim == first.target else hand_blow(battle, actor, victim, kind)
@@ -67,8 +73,9 @@ def trade_blows(
             wild = 0 < missed_by(blow, roll) <= battle.house["clinch_stray"]
             if wild and fight and fight.around(actor) and kind in ("wound", "impact"):
                 stray = hand_blow(battle, actor, fight.pair[1], kind)
-            pending = fight is not None and not fight.takes_turns
-            land(play, battle, blow, roll, pending=pending, stray=stray)
+            land(play, battle, blow, roll, timing, stray)
+    if fight and timing == "exchange":
+        take_effects(play, battle, fight.fighters, switches=False)
 
 
 def _take_turns(play: Play, battle: Battle, fight: Fight, blows: list[Blow]) -> list[Blow]:
@@ -87,14 +94,16 @@ def _take_turns(play: Play, battle: Battle, fight: Fight, blows: list[Blow]) -> 
 def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> None:
     battle, actor, target, lane = charge.battle, charge.actor, charge.target, charge.lane
     names = f"{battle.name(actor)} charges {battle.name(target)}"
-    run = lane.run_up if charge.arrives else charge.left
+    run = charge.length if charge.arrives else charge.left
     blow, reply = charge.blow(kind), charge.reply()
-    play.place(actor, toward(lane.start, lane.end, run))
+    share, height = run / charge.length if charge.length else 1, battle.fighters[actor].elevation
+    play.place(actor, between(lane.start, lane.end, share))
+    play.change(actor, elevation=round(height + (charge.height - height) * share, 6))
     face(play, actor, battle.fighters[target].at)
     note(play, actor, moved=battle.standing(actor).moved + run, spent=True, fleeing=False)
     if not charge.arrives:
         note(play, actor, aim=target, run_up=charge.carried + run)
-        to_go = f"{metres(run)} covered, {metres(lane.run_up - run)} to go."
+        to_go = f"{metres(run)} covered, {metres(charge.length - run)} to go."
         play.tell(Report("move", names, to_go, actor=actor, target=target))
         return
     note(play, actor, aim=None, run_up=0.0)
@@ -104,14 +113,17 @@ def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> No
     play.tell(Report("move", names, speed, actor=actor, target=target))
     blows = {actor: blow}
     order = [[actor]]
+    note(play, target, spent=True, run_up=0.0)
     if reply:
         blows[target] = reply
-        note(play, target, spent=True, run_up=0.0, holding=False)
+        note(play, target, holding=False)
         longer = charge.longer_weapon()
         if longer is None:
             order = in_order(initiative(play, [blow, reply]))
         else:
             order = [[longer], [target if longer == actor else actor]]
     for together in order:
-        if sum(strike(play, battle, blows[id]) for id in together):
+        damage = sum(strike(play, battle, blows[id], "exchange") for id in together)
+        take_effects(play, battle, blows, switches=False)
+        if damage:
             break

@@ -82,9 +82,7 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
         margin, friend = int(battle.house["clinch_stray"]), battle.name(fight.pair[1])
         notes.append(f"A miss by {margin} or less hits {friend}.")
     measured = {"in_reach": target in battle.contacts.get(actor, ()), "style": blow.style}
-    advice = out_of_turn(battle, actor, fight)
-    if fight is None and blow.switch and battle.standing(actor).reeling:
-        advice = advice or f"{battle.name(actor)} has just taken damage and cannot attack."
+    advice = out_of_turn(battle, actor, battle.division.fight_of.get(actor))
     return _explained(battle, attack, blow, advice, notes, measured, marks.hand(battle, blow))
 
 

@@ -1,28 +1,23 @@
 """What each kind of damage does to its victim."""
 
-import math
+from typing import Literal
 
-from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Report, StrikeId
-from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS, Fighter
+from lanik_qt.model.state import MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.gear import ON_FOOT
+from lanik_qt.rules.lanik.effects import take_effect, tell_injury
 from lanik_qt.rules.lanik.health import (
-    bleeds,
     damage_taken,
-    immobilised,
-    injury,
-    is_out,
-    share_lost,
 )
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of
-from lanik_qt.rules.lanik.switch import make_switch, settle
 from lanik_qt.rules.play import Play
 
+# A blow takes effect at once, when those struck with it have landed, or when the segment ends.
+Timing = Literal["now", "exchange", "segment"]
 COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 
 
@@ -32,13 +27,13 @@ def direction(play: Play, strike: StrikeId, what: str) -> int:
 
 
 class Harm:
-    """One blow's damage. If it is `pending`, it takes effect when the segment ends."""
+    """One blow's damage."""
 
     def __init__(
-        self, play: Play, battle: Battle, blow: Blow, strike: StrikeId, *, pending: bool
+        self, play: Play, battle: Battle, blow: Blow, strike: StrikeId, timing: Timing
     ) -> None:
         self._play, self._battle, self._blow, self._strike = play, battle, blow, strike
-        self._pending, self._id = pending, blow.target
+        self._id, self._timing, self._pending = blow.target, timing, timing == "segment"
 
     def _roll(self, purpose: str, sides: int, prompt: str) -> int:
         return self._play.dice.roll(Throw(self._strike, purpose, sides, prompt))
@@ -56,7 +51,7 @@ class Harm:
         if blow.kind == "disarm":
             self._disarm(damage)
         elif blow.kind == "mount":
-            self._wound_mount(damage)
+            self._then(Effect("wound mount", blow.actor, damage))
         elif damage := self._loosen(damage):
             if blow.kind == "grapple":
                 self._then(Effect("grip", NO_ONE if blow.shot else blow.actor, damage))
@@ -67,7 +62,7 @@ class Harm:
 
     def _then(self, effect: Effect) -> None:
         play, id = self._play, self._id
-        if self._pending:
+        if self._timing != "now":
             note(play, id, later=(*standing_of(play.fighters[id]).later, effect))
         else:
             take_effect(play, self._battle, id, effect)
@@ -139,89 +134,3 @@ class Harm:
             way = 45 * direction(play, self._strike, "the weapon")
             at = survey.flung(body.at, way, far)
         self._then(Effect("disarm", NO_ONE if blow.shot else blow.actor, at=at))
-
-    def _wound_mount(self, damage: int) -> None:
-        play, id = self._play, self._id
-        sheet = sheet_of(play.fighters[id])
-        write(play, id, mount_wounds=min(MOST_WOUNDS, sheet.mount_wounds + damage))
-        if sheet.mounted and sheet.mount_wounds + damage >= sheet.mount.health:
-            die = int(play.house["unhorsed_die"])
-            fall = self._roll("fall", die, f"Damage to {play.fighters[id].name} from the fall")
-            self._then(Effect("unhorse", self._blow.actor, fall))
-
-
-def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
-    before, kind = play.fighters[id], effect.kind
-    name, sheet = before.name, sheet_of(before)
-    if kind == "knock out":
-        write(play, id, knocked_out=min(MOST_SEGMENTS, max(sheet.knocked_out, effect.amount)))
-        play.change(id, posture="lying")
-        detail = f"He comes round in {effect.amount} segments."
-        play.tell(Report("fall", f"{name} is knocked out", detail, target=id))
-    elif kind == "grip":
-        _grip(play, id, effect)
-    elif kind == "unsteady":
-        note(play, id, unsteady=True)
-        play.tell(
-            Report("order", f"{name} keeps his weapon", "His next attack is at −1.", target=id)
-        )
-    elif kind == "disarm":
-        if effect.at and (slot := arms.wielded(sheet, hand_to_hand=id in battle.contacts)):
-            weapon = arms.lose(play, id, slot)
-            arms.lay_down(play, weapon, effect.at)
-            far = math.dist(before.at, effect.at)
-            where = "at his feet" if far < battle.bodies[id].radius + 0.2 else f"{metres(far)} away"
-            play.tell(
-                Report("order", f"{name} loses his {weapon.name}", f"It lies {where}.", target=id)
-            )
-    elif kind == "unhorse":
-        if sheet.mounted:
-            write(play, id, mount=ON_FOOT, mount_wounds=0)
-            wounds = min(MOST_WOUNDS, before.wounds + effect.amount)
-            play.change(
-                id,
-                posture="lying",
-                wounds=wounds,
-                elevation=0.0 if sheet.mount.wings != "none" else before.elevation,
-            )
-            detail = f"He is thrown, and takes {effect.amount} from the fall."
-            play.tell(Report("fall", f"{name}’s {sheet.mount.name} goes down", detail, target=id))
-            tell_injury(play, before)
-    else:
-        needed = [effect.by] if kind in ("wedge", "retake") else [effect.by, id]
-        if all(n in play.fighters and not is_out(play.fighters[n], play.house) for n in needed):
-            make_switch(play, battle, id, effect, kind)
-
-
-def _grip(play: Play, id: int, grip: Effect) -> None:
-    before = play.fighters[id]
-    grips = dict(standing_of(before).grips)
-    grips[grip.by] = grips.get(grip.by, 0) + grip.amount
-    note(play, id, grips=tuple(grips.items()))
-    switched = standing_of(before).switched
-    if grip.by != NO_ONE and not (switched and switched[1] == "close"):
-        settle(play, id, grip.by, "close")
-    total = sum(grips.values())
-    if immobilised(play.fighters[id]) and not immobilised(before):
-        play.tell(Report("fall", f"{before.name} is immobilised", f"Held by {total}.", target=id))
-    else:
-        detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."
-        play.tell(Report("order", f"{before.name} is held by {total}", detail, target=id))
-
-
-def tell_injury(play: Play, before: Fighter) -> None:
-    """Says so if he has fallen since, or has come to be worse off."""
-    now, house = play.fighters[before.id], play.house
-    hurt = injury(now, house)
-    if hurt is None or hurt == injury(before, house):
-        return
-    lost = f"{min(share_lost(now), 999)}% of his body points lost"
-    blood = ", and bleeding" if bleeds(now, house) else ""
-    if sheet_of(now).machine:
-        if not is_out(before, house):
-            play.tell(Report("fall", f"{now.name} is wrecked", target=now.id))
-    elif is_out(now, house) and not is_out(before, house):
-        detail = f"{hurt.capitalize()}: {lost}{blood}."
-        play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
-    else:
-        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))

@@ -194,7 +194,7 @@ class Shot:
 def left_to_himself(battle: Battle, id: int) -> bool:
     """Whether he is free to act without being told."""
     standing = battle.standing(id)
-    return not (standing.holding or standing.stare or unable(battle, id) or battle.serves(id))
+    return not (standing.holding or battle.rival(id) or unable(battle, id) or battle.serves(id))
 
 
 def _fair_game(battle: Battle, id: int) -> bool:

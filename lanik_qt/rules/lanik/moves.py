@@ -94,6 +94,8 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
         )
         return Movement(f"{metres(far)} · {held}", "bad", facing)
+    if standing.shot and total > battle.bodies[id].height + SLACK and not battle.carried(id):
+        return Movement(f"{text} · delays his next shot", "bad", facing)
     if pace is None:
         return Movement(f"{text} · too far", "bad", facing)
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)

@@ -25,7 +25,7 @@ def body_of(fighter: Fighter, house: House) -> Body:
         height=height,
         posture_height=height if upright else height * house[f"{fighter.posture}_height"],
         elevation=fighter.elevation,
-        weapon_length=sheet.hand_weapon.length,
+        weapon_length=0.0 if sheet.asleep else sheet.hand_weapon.length,
         mounted=sheet.mounted,
         forms_line=sheet.style == "phalanx"
         and fighter.posture != "lying"

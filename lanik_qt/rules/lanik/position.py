@@ -10,7 +10,7 @@ from lanik_qt.model.facts import Body, Contact, Line, Survey
 from lanik_qt.model.plane import SLACK, SLACK_DEGREES
 from lanik_qt.model.state import Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.health import flight, helpless
+from lanik_qt.rules.lanik.health import flight, helpless, immobilised
 from lanik_qt.rules.lanik.physique import paces
 from lanik_qt.rules.lanik.sheet import LanikSheet
 from lanik_qt.rules.lanik.standing import Settled, Standing
@@ -62,6 +62,10 @@ class Position:
         """Of two who are engaged."""
         return self.contacts[actor][target].may_strike
 
+    def can_strike(self, actor: int, target: int) -> bool:
+        """At him or at his mount."""
+        return self.may_strike(actor, target) or self.reaches_mount(actor, target)
+
     def reaches_mount(self, actor: int, target: int) -> bool:
         """Of two who are engaged. A weapon too short for a rider still darts in at his mount."""
         return self.bodies[target].mounted and self.contacts[actor][target].level
@@ -76,6 +80,17 @@ class Position:
     @cached_property
     def fallen(self) -> list[Body]:
         return [body for body in self.bodies.values() if body.fallen and not body.awaited]
+
+    def pinned(self, id: int) -> bool:
+        return immobilised(self.fighters[id]) if self.standing(id).grips else False
+
+    def rival(self, id: int) -> int | None:
+        """The one he is in a psychic duel with."""
+        stare = self.standing(id).stare
+        if stare and stare.rival in self.fighters:
+            theirs = self.standing(stare.rival).stare
+            return stare.rival if theirs and theirs.rival == id else None
+        return None
 
     def switched(self, id: int) -> tuple[int, Settled] | None:
         """The foe and style that a switching attack has settled for him, while it holds."""
@@ -149,7 +164,8 @@ class Position:
         return (
             self.sheet(id).style == "artillery"
             and body.side == machine.side
-            and not (body.beaten or id in self.contacts or standing.acted)
+            and not (body.beaten or id in self.contacts)
+            and (not standing.acted or self.standing(machine.id).shot)
             and not helpless(self.fighters[id])
             and self.survey.in_view(id, machine.id)
         )

@@ -51,23 +51,14 @@ def _hindrance(battle: Battle, actor: int, target: int) -> str | None:
             return f"{name} has come to blows, and a psychic duel goes before that."
         if sheet.daunted:
             return f"{name} has already lost one."
-        if standing.stare and standing.stare.rival != other and rival(battle, id):
+        if standing.stare and standing.stare.rival != other and battle.rival(id):
             return f"{name} is in a psychic duel with another."
     return None if battle.survey.in_view(actor, target) else "They cannot see each other."
 
 
-def rival(battle: Battle, id: int) -> int | None:
-    """The one he is in a psychic duel with."""
-    stare = battle.standing(id).stare
-    if stare and stare.rival in battle.fighters:
-        theirs = battle.standing(stare.rival).stare
-        return stare.rival if theirs and theirs.rival == id else None
-    return None
-
-
 def planned_stare(battle: Battle, id: int) -> int | None:
     """Each pair is named once, for the first of the two."""
-    other = rival(battle, id)
+    other = battle.rival(id)
     if other is None or other < id or battle.standing(id).acted or battle.standing(other).acted:
         return None
     return None if stare_blow(battle, id, other).reason else other
@@ -75,7 +66,7 @@ def planned_stare(battle: Battle, id: int) -> int | None:
 
 def stare_down(play: Play, battle: Battle, actor: int, target: int) -> None:
     """One exchange: each rolls once."""
-    going = rival(battle, actor) == target
+    going = battle.rival(actor) == target
     for id, other in ((actor, target), (target, actor)):
         stare = (battle.standing(id).stare if going else None) or Stare(other)
         point = _try(play, stare_blow(battle, id, other), stare.exchanges)

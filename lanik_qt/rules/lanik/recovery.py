@@ -10,7 +10,7 @@ from lanik_qt.model.state import MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.harm import tell_injury
+from lanik_qt.rules.lanik.effects import tell_injury
 from lanik_qt.rules.lanik.health import bleeds, damage_taken, injury, is_out
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, note, standing_of

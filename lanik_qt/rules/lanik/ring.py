@@ -27,12 +27,8 @@ def limit_for(position: Position, loner: int, opponent: int, shelter: ShelterKin
 def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Ring:
     shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, opponents))
     screened = position.survey.screened if len(opponents) > 1 else lambda *_: False
-    # One whose weapon is too short to strike takes no one's place.
-    idle = [
-        id
-        for id in opponents
-        if not (position.may_strike(id, loner) or position.reaches_mount(id, loner))
-    ]
+    # One who is pinned, or whose weapon is too short to strike, takes no one's place.
+    idle = [id for id in opponents if position.pinned(id) or not position.can_strike(id, loner)]
     queue = sorted(
         set(opponents).difference(idle),
         key=lambda id: (

@@ -126,7 +126,9 @@ class Scorer:
         if self.standing.unsteady:
             yield Part("unsteady grip", -1, "house")
         if self.position.under_water(self.id):
-            yield Part("under water", tables.DRAG[self.weapon.motion], "book")
+            yield Part(
+                "under water", tables.DRAG[self.weapon.motion], "house" if self.shot else "book"
+            )
         if target in self.position.bodies:
             yield self.gm_modifier(self.id, target, "attack")
 

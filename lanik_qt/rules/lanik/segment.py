@@ -3,22 +3,21 @@
 from collections.abc import Container, Iterator
 
 from lanik_qt.model.reports import Report
-from lanik_qt.rules.lanik import arms
+from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
+from lanik_qt.rules.lanik.effects import fall, take_effects, tell_injury
 from lanik_qt.rules.lanik.exchanges import run_charge, trade_blows
 from lanik_qt.rules.lanik.gaps import Gap
-from lanik_qt.rules.lanik.harm import take_effect, tell_injury
-from lanik_qt.rules.lanik.health import is_out
+from lanik_qt.rules.lanik.health import flight, is_out
 from lanik_qt.rules.lanik.loading import next_loading
 from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
-from lanik_qt.rules.lanik.psychic import planned_stare, rival, stare_blow, stare_down
+from lanik_qt.rules.lanik.psychic import planned_stare, stare_blow, stare_down
 from lanik_qt.rules.lanik.recovery import pass_segment, wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
-from lanik_qt.rules.lanik.siege import planned_siege
+from lanik_qt.rules.lanik.siege import at_the_wall, planned_siege
 from lanik_qt.rules.lanik.standing import NO_ONE, Standing, note, standing_of
-from lanik_qt.rules.lanik.structure import ASIDE
-from lanik_qt.rules.lanik.switch import WORDS, step_up
+from lanik_qt.rules.lanik.switch import step_up
 from lanik_qt.rules.lanik.turns import due, next_role
 from lanik_qt.rules.lanik.volleys import batter, loose_shots
 from lanik_qt.rules.play import Play
@@ -66,10 +65,14 @@ def _close(play: Play, fought: Battle) -> None:
         sheet, standing = sheet_of(fighter), standing_of(play.fighters[id])
         if sheet.asleep and (id in attacked or standing.hurt):
             _rouse(play, id)
-        if sheet.surprised and (fought.bodies[id].side in alarmed or _startled(fought, id)):
+        if (
+            sheet.surprised
+            and not fighter.enters
+            and (fought.bodies[id].side in alarmed or _startled(fought, id))
+        ):
             write(play, id, surprised=False)
         if standing.stooping is not None:
-            _pick_up(play, id, standing)
+            _pick_up(play, fought, id, standing)
     battle = _close_ranks(play, fought)
     for id, fighter in battle.fighters.items():
         old, new = battle.standing(id), _next_standing(battle, fought, id, attacked)
@@ -84,16 +87,14 @@ def _close(play: Play, fought: Battle) -> None:
 
 
 def _take_effect(play: Play, fought: Battle) -> None:
-    later = []
     for id, fighter in list(play.fighters.items()):
-        standing = standing_of(fighter)
-        later += [(id, effect) for effect in standing.later]
-        if standing.pending:
+        if standing_of(fighter).pending:
             note(play, id, pending=0)
             tell_injury(play, fighter)
-    # Whoever was knocked out makes no switch, so those come last.
-    for id, effect in sorted(later, key=lambda each: each[1].kind in WORDS):
-        take_effect(play, fought, id, effect)
+    take_effects(play, fought, fought.fighters, switches=True)
+    for id, fighter in list(play.fighters.items()):
+        if fighter.elevation and flight(fighter) != "none" and is_out(fighter, play.house):
+            fall(play, id)
 
 
 def _rouse(play: Play, id: int) -> None:
@@ -108,12 +109,14 @@ def _startled(battle: Battle, id: int) -> bool:
     return any(battle.sheet(other).surprised for other in battle.opponents(id))
 
 
-def _pick_up(play: Play, id: int, standing: Standing) -> None:
+def _pick_up(play: Play, battle: Battle, id: int, standing: Standing) -> None:
     name = play.fighters[id].name
     thing = next((thing for thing in play.scene.dropped if thing.id == standing.stooping), None)
-    if thing is None or standing.hurt:
-        why = "Another was quicker." if thing is None else "He was hit."
-        play.tell(Report("order", f"{name} fails to pick up the weapon", why, actor=id))
+    why = arms.out_of_his_reach(battle, id, thing) if thing else "Another was quicker."
+    if thing is None or why or standing.hurt:
+        play.tell(
+            Report("order", f"{name} fails to pick up the weapon", why or "He was hit.", actor=id)
+        )
     else:
         arms.take_up(play, id, thing)
         play.tell(Report("order", f"{name} picks up the {thing.name}", actor=id))
@@ -135,15 +138,16 @@ def _close_ranks(play: Play, fought: Battle) -> Battle:
 
 def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[int]) -> Standing:
     old = battle.standing(id)
-    has_fought = old.fought or id in attacked or bool(old.struck)
+    has_fought = tables.MINUTE if id in attacked or old.struck else max(0, old.fought - 1)
     if battle.bodies[id].fallen:
-        return Standing(fought=has_fought, clocks=old.clocks)
+        return Standing(loading=old.loading, fought=has_fought, clocks=old.clocks)
     foe = battle.foe(id)
     loner = len(fought.opponents(id)) > 1 and fought.division.fight_of[id].clinch is None
     earned = loner and old.wounded and not old.hurt and foe is not None
     near = battle.contacts.get(id, ())
     grips = tuple(grip for grip in old.grips if grip[0] == NO_ONE or grip[0] in near)
-    other = rival(battle, id)
+    other = battle.rival(id)
+    staring = id not in attacked and other not in attacked
     return Standing(
         foe=foe,
         role=next_role(battle, id, foe),
@@ -161,7 +165,7 @@ def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[
         fought=has_fought,
         fleeing=old.fleeing and _flees(battle, id),
         quarry=old.quarry if old.quarry and _flees(battle, old.quarry) else None,
-        stare=old.stare if other and not stare_blow(battle, id, other).reason else None,
+        stare=old.stare if other and staring and not stare_blow(battle, id, other).reason else None,
         clocks=old.clocks,
     )
 
@@ -174,9 +178,9 @@ def _flees(battle: Battle, id: int) -> bool:
 
 
 def _forget(play: Play, battle: Battle, id: int) -> None:
-    """A wall that is down and a fight that is over are no longer on his mind."""
+    """A wall that he has left and a fight that is over are no longer on his mind."""
     sheet = battle.sheet(id)
-    if sheet.batters and not battle.survey.wall_at(sheet.batters, ASIDE):
+    if sheet.batters and not sheet.machine and not at_the_wall(battle, id):
         write(play, id, batters=None)
     if sheet.daunted and not battle.survey.enemies(id):
         write(play, id, daunted=False)

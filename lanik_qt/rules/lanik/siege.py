@@ -78,11 +78,17 @@ class Siege:
         return reason
 
 
+def at_the_wall(battle: Battle, actor: int) -> Siege | None:
+    """His standing order to batter, while he is within reach or range of the place."""
+    place = battle.sheet(actor).batters
+    spot = battle.survey.wall_at(place, ASIDE) if place else None
+    siege = Siege(battle, actor, spot) if spot else None
+    return siege if siege and (siege.band or siege.in_reach) else None
+
+
 def planned_siege(battle: Battle, actor: int) -> Siege | None:
     """He keeps at the same place until it gives way."""
-    place = battle.sheet(actor).batters
-    if place is None or not left_to_himself(battle, actor):
+    if battle.sheet(actor).batters is None or not left_to_himself(battle, actor):
         return None
-    spot = battle.survey.wall_at(place, ASIDE)
-    siege = Siege(battle, actor, spot) if spot else None
+    siege = at_the_wall(battle, actor)
     return siege if siege and not (siege.advice or siege.blow().reason) else None

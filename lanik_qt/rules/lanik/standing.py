@@ -19,7 +19,7 @@ Switch = Literal["close", "open", "part", "break", "rejoin", "wedge", "throw bac
 class Effect(Struct, frozen=True, omit_defaults=True):
     """What a blow does to its victim besides damage."""
 
-    kind: Literal["knock out", "grip", "unsteady", "disarm", "unhorse"] | Switch
+    kind: Literal["knock out", "grip", "unsteady", "disarm", "wound mount"] | Switch
     by: int
     amount: int = 0
     at: Place | None = None
@@ -58,7 +58,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     grips: tuple[tuple[int, int], ...] = ()  # who holds him, by how many points
     unsteady: bool = False  # his weapon was nearly knocked away
     holding: bool = False  # he waits for the GM's word
-    fought: bool = False  # he has attacked or been attacked in an earlier segment
+    fought: int = 0  # segments for which his last blow, given or taken, is still recent
     fleeing: bool = False
     quarry: int | None = None  # who fled from him
     stare: Stare | None = None

@@ -7,7 +7,7 @@ from lanik_qt.model.reports import Part, Report, Score, StrikeId
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.harm import Harm
+from lanik_qt.rules.lanik.harm import Harm, Timing
 from lanik_qt.rules.lanik.rolls import breaks_defense
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind, sheet_of
@@ -85,9 +85,9 @@ def missed_by(blow: Blow, roll: int | None) -> int:
     return 0 if roll is None or breaks_defense(roll, blow.needed) else max(0, roll - blow.needed)
 
 
-def strike(play: Play, battle: Battle, blow: Blow, *, pending: bool = False) -> int:
-    """Rolls the attack and returns its damage. `pending` damage waits for the segment's end."""
-    return land(play, battle, blow, break_roll(play, blow), pending=pending)
+def strike(play: Play, battle: Battle, blow: Blow, timing: Timing = "now") -> int:
+    """Rolls the attack and returns its damage."""
+    return land(play, battle, blow, break_roll(play, blow), timing)
 
 
 def land(
@@ -95,8 +95,7 @@ def land(
     battle: Battle,
     blow: Blow,
     roll: int | None,
-    *,
-    pending: bool,
+    timing: Timing,
     stray: Blow | None = None,
 ) -> int:
     """Carries out an attack whose d20 is known. A `stray` is the same one on someone else."""
@@ -131,13 +130,13 @@ def land(
     if damage and felt.wall:
         damage_wall(play, battle.survey, felt.wall, damage)
     elif damage:
-        Harm(play, battle, felt, strike_id, pending=pending).do(damage)
+        Harm(play, battle, felt, strike_id, timing).do(damage)
     check_wear(play, blow, roll, strike_id)
     return damage
 
 
 def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[str, str]:
-    if stray and stray.victim == blow.victim and stray.wall:
+    if stray and stray.victim == blow.victim and stray.target == blow.target:
         return f"goes wide, but hits {stray.victim} for {damage}", ""
     if stray:
         return f"misses {blow.victim} and hits {stray.victim} for {damage}", ""

@@ -59,6 +59,11 @@ def settle(play: Play, a: int, b: int, style: Settled | None) -> None:
 def make_switch(play: Play, battle: Battle, target: int, switch: Effect, kind: Switch) -> None:
     """Takes effect when the segment ends. `battle` is how things stood when it was fought."""
     actor, name = switch.by, battle.name
+    now = switch_for(battle, actor, target)
+    if now is None or now.kind != kind:
+        play.tell(Report("order", f"{name(actor)}’s switch comes to nothing", "They have moved."))
+        return
+    switch = now
     mine, his = (standing_of(play.fighters[id]) for id in (actor, target))
     if kind == "close":
         locked = any(s.switched and s.switched[1] == "close" for s in (mine, his))

@@ -20,6 +20,7 @@ DRAG = {"thrust": -1, "mixed": -2, "swing": -3}  # on attack, under water
 MOVING_SHOT = {"standstill": 0, "walk": -1, "trot": -2, "gallop": -4}
 FATIGUE_STEP = -4  # on each further check
 FATIGUE_UNDER_WATER = -6
+FALLING_DIE = 4  # for each metre
 NOTCH_MARGIN = 6
 
 BODY_SIZE: dict[Size, int] = {size: rank for rank, size in enumerate(SIZES, 1)}

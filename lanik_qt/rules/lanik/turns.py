@@ -4,7 +4,7 @@ from typing import Literal
 
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.division import Fight
-from lanik_qt.rules.lanik.health import helpless, immobilised
+from lanik_qt.rules.lanik.health import helpless
 
 
 def roles(battle: Battle, fight: Fight) -> tuple[int, ...] | None:
@@ -16,17 +16,13 @@ def roles(battle: Battle, fight: Fight) -> tuple[int, ...] | None:
     return tuple(id for id in (a, b) if battle.standing(id).role == "attack") or None
 
 
-def can_strike(battle: Battle, actor: int, foe: int) -> bool:
-    return battle.may_strike(actor, foe) or battle.reaches_mount(actor, foe)
-
-
 def yields(battle: Battle, id: int, foe: int) -> bool:
     """Whether he leaves the attack to his foe, having no use for it."""
     standing = battle.standing(id)
-    return bool(
+    return not standing.struck and bool(
         standing.holding
-        or (standing.spent and not standing.struck)
-        or not can_strike(battle, id, foe)
+        or standing.spent
+        or not battle.can_strike(id, foe)
         or helpless(battle.fighters[id])
         or battle.surprises(foe, id)
     )
@@ -49,12 +45,15 @@ def out_of_turn(battle: Battle, actor: int, fight: Fight | None) -> str | None:
 
 def stands_by(battle: Battle, fight: Fight, id: int, foe: int) -> str | None:
     """Why he makes no attack unless he is told to, as it reads after his name."""
-    standing = battle.standing(id)
-    if standing.stare:
+    if battle.rival(id):
         return "is in a psychic duel"
-    if immobilised(battle.fighters[foe]):
+    if battle.pinned(foe):
         return f"has {battle.name(foe)} at his mercy"
-    if fight.around(id) and battle.sheet(id).damage != "grapple":
+    if (
+        fight.around(id)
+        and battle.sheet(id).damage != "grapple"
+        and not battle.pinned(fight.pair[1])
+    ):
         return "may strike in, grapple or part them"
     return None
 

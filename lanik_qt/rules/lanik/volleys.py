@@ -8,7 +8,7 @@ from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.harm import COMPASS, direction
+from lanik_qt.rules.lanik.harm import COMPASS, Timing, direction
 from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.rolls import breaks_defense
 from lanik_qt.rules.lanik.scores import Blow
@@ -28,14 +28,21 @@ from lanik_qt.rules.play import Play
 
 
 def loose_shots(play: Play, shots: Sequence[Shot]) -> None:
-    """Shooters who are shot at roll initiative, and one who is hurt first does not shoot."""
+    """Shooters who are shot at roll initiative, and one who is hurt first does not shoot.
+
+    A surprise comes before all that.
+    """
     planned = {shot.actor: shot for shot in shots}
-    rivals = {id for s in shots if s.target in planned for id in (s.actor, s.target)}
-    order = [[id for id in planned if id not in rivals]]
+    ambush = {s.actor for s in shots if s.battle.surprises(s.actor, s.target)}
+    open_shots = [
+        s for s in shots if s.target in planned and ambush.isdisjoint((s.actor, s.target))
+    ]
+    rivals = {id for s in open_shots for id in (s.actor, s.target)}
+    order = [[id for id in planned if id not in rivals and id not in ambush]]
     if rivals:
         blows = [shot.blow() for shot in shots if shot.actor in rivals]
         order = in_order(initiative(play, blows)) + order
-    for turn, together in enumerate(filter(None, order)):
+    for turn, together in enumerate(filter(None, [sorted(ambush), *order])):
         battle = Battle.of(play) if turn else shots[0].battle
         for id in together:
             shot = planned[id]
@@ -63,10 +70,11 @@ def _loose(play: Play, shot: Shot) -> None:
             others = [id for id in shot.group.members if id != shot.target]
             other = _at_random(play, shot, others, "Whom the stray shot hits")
             stray = None if other.hidden else other.blow()
-        land(play, battle, blow, roll, stray=stray, pending=_in_melee(battle, stray or blow))
+        land(play, battle, blow, roll, _timing(battle, stray or blow), stray)
     face(play, actor, battle.bodies[aimed].at)
     rose = shot.action == "rise" or battle.standing(actor).risen > 0
-    note(play, actor, shot=True, aim=aimed, risen=2 if rose else 0)
+    note(play, actor, aim=aimed, risen=2 if rose else 0)
+    _discharge(play, battle, actor)
     if rose:
         play.change(actor, posture="standing")
     target = battle.bodies[shot.target]
@@ -81,16 +89,23 @@ def batter(play: Play, siege: Siege) -> None:
     if blow.shot and siege.sheet.weapon.lobbed:
         _lob(play, battle, blow, roll, at)
     else:
-        land(play, battle, blow, roll, pending=False)
-    note(play, actor, shot=blow.shot or siege.sheet.machine)
+        land(play, battle, blow, roll, "now")
+    if blow.shot or siege.sheet.machine:
+        _discharge(play, battle, actor)
     if blow.shot:
         arms.spend_missile(play, actor, at)
+
+
+def _discharge(play: Play, battle: Battle, actor: int) -> None:
+    note(play, actor, shot=True)
+    for man in battle.crews[actor] if battle.sheet(actor).machine else ():
+        note(play, man, spent=True)
 
 
 def _lob(play: Play, battle: Battle, blow: Blow, roll: int | None, at: Point) -> None:
     """A lobbed shot that misses comes down somewhere else, on whoever or whatever is there."""
     if roll is None or breaks_defense(roll, blow.needed):
-        land(play, battle, blow, roll, pending=_in_melee(battle, blow))
+        land(play, battle, blow, roll, _timing(battle, blow))
         return
     actor, survey, splash = blow.actor, battle.survey, battle.house["splash"]
     spot, words = _scatter(play, next_strike(play, actor), battle.bodies[actor].at, at)
@@ -98,12 +113,12 @@ def _lob(play: Play, battle: Battle, blow: Blow, roll: int | None, at: Point) ->
         Report("order", f"{battle.name(actor)}’s shot scatters {words}", actor=actor, at=spot)
     )
     stray = None
-    if under := [id for id in survey.near(spot, splash) if id not in (actor, blow.target)]:
+    if under := [id for id in survey.near(spot, splash) if id != actor]:
         stray = Shot(battle, actor, under[0]).blow()
     elif wall := survey.wall_at(spot, splash):
         siege = Siege(battle, actor, wall)
         stray = siege.blow() if siege.heavy else None
-    land(play, battle, blow, roll, stray=stray, pending=_in_melee(battle, stray or blow))
+    land(play, battle, blow, roll, _timing(battle, stray or blow), stray)
 
 
 def _scatter(play: Play, strike: StrikeId, start: Point, aim: Point) -> tuple[Point, str]:
@@ -113,10 +128,9 @@ def _scatter(play: Play, strike: StrikeId, start: Point, aim: Point) -> tuple[Po
     return ahead(aim, 45 * way, far), f"{metres(far)} to the {COMPASS[way]}"
 
 
-def _in_melee(battle: Battle, blow: Blow) -> bool:
-    """Whether its damage waits for the end of the segment."""
+def _timing(battle: Battle, blow: Blow) -> Timing:
     fight = battle.division.fight_of.get(blow.target)
-    return fight is not None and not fight.takes_turns
+    return "segment" if fight and not fight.takes_turns else "now"
 
 
 def _at_random(play: Play, shot: Shot, among: Sequence[int], question: str) -> Shot:

@@ -21,7 +21,8 @@ def check_wear(play: Play, blow: Blow, roll: int | None, strike: StrikeId) -> No
     if roll == 20:
         sheet = sheet_of(play.fighters[blow.actor])
         slot = "weapon" if blow.shot else sheet.hand_slot
-        if not (getattr(sheet, slot).natural or sheet.machine):
+        thrown_away = blow.shot and sheet.weapon.thrown
+        if not (getattr(sheet, slot).natural or sheet.machine or thrown_away):
             skill = next((p for p in blow.attack.parts if p.name.endswith("skill")), None)
             _check(play, blow.actor, slot, skill, strike)
     elif blow.wall is None and blow.kind != "mount":
@@ -45,6 +46,8 @@ def _check(play: Play, id: int, slot: str, skill: Part | None, strike: StrikeId)
         text = f"{name} breaks"
         if slot == "armor":
             write(play, id, armor=NO_ARMOR)
+        elif isinstance(gear, Weapon) and gear.thrown and (gear.ammunition or 0) > 1:
+            write(play, id, **{slot: replace(gear, ammunition=(gear.ammunition or 0) - 1)})
         else:
             lose(play, id, slot)
     elif notched:

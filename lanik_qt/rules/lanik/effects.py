@@ -1,0 +1,131 @@
+"""What follows from damage: falls, grips, lost weapons and lost mounts."""
+
+import math
+from collections.abc import Iterable
+
+from lanik_qt.model.plane import metres
+from lanik_qt.model.reports import Report
+from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS, Fighter
+from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.lanik import arms, tables
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.gear import ON_FOOT
+from lanik_qt.rules.lanik.health import (
+    bleeds,
+    flight,
+    immobilised,
+    injury,
+    is_out,
+    share_lost,
+)
+from lanik_qt.rules.lanik.sheet import sheet_of, write
+from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of
+from lanik_qt.rules.lanik.switch import WORDS, make_switch, settle
+from lanik_qt.rules.play import Play
+
+# A fall from higher than this, in metres, is no worse.
+_HIGHEST_FALL = 100
+
+
+def take_effects(play: Play, battle: Battle, ids: Iterable[int], *, switches: bool) -> None:
+    """Those that have waited. Whoever was knocked out makes no switch, so switches come last."""
+    due = []
+    for id in ids:
+        if later := standing_of(play.fighters[id]).later:
+            kept = () if switches else tuple(effect for effect in later if effect.kind in WORDS)
+            due += [(id, effect) for effect in later if effect not in kept]
+            note(play, id, later=kept)
+    for id, effect in sorted(due, key=lambda each: each[1].kind in WORDS):
+        take_effect(play, battle, id, effect)
+
+
+def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
+    before, kind = play.fighters[id], effect.kind
+    name, sheet = before.name, sheet_of(before)
+    if kind == "knock out":
+        write(play, id, knocked_out=min(MOST_SEGMENTS, max(sheet.knocked_out, effect.amount)))
+        play.change(id, posture="lying")
+        detail = f"He comes round in {effect.amount} segments."
+        play.tell(Report("fall", f"{name} is knocked out", detail, target=id))
+    elif kind == "grip":
+        _grip(play, id, effect)
+    elif kind == "unsteady":
+        note(play, id, unsteady=True)
+        play.tell(
+            Report("order", f"{name} keeps his weapon", "His next attack is at −1.", target=id)
+        )
+    elif kind == "disarm":
+        if effect.at and (slot := arms.wielded(sheet, hand_to_hand=id in battle.contacts)):
+            weapon = arms.lose(play, id, slot)
+            arms.lay_down(play, weapon, effect.at)
+            far = math.dist(before.at, effect.at)
+            where = "at his feet" if far < battle.bodies[id].radius + 0.2 else f"{metres(far)} away"
+            play.tell(
+                Report("order", f"{name} loses his {weapon.name}", f"It lies {where}.", target=id)
+            )
+    elif kind == "wound mount":
+        _wound_mount(play, id, effect.amount)
+    else:
+        needed = [effect.by] if kind in ("wedge", "retake") else [effect.by, id]
+        if all(n in play.fighters and not is_out(play.fighters[n], play.house) for n in needed):
+            make_switch(play, battle, id, effect, kind)
+
+
+def _wound_mount(play: Play, id: int, damage: int) -> None:
+    rider = play.fighters[id]
+    sheet = sheet_of(rider)
+    if sheet.mounted and sheet.mount_wounds + damage < sheet.mount.health:
+        write(play, id, mount_wounds=sheet.mount_wounds + damage)
+    elif sheet.mounted:
+        play.tell(Report("fall", f"{rider.name}’s {sheet.mount.name} goes down", target=id))
+        fall(play, id)
+        write(play, id, mount=ON_FOOT, mount_wounds=0)
+
+
+def fall(play: Play, id: int) -> None:
+    """Out of the air, which costs d4 for each metre, or else out of the saddle."""
+    before = play.fighters[id]
+    flew = flight(before) != "none"
+    dice = min(_HIGHEST_FALL, max(1, tables.rounded_down(before.elevation))) if flew else 1
+    sides = tables.FALLING_DIE if flew else int(play.house["unhorsed_die"])
+    prompt = f"Damage to {before.name} from the fall"
+    damage = sum(play.dice.roll(Throw((id, -5), f"fall {n}", sides, prompt)) for n in range(dice))
+    wounds, height = min(MOST_WOUNDS, before.wounds + damage), 0.0 if flew else before.elevation
+    play.change(id, posture="lying", wounds=wounds, elevation=height)
+    text = f"{before.name} {'falls to the ground' if flew else 'is thrown'}, and takes {damage}"
+    play.tell(Report("hit", text, f"{dice}d{sides}.", target=id))
+    tell_injury(play, before)
+
+
+def _grip(play: Play, id: int, grip: Effect) -> None:
+    before = play.fighters[id]
+    grips = dict(standing_of(before).grips)
+    grips[grip.by] = grips.get(grip.by, 0) + grip.amount
+    note(play, id, grips=tuple(grips.items()))
+    switched = standing_of(before).switched
+    if grip.by != NO_ONE and not (switched and switched[1] == "close"):
+        settle(play, id, grip.by, "close")
+    total = sum(grips.values())
+    if immobilised(play.fighters[id]) and not immobilised(before):
+        play.tell(Report("fall", f"{before.name} is immobilised", f"Held by {total}.", target=id))
+    else:
+        detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."
+        play.tell(Report("order", f"{before.name} is held by {total}", detail, target=id))
+
+
+def tell_injury(play: Play, before: Fighter) -> None:
+    """Says so if he has fallen since, or has come to be worse off."""
+    now, house = play.fighters[before.id], play.house
+    hurt = injury(now, house)
+    if hurt is None or hurt == injury(before, house):
+        return
+    lost = f"{min(share_lost(now), 999)}% of his body points lost"
+    blood = ", and bleeding" if bleeds(now, house) else ""
+    if sheet_of(now).machine:
+        if not is_out(before, house):
+            play.tell(Report("fall", f"{now.name} is wrecked", target=now.id))
+    elif is_out(now, house) and not is_out(before, house):
+        detail = f"{hurt.capitalize()}: {lost}{blood}."
+        play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
+    else:
+        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))
