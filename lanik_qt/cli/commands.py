@@ -100,8 +100,7 @@ def catalogue(arguments: Namespace) -> Answer:
         raise BadInput(armoury.fault)
     name, done = arguments.name, []
     if arguments.source:
-        count = spreadsheet.import_rows(armoury, name, arguments.source)
-        done.append(f"Read {count} {name} from {arguments.source}.")
+        done.append(spreadsheet.import_rows(armoury, name, arguments.source))
     if arguments.output:
         spreadsheet.export_rows(armoury, name, arguments.output)
         done.append(f"Wrote {len(armoury.rows(name))} {name} to {arguments.output}.")

@@ -24,6 +24,10 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.Attack() | c.Batter():
             _attack(play, game, command, surveyor)
             return f"{game.fighters[command.actor].name}’s attack"
+        case c.CallFor(ids, damage):
+            for id in ids:
+                ruleset.call_for(play, id, damage)
+            return f"choice of {damage}"
         case c.Perform():
             ruleset.perform(play, command)
             return "deed"

@@ -54,7 +54,8 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         return read_bytes(path, largest).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise BadInput(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+        hint = ", which a spreadsheet calls “CSV UTF-8”" * (path.suffix.lower() == ".csv")
+        raise BadInput(f"line {line} is not UTF-8 text; save the file as UTF-8{hint}") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

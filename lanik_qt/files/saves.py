@@ -3,20 +3,17 @@
 import io
 import zipfile
 import zlib
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
 from lanik_qt.engine.history import History
-from lanik_qt.files import codec, folders
+from lanik_qt.files import codec
 from lanik_qt.files.reading import Opened, check_size, naming, read_bytes
-from lanik_qt.files.writing import write_safely
+from lanik_qt.files.writing import keep_earlier, write_safely
 from lanik_qt.model.errors import BadInput
 
 SUFFIX = ".lanik"
-EARLIER_COPIES = 20
 
 
 class _Manifest(msgspec.Struct):
@@ -32,19 +29,9 @@ def save_game(history: History, path: Path) -> None:
         archive.writestr("acts.jsonl", b"\n".join(map(codec.encode, history.acts)))
         for key, data in history.pictures.items():
             archive.writestr(f"pictures/{key}", data, zipfile.ZIP_STORED)
-    with suppress(OSError):  # a first save has nothing to copy, and no failure here may stop one
-        _keep_a_copy(path)
+    keep_earlier(path)
     with naming(path):
         write_safely(path, buffer.getvalue())
-
-
-def _keep_a_copy(path: Path) -> None:
-    """An atomic write is no protection against saving the wrong thing."""
-    earlier = path.read_bytes()
-    folder = folders.user_folder("earlier", f"{path.stem[:80]}-{folders.key_of(path)}")
-    write_safely(folder / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}{SUFFIX}", earlier)
-    for old in sorted(folder.glob(f"*{SUFFIX}"))[:-EARLIER_COPIES]:
-        old.unlink()
 
 
 def read_game(path: Path) -> Opened:

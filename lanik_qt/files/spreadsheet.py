@@ -11,9 +11,9 @@ from msgspec import inspect as types
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.files import tables
-from lanik_qt.files.armoury import MOST_ROWS, Armoury, Cells, Column
+from lanik_qt.files.armoury import MOST_ROWS, Armoury, Cells
 from lanik_qt.files.reading import MEGABYTE, naming, read_text
-from lanik_qt.files.writing import write_safely
+from lanik_qt.files.writing import keep_earlier, write_safely
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.state import Value
 
@@ -22,7 +22,6 @@ _TITLE_ROWS = 30
 # Columns and rows that are not read.
 _REMARKS = re.compile(r"(origin|note|comment|remark|description|source)s?")
 _TOTALS = re.compile(r"(grand|sub)?totals?:?|sum:?|average:?")
-_UNIT = re.compile(r"\s*[(\[](m|kg|m/s)[)\]]$", re.IGNORECASE)
 _FLAGS = {"yes": True, "true": True, "y": True, "x": True, "1": True}
 _FLAGS |= {"no": False, "false": False, "n": False, "0": False}
 _NOTHING = ("", "-", "–", "—")
@@ -50,8 +49,9 @@ def written(value: Value) -> str:
     return "" if value is None else shown(value)
 
 
-def import_rows(armoury: Armoury, name: str, path: Path) -> int:
-    """Returns how many rows there were. If one is bad, none is taken."""
+def import_rows(armoury: Armoury, name: str, path: Path) -> str:
+    """Says what has changed. If one row is bad, none is taken."""
+    before = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}
     with naming(path):
         try:
             rows = list(_read(armoury, name, read_text(path, LARGEST)))
@@ -59,14 +59,27 @@ def import_rows(armoury: Armoury, name: str, path: Path) -> int:
             raise BadInput(f"it is not valid CSV: {error}") from None
         if not rows:
             raise BadInput("it has no rows under its headings")
+        keep_earlier(armoury.path)
         armoury.put(name, rows)
-    return len(rows)
+    now = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}
+    new, changed = len(now) - len(before), sum(now[key] != cells for key, cells in before.items())
+    return f"{path.name}: {new} new, {changed} changed, {len(rows) - new - changed} the same."
 
 
-def _heading(cell: str, columns: Mapping[str, Column]) -> str | None:
-    wanted = tables.plain(_UNIT.sub("", cell.strip()))
-    spellings = ((key, (key, key.replace(".", ""), key.rpartition(".")[2])) for key in columns)
-    return next((key for key, ways in spellings if wanted in map(tables.plain, ways)), None)
+def _spellings(armoury: Armoury, name: str) -> dict[str, str]:
+    """Each way to write a heading, with its column. It may carry its own unit, but no other."""
+    found: dict[str, str] = {}
+    for key in armoury.columns(name):
+        unit = armoury.ruleset.units.get(key)
+        ways = [
+            key,
+            key.replace(".", ""),
+            key.rpartition(".")[2],
+            f"{key}({unit})",
+            f"{key}[{unit}]",
+        ]
+        found |= dict.fromkeys(map(tables.plain, ways), key)
+    return found
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -75,13 +88,13 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     )
 
 
-def _find_headings(text: str, columns: Mapping[str, Column]) -> tuple[str, int]:
+def _find_headings(text: str, spellings: Mapping[str, str]) -> tuple[str, int]:
     """The separator and the row that show the most columns, a name among them."""
     best = (0, "", 0)
     top = "\n".join(line[:2000] for line in text.splitlines()[:_TITLE_ROWS])
     for separator in sorted(set(re.findall(r'[^\w"\n]', top)) | {","}):
         for number, row in enumerate(_rows(top, separator)):
-            keys = {_heading(cell, columns) for cell in row} - {None}
+            keys = {spellings.get(tables.plain(cell)) for cell in row} - {None}
             if "name" in keys and len(keys) > best[0]:
                 best = (len(keys), separator, number)
     if not best[0]:
@@ -96,16 +109,16 @@ def _place(row: int, column: int, heading: str = "") -> str:
     )
 
 
-def _keys(headings: list[str], row: int, columns: Mapping[str, Column]) -> dict[int, str]:
+def _keys(headings: list[str], row: int, spellings: Mapping[str, str]) -> dict[int, str]:
     keys: dict[int, str] = {}
     for n, cell in enumerate(headings):
-        key = _heading(cell, columns)
+        key = spellings.get(tables.plain(cell))
         if key in keys.values():
             raise BadInput(f"{_place(row, n)}: the heading “{key}” is given twice")
         if key:
             keys[n] = key
         elif cell.strip() and not _REMARKS.fullmatch(tables.plain(cell)):
-            guess = nearest(cell, columns)
+            guess = nearest(cell, spellings.values())
             raise BadInput(
                 f"{_place(row, n)}: unknown heading “{cell[:40]}”; did you mean “{guess}”?"
             )
@@ -113,10 +126,16 @@ def _keys(headings: list[str], row: int, columns: Mapping[str, Column]) -> dict[
 
 
 def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
-    columns = armoury.columns(name)
-    separator, top = _find_headings(text, columns)
+    spellings = _spellings(armoury, name)
+    separator, top = _find_headings(text, spellings)
     headings, *rest = islice(_rows(text, separator), top, None)
-    keys = _keys(headings, top + 1, columns)
+    given = set(map(tables.plain, headings))
+    likeliest = max(
+        (name, *armoury.names), key=lambda n: len(given & _spellings(armoury, n).keys())
+    )
+    if likeliest != name:
+        raise BadInput(f"its headings are those of {likeliest}, not of {name}")
+    keys = _keys(headings, top + 1, spellings)
     body = [
         (number, row)
         for number, row in enumerate(rest, top + 2)

@@ -1,7 +1,13 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+
+from lanik_qt.files import folders
+
+EARLIER_COPIES = 20
 
 
 def write_safely(path: Path, data: bytes) -> None:
@@ -15,3 +21,13 @@ def write_safely(path: Path, data: bytes) -> None:
         sibling.replace(path)
     finally:
         sibling.unlink(missing_ok=True)
+
+
+def keep_earlier(path: Path) -> None:
+    """An atomic write is no protection against saving the wrong thing."""
+    with suppress(OSError):  # a first save has nothing to copy, and no failure here may stop one
+        earlier = path.read_bytes()
+        folder = folders.user_folder("earlier", f"{path.stem[:80]}-{folders.key_of(path)}")
+        write_safely(folder / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}{path.suffix}", earlier)
+        for old in sorted(folder.glob(f"*{path.suffix}"))[:-EARLIER_COPIES]:
+            old.unlink()

@@ -24,6 +24,13 @@ class Batter(Struct, frozen=True):
     forced: bool = False
 
 
+class CallFor(Struct, frozen=True):
+    """The kind of damage that these go for from now on."""
+
+    ids: tuple[int, ...]
+    damage: str
+
+
 class Perform(Struct, frozen=True):
     """A deed other than an attack, by each of these who can do it."""
 
@@ -134,7 +141,8 @@ class Revise(Struct, frozen=True):
 
 
 Command = (
-    Attack | Batter | Perform | ResolveSegment | Wait | Move | Turn | Add | Edit | Modify | Remove
+    Attack | Batter | CallFor | Perform | ResolveSegment | Wait
+    | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
     | Lay | TakeUp | Roll | Revise
 )  # fmt: skip

@@ -167,10 +167,6 @@ class Ruleset(Protocol):
     def damage_kinds(self) -> Sequence[str]: ...
 
     @property
-    def damage_field(self) -> Field:
-        """Where a sheet holds the kind of damage that he goes for."""
-
-    @property
     def deeds(self) -> Mapping[str, tuple[str, str]]:
         """Those with a key of their own: each one's name, label and key."""
 
@@ -189,6 +185,10 @@ class Ruleset(Protocol):
         """Each catalogue's name, and the type of its rows."""
 
     @property
+    def units(self) -> Mapping[str, str]:
+        """Of those columns of the catalogues that have one."""
+
+    @property
     def passing(self) -> Collection[str]:
         """The keys of sheets and gear that change in play, and so belong in no catalogue."""
 
@@ -205,6 +205,8 @@ class Ruleset(Protocol):
     def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
 
     def attack(self, play: Play, attack: Attack) -> None: ...
+
+    def call_for(self, play: Play, id: int, damage: str) -> None: ...
 
     def batter(self, play: Play, batter: Batter) -> None: ...
 

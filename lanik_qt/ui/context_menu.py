@@ -61,6 +61,10 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     menu.addSeparator()
     on_him(f"Edit {fighters[id].name}", orders.edit)
     on_him("Change posture", orders.next_posture)
+    hides = not fighters[id].hidden
+    on_him(
+        "Hide" if hides else "Reveal", lambda: desk.submit(c.Edit(desk.selection, "hidden", hides))
+    )
     on_him("Duplicate", orders.duplicate)
     on_him("Remove", orders.remove)
     if any(actor == id for actor, _ in desk.game.pairings):

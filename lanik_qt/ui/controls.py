@@ -50,7 +50,8 @@ class Controls(QObject):
         self._play_menu(self.menus[1])
         self._act_menu(self.menus[2])
         self._view_menu(self.menus[3])
-        self._map_keys()
+        table.view.nudged.connect(lambda way: self._orders.nudge(way))
+        table.view.entered.connect(lambda: self._orders.attack())
         self.toolbar = self._toolbar(files)
         window.addToolBar(self.toolbar)
         table.view.menu_wanted.connect(self._context_menu)
@@ -91,9 +92,7 @@ class Controls(QObject):
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
         action(menu, "Other action", "A", orders.next_action)
-        attack = action(menu, "Attack the target", "Return Enter", orders.attack)
-        attack.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        table.view.addAction(attack)
+        action(menu, "Attack the target\tEnter", "", orders.attack)
         action(menu, "Override measurements", "O", orders.override)
         action(menu, "Cancel, or select no one", "Esc", orders.escape)
         self.dice = action(menu, "Real dice", "D", self._apply_switches, "dice")
@@ -144,13 +143,6 @@ class Controls(QObject):
         for each in (self.grid, self.snap):
             each.setCheckable(True)
         self.grid.setChecked(True)
-
-    def _map_keys(self) -> None:
-        for key, bearing in (("Right", 0), ("Down", 90), ("Left", 180), ("Up", 270)):
-            nudge = self._table.view.addAction(key)
-            nudge.setShortcut(key)
-            nudge.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            nudge.triggered.connect(partial(lambda way, _=None: self._orders.nudge(way), bearing))
 
     def _toolbar(self, files: list[QAction]) -> QToolBar:
         bar = QToolBar("Tools")

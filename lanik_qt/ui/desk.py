@@ -35,7 +35,6 @@ class Desk(QObject):
         self.agenda = self.session.judge.agenda()
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None
-        self.damage: str | None = None  # the kind that the GM has called for, until he acts
         self.real_dice = False
         self.snap = False
         self.throw: Throw | None = None
@@ -69,7 +68,6 @@ class Desk(QObject):
 
     def select(self, ids: Iterable[int]) -> None:
         self.selection = tuple(id for id in ids if id in self.game.fighters)
-        self.damage = None
         self.point_at(None)
         self.selected.emit()
 
@@ -77,15 +75,17 @@ class Desk(QObject):
         if due := [intent.actor for intent in self.agenda if intent.action]:
             self.select(due[:1])
 
-    def point_at(self, target: int | None, action: str | None = None) -> None:
+    def point_at(
+        self, target: int | None, action: str | None = None, damage: str | None = None
+    ) -> None:
         """Explains the selected fighter's attack, by the given or the natural action."""
         actor, bodies, aim = self.actor, self.session.survey.bodies, None
         if actor is not None and target is not None:
             one, other = bodies[actor], bodies[target]
             if action:
-                aim = self.session.judge.assess(Attack(actor, target, action, damage=self.damage))
+                aim = self.session.judge.assess(Attack(actor, target, action, damage=damage))
             elif one.side != other.side and not (one.fallen or other.fallen):
-                aim = best_attack(self.session.judge, actor, target, self.damage)
+                aim = best_attack(self.session.judge, actor, target, damage)
         self.show(aim)
 
     def point_at_wall(self, at: Point) -> None:
@@ -152,7 +152,6 @@ class Desk(QObject):
         self.stop_asking()
         self.agenda = self.session.judge.agenda()
         self.selection = tuple(id for id in self.selection if id in self.game.fighters)
-        self.damage = None
         self.show(None)
         self.changed.emit()
 

@@ -103,19 +103,15 @@ class Orders:
         self._desk.submit(c.Perform(self._desk.selection, deed))
 
     def call_for(self, kind: str) -> None:
-        """For the attack on the card or, with none, for whatever the selection does next."""
+        """The card stays, and says so if this attack cannot be of that kind."""
         desk, attack = self._desk, self._desk.aimed_attack
-        field = desk.session.ruleset.damage_field
+        action = attack.action if attack and desk.aim and not desk.aim.reason else None
         if not desk.selection:
             desk.warned.emit("Select a fighter first.")
-        elif not attack and kind in field.choices:
-            desk.submit(c.Edit(desk.selection, field.key, kind))
-        elif desk.actor is not None:
-            desk.damage = kind
-            target = attack.target if attack else desk.session.judge.opponent(desk.actor)
-            desk.point_at(
-                target, attack.action if attack and desk.aim and not desk.aim.reason else None
-            )
+        desk.submit(c.CallFor(desk.selection, kind))
+        if desk.actor is not None:
+            foe = desk.session.judge.opponent(desk.actor)
+            desk.point_at(attack.target if attack else foe, action, kind)
 
 
 def _after(current: T | None, order: list[T]) -> T:

@@ -160,4 +160,4 @@ def test_catalogue_imports_lists_and_refuses(answer, tmp_path, capsys):
     rows = answer("catalogue", "Shields", "--import", str(path))["rows"]
     assert rows[-1] == {"name": "pavise", "bonus": 4, "weight": 8.5}
     assert main(["catalogue", "weapons", "--import", str(path)]) == 2
-    assert "row 1, column B" in capsys.readouterr().err
+    assert "those of shields" in capsys.readouterr().err

@@ -46,7 +46,7 @@ def test_our_catalogues_are_as_full_as_promised_and_keep_the_books_fixed_points(
 @pytest.mark.parametrize("name", ["weapons", "armors", "shields", "mounts", "creatures"])
 def test_an_export_comes_back_as_it_was(name, tmp_path):
     export_rows(armoury(), name, tmp_path / "out.csv")
-    assert import_rows(armoury(), name, tmp_path / "out.csv") == len(armoury().rows(name))
+    assert "0 new, 0 changed" in import_rows(armoury(), name, tmp_path / "out.csv")
     assert armoury().path.read_text() == ""
 
 
@@ -104,6 +104,7 @@ def test_thousands_are_told_from_decimals_where_the_file_shows_which(read, cells
         ("name,thrown\nkris,maybe", "yes or no"),
         ("name,length\nkris,nan", "must be a number"),
         ("name,wound\n", "no rows"),
+        ("name,bonus\npavise,4", "those of shields"),
         ("", "heading “name”"),
         ("name,wound\nKriß,5".encode("cp1252"), "line 2 is not UTF-8"),
         pytest.param("name,wound\n" + "a,1\n" * 5001, "limit of 5,000 rows", id="long"),

@@ -171,7 +171,7 @@ def test_stooping_on_his_own_turn_gives_the_attack_away():
 
 
 def test_anyone_can_pick_it_up_but_only_one_of_two():
-    arena = Arena(hero("H", 0, 0, weapon="spear"), hero("G", 1, 0.6), hero("F", 0, 1.3))
+    arena = Arena(hero("H", 0, 0, weapon="spear"), hero("G", -1.5, 0.6), hero("F", -0.5, 1.3))
     arena.do("H", "drop")
     arena.roll(Perform((2, 3), "pick_up"))
     arena.roll(SPACE)

@@ -179,3 +179,10 @@ def test_in_a_melee_damage_to_a_mount_waits_for_the_end_of_the_segment():
     before = arena.explain("C", "B").needed
     arena.roll(arena.attack("A", "B"), 1, 6)
     assert arena.explain("C", "B").needed == before
+
+
+@pytest.mark.parametrize(("dice", "state"), [((20, 2), "stunned"), ((1, 10), "asleep")])
+def test_a_sleeper_is_woken_by_a_comrade_who_outlives_an_attack(dice, state):
+    arena = duel({}, {"health": 10, "surprised": True}, orc("C", 9, 0, asleep=True))
+    arena.roll(SPACE, *dice)
+    assert arena.states("C") == (state,)

@@ -64,7 +64,9 @@ def enter(dialog, words, row=None, key=None):
 
 def test_a_row_is_edited_copied_renamed_and_then_given_to_a_fighter(gm, dialog):
     enter(dialog, "0,9", "mace", "length")
+    assert dialog.name.text() == "flail"  # Enter moves down
     enter(dialog, "many", "mace", "wound")
+    enter(dialog, "", "mace", "wound")
     assert "“wound” of mace must be a whole number" in dialog.status.text()
     gm.press(dialog.add)
     enter(dialog, "morning star")
@@ -88,7 +90,7 @@ def test_exporting_importing_and_going_back_to_ours(gm, dialog, tmp_path, monkey
     path.write_bytes(path.read_bytes().replace(b"\nmace,1,x", b"\nmace,1,6"))
     gm.press(dialog.read)
     assert gm.desk.armoury.gear("weapons")["mace"].wound == 6
-    enter(dialog, "", "mace", "name")
+    enter(dialog, "", "mace", "wound")
     gm.press(dialog.drop)
     assert gm.desk.armoury.gear("weapons")["mace"].wound == 4
 

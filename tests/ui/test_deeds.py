@@ -39,6 +39,14 @@ def test_a_number_key_with_no_card_sets_what_the_selection_goes_for(gm):
     assert all("impact" in intent.text for intent in gm.desk.agenda if intent.action)
 
 
+def test_space_uses_the_kind_on_the_card_and_an_assassination_is_tried_once(gm):
+    gm.open("9_ambush.toml")
+    gm.point("Sentry")
+    gm.key("7", "Space")
+    assert "doubled" in gm.log.entries[0].report.detail
+    assert gm["Cutthroat"].status.tries is None
+
+
 def test_the_right_click_menu_offers_each_kind_and_each_deed(gm):
     gm.open("9_ambush.toml")
     select(gm, "Cutthroat")
@@ -61,7 +69,7 @@ def test_the_act_tab_does_deeds_and_says_why_not(gm):
     assert "already acted" in gm.window.notice.message.text()
     gm.key("H")
     gm.key("S", keys=SHIFT)
-    assert gm.state("Boatswain") == ("surrendered", "holds")
+    assert gm.state("Boatswain") == ("surrendered", "waiting")
     assert gm.scene.tokens.by_id[gm["Boatswain"].id].state.isVisible()
 
 
@@ -118,7 +126,9 @@ def test_free_dice_and_letting_time_pass(gm):
     gm.open("4_charge.toml")
     gm.key("R", keys=CTRL)
     gm.type("3d1 + 2")
-    assert gm.log.entries[-1].report.text == "3d1+2 gives 5"
+    gm.type("2d1")
+    assert [entry.report.text for entry in gm.log.entries] == ["3d1+2 gives 5", "2d1 gives 2"]
+    gm.key("Escape")
     gm.key("Space", keys=SHIFT)
     assert gm.game.segment == 11
 

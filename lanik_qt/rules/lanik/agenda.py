@@ -25,7 +25,7 @@ def agenda(battle: Battle) -> list[Intent]:
         elif not body.fallen and id not in battle.division.fight_of:
             intents += _outside_a_fight(battle, id)
     steps = [id for id in battle.division.fight_of if battle.standing(id).step]
-    intents.sort(key=lambda intent: (intent.action is None, intent.target is None))
+    intents.sort(key=lambda intent: (not intent.action, not (intent.action or intent.target)))
     return [*(Intent(id, "has earned a step: drag him") for id in steps), *intents]
 
 

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from lanik_qt.model.plane import SLACK, Point, ahead, metres
+from lanik_qt.model.plane import SLACK, Point, ahead, angle_between, metres
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.lanik.gear import Weapon
 from lanik_qt.rules.lanik.position import Position
@@ -31,9 +31,9 @@ def lose(play: Play, id: int, slot: str) -> Weapon:
 
 
 def at_his_feet(play: Play, id: int, radius: float) -> Point:
-    """Beside him, where it shows."""
+    """On the side away from his foe, clear of his name below and his state above."""
     fighter = play.fighters[id]
-    return ahead(fighter.at, fighter.facing + 100, radius + 0.15)
+    return ahead(fighter.at, 165 if angle_between(fighter.facing, 0) < 90 else 15, radius + 0.17)
 
 
 def lay_down(play: Play, weapon: Weapon, at: Point) -> None:

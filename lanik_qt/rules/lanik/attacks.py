@@ -25,8 +25,8 @@ def attack(play: Play, order: Attack) -> None:
         return
     if sheet_of(play.fighters[actor]).batters:
         write(play, actor, batters=None)
-    if kind in get_args(Tactic):
-        write(play, actor, damage=kind)
+    if kind:
+        call_for(play, actor, kind)
     if standing_of(play.fighters[actor]).stare:
         note(play, actor, stare=None)
     battle = Battle.of(play)
@@ -44,6 +44,14 @@ def attack(play: Play, order: Attack) -> None:
         answer = None if order.forced else planned_shot(battle, target)
         shot = Shot(battle, actor, target, order.action, kind)
         volleys.loose_shots(play, [shot, *filter(None, [answer])])
+
+
+def call_for(play: Play, id: int, damage: str) -> None:
+    """A switch or an assassination is for his next attack only."""
+    lasting = damage in get_args(Tactic)
+    note(play, id, tries=None if lasting else damage)
+    if lasting:
+        write(play, id, damage=damage)
 
 
 def batter(play: Play, order: Batter) -> None:

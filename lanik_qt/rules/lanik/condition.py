@@ -35,7 +35,7 @@ def _states(fighter: Fighter, house: House) -> Iterator[str]:
         ("surprised", sheet.surprised),
         ("immobilised" if immobilised(fighter) else f"held {standing.grip}", standing.grips),
         ("fleeing", standing.fleeing),
-        ("holds", standing.holding),
+        ("waiting", standing.holding),
         ("flying", flight(fighter) != "none"),
         ("daunted", sheet.daunted),
         ("blind", sheet.blind),

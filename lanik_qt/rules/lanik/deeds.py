@@ -42,7 +42,9 @@ class Deeds:
         self._sheet, self._standing = battle.sheet(id), battle.standing(id)
 
     def __iter__(self) -> Iterator[tuple[Deed, Doing]]:
-        if not self._body.fallen:
+        if self._sheet.surrendered:
+            yield from self._yielding()
+        elif not self._body.fallen:
             yield from self._holding()
             if not self._sheet.machine:
                 yield from (*self._weapons(), *self._grips(), *self._moves(), *self._yielding())
@@ -152,9 +154,7 @@ class Deeds:
 
         if held:
             yield (
-                Deed(
-                    "absorb", "Absorb blows, and hold on" if absorbs else "Loosen the grip if hit"
-                ),
+                Deed("absorb", "Absorb blows" if absorbs else "Loosen if hit"),
                 choose,
             )
             yield Deed("let_go", "Let go"), let_go
@@ -219,7 +219,7 @@ class Deeds:
             else:
                 self._tell(play, "takes up the fight again")
 
-        yield Deed("surrender", "Surrender" if gives_up else "Take up the fight again"), surrender
+        yield Deed("surrender", "Surrender" if gives_up else "Fight again"), surrender
 
         rises = fighter.elevation <= 0
 

@@ -41,7 +41,7 @@ _VERBS = {
     "group": "shoots at the group of",
     "psychic": "stares down",
 }
-_PURPOSES = {"grapple": "to grip", "disarm": "to jar it", "switch": "to switch"}
+_PURPOSES = {"grapple": "to grip", "disarm": "to tell", "switch": "to switch"}
 
 
 def siege_at(battle: Battle, batter: Batter) -> Siege:
@@ -144,7 +144,10 @@ def _siege(battle: Battle, batter: Batter) -> Assessment:
     siege = siege_at(battle, batter)
     blow, spot = siege.blow(), siege.spot
     left, full = structure_left(battle.game, spot, battle.house), structure(spot.wall, battle.house)
-    notes = [f"It has {left} of {full} structure points (house).", "Space then keeps at it."]
+    notes = [
+        f"It has {left} of {full} structure points (house).",
+        "Space repeats the attack until it falls.",
+    ]
     notes += _of_the_missile(battle, siege.actor, siege.distance) if blow.shot else ()
     return _assessed(battle, batter, blow, "batters", siege.advice, notes, marks.siege(siege, blow))
 
@@ -182,7 +185,8 @@ def _of_the_kind(battle: Battle, blow: Blow) -> Iterator[str]:
         to_go = tables.IMMOBILISING_GRIP - battle.standing(blow.target).grip
         yield "Two points are −1 on his scores." + f" {to_go} more immobilise him." * (to_go > 0)
     elif blow.kind == "disarm":
-        yield f"At {house['disarm_drop']:g} it drops, and at {house['disarm_fling']:g} it flies."
+        drops, flies = house["disarm_drop"], house["disarm_fling"]
+        yield f"His weapon drops at {drops:g} points and flies at {flies:g}. Less costs him −1."
     elif blow.kind == "mount":
         left = sheet.mount.health - sheet.mount_wounds
         yield f"The {sheet.mount.name} has {left} of {sheet.mount.health} health."

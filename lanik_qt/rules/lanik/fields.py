@@ -32,13 +32,12 @@ def _gear(key: str, label: str, catalogue: str, section: str) -> Field:
 _STATE, _ARMS = "Condition", "Weapons (house numbers)"
 _GUARD, _NATURE = "Protection and mount (house numbers)", "Senses and movement"
 
-DAMAGE = _choice("damage", "Goes for", get_args(Tactic))
 SHEET = (
     _whole("health", "Health", 1, 10_000),
     _whole("strength", "Strength", 1, 100),
     _whole("charisma", "Charisma", 1, 100),
     _choice("style", "Prefers", get_args(Style)),
-    DAMAGE,
+    _choice("damage", "Damage", get_args(Tactic)),
     _whole("concussion", "Concussion", 0, MOST_WOUNDS, _STATE),
     _whole("fatigue", "Fatigue", 0, MOST_WOUNDS, _STATE),
     _whole("stunned", "Stunned for", 0, MOST_SEGMENTS, _STATE),
@@ -79,6 +78,13 @@ SHEET = (
     _number("fly_speed", "Flies (m/s)", 200, _NATURE),
     _choice("wings", "Wings", get_args(Wings), _NATURE),
 )
+
+UNITS = {
+    **dict.fromkeys(("length", "range", "min_range", "elevation"), "m"),
+    **dict.fromkeys(("walk", "run", "top_speed", "swim_speed", "fly_speed"), "m/s"),
+    "weight": "kg",
+    "rate_of_fire": "segments",
+}
 
 OPTIONS = (
     Field("exact_wounds", "Exact wounds", "flag"),

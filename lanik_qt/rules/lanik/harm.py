@@ -95,7 +95,7 @@ class Harm:
             roll = self._roll("knock-out", health, f"{name} is knocked out on {concussion} or less")
             knocked = roll <= concussion
             detail = f"Knock-out on {concussion} or less of d{health}: rolled {roll}."
-        self._tell(f"{name}: {damage - concussion} wound, {concussion} concussion", detail)
+        self._tell(f"Of that, {concussion or 'none'} is concussion", detail)
         self._hurt(damage - concussion, concussion)
         if knocked:
             minutes = concussion * self._play.house["knock_out_minutes"]

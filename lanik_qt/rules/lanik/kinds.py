@@ -100,4 +100,6 @@ def natural_kind(battle: Battle, actor: int, target: int, style: Style) -> Damag
             wishes.append("switch")  # he has to close in first
         if fight and not battle.may_strike(actor, target):
             wishes = ["mount"]
+    if tries := battle.standing(actor).tries:
+        wishes.insert(0, tries)
     return next((k for k in wishes if not unsuitable(battle, actor, target, style, k)), "wound")

@@ -41,12 +41,13 @@ class Lanik:
     )
     picking_up = "pick_up"
     passing = PASSING
-    damage_field = fields.DAMAGE
+    units = MappingProxyType(fields.UNITS)
     options = fields.OPTIONS
     body = staticmethod(body_of)
     condition = staticmethod(condition)
     healed = staticmethod(healed)
     attack = staticmethod(attacks.attack)
+    call_for = staticmethod(attacks.call_for)
     batter = staticmethod(attacks.batter)
     perform = staticmethod(deeds.perform)
     move = staticmethod(moves.move)

@@ -63,7 +63,7 @@ def _close(play: Play, fought: Battle) -> None:
     for id, fighter in fought.fighters.items():
         pass_segment(play, fought, id)
         sheet, standing = sheet_of(fighter), standing_of(play.fighters[id])
-        if sheet.asleep and (id in attacked or standing.hurt):
+        if sheet.asleep and (id in attacked or standing.hurt or _hears(play, fought, id, attacked)):
             _rouse(play, id)
         if (
             sheet.surprised
@@ -95,6 +95,17 @@ def _take_effect(play: Play, fought: Battle) -> None:
     for id, fighter in list(play.fighters.items()):
         if fighter.elevation and flight(fighter) != "none" and is_out(fighter, play.house):
             fall(play, id)
+
+
+def _hears(play: Play, battle: Battle, id: int, attacked: Container[int]) -> bool:
+    """A comrade nearby who outlives an attack cries out."""
+    body = battle.bodies[id]
+    return not (battle.sheet(id).deaf or body.fallen) and any(
+        other in attacked
+        and battle.bodies[other].side == body.side
+        and not is_out(play.fighters[other], play.house)
+        for other in battle.survey.near(body.at, play.house["outcry"])
+    )
 
 
 def _rouse(play: Play, id: int) -> None:
@@ -161,6 +172,7 @@ def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[
         switched=old.switched if battle.switched(id) else None,
         grips=grips,
         unsteady=old.unsteady,
+        tries=old.tries,
         holding=old.holding,
         fought=has_fought,
         fleeing=old.fleeing and _flees(battle, id),

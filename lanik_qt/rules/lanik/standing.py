@@ -57,6 +57,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     switched: tuple[int, Settled] | None = None  # against whom, and to what
     grips: tuple[tuple[int, int], ...] = ()  # who holds him, by how many points
     unsteady: bool = False  # his weapon was nearly knocked away
+    tries: Literal["switch", "assassinate"] | None = None  # with his next attack
     holding: bool = False  # he waits for the GM's word
     fought: int = 0  # segments for which his last blow, given or taken, is still recent
     fleeing: bool = False

@@ -126,7 +126,9 @@ def land(
     standing = standing_of(play.fighters[blow.actor])
     hurt = (felt.target,) if damage and felt.kind != "switch" else ()
     struck, wounded = (*standing.struck, blow.target), (*standing.wounded, *hurt)
-    note(play, blow.actor, struck=struck, wounded=wounded, unsteady=False, fleeing=False)
+    note(
+        play, blow.actor, struck=struck, wounded=wounded, unsteady=False, fleeing=False, tries=None
+    )
     if damage and felt.wall:
         damage_wall(play, battle.survey, felt.wall, damage)
     elif damage:

@@ -24,7 +24,7 @@ class Litter:
             self._scene.removeItem(self._items.pop(thing))
         for thing in wanted:
             if thing not in self._items:
-                item = self._items[thing] = pinned(self._scene, 11)
+                item = self._items[thing] = pinned(self._scene, 31)
                 centre(item, sprites.dropped(thing.emblem, self._radius, ratio))
                 item.setPos(*thing.at)
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -18,6 +19,7 @@ from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _CLOSEST = 240.0  # pixels to the metre
+_ARROWS: tuple[int, ...] = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up)
 
 
 class _ScaleBar(QWidget):
@@ -34,6 +36,8 @@ class _ScaleBar(QWidget):
 
 class MapView(QGraphicsView):
     menu_wanted = Signal(QPoint)
+    # As shortcuts, these keys would be taken from an open menu.
+    nudged, entered = Signal(float), Signal()
 
     def __init__(self, scene: MapScene) -> None:
         super().__init__(scene)
@@ -109,6 +113,12 @@ class MapView(QGraphicsView):
         elif event.type() == QEvent.Type.Leave:
             self.tool.hover(None)
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self.nudged.emit(90 * _ARROWS.index(event.key()))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            self.entered.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())

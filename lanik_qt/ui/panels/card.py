@@ -173,10 +173,11 @@ class _Drawing:
         aim, colours = self.aim, self.colours
         painter.setFont(theme.font(12))
         painter.setPen(QColor(colours.muted))
-        painter.drawText(QRect(_PAD, 10, _INNER, 20), _RIGHT, aim.style)
+        painter.drawText(QRect(_PAD, 10, _INNER, 20), _RIGHT, style := f"({aim.style})")
+        beside = painter.fontMetrics().horizontalAdvance(style) + 8
         write(
             painter,
-            QRect(_PAD, 10, _INNER - 62, 20),
+            QRect(_PAD, 10, _INNER - beside, 20),
             aim.title,
             theme.font(14, bold=True),
             colours.text,

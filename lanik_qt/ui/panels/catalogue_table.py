@@ -5,7 +5,13 @@ from typing import Any
 from msgspec import inspect as types
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.files import tables
@@ -30,7 +36,7 @@ class CatalogueModel(QAbstractTableModel):
     def load(self, name: str, wanted: str) -> None:
         armoury = self._armoury
         self.beginResetModel()
-        self.name, self.keys = name, list(armoury.columns(name))
+        self.name, self.keys = name, list(armoury.columns(name))[1:]
         rows = armoury.rows(name).items()
         self.rows = [armoury.cells(name, row) for key, row in rows if tables.plain(wanted) in key]
         self.endResetModel()
@@ -41,29 +47,35 @@ class CatalogueModel(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.keys)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        if role != _ROLE.DisplayRole or orientation != Qt.Orientation.Horizontal:
-            return None
-        return self.keys[section].rpartition(".")[2].replace("_", " ")
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            name = self.row_name(section)
+            own = role == _ROLE.ForegroundRole and self._armoury.is_own(self.name, name)
+            return (
+                QColor(theme.current().accent)
+                if own
+                else name
+                if role == _ROLE.DisplayRole
+                else None
+            )
+        key = self.keys[section]
+        unit = self._armoury.ruleset.units.get(key)
+        heading = key.rpartition(".")[2].replace("_", " ") + f"\n({unit})" * bool(unit)
+        return heading if role == _ROLE.DisplayRole else None
 
     def row_name(self, row: int) -> str:
         return str(self.rows[row]["name"])
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        # Scenarios and creatures know our rows by their names.
-        fixed = not index.column() and self._armoury.is_ours(self.name, self.row_name(index.row()))
-        return super().flags(index) if fixed else super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = 0) -> Any:
         key = self.keys[index.column()]
         value = self.rows[index.row()][key]
         if role in (_ROLE.DisplayRole, _ROLE.EditRole):
             return "" if value is None else shown(value)
-        if role == _ROLE.ForegroundRole:
-            if not index.column() and self._armoury.is_own(self.name, str(value)):
-                return QColor(theme.current().accent)
-            if value == self._armoury.columns(self.name)[key].default:
-                return QColor(theme.current().muted)
+        if role == _ROLE.ForegroundRole and value == self._armoury.columns(self.name)[key].default:
+            return QColor(theme.current().muted)
         return None
 
     def choices(self, column: int) -> list[str]:
@@ -83,15 +95,13 @@ class CatalogueModel(QAbstractTableModel):
         try:
             where = f"“{key}” of {old['name']}"
             new = old | {key: read_cell(armoury, self.name, key, str(value), where)}
-            if key == "name":
-                armoury.rename(self.name, str(old["name"]), str(new["name"]))
-            else:
-                armoury.put(self.name, [{"name": old["name"], key: new[key]}])
+            armoury.put(self.name, [{"name": old["name"], key: new[key]}])
         except BadInput as error:
             self.refused.emit(str(error))
             return False
         self.rows[index.row()] = new
-        self.dataChanged.emit(self.index(index.row(), 0), index)
+        self.dataChanged.emit(index, index)
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, index.row(), index.row())
         self.edited.emit(str(new["name"]))
         return True
 
@@ -99,10 +109,14 @@ class CatalogueModel(QAbstractTableModel):
 class CellDelegate(QStyledItemDelegate):
     """A cell with a few possible values gets a list."""
 
+    entered = Signal()
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model = index.model()
         if not (isinstance(model, CatalogueModel) and (choices := model.choices(index.column()))):
-            return super().createEditor(parent, option, index)
+            line = QLineEdit(parent)
+            line.returnPressed.connect(self.entered)
+            return line
         box = QComboBox(parent)
         box.addItems(choices)
         box.view().setMinimumWidth(box.sizeHint().width())

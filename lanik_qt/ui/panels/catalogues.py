@@ -23,8 +23,8 @@ from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
 from lanik_qt.ui.panels.widgets import button, text
 
 _ABOUT = (
-    "All these numbers are house. Type over a cell to change it; rows of your own are in colour."
-    " They are kept in your Lanik folder. Fighters already on a map keep the gear that they have."
+    "All these numbers are house. Type over a cell to change it. Your own rows are named in colour,"
+    " and kept in your Lanik folder.\nFighters already on a map keep the gear that they have."
 )
 
 
@@ -32,6 +32,7 @@ class CatalogueDialog(QDialog):
     def __init__(self, desk: Desk, parent: QWidget) -> None:
         super().__init__(parent)
         self._desk, self._armoury = desk, desk.armoury
+        self._named: str | None = None
         self.setWindowTitle("Catalogues")
         self.tabs, self.search, self.view = QTabBar(), QLineEdit(), QTableView()
         self.model, self.status = CatalogueModel(self._armoury, self), text()
@@ -41,9 +42,15 @@ class CatalogueDialog(QDialog):
         self.search.setPlaceholderText("Search")
         self.search.setAccessibleName("Search")
         self.view.setModel(self.model)
-        self.view.setItemDelegate(CellDelegate(self))
+        self.view.setItemDelegate(cells := CellDelegate(self))
+        cells.entered.connect(self._next_row)
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.view.verticalHeader().hide()
+        self.view.verticalHeader().setMaximumWidth(220)
+        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.name = QLineEdit()
+        self.name.setAccessibleName("Name of the row")
+        self.name.setMaxLength(200)
+        self.name.editingFinished.connect(self._rename)
         self.view.verticalHeader().setDefaultSectionSize(24)
         self.view.horizontalHeader().setResizeContentsPrecision(80)
         self.add, self.drop = button("Add a copy", self._add), button("Remove", self._drop)
@@ -65,7 +72,14 @@ class CatalogueDialog(QDialog):
         top.addWidget(self.tabs)
         top.addStretch()
         top.addWidget(self.search)
-        for widget in (self.add, self.drop, self.read, self.write):
+        for widget in (
+            text("Name", "muted", wrap=False),
+            self.name,
+            self.add,
+            self.drop,
+            self.read,
+            self.write,
+        ):
             bottom.addWidget(widget)
         bottom.addStretch()
         bottom.addWidget(button("Close", self.close))
@@ -79,7 +93,29 @@ class CatalogueDialog(QDialog):
     def _load(self) -> None:
         self.model.load(self._armoury.names[self.tabs.currentIndex()], self.search.text())
         self.view.resizeColumnsToContents()
+        self.view.horizontalScrollBar().setValue(0)
         self._follow()
+
+    def _next_row(self) -> None:
+        index = self.view.currentIndex()
+        if (below := index.siblingAtRow(index.row() + 1)).isValid():
+            self.view.setCurrentIndex(below)
+
+    def _show(self, row: str) -> None:
+        self.search.clear()
+        self._load()
+        names = [cells["name"] for cells in self.model.rows]
+        self.view.setCurrentIndex(self.model.index(names.index(row), 0))
+        self.view.scrollTo(self.view.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+
+    def _rename(self) -> None:
+        old, new = self._named, self.name.text().strip()
+        if old and new and new != old:
+            with self._reporting():
+                self._armoury.rename(self.model.name, old, new)
+                self._show(new)
+                self._done(f"“{new}” is saved.")
+                self.view.setFocus()
 
     def _chosen(self) -> str | None:
         index = self.view.currentIndex()
@@ -87,6 +123,10 @@ class CatalogueDialog(QDialog):
 
     def _follow(self) -> None:
         name, row = self.model.name, self._chosen()
+        self._named = row
+        self.name.setText(row or "")
+        # Scenarios and creatures know our rows by their names.
+        self.name.setEnabled(row is not None and not self._armoury.is_ours(name, row))
         self.drop.setEnabled(row is not None and self._armoury.is_own(name, row))
         self.drop.setText("Back to ours" if row and self._armoury.is_ours(name, row) else "Remove")
         self.add.setText("Add a copy" if row else "Add a row")
@@ -115,11 +155,10 @@ class CatalogueDialog(QDialog):
         new = next(each for each in names if tables.plain(each) not in self._armoury.rows(name))
         with self._reporting():
             self._armoury.put(name, [cells | {"name": new}])
-            self.search.clear()
-            self._load()
-            self.view.setCurrentIndex(self.model.index(self.model.rowCount() - 1, 0))
+            self._show(new)
             self._done(f"“{new}” is added. Type its name.")
-            self.view.edit(self.view.currentIndex())
+            self.name.setFocus()
+            self.name.selectAll()
 
     def _drop(self) -> None:
         name, row = self.model.name, self._chosen()
@@ -132,9 +171,9 @@ class CatalogueDialog(QDialog):
     def _import(self) -> None:
         with self._reporting():
             if path := dialogs.file_to_open(self, "Spreadsheets", (".csv", ".tsv", ".txt")):
-                rows = spreadsheet.import_rows(self._armoury, self.model.name, path)
+                summary = spreadsheet.import_rows(self._armoury, self.model.name, path)
                 self._load()
-                self._done(f"Read {rows} {self.model.name} from {path.name}.")
+                self._done(summary)
 
     def _export(self) -> None:
         with self._reporting():

@@ -3,6 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -19,7 +20,7 @@ from lanik_qt.model.commands import Modify, Perform
 from lanik_qt.model.state import MOST_SEGMENTS, Modifier, Value
 from lanik_qt.rules.protocol import Deed, Field
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, button, literal, plain_tip, scrolling, text
+from lanik_qt.ui.panels.widgets import Editor, Number, button, literal, plain_tip, scrolling, text
 
 # Of a large selection, this many are asked what they can do.
 _ASKED = 40
@@ -36,7 +37,7 @@ class DeedPanel(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._modifier = Modifier("blessing", attack=1, defense=1, segments=10)
+        self._modifier = Modifier("", segments=10)
         self.buttons: dict[str, QPushButton] = {}
         self.editors: dict[str, Editor] = {}
         self._heading, self._page, self._list = text(style="muted"), QWidget(), QWidget()
@@ -52,6 +53,7 @@ class DeedPanel(QWidget):
     def _build(self) -> None:
         self.name, self.give = QLineEdit(self._modifier.name), button("Give it", self._give)
         self.name.setAccessibleName("Name of the modifier")
+        self.name.setPlaceholderText("A blessing, a curse…")
         self.name.setMaxLength(200)
         self.name.setProperty("editor", True)
         self.name.returnPressed.connect(self.give.click)
@@ -61,6 +63,8 @@ class DeedPanel(QWidget):
         form.addWidget(self.name, 0, 1, 1, 3)
         for n, field in enumerate(_FORM):
             editor = self.editors[field.key] = Editor(field, partial(self._draft, field.key))
+            assert isinstance(editor.widget, Number)
+            editor.widget.entered.connect(lambda: self._give() if self.name.text() else None)
             editor.show(getattr(self._modifier, field.key))
             form.addWidget(text(field.label, "muted", wrap=False), 1 + n // 2, n % 2 * 2)
             form.addWidget(editor.widget, 1 + n // 2, n % 2 * 2 + 1)
@@ -113,7 +117,9 @@ class DeedPanel(QWidget):
         for n, deed in enumerate(deeds.values()):
             key = desk.session.ruleset.deeds.get(deed.name, ("", ""))[1]
             made = button(
-                literal(deed.label),
+                literal(
+                    self.fontMetrics().elidedText(deed.label, Qt.TextElideMode.ElideRight, 160)
+                ),
                 partial(desk.submit, Perform(ids, deed.name)),
                 "unable" * bool(deed.reason),
             )

@@ -18,6 +18,7 @@ _MOUSE = (
     ("Right-drag", "Pan"),
     ("Wheel", "Zoom"),
     ("Arrows", "Move the selection, or pan"),
+    ("Enter", "Attack the target"),
 )
 
 

@@ -47,6 +47,7 @@ class LogPanel(QWidget):
         self.dice = QLineEdit()
         self.dice.setAccessibleName("Dice to roll")
         self.dice.setPlaceholderText("Roll any dice, such as 2d6 + 1  ·  Ctrl+R")
+        self.dice.setToolTip("Enter rolls them. Esc goes back to the map.")
         self.dice.returnPressed.connect(self._roll)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 12, 10)
@@ -60,7 +61,7 @@ class LogPanel(QWidget):
 
     def _roll(self) -> None:
         self._desk.submit(Roll(self.dice.text() or "d20"))
-        self.dice.clearFocus()  # Space is a command again
+        self.dice.selectAll()
 
     def _refresh(self) -> None:
         history = self._desk.session.history

@@ -79,9 +79,9 @@ class Palette(QWidget):
         if not self._all:
             self._restock()
         typed = self.side.currentText()
-        self.side.clear()
+        self.side.clear()  # once the players are on the map, newcomers are most often their enemies
         self.side.addItems(self._sides())
-        self.side.setEditText(typed or self._sides()[0])
+        self.side.setEditText(typed or self._sides()[min(1, len(self._desk.game.sides))])
 
     def _restock(self) -> None:
         session, creatures = self._desk.session, self._desk.armoury.creatures()
@@ -95,13 +95,13 @@ class Palette(QWidget):
         self.list.show_rows(self.found)
         if self.search.text().strip():
             self.list.selectRow(0)
-        hint = "Drag one out, or click it and then the map. All are house numbers."
+        hint = "Drag one out, or click it and the map. All numbers are house."
         if not self.found:
             hint = "Nothing matches. Edit > Catalogues adds your own."
         elif self._count > MOST_AT_ONCE:
             hint = f"At most {MOST_AT_ONCE} are added at once."
         elif self._count > 1:
-            hint = f"Enter, then a click on the map adds {self._count} at once."
+            hint = f"Enter, then a click on the map adds {self._count} to that side."
         self._hint.setText(hint)
 
     def _sides(self) -> list[str]:

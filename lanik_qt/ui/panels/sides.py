@@ -49,6 +49,8 @@ class SidesDialog(QDialog):
             )
             allies = (n for n, other in enumerate(others, 2) if among(other, game.allies(side)))
             choice.setCurrentIndex(next(allies, int(among(side, game.neutral))))
+            if len(allied := [other for other in game.allies(side) if other != side]) > 1:
+                choice.setItemText(choice.currentIndex(), f"allied with the {' and '.join(allied)}")
             choice.activated.connect(partial(lambda all, n: self._desk.submit(all[n]), stances))
             grid.addWidget(text(side, "strong"), row, 0)
             grid.addWidget(choice, row, 1)
