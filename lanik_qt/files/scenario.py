@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from lanik_qt.files.reading import (
     check_walls,
     naming,
     read_bytes,
+    read_text,
     read_toml,
 )
 from lanik_qt.files.uvtt import MapFile, read_map
@@ -98,14 +100,19 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     fighters: tuple[Any, ...] = ()
 
 
-def parse(path: Path) -> Scenario:
+def _parse(path: Path) -> Scenario:
     if not (table := read_toml(path)):
         raise BadInput("it is empty")
     return tables.record(table, Scenario, "the scenario")
 
 
+def caption(path: Path) -> Scenario:
+    """Of a ready encounter: only what stands before its first table."""
+    return msgspec.toml.decode(read_text(path).partition("\n[")[0], type=Scenario)
+
+
 def read_scenario(path: Path) -> Opened:
-    return build(parse(path), path)
+    return build(_parse(path), path)
 
 
 def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Opened:

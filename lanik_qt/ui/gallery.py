@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from lanik_qt.engine.session import Session
 from lanik_qt.files import autosave, recents
 from lanik_qt.files.opening import open_file
-from lanik_qt.files.scenario import parse
+from lanik_qt.files.scenario import caption
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.icons import drawing
@@ -101,7 +101,7 @@ class Gallery(QScrollArea):
         layout.setSpacing(8)
         layout.addLayout(self._header())
         numbered = sorted(MAPS.glob("*.toml"), key=lambda path: (path.name.find("_"), path.name))
-        scenarios = {path: parse(path) for path in numbered}
+        scenarios = {path: caption(path) for path in numbered}
         self._encounters = {
             path: Tile(
                 s.title or "",

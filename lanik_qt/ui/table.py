@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTabWidget, QVBoxLayout,
 from lanik_qt.files.autosave import Journal
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.map.pictures import Mipmap, decode_picture
+from lanik_qt.ui.map.pictures import Mipmap, decode_picture, load_tiles_ahead
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.card import Card
@@ -35,6 +35,7 @@ class Table(QWidget):
 
     def __init__(self, journal: Journal, *, saved: bool) -> None:
         super().__init__()
+        load_tiles_ahead(journal.history.game.board)
         desk = self.desk = Desk(journal, saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
         self.presenter = Presenter(desk, self.scene)

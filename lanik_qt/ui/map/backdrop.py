@@ -143,7 +143,7 @@ def _ragged(outline: Path, amount: float) -> QPolygonF:
     jitter = random.Random(amount).uniform
     edges = list(pairwise((*outline, outline[0])))
     outward = -90 if sum(a[0] * b[1] - a[1] * b[0] for a, b in edges) > 0 else 90
-    step, push, points = max(0.12, length(outline) / 2000), 0.0, []
+    step, push, points = max(0.12, length(outline) / 300), 0.0, []
     for a, b in edges:
         count = math.ceil(math.dist(a, b) / step)
         for n in range(count):

@@ -1,12 +1,13 @@
 """Images at halving sizes, so that any zoom draws from one close to its own."""
 
+import threading
 from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from lanik_qt.files.pictures import open_picture
-from lanik_qt.model.board import Ground
+from lanik_qt.model.board import Board, Ground
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
 
@@ -30,6 +31,14 @@ class Mipmap:
 def tile(ground: Ground) -> Mipmap:
     """Ground for a map that has no picture."""
     return Mipmap(QImage(str(RESOURCES / "ground" / f"{ground}.jpg")))
+
+
+def load_tiles_ahead(board: Board) -> None:
+    """On another core, while the window is being built."""
+    grounds = dict.fromkeys(
+        ("rock" if board.picture else board.ground, *(f.ground for f in board.floors))
+    )
+    threading.Thread(target=lambda: [*map(tile, grounds)]).start()
 
 
 def decode_picture(data: bytes) -> Mipmap:

@@ -53,7 +53,6 @@ class Palette(QWidget):
         self.search, self.side = QLineEdit(), Choice()
         self.search.setAccessibleName("Search")
         self.search.setPlaceholderText("Search, or type “8 orcs”")
-        self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self.chosen)
         self.side.setEditable(True)
