@@ -11,8 +11,12 @@ from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
 from benchmarks.screen import drag_steps, mouse, p95, plain_repaint, seat, timed
-from lanik_qt.model.commands import ResolveSegment, Turn
+from lanik_qt.model.board import Template
+from lanik_qt.model.commands import Batter, Lay, Modify, ResolveSegment, Revise, Turn
+from lanik_qt.model.plane import Point
+from lanik_qt.model.state import Modifier
 from lanik_qt.ui.app import launch
+from lanik_qt.ui.desk import Desk
 
 
 def typical(step: Callable[[int], object]) -> float:
@@ -24,6 +28,12 @@ def command(*words: object) -> float:
     return timed(lambda: subprocess.run(run, check=True, stdout=subprocess.DEVNULL))
 
 
+def breach(desk: Desk, at: Point) -> float:
+    desk.submit(Batter(1, at, forced=True))
+    strike = next(report.strike for report in desk.session.history.last.reports if report.strike)
+    return timed(lambda: desk.submit(Revise(strike, 999)))
+
+
 def measure(path: Path) -> dict[str, float]:
     times = {"open": timed(lambda: window.open(path))}
     table = seat(window, path)
@@ -32,6 +42,7 @@ def measure(path: Path) -> dict[str, float]:
         plain.append(plain_repaint(table, path.with_name("ground.jpg")))
     view.zoom_by(20 / table.scene.zoom, view.pixel((0, 0)).toPointF())
     desk.select([1])
+    everyone = tuple(desk.game.fighters)
     targets = [view.pixel(desk.game.fighters[id].at) for id in range(2, 7)]
     return times | {
         "point at a target": typical(
@@ -41,6 +52,9 @@ def measure(path: Path) -> dict[str, float]:
         "one act, autosaved": typical(lambda n: desk.submit(Turn({1: 20 * n}))),
         "resolve a segment": typical(lambda _: desk.submit(ResolveSegment())),
         "undo a segment": typical(lambda _: desk.go_by(-1)),
+        "a modifier for all": typical(lambda n: desk.submit(Modify(everyone, Modifier("luck", n)))),
+        "lay a template": typical(lambda n: desk.submit(Lay(Template("cone", (5, 5), (20, n))))),
+        "breach a wall": statistics.median(breach(desk, (12 + 10 * n, 0)) for n in range(5)),
         "pan": typical(lambda _: view.pan_by(QPoint(-15, -10))),
         "zoom": typical(lambda _: view.zoom_by(1.2)),
         "save": typical(lambda _: desk.save(path.with_suffix(".lanik"))),

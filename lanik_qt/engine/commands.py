@@ -53,8 +53,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             for id, facing in facings.items():
                 play.change(id, facing=round(facing % 360, 2))
             return "turn"
-        case c.Add(fighters):
-            editing.add(play, surveyor, fighters)
+        case c.Add():
+            editing.add(play, surveyor, command)
             return "adding"
         case c.Edit():
             editing.edit(play, ruleset, command)

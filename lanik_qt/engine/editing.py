@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.model.commands import Edit, Modify
+from lanik_qt.model.commands import Add, Edit, Modify
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Report, signed
@@ -19,7 +19,6 @@ from lanik_qt.model.state import (
     MOST_WOUNDS,
     POSTURES,
     SIZES,
-    Fighter,
     Modifier,
     Value,
 )
@@ -111,8 +110,8 @@ def described(modifier: Modifier) -> str:
     return ", ".join([*changes, f"{left} segment{'s' * (left > 1)}" if left else "until lifted"])
 
 
-def add(play: Play, surveyor: Surveyor, fighters: Collection[Fighter]) -> None:
-    game, ruleset = play.game, surveyor.ruleset
+def add(play: Play, surveyor: Surveyor, command: Add) -> None:
+    game, ruleset, fighters = play.game, surveyor.ruleset, command.fighters
     survey = surveyor.measure(game)
     if len(play.fighters) + len(fighters) > MOST_FIGHTERS:
         raise BadInput(f"A game holds at most {MOST_FIGHTERS:,} fighters.")
@@ -122,9 +121,12 @@ def add(play: Play, surveyor: Surveyor, fighters: Collection[Fighter]) -> None:
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
         fighter = replace(fighter, id=id, side=side, status=ruleset.status_type())
         body = surveyor.body(game, fighter)
-        spot = survey.ground(body, moved=placed).free_spot(fighter.at, fighter.at)
+        spot = survey.ground(body, moved=placed).free_spot(
+            fighter.at, command.seen_from or fighter.at
+        )
         if spot is None:
-            raise BadInput(f"There is no room for {fighter.name} there.")
+            who = f"more than {len(placed)}" if placed else fighter.name
+            raise BadInput(f"There is no room for {who} there.")
         placed[id] = replace(body, at=spot)
         name = _unused(fighter.name, names)
         names.add(name.casefold())

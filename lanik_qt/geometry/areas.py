@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -68,28 +69,37 @@ def lamplight(barriers: Barriers) -> tuple[Path, ...]:
 
 def inside(template: Template, bodies: Iterable[Body], barriers: Barriers, house: House) -> Inside:
     """Any part of a body counts. Whoever a cone or a line starts from is not in it."""
-    outline, start = _outline(template, house), template.start
+    outline, area = _area(template, house["cone_angle"], house["line_width"])
+    start, far = template.start, math.dist(template.start, template.end) + house["line_width"]
     present = [
         body
         for body in bodies
-        if not body.awaited and (template.shape == "circle" or math.dist(body.at, start) > SLACK)
+        if not body.awaited
+        and math.dist(body.at, start) <= far + body.width
+        and (template.shape == "circle" or math.dist(body.at, start) > SLACK)
     ]
     if not present:
         return Inside(outline, (), ())
-    area, places = shapely.Polygon(outline), shapely.points([body.at for body in present])
+    places = shapely.points([body.at for body in present])
     gaps = np.asarray(shapely.distance(area, places)).tolist()
     under = [body for body, gap in zip(present, gaps, strict=True) if gap <= body.radius + SLACK]
     shielded = [b.id for b in under if barriers.screen(start, b.at, b.elevation + b.posture_height)]
     return Inside(outline, tuple(b.id for b in under if b.id not in shielded), tuple(shielded))
 
 
-def _outline(template: Template, house: House) -> Path:
+@lru_cache(maxsize=64)
+def _area(template: Template, cone_angle: float, line_width: float) -> tuple[Path, shapely.Polygon]:
+    outline = _outline(template, cone_angle, line_width)
+    return outline, shapely.Polygon(outline)
+
+
+def _outline(template: Template, cone_angle: float, line_width: float) -> Path:
     start, end = template.start, template.end
     way, far = bearing(start, end), math.dist(start, end)
     if template.shape == "line":
-        half = house["line_width"] / 2
+        half = line_width / 2
         return (*across(start, way, half), *across(end, way, half)[::-1])
-    spread = 360 if template.shape == "circle" else house["cone_angle"]
+    spread = 360 if template.shape == "circle" else cone_angle
     steps = math.ceil(spread / _ARC_STEP)
     arc = [ahead(start, way + spread * (n / steps - 0.5), far) for n in range(steps + 1)]
     return tuple(arc[:-1]) if template.shape == "circle" else (start, *arc)

@@ -43,7 +43,9 @@ class Ground:
             if piece.top > body.elevation:
                 yield _Obstacle(piece.a, piece.b, body.radius, None)
         still = [b for b in self.crowd.near(start, end, body.radius) if b.id not in self.moved]
-        for other in (*still, *self.moved.values()):
+        way = math.dist(start, end) + body.radius
+        moved = [b for b in self.moved.values() if math.dist(start, b.at) <= way + b.width]
+        for other in (*still, *moved):
             if (
                 other.id != body.id
                 and other.id not in self.passable

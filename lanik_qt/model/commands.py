@@ -62,6 +62,7 @@ class Add(Struct, frozen=True):
     """Ids, clashing names and taken places are sorted out on arrival."""
 
     fighters: tuple[Fighter, ...]
+    seen_from: Point | None = None  # they all keep to this side of the walls
 
 
 class Edit(Struct, frozen=True):

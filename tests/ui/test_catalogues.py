@@ -21,6 +21,15 @@ def test_eight_orcs_at_once(gm):
     assert not gm.game.fighters
 
 
+def test_a_band_keeps_to_the_side_of_the_wall_that_was_clicked(gm):
+    gm.open("6_brawl.toml")
+    gm.key("F", keys=CTRL)
+    gm.type("6 bandits")
+    gm.click((1.7, 6.8))
+    assert len(gm.selected) == 6
+    assert all(gm[name].at[0] > 1 for name in gm.selected)
+
+
 def test_dragging_one_out_of_the_palette(gm):
     gm.key("N", keys=CTRL)
     QApplication.processEvents()

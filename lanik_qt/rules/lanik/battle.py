@@ -5,7 +5,7 @@ from functools import cached_property
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
-from lanik_qt.rules.lanik.gaps import Gap, gaps_of
+from lanik_qt.rules.lanik.gaps import Advance, Gap, advance_of, gaps_of
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.ring import Ring, limit_for, ring_around
 from lanik_qt.rules.play import Play
@@ -18,6 +18,7 @@ class Battle(Position):
         super().__init__(game, survey, house)
         self._choice = choice
         self._rings: dict[int, Ring] = {}
+        self._advances: dict[int, Advance] = {}
 
     @classmethod
     def of(cls, play: Play) -> "Battle":
@@ -56,6 +57,12 @@ class Battle(Position):
         others = [id for id in ring.active if id != fight.clinch]
         room = min((limit_for(self, fight.loner, id, ring.shelter) for id in others), default=0)
         return fight.clinch, *others[: room // 2]
+
+    def advance(self, id: int) -> Advance:
+        if id not in self._advances:
+            advance = advance_of(self, id)
+            self._advances |= dict.fromkeys(advance.men, advance)
+        return self._advances[id]
 
     @cached_property
     def gaps(self) -> list[Gap]:

@@ -11,7 +11,6 @@ from lanik_qt.model.state import Dropped
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms, moves, wear
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.gaps import formation
 from lanik_qt.rules.lanik.health import bleeds, helpless, immobilised, injury
 from lanik_qt.rules.lanik.recovery import wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
@@ -27,8 +26,6 @@ KEYS = {
     "pursue": ("Pursue", "Shift+P"),
     "surrender": ("Surrender", "Shift+S"),
 }
-# A line halts this far short of whatever it would run into, in metres.
-_HALT = 0.4
 
 Doing = Callable[[Play], None]
 
@@ -184,11 +181,11 @@ class Deeds:
             yield Deed("pursue", f"Pursue {battle.name(quarry)}", held or spent), pursue
 
         def advance(play: Play) -> None:
-            starts, way = {man: battle.bodies[man].at for man in men}, self._fighter.facing
+            starts = {man: battle.bodies[man].at for man in men}
             moves.move(play, {man: (at, ahead(at, way, far)) for man, at in starts.items()})
 
         if id in battle.line_of:
-            men, far = self._advance()
+            men, way, far = battle.advance(id)
             stuck = (
                 "The line has no room, or has gone as far as a walk takes it."
                 if far < 0.1
@@ -196,15 +193,6 @@ class Deeds:
             )
             label = "Advance the line" + f" {metres(far)}" * (not stuck)
             yield Deed("advance", label, held or stuck), advance
-
-    def _advance(self) -> tuple[list[int], float]:
-        """The whole formation goes at the walk of its slowest man."""
-        battle = self._battle
-        men = formation(battle, self._id)
-        most = min(min(battle.paces(man).values()) - battle.standing(man).moved for man in men)
-        if most <= 0:
-            return men, 0.0
-        return men, battle.survey.free_run(men, self._fighter.facing, most + _HALT) - _HALT
 
     def _yielding(self) -> Iterator[tuple[Deed, Doing]]:
         id, sheet, fighter = self._id, self._sheet, self._fighter
@@ -261,10 +249,12 @@ def perform(play: Play, order: Perform) -> None:
         if id in battle.line_of and play.fighters[id].at != battle.fighters[id].at:
             continue  # he has advanced with a comrade
         for deed, do in Deeds(battle, id, order.item):
-            if deed.name == order.deed and deed.reason:
-                reasons.append(deed.reason)
-            elif deed.name == order.deed:
-                do(play)
+            if deed.name == order.deed:
+                if deed.reason:
+                    reasons.append(deed.reason)
+                else:
+                    do(play)
+                break
     if not play.reports:
         who = battle.name(order.ids[0]) if len(order.ids) == 1 else "None of them"
         idle = f"{who} {'cannot' if len(order.ids) == 1 else 'can'} do that now."

@@ -3,10 +3,23 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from lanik_qt.model.facts import Link
-from lanik_qt.model.plane import SLACK, Point, ahead, bearing, between, distance_to, frame
+from lanik_qt.model.plane import (
+    SLACK,
+    Point,
+    ahead,
+    angle_between,
+    bearing,
+    between,
+    distance_to,
+    frame,
+)
 from lanik_qt.rules.lanik.position import Position
+
+# A line halts this far short of whatever it would run into, in metres.
+_HALT = 0.4
 
 
 class Gap:
@@ -96,19 +109,32 @@ def file_of(position: Position, first: int) -> list[int]:
             return file
 
 
-def formation(position: Position, member: int) -> list[int]:
+class Advance(NamedTuple):
+    men: list[int]
+    way: float
+    far: float
+
+
+def advance_of(position: Position, member: int) -> Advance:
+    """A whole formation goes toward its mean front, at the walk of its slowest man."""
+    men = _formation(position, member)
+    steps = [ahead((0, 0), position.bodies[man].facing, 1) for man in men]
+    way = bearing((0, 0), (sum(x for x, _ in steps), sum(y for _, y in steps)))
+    most = min(min(position.paces(man).values()) - position.standing(man).moved for man in men)
+    far = position.survey.free_run(set(men), way, most + _HALT) - _HALT if most > 0 else 0.0
+    return Advance(men, way, far)
+
+
+def _formation(position: Position, member: int) -> list[int]:
     """His line, with the ranks before and behind it."""
-    found, side = [member], position.bodies[member].side
-    known = {member}
-    for id in found:
-        body = position.bodies[id]
-        near = position.survey.near(body.at, position.house["rank_depth"] * body.width)
-        for other in (*position.line_of[id].members, *near):
-            if (
-                other not in known
-                and other in position.line_of
-                and position.bodies[other].side == side
-            ):
-                known.add(other)
-                found.append(other)
+    bodies, line_of = position.bodies, position.line_of
+    found = list(line_of[member].members)
+    known = set(found)
+    for body in map(bodies.__getitem__, found):
+        for other in position.survey.near(body.at, position.house["rank_depth"] * body.width):
+            if other in known or other not in line_of or bodies[other].side != body.side:
+                continue
+            if angle_between(body.facing, bodies[other].facing) <= position.house["line_facing"]:
+                found += line_of[other].members
+                known.update(line_of[other].members)
     return found

@@ -59,7 +59,7 @@ class Placer(Tool):
         desk, band, first = self._desk, self._band(pointer)[0], self._desk.game.next_id
         if len(band) > 1:  # those after the first are numbered on arrival
             band = [replace(fighter, name=f"{fighter.name[:190]} 1") for fighter in band]
-        desk.submit(Add(tuple(band)))
+        desk.submit(Add(tuple(band), pointer.at if len(band) > 1 else None))
         desk.select(range(first, desk.game.next_id))
 
     def leave(self) -> bool:
