@@ -13,8 +13,15 @@ Height = Annotated[float, Meta(gt=0, le=1000)]
 Polyline = Annotated[tuple[Place, ...], Meta(min_length=2)]
 Outline = Annotated[tuple[Place, ...], Meta(min_length=3)]
 
-WallKind = Literal["wall", "hedge", "window", "door"]
-Ground = Literal["stone", "grass", "earth", "sand", "wood", "rock", "water"]
+Level = Annotated[float, Meta(ge=-1000, le=1000)]
+
+# A window stops movement but no shot. A curtain, like tall brush, hides but stops nothing.
+WallKind = Literal["wall", "hedge", "window", "door", "slit", "curtain"]
+Look = Literal["pillar", "tree", "furniture"]
+Ground = Literal[
+    "stone", "grass", "earth", "sand", "wood", "rock", "water", "cobbles", "scrub", "marsh", "scree"
+]
+TerrainClass = Literal["light", "medium", "heavy", "ultra-heavy"]
 Shape = Literal["circle", "cone", "line"]
 Structure = Annotated[int, Meta(ge=1, le=100_000)]
 
@@ -25,14 +32,29 @@ class Wall(Struct, frozen=True, omit_defaults=True):
     kind: WallKind = "wall"
     height: Height | None = None  # None is full height
     structure: Structure | None = None  # None is what the ruleset gives its kind
+    locked: bool = False
+    secret: bool = False  # the players see a wall until it is open
+    look: Look | None = None  # what a closed outline is drawn as
+    of_rooms: bool = False  # it follows the edge of the painted rooms
 
 
 class Floor(Struct, frozen=True, omit_defaults=True):
-    """A patch of different ground. Only water bears on the rules."""
+    """An area. A later one lies on top of an earlier one."""
 
     points: Outline
     ground: Ground
     depth: Height | None = None  # of water; None is over anyone's head
+    terrain: TerrainClass = "light"
+    road: bool = False  # it eases the terrain beneath it by a class
+    height: Level = 0.0  # above 0 it is raised ground, and below a pit
+    stairs: bool = False  # its edges can be crossed, whatever their height
+    room: bool = False
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    at: Place
+    text: Annotated[str, Meta(min_length=1, max_length=5000)]
+    secret: bool = True  # for the GM; otherwise a label that all can read
 
 
 class Lamp(Struct, frozen=True):
@@ -63,7 +85,9 @@ class Board(Struct, frozen=True, omit_defaults=True):
     floors: tuple[Floor, ...] = ()
     lamps: tuple[Lamp, ...] = ()
     rubble: tuple[Polyline, ...] = ()  # where a wall stood before it was broken
+    notes: tuple[Note, ...] = ()
     ground: Ground = "stone"
+    grid_at: Place = (0.0, 0.0)  # a corner of the grid
     square: Extent = 1.0  # the side of a grid square
     picture: str | None = None  # a key into the game's pictures; it covers the whole size
 
