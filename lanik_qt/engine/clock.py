@@ -32,7 +32,8 @@ def bring_on(play: Play, surveyor: Surveyor) -> None:
         body = surveyor.body(play.scene, replace(fighter, enters=0))
         spot = survey.ground(body, moved=placed).free_spot(fighter.at, fighter.at) or fighter.at
         placed[fighter.id] = replace(body, at=spot)
-        play.change(fighter.id, enters=0, at=spot)
+        play.change(fighter.id, enters=0)
+        play.place(fighter.id, spot)
         play.tell(Report("move", f"{fighter.name} arrives", actor=fighter.id))
 
 

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from lanik_qt.engine import clock, editing, free_roll, sides
+from lanik_qt.engine import clock, editing, free_roll, mapping, sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
@@ -69,6 +69,18 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.SwingDoor(id):
             _swing(play, game, id, surveyor)
             return "door"
+        case c.Redraw():
+            mapping.redraw(play, command)
+            return command.label
+        case c.Found(site):
+            mapping.found(play, site)
+            return "new map"
+        case c.Visit():
+            mapping.visit(play, surveyor, command)
+            return "change of map"
+        case c.Raze():
+            mapping.raze(play)
+            return "removal of the map"
         case c.SetWeather(wind, light):
             play.set(wind=wind, light=light)
             play.tell(Report("gm", f"Light: {light}. Wind force {wind}"))
@@ -143,8 +155,10 @@ def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
 
 def _swing(play: Play, game: Game, door: int, surveyor: Surveyor) -> None:
     opens = door not in game.open_doors
+    survey = surveyor.measure(game)
+    if opens and survey.walls.walls[door].locked:
+        raise BadInput("The door is locked. Right-click it to unlock it, or to break it.")
     if not opens:
-        survey = surveyor.measure(game)
         for a, b in pairwise(survey.walls.walls[door].points):
             if inside := survey.crowd.near(a, b, -0.05):
                 raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")

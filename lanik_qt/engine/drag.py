@@ -57,8 +57,10 @@ class Drag:
         session, leader = self._session, self.leader
         if pushed:
             places |= session.survey.follow(leader, places[leader], pushed)
-        fighters = session.game.fighters
-        game = _with(session.game, {id: replace(fighters[id], at=at) for id, at in places.items()})
+        fighters, height = session.game.fighters, session.survey.terrain.land.height
+        game = _with(
+            session.game, {id: fighters[id].moved_to(at, height(at)) for id, at in places.items()}
+        )
         self.movement = None
         if not self.lifted:
             after = session.surveyor.measure(game)

@@ -114,7 +114,7 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
     game, ruleset, fighters = play.game, surveyor.ruleset, command.fighters
     survey = surveyor.measure(game)
     if len(play.fighters) + len(fighters) > MOST_FIGHTERS:
-        raise BadInput(f"A game holds at most {MOST_FIGHTERS:,} fighters.")
+        raise BadInput(f"A map holds at most {MOST_FIGHTERS:,} fighters.")
     names = {fighter.name.casefold() for fighter in play.fighters.values()}
     placed: dict[int, Body] = {}
     for id, fighter in enumerate(fighters, game.next_id):
@@ -130,13 +130,19 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
         placed[id] = replace(body, at=spot)
         name = _unused(fighter.name, names)
         names.add(name.casefold())
-        play.fighters[id] = replace(fighter, name=name, at=spot)
+        play.fighters[id] = replace(fighter, name=name).moved_to(spot, play.height(spot))
         play.tell(Report("gm", f"{name} joins the {side}", actor=id))
 
 
 def remove(play: Play, ids: Collection[int]) -> None:
     for id in ids:
-        play.tell(Report("gm", f"{play.fighters.pop(id).name} is removed"))
+        play.tell(Report("gm", f"{play.fighters[id].name} is removed"))
+    take_off(play, ids)
+
+
+def take_off(play: Play, ids: Collection[int]) -> None:
+    for id in ids:
+        del play.fighters[id]
         play.forget_overrides(id)
     play.set(pairings=tuple(pair for pair in play.game.pairings if not set(pair) & set(ids)))
 

@@ -72,7 +72,14 @@ class Session:
             ask=ask and not isinstance(command, Roll),
         )
         survey = self.surveyor.measure(before)
-        play = Play(before, survey.terrain.house, self.surveyor.measure, dice, attempt.rulings)
+        play = Play(
+            before,
+            survey.terrain.house,
+            self.surveyor.measure,
+            survey.terrain.land.height,
+            dice,
+            attempt.rulings,
+        )
         try:
             label = carry_out(play, before, attempt.command, self.surveyor)
         except RollNeeded as needed:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from lanik_qt.model.board import Board, Wall
 from lanik_qt.model.state import Game
 
 
@@ -11,7 +12,7 @@ def table_view(game: Game) -> Game:
     return Game(
         title=game.title,
         ruleset=game.ruleset,
-        board=game.board,
+        board=_public(game.board, game.open_doors),
         fighters={fighter.id: replace(fighter, modifiers=()) for fighter in seen},
         seed=0,
         light=game.light,
@@ -22,3 +23,19 @@ def table_view(game: Game) -> Game:
         neutral=game.neutral,
         dropped=game.dropped,
     )
+
+
+def _public(board: Board, open_doors: frozenset[int]) -> Board:
+    """A secret door is a wall until it is open, and no one sees a lock."""
+    walls = (
+        Wall(
+            w.id,
+            w.points,
+            "wall" if w.secret and w.id not in open_doors else w.kind,
+            w.height,
+            look=w.look,
+        )
+        for w in board.walls
+    )
+    labels = (note for note in board.notes if not note.secret)
+    return replace(board, walls=tuple(walls), notes=tuple(labels), name="")

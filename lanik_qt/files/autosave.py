@@ -105,8 +105,9 @@ class Journal:
             with connection:
                 if not self._written:
                     meta |= {"start": codec.encode(history.start)}
-                    pictures = history.pictures.items()
-                    connection.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures)
+                kept = {key for (key,) in connection.execute("SELECT key FROM pictures")}
+                pictures = (item for item in history.pictures.items() if item[0] not in kept)
+                connection.executemany("INSERT INTO pictures VALUES (?, ?)", pictures)
                 connection.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
                 connection.execute("REPLACE INTO meta VALUES ('changed', strftime('%s', 'now'))")
                 connection.execute("DELETE FROM acts WHERE n >= ?", (same,))

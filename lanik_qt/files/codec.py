@@ -1,6 +1,6 @@
 """Games and acts as JSON, for both saved games and the autosave."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -45,20 +45,23 @@ def decode(
 
         game = msgspec.json.decode(start, type=Game, dec_hook=own)
         decoder = msgspec.json.Decoder(Act, dec_hook=own)
-        if game.board.picture and game.board.picture not in pictures:
-            raise BadInput("it is damaged: the map's picture is missing")
         history = History(game, map(decoder.decode, acts), cursor, pictures)
         for state in (history.start, history.game):
-            _check(state, ruleset)
+            for site in state.sites:
+                _check(state.turned_to(site), ruleset, pictures)
         return history
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise BadInput(f"it is damaged: {error}") from None
     except KeyError as error:
-        raise BadInput(f"it is damaged: its history names a missing fighter, {error}") from None
+        raise BadInput(
+            f"it is damaged: its history names a missing fighter or map, {error}"
+        ) from None
 
 
-def _check(game: Game, ruleset: Ruleset) -> None:
+def _check(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
     """What the types alone do not ensure."""
+    if game.board.picture and game.board.picture not in pictures:
+        raise BadInput("it is damaged: the map's picture is missing")
     named = {id for pair in game.pairings for id in pair}
     named |= {id for o in game.overrides for id in (o.actor, o.target) if id is not None}
     if named - game.fighters.keys() or any(id != f.id for id, f in game.fighters.items()):

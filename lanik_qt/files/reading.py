@@ -9,12 +9,12 @@ from typing import Any
 from msgspec import Struct
 
 from lanik_qt.engine.history import History
+from lanik_qt.model.board import MOST_WALLS
 from lanik_qt.model.errors import BadInput
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 500 * MEGABYTE
 LARGEST_SCENARIO = 20 * MEGABYTE
-MOST_WALLS = 200_000
 
 
 class Opened(Struct, frozen=True):

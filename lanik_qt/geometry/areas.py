@@ -1,4 +1,4 @@
-"""What lies in an area: water, lamplight, and the templates that a GM lays down."""
+"""What lies in an area: lamplight, and the templates that a GM lays down."""
 
 import math
 from collections.abc import Iterable
@@ -8,31 +8,15 @@ import numpy as np
 import shapely
 
 from lanik_qt.geometry.barriers import Barriers
-from lanik_qt.model.board import Board, Template
+from lanik_qt.geometry.refuge import rings_of, shadow
+from lanik_qt.model.board import Template
 from lanik_qt.model.facts import Body, Inside
-from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing, foot, toward
+from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing
 from lanik_qt.model.state import House
 
 # Lamplight passes over anything lower, in metres.
 _LAMP_HEIGHT = 1.8
 _ARC_STEP = 1.0  # degrees; at 100 m the chords stray by 4 mm
-
-
-class Waters:
-    def __init__(self, board: Board) -> None:
-        self._beneath = math.inf if board.ground == "water" else 0.0
-        wet = self._beneath or any(floor.ground == "water" for floor in board.floors)
-        # A later floor lies on an earlier one, so a bridge is dry.
-        self._floors = [
-            (shapely.Polygon(f.points), (f.depth or math.inf) if f.ground == "water" else 0.0)
-            for f in reversed(board.floors if wet else ())
-        ]
-
-    def depth(self, point: Point) -> float:
-        for outline, depth in self._floors:
-            if shapely.intersects_xy(outline, *point):
-                return depth
-        return self._beneath
 
 
 def lit(point: Point, barriers: Barriers) -> bool:
@@ -47,24 +31,13 @@ def lamplight(barriers: Barriers) -> tuple[Path, ...]:
     """The edges of all that is lit, for drawing."""
     pools = []
     for lamp in barriers.index.board.lamps:
-        at, beyond = lamp.at, 4 * lamp.radius
+        at = lamp.at
+        high = (p for p in barriers.near(at, at, lamp.radius) if p.solid and p.top >= _LAMP_HEIGHT)
         shadows = [
-            shapely.MultiPoint(
-                [
-                    p.a,
-                    p.b,
-                    *(
-                        toward(at, on, beyond + math.dist(at, on))
-                        for on in (p.a, foot(at, p.a, p.b), p.b)
-                    ),
-                ]
-            ).convex_hull
-            for p in barriers.near(at, at, lamp.radius)
-            if p.solid and p.top >= _LAMP_HEIGHT
+            shadow(at, piece, math.inf, lamp.radius) for piece in high if piece.kind != "slit"
         ]
         pools.append(shapely.Point(at).buffer(lamp.radius) - shapely.union_all(shadows))
-    rings = shapely.get_rings(shapely.get_parts(shapely.union_all(pools)))
-    return tuple(tuple(ring.coords) for ring in rings)
+    return rings_of(shapely.union_all(pools))
 
 
 def inside(template: Template, bodies: Iterable[Body], barriers: Barriers, house: House) -> Inside:

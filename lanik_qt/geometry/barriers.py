@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
 
+from lanik_qt.geometry.land import Land
 from lanik_qt.model.board import Board, WallKind
-from lanik_qt.model.plane import Point
+from lanik_qt.model.plane import Point, between
 
 TOUCH = 1e-7
 
@@ -18,12 +19,13 @@ class Piece(NamedTuple):
     a: Point
     b: Point
     top: float  # infinite at full height
-    kind: WallKind
-    wall: int
+    kind: WallKind | Literal["ledge"]
+    wall: int  # 0 for a ledge
+    drop: float = 0.0  # of a ledge
 
     @property
     def solid(self) -> bool:
-        return self.kind in ("wall", "door")
+        return self.kind in ("wall", "door", "slit", "ledge")
 
 
 class WallIndex:
@@ -32,12 +34,20 @@ class WallIndex:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.walls = {wall.id: wall for wall in board.walls}
+        land = self.land = Land(board)
         self.pieces = [
-            Piece(a, b, wall.height or math.inf, wall.kind, wall.id)
+            Piece(
+                a,
+                b,
+                wall.height + land.height(between(a, b)) if wall.height else math.inf,
+                wall.kind,
+                wall.id,
+            )
             for wall in board.walls
             for a, b in pairwise(wall.points)
             if a != b
         ]
+        self.pieces += [Piece(a, b, top, "ledge", 0, drop) for a, b, top, drop in land.ledges()]
         ends = np.array([(*p.a, *p.b) for p in self.pieces], dtype=float).reshape(-1, 2, 2)
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
 
@@ -62,19 +72,30 @@ class Barriers:
         self.index = index
         self.open_doors = open_doors
 
-    def near(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
+    def in_sight(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
         return [p for p in self.index.near(a, b, within) if p.wall not in self.open_doors]
+
+    def near(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
+        """Those that do more than hide."""
+        return self.standing(self.index.near(a, b, within))
+
+    def standing(self, pieces: Iterable[Piece]) -> list[Piece]:
+        return [p for p in pieces if p.wall not in self.open_doors and p.kind != "curtain"]
+
+    def walls_between(self, a: Point, b: Point) -> list[Piece]:
+        """A ledge is no wall: it only sets two at different heights."""
+        return [piece for piece in self.near(a, b) if piece.kind != "ledge"]
 
     def screen(self, a: Point, b: Point, height: float) -> bool:
         """Whether something solid of at least this height stands between the two."""
-        return any(p.top >= height and p.solid for p in self.near(a, b))
+        return any(p.top >= height and p.solid and p.kind != "slit" for p in self.near(a, b))
 
 
 def cast(start: Point, degrees: float, pieces: Iterable[Piece], margin: float = TOUCH) -> float:
     """How far a ray goes before it meets a piece, each taken as `margin` longer at both ends."""
     dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     nearest = math.inf
-    for (ax, ay), (bx, by), _, _, _ in pieces:
+    for (ax, ay), (bx, by), _, _, _, _ in pieces:
         ex, ey = bx - ax, by - ay
         across = dx * ey - dy * ex
         if abs(across) < 1e-9:

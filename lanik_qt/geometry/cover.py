@@ -10,12 +10,25 @@ from functools import partial
 
 import shapely
 
-from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.reach import gap
 from lanik_qt.model.facts import Body, Cover
-from lanik_qt.model.plane import SLACK, Path, Point, Segment, across, ahead, bearing, between, frame
+from lanik_qt.model.plane import (
+    SLACK,
+    Path,
+    Point,
+    Segment,
+    across,
+    ahead,
+    bearing,
+    between,
+    distance_to,
+    frame,
+    toward,
+)
 
+_SLIT = 0.15  # metres
 _OUTLINE = shapely.box(0, 0, 1, 1)
 
 
@@ -38,9 +51,10 @@ def cover(
             shadows.append(shadow)
             hiding.append((sight.on_map(part[0]), sight.on_map(part[1])))
 
-    for piece in barriers.near(shooter.at, target.at, target.radius):
-        if piece.kind != "window":
-            hide(soft if piece.kind == "hedge" else solid, piece.a, piece.b, -math.inf, piece.top)
+    for piece in barriers.in_sight(shooter.at, target.at, target.radius):
+        if piece.kind != "window" and not looks_through(shooter, piece):
+            for a, b in _jambs(piece):
+                hide(solid if piece.solid else soft, a, b, -math.inf, piece.top)
     for body in crowd.near(shooter.at, target.at, target.radius):
         if body.id in group or body.id == shooter.id:
             continue
@@ -58,6 +72,21 @@ def cover(
         soft_shadows=tuple(soft),
         aspect=target.width / target.posture_height,
     )
+
+
+def looks_through(shooter: Body, piece: Piece) -> bool:
+    """An arrow slit hides nothing from one who stands at it."""
+    return (
+        piece.kind == "slit" and distance_to(shooter.at, piece.a, piece.b) <= shooter.width + SLACK
+    )
+
+
+def _jambs(piece: Piece) -> list[Segment]:
+    """What is solid of it: all, or all but the opening of a slit."""
+    if piece.kind != "slit":
+        return [(piece.a, piece.b)]
+    jamb = max(0.0, math.dist(piece.a, piece.b) - _SLIT) / 2
+    return [(end, toward(end, other, jamb)) for end, other in (piece[:2], piece[1::-1])]
 
 
 def _share(shadows: list[Path]) -> float:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.model.facts import Body, Lane
 from lanik_qt.model.plane import SLACK, Path, Point, ahead, between, distance_to, foot, toward
@@ -21,6 +21,12 @@ class _Obstacle(NamedTuple):
     b: Point
     keep_off: float
     body: int | None
+
+
+def blocks(piece: Piece, body: Body) -> bool:
+    if body.aloft:
+        return piece.top > body.elevation
+    return piece.kind != "ledge" or piece.drop > body.stride + SLACK
 
 
 class Ground:
@@ -40,7 +46,7 @@ class Ground:
     def _obstacles(self, start: Point, end: Point) -> Iterator[_Obstacle]:
         body = self.body
         for piece in self.barriers.near(start, end, body.radius):
-            if piece.top > body.elevation:
+            if blocks(piece, body):
                 yield _Obstacle(piece.a, piece.b, body.radius, None)
         still = [b for b in self.crowd.near(start, end, body.radius) if b.id not in self.moved]
         way = math.dist(start, end) + body.radius
@@ -81,7 +87,9 @@ class Ground:
         free, hit = self._first_hit(start, end, SLACK)
         if hit:
             return Lane(start, end, run_up, between(start, end, free), hit.body)
-        return Lane(start, end, run_up, end if self.barriers.near(end, target.at) else None, None)
+        return Lane(
+            start, end, run_up, end if self.barriers.walls_between(end, target.at) else None, None
+        )
 
     def walk(self, trail: Path, goal: Point) -> Path:
         """The trail, carried on toward the goal as far as he gets and pulled taut."""

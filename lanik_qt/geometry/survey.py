@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from lanik_qt.geometry import breach, reach
-from lanik_qt.geometry.areas import Waters, inside, lamplight, lit
+from lanik_qt.geometry.areas import inside, lamplight, lit
 from lanik_qt.geometry.barriers import Barriers, cast
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import Crowd
@@ -16,7 +16,18 @@ from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.shelter import shelter
 from lanik_qt.model.board import Board, Template
-from lanik_qt.model.facts import Body, Contact, Cover, Group, Inside, Lane, Line, Shelter, WallSpot
+from lanik_qt.model.facts import (
+    Body,
+    Contact,
+    Cover,
+    Footing,
+    Group,
+    Inside,
+    Lane,
+    Line,
+    Shelter,
+    WallSpot,
+)
 from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing, cut_at, toward
 from lanik_qt.model.state import House
 
@@ -26,12 +37,12 @@ _CLEAR_OF_A_WALL = 0.3
 
 
 class Terrain:
-    """What stays the same while fighters move: barriers, shelter, water and lamplight."""
+    """What stays the same while fighters move: barriers, shelter, land and lamplight."""
 
     def __init__(self, barriers: Barriers, house: House) -> None:
         self.barriers, self.house = barriers, house
         self.shelter = lru_cache(maxsize=4096)(lambda body: shelter(body, barriers, house))
-        self.waters = Waters(barriers.index.board)
+        self.land = barriers.index.land
         self.lit = lru_cache(maxsize=4096)(lambda point: lit(point, barriers))
 
     @cached_property
@@ -164,7 +175,7 @@ class MapSurvey:
         return self.ground(replace(body, width=body.width / 2)).clear(body.at, to)
 
     def walled(self, a: Point, b: Point) -> bool:
-        return bool(self._barriers.near(a, b))
+        return bool(self._barriers.walls_between(a, b))
 
     def chase(self, id: int, quarry: int, most: float) -> Path:
         body, other = self.bodies[id], self.bodies[quarry]
@@ -179,9 +190,11 @@ class MapSurvey:
         free = cast(start, degrees, walls) - _CLEAR_OF_A_WALL
         return ahead(start, degrees, max(0.0, min(far, free)))
 
-    def depth(self, id: int) -> float:
-        body = self.bodies[id]
-        return self.terrain.waters.depth(body.at) if body.elevation <= 0 else 0.0
+    def footing(self, point: Point) -> Footing:
+        return self.terrain.land.footing(point)
+
+    def stretches(self, path: Path) -> list[tuple[float, Footing]]:
+        return self.terrain.land.stretches(path)
 
     def lit(self, point: Point) -> bool:
         return self.terrain.lit(point)

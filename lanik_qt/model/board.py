@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 FARTHEST = 100_000
+MOST_WALLS = 200_000
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
@@ -90,6 +91,7 @@ class Board(Struct, frozen=True, omit_defaults=True):
     grid_at: Place = (0.0, 0.0)  # a corner of the grid
     square: Extent = 1.0  # the side of a grid square
     picture: str | None = None  # a key into the game's pictures; it covers the whole size
+    name: str = ""
 
     @property
     def doors(self) -> list[Wall]:

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from lanik_qt.model.board import Template
+from lanik_qt.model.board import Board, Template
 from lanik_qt.model.plane import Path, Point
 from lanik_qt.model.reports import StrikeId
-from lanik_qt.model.state import Fighter, Light, Modifier, Override, Value
+from lanik_qt.model.state import Fighter, Light, Modifier, Override, Site, Value
 
 
 class Attack(Struct, frozen=True):
@@ -87,6 +87,30 @@ class SwingDoor(Struct, frozen=True):
     id: int
 
 
+class Redraw(Struct, frozen=True):
+    """The map as the editor has changed it."""
+
+    board: Board
+    label: str
+    opened: frozenset[int] = frozenset()  # new doors that stand open
+    scale: float = 1.0  # by which all that is on it moves along
+
+
+class Found(Struct, frozen=True):
+    site: Site
+
+
+class Visit(Struct, frozen=True):
+    """Turns to another map, and takes these fighters along."""
+
+    site: int
+    ids: tuple[int, ...] = ()
+
+
+class Raze(Struct, frozen=True):
+    """Removes the map in play, with all that is on it."""
+
+
 class SetWeather(Struct, frozen=True):
     wind: int
     light: Light
@@ -145,5 +169,5 @@ Command = (
     Attack | Batter | CallFor | Perform | ResolveSegment | Wait
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
-    | Lay | TakeUp | Roll | Revise
+    | Lay | TakeUp | Roll | Redraw | Found | Visit | Raze | Revise
 )  # fmt: skip

@@ -14,6 +14,7 @@ from lanik_qt.model.state import (
     Game,
     Light,
     Override,
+    Site,
     Status,
     Wind,
     Wounds,
@@ -104,6 +105,23 @@ class Rebuilt(_Event, frozen=True):
     rubble: tuple[Polyline, ...]
 
 
+class Redrawn(_Event, frozen=True):
+    board: Board  # all but its walls and rubble
+
+
+class Founded(_Event, frozen=True):
+    number: int
+    site: Site
+
+
+class Razed(_Event, frozen=True):
+    number: int
+
+
+class Visited(_Event, frozen=True):
+    number: int
+
+
 # Apart from `id`, these events' fields are named after the fields that they set.
 _OF_A_FIGHTER = (Moved, Wounded, Marked)
 _OF_THE_GAME = (
@@ -114,7 +132,8 @@ _OF_THE_GAME = (
 Event = (
     Placed | Removed | Moved | Wounded | Marked
     | Began | Swung | Weather | Overridden | Paired | Housed
-    | Opted | Allied | Littered | Dented | Laid | Rolled | Rebuilt
+    | Opted | Allied | Littered | Dented | Laid | Rolled
+    | Rebuilt | Redrawn | Founded | Razed | Visited
 )  # fmt: skip
 
 
@@ -138,6 +157,17 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
             del fighters[event.id]
         elif isinstance(event, Rebuilt):
             game = replace(game, board=rebuilt(game.board, event))
+        elif isinstance(event, Redrawn):
+            kept = game.board
+            game = replace(game, board=replace(event.board, walls=kept.walls, rubble=kept.rubble))
+        elif isinstance(event, Founded):
+            game = replace(game, other_sites=game.other_sites | {event.number: event.site})
+        elif isinstance(event, Razed):
+            others = {n: site for n, site in game.other_sites.items() if n != event.number}
+            game = replace(game, other_sites=others)
+        elif isinstance(event, Visited):
+            game = replace(game, fighters=fighters).turned_to(event.number)
+            fighters = dict(game.fighters)
         else:
             fields = {name: getattr(event, name) for name in event.__struct_fields__}
             if isinstance(event, _OF_A_FIGHTER):
@@ -148,7 +178,18 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
 
 
 def changes(before: Game, after: Game) -> tuple[Event, ...]:
-    """The events that turn `before` into `after`."""
+    """The events that turn `before` into `after`. Of the other maps, only one that is left changes."""
+    if before.site == after.site and before.other_sites.keys() == after.other_sites.keys():
+        return _on_one_map(before, after)
+    old, new = before.sites, after.sites
+    events: list[Event] = [Founded(n, site) for n, site in new.items() if n not in old]
+    if before.site in after.other_sites:
+        events += _on_one_map(before, after.turned_to(before.site))
+    events += [Visited(after.site), *(Razed(n) for n in old if n not in new)]
+    return *events, *_on_one_map(apply(before, events), after)
+
+
+def _on_one_map(before: Game, after: Game) -> tuple[Event, ...]:
     events: list[Event] = [Removed(id) for id in before.fighters if id not in after.fighters]
     for id, fighter in after.fighters.items():
         earlier = before.fighters.get(id)
@@ -158,11 +199,19 @@ def changes(before: Game, after: Game) -> tuple[Event, ...]:
         now = [getattr(after, name) for name in kind.__struct_fields__]
         if now != [getattr(before, name) for name in kind.__struct_fields__]:
             events.append(kind(*now))
-    if before.board is not after.board and before.board != after.board:
-        old, new = set(before.board.walls), set(after.board.walls)
-        built = tuple(wall for wall in after.board.walls if wall not in old)
-        events.append(Rebuilt(frozenset(wall.id for wall in old - new), built, after.board.rubble))
+    if before.board is not after.board:
+        events += _changes_to_board(before.board, after.board)
     return tuple(events)
+
+
+def _changes_to_board(before: Board, after: Board) -> Iterator[Event]:
+    if (before.walls, before.rubble) != (after.walls, after.rubble):
+        old, new = set(before.walls), set(after.walls)
+        built = tuple(wall for wall in after.walls if wall not in old)
+        yield Rebuilt(frozenset(wall.id for wall in old - new), built, after.rubble)
+    rest = replace(after, walls=(), rubble=())
+    if rest != replace(before, walls=(), rubble=()):
+        yield Redrawn(rest)
 
 
 def rebuilt(board: Board, change: Rebuilt) -> Board:

@@ -5,10 +5,15 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from lanik_qt.model.board import Board, Template, Wall
+from lanik_qt.model.board import Board, Template, TerrainClass, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
 
 ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
+
+
+class Footing(Struct, frozen=True):
+    terrain: TerrainClass = "light"
+    depth: float = 0.0  # of water
 
 
 class Body(Struct, frozen=True):
@@ -30,6 +35,8 @@ class Body(Struct, frozen=True):
     aloof: bool = False  # no hand combat ties him down
     beaten: bool = False  # he keeps no fight going for his side
     awaited: bool = False  # a reinforcement who has yet to come
+    aloft: bool = False  # above the ground, on the wing or on a wall
+    stride: float = 0.0  # the highest ledge that he can step up or down
 
     def opposes(self, other: "Body") -> bool:
         return self.side != other.side and not (self.neutral or other.neutral)
@@ -187,8 +194,10 @@ class Survey(Protocol):
     def flung(self, start: Point, degrees: float, far: float) -> Point:
         """Where a thing comes to rest that slides over the ground."""
 
-    def depth(self, id: int) -> float:
-        """Of the water over his feet."""
+    def footing(self, point: Point) -> Footing: ...
+
+    def stretches(self, path: Path) -> list[tuple[float, Footing]]:
+        """The path in lengths of one footing each."""
 
     def lit(self, point: Point) -> bool:
         """Whether a lamp shines there."""

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
 
 from lanik_qt.model.board import Board, Dent, Place, Template
 
@@ -86,6 +87,18 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     hidden: bool = False
     enters: Segments = 0  # the segment in which he comes as a reinforcement; 0 once he is here
     modifiers: tuple[Modifier, ...] = ()
+    ground: Elevation = 0.0  # the height of the land beneath him
+
+    @property
+    def aloft(self) -> bool:
+        return self.elevation > self.ground
+
+    def moved_to(self, at: Place, ground: float) -> "Fighter":
+        """On his feet he follows the land. Aloft he keeps his height until it rises to him."""
+        elevation = (
+            max(self.elevation, ground) if self.aloft else ground + self.elevation - self.ground
+        )
+        return replace(self, at=at, ground=ground, elevation=max(-1000, round(elevation, 6)))
 
 
 class Override(Struct, frozen=True):
@@ -95,6 +108,21 @@ class Override(Struct, frozen=True):
     target: int
     fact: str
     value: Value
+
+
+class Site(Struct, frozen=True, omit_defaults=True):
+    """A map that is not in play, with all that is on it. The fields are those of a game."""
+
+    board: Board
+    fighters: dict[int, Fighter] = {}
+    wind: Wind = 0
+    light: Light = "day"
+    open_doors: frozenset[int] = frozenset()
+    overrides: tuple[Override, ...] = ()
+    pairings: tuple[tuple[int, int], ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+    dents: tuple[Dent, ...] = ()
+    templates: tuple[Template, ...] = ()
 
 
 class Game(Struct, frozen=True, omit_defaults=True):
@@ -119,6 +147,22 @@ class Game(Struct, frozen=True, omit_defaults=True):
     dents: tuple[Dent, ...] = ()
     templates: tuple[Template, ...] = ()
     free_rolls: int = 0  # counted, so that each has dice of its own
+    site: int = 1  # the number of the map in play
+    other_sites: dict[int, Site] = {}
+
+    @property
+    def sites(self) -> dict[int, Site]:
+        here = Site(*(getattr(self, name) for name in Site.__struct_fields__))
+        return dict(sorted((self.other_sites | {self.site: here}).items()))
+
+    def site_name(self, site: int) -> str:
+        return (
+            self.board if site == self.site else self.other_sites[site].board
+        ).name or f"Map {site}"
+
+    def turned_to(self, site: int) -> "Game":
+        others = self.sites
+        return replace(self, **asdict(others.pop(site)), site=site, other_sites=others)
 
     def allies(self, side: str) -> tuple[str, ...]:
         """The sides that fight as one with this one, itself included."""

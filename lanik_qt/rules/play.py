@@ -18,12 +18,14 @@ class Play:
         game: Game,
         house: House,
         measure: Callable[[Game], Survey],
+        height: Callable[[Point], float],
         dice: Dice,
         rulings: Mapping[StrikeId, int],
     ) -> None:
         self._game = game
         self.fighters = dict(game.fighters)
         self.house, self.measure, self.dice = house, measure, dice
+        self.height = height  # of the land
         self.rulings = rulings  # damage that the GM has set, in place of the dice
         self.reports: list[Report] = []
 
@@ -40,11 +42,14 @@ class Play:
     def set(self, **fields: Any) -> None:
         self._game = replace(self._game, **fields)
 
+    def restart(self, game: Game) -> None:
+        self._game, self.fighters = game, dict(game.fighters)
+
     def change(self, id: int, **fields: Any) -> None:
         self.fighters[id] = replace(self.fighters[id], **fields)
 
     def place(self, id: int, at: Point) -> None:
-        self.change(id, at=at)
+        self.fighters[id] = self.fighters[id].moved_to(at, self.height(at))
         self.forget_overrides(id)
 
     def forget_overrides(self, id: int) -> None:

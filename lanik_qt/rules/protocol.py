@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from lanik_qt.model.commands import Attack, Batter, Perform
-from lanik_qt.model.facts import Body, Cover, Survey
+from lanik_qt.model.facts import Body, Cover, Footing, Survey
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
@@ -138,6 +138,13 @@ class Judge(Protocol):
         """His reach and shelter."""
 
     def ranges(self, id: int) -> Sequence[Mark]: ...
+
+    def speed_share(self, id: int, footing: Footing) -> float: ...
+
+    def paces(self, id: int) -> Mapping[str, float]:
+        """How far he can still get in this segment at each, on firm ground."""
+
+    def charges(self, id: int) -> Sequence[Mark]: ...
 
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         """Those who give way and follow when he makes this move."""

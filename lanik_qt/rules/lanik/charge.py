@@ -27,8 +27,12 @@ class Charge:
         self.flies = flight(battle.fighters[actor]) != "none"
         # A flyer dives or climbs to his target's level, and that is part of his way.
         level = max(other.elevation, min(own.elevation, other.elevation + other.height))
-        self.height = level if self.flies and level > 0 else own.elevation
+        self.height = (
+            level if self.flies and level > battle.fighters[target].ground else own.elevation
+        )
         self.length = math.hypot(self.lane.run_up, own.elevation - self.height)
+        self._going = battle.going(actor, (self.lane.start, self.lane.end))
+        self.effort = self.length if self.flies else sum(far / share for far, share in self._going)
         measured = None if self.lane.stop else self.carried + self.length
         self.run_up: float | None = battle.ruled(actor, target, "run_up", measured)
         full = battle.house["run_up_mounted" if sheet.mounted else "run_up_on_foot"]
@@ -41,23 +45,36 @@ class Charge:
             for name, gait in tables.GAITS.items()
             if gait.mounted == sheet.mounted and gait.speed <= cap + 1e-9
         }
-        reached = [name for name, far in self.gaits.items() if far <= (self.run_up or 0) + SLACK]
+        self._longest = full * cap**2
+        self.slowed = self.run_up == measured and any(share < 1 for _, share in self._going)
+        self.speed = self.momentum(self.length) if self.slowed and measured else self.run_up or 0
+        reached = [name for name, far in self.gaits.items() if far <= self.speed + SLACK]
         self.gait: str | None = battle.ruled(
             actor, target, "gait", reached[-1] if reached else None
         )
         self.sprint = max(battle.paces(actor).values())
         self.left = max(0.0, self.sprint - standing.moved)
 
+    def momentum(self, far: float) -> float:
+        """His speed this far down the lane, as the run-up that gives it on firm ground."""
+        run_up = self.carried
+        for stretch, share in [(far, 1.0)] if self.flies else self._going:
+            if far > 0:
+                run_up += min(stretch, far)
+                run_up = run_up if share == 1 else min(run_up, self._longest * share**2)
+            far -= stretch
+        return run_up
+
     @property
     def arrives(self) -> bool:
-        return self.length <= self.left + SLACK
+        return self.effort <= self.left + SLACK
 
     @property
     def segments(self) -> int:
         """How many segments the lane takes, this one included."""
         if self.arrives or not self.sprint:
             return 1
-        return 1 + math.ceil((self.length - self.left - SLACK) / self.sprint)
+        return 1 + math.ceil((self.effort - self.left - SLACK) / self.sprint)
 
     def blow(self, kind: DamageKind | None = None) -> Blow:
         return self._blow(self.actor, self.target, kind)
@@ -131,12 +148,16 @@ class Charge:
         if not self.gaits and self.gait is None:
             why = "swims too slowly" if battle.under_water(self.actor) else "carries too much"
             return f"{name} {why} to reach a third of his top speed."
+        if self.gait is None and (self.run_up or 0) >= min(self.gaits.values()):
+            return "The going is too heavy to reach a third of his top speed."
         if self.gait is None:
             least = metres(min(self.gaits.values()))
             return f"The run-up is {metres(self.run_up or 0)}, and a charge takes {least}."
         if battle.fighters[self.actor].posture != "standing":
             return f"{name} must be standing to charge."
-        if not self.flies and abs(own.elevation - other.elevation) >= min(own.height, other.height):
+        # On his feet he follows the land, and a ledge that is too high has blocked the lane.
+        level = own.elevation if own.aloft else battle.fighters[self.target].ground
+        if not self.flies and abs(level - other.elevation) >= min(own.height, other.height):
             return "The lane does not lead to his level."
         if set(battle.opponents(self.actor)) - {self.target} or battle.begun(self.actor):
             return f"{name} is in a fight, and must break off before he can charge."

@@ -209,10 +209,12 @@ class Deeds:
 
         yield Deed("surrender", "Surrender" if gives_up else "Fight again"), surrender
 
-        rises = fighter.elevation <= 0
+        rises = not fighter.aloft
 
         def fly(play: Play) -> None:
-            play.change(id, elevation=play.house["flying_height"] if rises else 0.0)
+            play.change(
+                id, elevation=min(1000, fighter.ground + play.house["flying_height"] * rises)
+            )
             self._tell(play, "takes off" if rises else "lands")
 
         if (sheet.mount.wings if sheet.mounted else sheet.wings) != "none":

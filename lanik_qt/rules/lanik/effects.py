@@ -86,11 +86,18 @@ def fall(play: Play, id: int) -> None:
     """Out of the air, which costs d4 for each metre, or else out of the saddle."""
     before = play.fighters[id]
     flew = flight(before) != "none"
-    dice = min(_HIGHEST_FALL, max(1, tables.rounded_down(before.elevation))) if flew else 1
+    dice = (
+        min(_HIGHEST_FALL, max(1, tables.rounded_down(before.elevation - before.ground)))
+        if flew
+        else 1
+    )
     sides = tables.FALLING_DIE if flew else int(play.house["unhorsed_die"])
     prompt = f"Damage to {before.name} from the fall"
     damage = sum(play.dice.roll(Throw((id, -5), f"fall {n}", sides, prompt)) for n in range(dice))
-    wounds, height = min(MOST_WOUNDS, before.wounds + damage), 0.0 if flew else before.elevation
+    wounds, height = (
+        min(MOST_WOUNDS, before.wounds + damage),
+        before.ground if flew else before.elevation,
+    )
     play.change(id, posture="lying", wounds=wounds, elevation=height)
     text = f"{before.name} {'falls to the ground' if flew else 'is thrown'}, and takes {damage}"
     play.tell(Report("hit", text, f"{dice}d{sides}.", target=id))

@@ -94,16 +94,19 @@ def _take_turns(play: Play, battle: Battle, fight: Fight, blows: list[Blow]) -> 
 def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> None:
     battle, actor, target, lane = charge.battle, charge.actor, charge.target, charge.lane
     names = f"{battle.name(actor)} charges {battle.name(target)}"
-    run = charge.length if charge.arrives else charge.left
+    run = charge.effort if charge.arrives else charge.left
     blow, reply = charge.blow(kind), charge.reply()
-    share, height = run / charge.length if charge.length else 1, battle.fighters[actor].elevation
+    share, height = run / charge.effort if charge.effort else 1, battle.fighters[actor].elevation
     play.place(actor, between(lane.start, lane.end, share))
-    play.change(actor, elevation=round(height + (charge.height - height) * share, 6))
+    if charge.flies:
+        play.change(actor, elevation=round(height + (charge.height - height) * share, 6))
     face(play, actor, battle.fighters[target].at)
     note(play, actor, moved=battle.standing(actor).moved + run, spent=True, fleeing=False)
     if not charge.arrives:
-        note(play, actor, aim=target, run_up=charge.carried + run)
-        to_go = f"{metres(run)} covered, {metres(charge.length - run)} to go."
+        note(play, actor, aim=target, run_up=charge.momentum(share * charge.length))
+        to_go = (
+            f"{metres(share * charge.length)} covered, {metres((1 - share) * charge.length)} to go."
+        )
         play.tell(Report("move", names, to_go, actor=actor, target=target))
         return
     note(play, actor, aim=None, run_up=0.0)

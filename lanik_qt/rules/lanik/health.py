@@ -62,7 +62,7 @@ def immobilised(fighter: Fighter) -> bool:
 
 def flight(fighter: Fighter) -> Wings:
     """How he flies, if he is in the air."""
-    if fighter.elevation <= 0:
+    if not fighter.aloft:
         return "none"
     sheet = sheet_of(fighter)
     return sheet.mount.wings if sheet.mounted else sheet.wings

@@ -1,9 +1,9 @@
 """Lanik's reading of a position, for the window and the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lanik_qt.model.commands import Attack, Batter
-from lanik_qt.model.facts import Survey
+from lanik_qt.model.facts import Footing, Survey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path
 from lanik_qt.rules.lanik import marks, moves
@@ -66,6 +66,16 @@ class LanikJudge:
 
     def ranges(self, id: int) -> Sequence[Mark]:
         return list(marks.ranges(self._battle, id))
+
+    def speed_share(self, id: int, footing: Footing) -> float:
+        return self._battle.speed_share(id, footing)
+
+    def paces(self, id: int) -> Mapping[str, float]:
+        moved = self._battle.standing(id).moved
+        return {pace: far - moved for pace, far in self._battle.paces(id).items() if far > moved}
+
+    def charges(self, id: int) -> Sequence[Mark]:
+        return list(marks.charges(self._battle, id))
 
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         return self._battle.opponents(id) if moves.leeway(self._battle, id, path) else ()

@@ -21,6 +21,7 @@ from lanik_qt.rules.lanik.siege import Siege
 from lanik_qt.rules.lanik.structure import structure
 from lanik_qt.rules.lanik.turns import roles
 
+_CHARGES = 40
 _SHELTERS = {
     "open": "in the open",
     "wall": "back to a wall",
@@ -222,12 +223,24 @@ def charge(run: Charge) -> Iterator[Mark]:
         yield Mark("tag", (edges(lane.stop)[0],), "bad", "lane blocked")
         return
     for gait, far in run.gaits.items():
-        if 0 < far - run.carried <= lane.run_up:
+        if 0 < far - run.carried <= lane.run_up and not run.slowed:
             tick = edges(ahead(lane.start, way, far - run.carried))
             yield Mark("line", tick, "plain")
             yield Mark("tag", (min(tick, key=lambda point: point[1]),), "faint", gait)
     text = f"run-up {metres(run.run_up or 0)} · {run.gait or 'no charge'}"
     yield Mark("tag", (between(lane.start, lane.end, 0.72),), tone, text)
+
+
+def charges(battle: Battle, id: int) -> Iterator[Mark]:
+    """Whom he can charge, among the nearest."""
+    for target in battle.survey.enemies(id)[:_CHARGES]:
+        run, other = Charge(battle, id, target), battle.bodies[target]
+        if not run.blow().reason:
+            yield Mark("arrow", _edges(battle.bodies[id], other), "good" if run.arrives else "warn")
+            later = "" if run.arrives else f" in {run.segments} segments"
+            yield Mark(
+                "tag", (_above(other),), "good" if run.arrives else "warn", f"{run.gait}{later}"
+            )
 
 
 def shot(aimed: Shot) -> Iterator[Mark]:

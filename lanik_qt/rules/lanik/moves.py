@@ -79,10 +79,13 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
         most = standing.step if way == "step" else (way_back(battle, id) or (0, 0))[1]
         return Movement(f"{metres(far)} of his {metres(most)} {way}", "good", facing)
     limits = battle.paces(id)
-    total = standing.moved + far
+    effort = battle.effort(id, path)
+    total = standing.moved + effort
     pace = next((pace for pace, most in limits.items() if total <= most + SLACK), None)
     named = pace or list(limits)[-1]
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
+    if effort > far + SLACK:
+        text = f"{metres(far)} of hard going · {text}"
     if left := left_behind(battle, id, path, after):
         blows = sum(battle.may_strike(other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
@@ -122,7 +125,10 @@ def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
 
 def move(play: Play, paths: Mapping[int, Path]) -> None:
     battle = Battle.of(play)
-    ends = {id: replace(battle.fighters[id], at=path[-1]) for id, path in paths.items()}
+    ends = {
+        id: battle.fighters[id].moved_to(path[-1], play.height(path[-1]))
+        for id, path in paths.items()
+    }
     after = play.measure(replace(battle.game, fighters=battle.fighters | ends))
     for id, path in paths.items():
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
@@ -144,7 +150,7 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
             note(play, id, step=rest if rest >= _LEAST_STEP else 0.0)
             _follow(play, battle, id)
         else:
-            note(play, id, moved=standing.moved + far, run_up=0.0, step=0.0)
+            note(play, id, moved=standing.moved + battle.effort(id, path), run_up=0.0, step=0.0)
         if id in after.contacts and id not in battle.contacts:
             arrive(play, id)
             note(play, id, fleeing=False)

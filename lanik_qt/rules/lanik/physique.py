@@ -31,6 +31,8 @@ def body_of(fighter: Fighter, house: House) -> Body:
         and fighter.posture != "lying"
         and not (sheet.asleep or sheet.surrendered),
         fallen=is_out(fighter, house),
+        aloft=fighter.aloft,
+        stride=height * house["stride"],
         neutral=sheet.surrendered,
         aloof=sheet.machine or flight(fighter) == "swooping",
         beaten=sheet.machine or sheet.surrendered or immobilised(fighter),

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from lanik_qt.model.facts import Body, Contact, Line, Survey
-from lanik_qt.model.plane import SLACK, SLACK_DEGREES
+from lanik_qt.model.facts import Body, Contact, Footing, Line, Survey
+from lanik_qt.model.plane import SLACK, SLACK_DEGREES, Path
 from lanik_qt.model.state import Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, helpless, immobilised
@@ -110,10 +110,36 @@ class Position:
             light = "day"
         return self.ruled(None, id, "light", light)
 
+    def _drowns(self, id: int, footing: Footing) -> bool:
+        return (
+            footing.depth > 0
+            and footing.depth >= self.bodies[id].posture_height * self.house["submerged"]
+        )
+
     def under_water(self, id: int) -> bool:
-        depth = self.survey.depth(id)
-        deep = depth > 0 and depth >= self.bodies[id].posture_height * self.house["submerged"]
-        return deep or self.sheet(id).under_water
+        body = self.bodies[id]
+        return self.sheet(id).under_water or (
+            not body.aloft and self._drowns(id, self.survey.footing(body.at))
+        )
+
+    def speed_share(self, id: int, footing: Footing) -> float:
+        """Of his speed that this footing leaves him. One who starts out swimming is paced so."""
+        if self.bodies[id].aloft or self.under_water(id):
+            return 1.0
+        if self._drowns(id, footing):
+            top = max(self.paces(id).values()) / tables.SEGMENT_SECONDS
+            return max(0.01, min(1.0, self.sheet(id).swim_speed / (top or 1)))
+        return min(tables.TERRAIN[footing.terrain], self.house["wading"] if footing.depth else 1.0)
+
+    def going(self, id: int, path: Path) -> list[tuple[float, float]]:
+        """The path in lengths, each with the share of his speed there."""
+        return [
+            (far, self.speed_share(id, footing)) for far, footing in self.survey.stretches(path)
+        ]
+
+    def effort(self, id: int, path: Path) -> float:
+        """The length on firm ground that would take him as long."""
+        return sum(far / share for far, share in self.going(id, path))
 
     def surprises(self, actor: int, target: int) -> bool:
         """A hidden fighter's first attack is a surprise to anyone who is not hidden too."""

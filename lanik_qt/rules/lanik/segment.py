@@ -93,7 +93,7 @@ def _take_effect(play: Play, fought: Battle) -> None:
             tell_injury(play, fighter)
     take_effects(play, fought, fought.fighters, switches=True)
     for id, fighter in list(play.fighters.items()):
-        if fighter.elevation and flight(fighter) != "none" and is_out(fighter, play.house):
+        if flight(fighter) != "none" and is_out(fighter, play.house):
             fall(play, id)
 
 

@@ -60,7 +60,7 @@ class Siege:
 
     def _hindrance(self) -> str | None:
         battle, actor, body = self.battle, self.actor, self.battle.bodies[self.actor]
-        if self.spot.wall.kind == "wall" and not self.heavy:
+        if self.spot.wall.kind in ("wall", "slit") and not self.heavy:
             return "Only a machine or a huge creature can harm a wall."
         if actor in battle.contacts:
             return f"{battle.name(actor)} is in a fight."

@@ -21,6 +21,7 @@ MOVING_SHOT = {"standstill": 0, "walk": -1, "trot": -2, "gallop": -4}
 FATIGUE_STEP = -4  # on each further check
 FATIGUE_UNDER_WATER = -6
 FALLING_DIE = 4  # for each metre
+TERRAIN = {"light": 1.0, "medium": 0.75, "heavy": 0.5, "ultra-heavy": 0.25}  # shares of speed
 NOTCH_MARGIN = 6
 
 BODY_SIZE: dict[Size, int] = {size: rank for rank, size in enumerate(SIZES, 1)}

@@ -1,0 +1,136 @@
+"""Changes to a map's walls and rooms. Each gives a new board."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise
+
+import shapely
+from msgspec.structs import replace
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import substring
+
+from lanik_qt.geometry.land import shape_of
+from lanik_qt.model.board import Board, Floor, Wall
+from lanik_qt.model.events import Rebuilt, rebuilt
+from lanik_qt.model.plane import Path, Point, distance_to
+
+# Edges this near to each other, in metres, are the same edge.
+_SAME = 1e-4
+
+
+def rounded(points: Iterable[Sequence[float]]) -> Path:
+    return tuple((round(point[0], 6) + 0.0, round(point[1], 6) + 0.0) for point in points)
+
+
+def stretches(lines: BaseGeometry) -> Iterator[Path]:
+    for part in shapely.get_parts(shapely.line_merge(lines)):
+        if part.length > 10 * _SAME:
+            yield rounded(part.coords)
+
+
+def with_walls(board: Board, new: Iterable[Wall], gone: Iterable[int] = ()) -> Board:
+    """The new ones are numbered here."""
+    ids = count(max((wall.id for wall in board.walls), default=0) + 1)
+    built = tuple(replace(wall, id=next(ids)) for wall in new)
+    return rebuilt(board, Rebuilt(frozenset(gone), built, board.rubble))
+
+
+def cut(board: Board, walls: Sequence[Wall], hole: BaseGeometry) -> tuple[Board, list[Path]]:
+    """Takes the hole out of these walls, and says what went. A door goes whole."""
+    gone, kept, fallen = [], [], []
+    lines = [shapely.LineString(wall.points) for wall in walls]
+    for n in sorted(shapely.STRtree(lines).query(hole, "intersects").tolist()):
+        wall, line = walls[n], lines[n]
+        if inside := list(stretches(line.intersection(hole))):
+            gone.append(wall.id)
+            fallen += inside
+            left = () if wall.kind == "door" else stretches(line - hole)
+            kept += [replace(wall, points=points, look=None) for points in left]
+    return with_walls(board, kept, gone), fallen
+
+
+def rubbed_out(board: Board, stroke: Path, radius: float) -> Board:
+    trace = shapely.LineString(stroke) if len(set(stroke)) > 1 else shapely.Point(stroke[0])
+    whole = [
+        w.id for w in board.walls if w.look and trace.dwithin(shapely.LineString(w.points), radius)
+    ]
+    board = with_walls(board, (), whole)
+    rubble = (r for r in board.rubble if not trace.dwithin(shapely.LineString(r), radius))
+    return cut(replace(board, rubble=tuple(rubble)), board.walls, trace.buffer(radius))[0]
+
+
+def place_for_opening(wall: Wall, at: Point, width: float) -> tuple[float, float]:
+    """How far along the wall it starts and ends. It keeps off a corner if there is room."""
+    line = shapely.LineString(wall.points)
+    low, high, start = 0.0, line.length, 0.0
+    nearest = min(pairwise(wall.points), key=lambda piece: distance_to(at, *piece))
+    for piece in pairwise(wall.points):
+        if piece == nearest and math.dist(*piece) >= width:
+            low, high = start, start + math.dist(*piece)
+            break
+        start += math.dist(*piece)
+    begin = max(low, min(high - width, line.project(shapely.Point(at)) - width / 2))
+    return begin, min(high, begin + width)
+
+
+def span_of(wall: Wall, begin: float, end: float) -> Path:
+    return rounded(substring(shapely.LineString(wall.points), begin, end).coords)
+
+
+def with_opening(board: Board, wall: Wall, at: Point, width: float, opening: Wall) -> Board:
+    """Sets a door, window or slit into a wall, or in the place of another. It is the last wall."""
+    if wall.kind in ("door", "window", "slit"):
+        return with_walls(board, [replace(opening, points=wall.points)], [wall.id])
+    begin, end = place_for_opening(wall, at, width)
+    whole = shapely.LineString(wall.points).length
+    sides = [(a, b) for a, b in ((0, begin), (end, whole)) if b - a > 10 * _SAME]
+    rest = [replace(wall, points=span_of(wall, *side), look=None) for side in sides]
+    span = span_of(wall, begin, end)
+    height = opening.height or wall.height
+    return with_walls(
+        board, [*rest, replace(opening, points=(span[0], span[-1]), height=height)], [wall.id]
+    )
+
+
+def _rim(floors: Iterable[Floor]) -> BaseGeometry:
+    rooms = shapely.union_all([shape_of(floor) for floor in floors if floor.room], grid_size=1e-6)
+    return shapely.LineString() if rooms.is_empty else rooms.boundary
+
+
+def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
+    """Rooms that touch become one. Doors and gaps in what remains of their walls stay."""
+    before, after = board.floors, replace(board, floors=tuple(floors))
+    if [f.points for f in before if f.room] == [f.points for f in floors if f.room]:
+        return after
+    old, new = _rim(before), _rim(floors)
+    lost = (old - new.buffer(_SAME)).buffer(_SAME / 2, cap_style="flat")
+    walls = [wall for wall in board.walls if wall.of_rooms]
+    fresh = (Wall(0, points, of_rooms=True) for points in stretches(_beyond(new, old)))
+    return with_walls(cut(after, walls, lost)[0], fresh)
+
+
+def _beyond(new: BaseGeometry, old: BaseGeometry) -> BaseGeometry:
+    pieces = shapely.get_parts(shapely.node(shapely.union(new, old)))
+    middles = shapely.line_interpolate_point(pieces, 0.5, normalized=True)
+    fresh = shapely.dwithin(new, middles, _SAME) & ~shapely.dwithin(old, middles, _SAME)
+    return shapely.MultiLineString(list(pieces[fresh]))
+
+
+def band(way: Path, width: float, *, square: bool) -> list[Path]:
+    """The outlines of a corridor or road. A floor has no holes, so a loop comes in pieces."""
+    line, half = shapely.LineString(way), width / 2
+    whole = (
+        line.buffer(half, cap_style="square", join_style="mitre", mitre_limit=2)
+        if square
+        else line.buffer(half, 4)
+    )
+    if whole.interiors and len(way) > 2:
+        middle = len(way) // 2
+        return band(way[: middle + 1], width, square=square) + band(
+            way[middle:], width, square=square
+        )
+    return [rounded(whole.exterior.coords[:-1])]
+
+
+def smoothed(stroke: Path, tolerance: float) -> Path:
+    return rounded(shapely.LineString(stroke).simplify(tolerance).coords)

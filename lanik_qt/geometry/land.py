@@ -1,0 +1,114 @@
+"""The lie of the land: its height, its going, and the ledges between its levels."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, get_args
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from lanik_qt.model.board import Board, Floor, TerrainClass
+from lanik_qt.model.facts import Footing
+from lanik_qt.model.plane import Path, Point, across, bearing, between
+
+_CLASSES: tuple[TerrainClass, ...] = get_args(TerrainClass)
+FIRM = Footing()
+
+
+class Ledge(NamedTuple):
+    """The high side lies to the right of the way from `a` to `b`."""
+
+    a: Point
+    b: Point
+    top: float
+    drop: float
+
+
+def shape_of(floor: Floor) -> BaseGeometry:
+    """An outline that crosses itself is all that it encloses."""
+    return shapely.make_valid(
+        shapely.Polygon(floor.points), method="structure", keep_collapsed=False
+    )
+
+
+class Land:
+    def __init__(self, board: Board) -> None:
+        self._board, floors = board, board.floors
+        self.level = not any(floor.height for floor in floors)
+        self.firm = board.ground != "water" and not any(
+            floor.ground == "water" or floor.terrain != "light" for floor in floors
+        )
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree([shape_of(floor) for floor in self._board.floors])
+
+    def floors_at(self, point: Point) -> list[int]:
+        """By their places in the board's list, the topmost first."""
+        return sorted(self._tree.query(shapely.Point(point), "intersects").tolist(), reverse=True)
+
+    def _layers(self, point: Point) -> Iterator[Floor]:
+        return (self._board.floors[n] for n in self.floors_at(point))
+
+    def height(self, point: Point) -> float:
+        """A road climbs a hill, and bridges a pit."""
+        road = False
+        for floor in () if self.level else self._layers(point):
+            if floor.height:
+                return 0.0 if road and floor.height < 0 else floor.height
+            road = road or floor.road
+        return 0.0
+
+    def footing(self, point: Point) -> Footing:
+        """A road eases the terrain beneath it by a class, and bridges water."""
+        if self.firm:
+            return FIRM
+        road = False
+        for floor in self._layers(point):
+            if floor.road:
+                road = True
+            elif floor.ground == "water":
+                return FIRM if road else Footing(floor.terrain, floor.depth or math.inf)
+            else:
+                return Footing(_CLASSES[max(0, _CLASSES.index(floor.terrain) - road)])
+        return Footing(depth=math.inf) if self._board.ground == "water" and not road else FIRM
+
+    @cached_property
+    def _edges(self) -> BaseGeometry:
+        return shapely.union_all(shapely.boundary(self._tree.geometries))
+
+    def stretches(self, path: Path) -> list[tuple[float, Footing]]:
+        found = []
+        for a, b in pairwise(path):
+            far, cuts = math.dist(a, b), {0.0, 1.0}
+            if far and not self.firm:
+                line = shapely.LineString((a, b))
+                near = shapely.boundary(self._tree.geometries.take(self._tree.query(line)))
+                crossings = shapely.get_coordinates(shapely.intersection(near, line)).tolist()
+                cuts.update(min(1.0, math.dist(a, point) / far) for point in crossings)
+            for start, end in pairwise(sorted(cuts)):
+                found.append((far * (end - start), self.footing(between(a, b, (start + end) / 2))))
+        return found
+
+    @cached_property
+    def zones(self) -> dict[Footing, BaseGeometry]:
+        """Wherever the going is not firm."""
+        if self.firm:
+            return {}
+        edges = shapely.union(self._edges, shapely.box(0, 0, *self._board.size).boundary)
+        cells: dict[Footing, list[BaseGeometry]] = {}
+        for cell in shapely.get_parts(shapely.polygonize([edges])):
+            cells.setdefault(self.footing(cell.representative_point().coords[0]), []).append(cell)
+        return {going: shapely.union_all(parts) for going, parts in cells.items() if going != FIRM}
+
+    def ledges(self) -> Iterator[Ledge]:
+        for line in () if self.level else shapely.get_parts(self._edges):
+            for a, b in pairwise(line.coords):
+                sides = across(between(a, b), bearing(a, b), 1e-3)
+                left, right = map(self.height, sides)
+                stairs = (floor.stairs for side in sides for floor in self._layers(side))
+                if left != right and not any(stairs):
+                    ends = (a, b) if right > left else (b, a)
+                    yield Ledge(*ends, max(left, right), abs(left - right))

@@ -1,0 +1,105 @@
+"""Parts of a map that a GM has picked: finding, changing, moving and copying them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from lanik_qt.geometry.barriers import WallIndex
+from lanik_qt.geometry.drafting import rounded, with_floors, with_walls
+from lanik_qt.model.board import Board, Floor, Lamp, Note, Wall
+from lanik_qt.model.events import Rebuilt, rebuilt
+from lanik_qt.model.plane import Path, Point, distance_to
+
+Thing = Wall | Floor | Lamp | Note
+T = TypeVar("T", Wall, Floor, Lamp, Note)
+
+
+class Part(NamedTuple):
+    shelf: Literal["walls", "floors", "lamps", "notes"]
+    key: int  # a wall's id, or another's place in its list
+
+
+def parts_of(board: Board) -> Iterator[tuple[Part, Thing]]:
+    yield from ((Part("walls", wall.id), wall) for wall in board.walls)
+    for shelf in ("floors", "lamps", "notes"):
+        yield from ((Part(shelf, n), thing) for n, thing in enumerate(getattr(board, shelf)))
+
+
+def points_of(thing: Thing) -> Path:
+    return (thing.at,) if isinstance(thing, Lamp | Note) else thing.points
+
+
+def with_points(thing: Thing, points: Iterable[Point]) -> Thing:
+    path = rounded(points)
+    return (
+        replace(thing, at=path[0])
+        if isinstance(thing, Lamp | Note)
+        else replace(thing, points=path)
+    )
+
+
+def part_at(index: WallIndex, point: Point, within: float) -> Part | None:
+    """The smallest kinds first, as they lie on top."""
+    board = index.board
+    for shelf in ("notes", "lamps"):
+        for n, thing in enumerate(getattr(board, shelf)):
+            if math.dist(thing.at, point) <= 2 * within:
+                return Part(shelf, n)
+    if pieces := [p for p in index.near(point, point, within) if p.kind != "ledge"]:
+        return Part("walls", min(pieces, key=lambda p: distance_to(point, p.a, p.b)).wall)
+    return next((Part("floors", n) for n in index.land.floors_at(point)), None)
+
+
+def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
+    """None removes a part. The walls of rooms follow their floors."""
+
+    def shelf(name: Literal["floors", "lamps", "notes"], things: tuple[T, ...]) -> tuple[T, ...]:
+        now = (change.get(Part(name, n), thing) for n, thing in enumerate(things))
+        return tuple(thing for thing in now if isinstance(thing, type(things[0])))
+
+    gone = frozenset(part.key for part in change if part.shelf == "walls")
+    built = tuple(thing for thing in change.values() if isinstance(thing, Wall))
+    board = rebuilt(board, Rebuilt(gone, built, board.rubble))
+    board = replace(board, lamps=shelf("lamps", board.lamps), notes=shelf("notes", board.notes))
+    return with_floors(board, shelf("floors", board.floors))
+
+
+def added(board: Board, things: Iterable[Thing]) -> Board:
+    """Rooms go beneath all other areas."""
+    things = list(things)
+    rooms = [t for t in things if isinstance(t, Floor) and t.room]
+    areas = [t for t in things if isinstance(t, Floor) and not t.room]
+    under = max((n for n, floor in enumerate(board.floors, 1) if floor.room), default=0)
+    board = with_floors(board, [*board.floors[:under], *rooms, *board.floors[under:], *areas])
+    return replace(
+        with_walls(board, (thing for thing in things if isinstance(thing, Wall))),
+        lamps=(*board.lamps, *(thing for thing in things if isinstance(thing, Lamp))),
+        notes=(*board.notes, *(thing for thing in things if isinstance(thing, Note))),
+    )
+
+
+def shifted(thing: Thing, by: Point) -> Thing:
+    return with_points(thing, ((x + by[0], y + by[1]) for x, y in points_of(thing)))
+
+
+def rescaled(board: Board, factor: float) -> Board:
+    """The same picture at another scale. Heights stay as they are."""
+
+    def scale(path: Path) -> Path:
+        return rounded((x * factor, y * factor) for x, y in path)
+
+    size, grid_at = scale((board.size, board.grid_at))
+    return replace(
+        board,
+        size=size,
+        grid_at=grid_at,
+        walls=tuple(replace(wall, points=scale(wall.points)) for wall in board.walls),
+        floors=tuple(replace(floor, points=scale(floor.points)) for floor in board.floors),
+        rubble=tuple(map(scale, board.rubble)),
+        lamps=tuple(
+            Lamp(scale((lamp.at,))[0], lamp.radius * factor, lamp.colour) for lamp in board.lamps
+        ),
+        notes=tuple(replace(note, at=scale((note.at,))[0]) for note in board.notes),
+    )
