@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lanik_qt.files import saves, uvtt
+from lanik_qt.files import importers, saves
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.scenario import Scenario, build, read_scenario
 from lanik_qt.model.errors import BadInput
 
-SUFFIXES = (saves.SUFFIX, ".toml", *uvtt.SUFFIXES)
+SUFFIXES = (saves.SUFFIX, ".toml", *importers.SUFFIXES)
 
 
 def open_file(path: Path) -> Opened:
@@ -19,8 +19,8 @@ def open_file(path: Path) -> Opened:
             return saves.read_game(path)
         if suffix == ".toml":
             return read_scenario(path)
-        if suffix in uvtt.SUFFIXES:
-            return build(Scenario(), path, uvtt.read_map(path))
+        if suffix in importers.SUFFIXES:
+            return build(Scenario(), path, importers.read_map(path))
         raise BadInput(f"Lanik opens files that end in {', '.join(SUFFIXES)}")
 
 

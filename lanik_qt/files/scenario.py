@@ -17,6 +17,7 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files import tables
 from lanik_qt.files.armoury import Armoury, house_numbers
 from lanik_qt.files.fighters import read_fighter
+from lanik_qt.files.importers import MapFile, read_map
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import (
     Opened,
@@ -26,7 +27,6 @@ from lanik_qt.files.reading import (
     read_text,
     read_toml,
 )
-from lanik_qt.files.uvtt import MapFile, read_map
 from lanik_qt.model.board import (
     Board,
     Extent,

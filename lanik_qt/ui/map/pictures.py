@@ -43,8 +43,11 @@ def load_tiles_ahead(board: Board) -> None:
 
 def decode_picture(data: bytes) -> Mipmap:
     """Slow for a large map, and safe to call from another thread."""
+    from PIL import ImageOps  # only a map with a picture needs it, so starting does not wait
+
     try:
         with open_picture(data) as source:
+            ImageOps.exif_transpose(source, in_place=True)
             picture = source if source.mode in ("RGB", "RGBA") else source.convert("RGBA")
             clear = picture.mode == "RGBA"
             layout = (
