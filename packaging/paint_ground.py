@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from lanik_qt.model.board import Ground
 from lanik_qt.model.bundled import RESOURCES
+from lanik_qt.model.plane import ahead
 from lanik_qt.ui.map.pictures import TILE_METRES
 
 _PIXELS = 768
@@ -85,6 +86,42 @@ def _ripples(painter: QPainter, dice: random.Random, colour: str) -> None:
             painter.drawArc(QRectF(at.x() + shift, at.y() - 0.08, wide, 0.16), 200 * 16, 140 * 16)
 
 
+def _bushes(painter: QPainter, dice: random.Random, colour: str) -> None:
+    _pebbles(painter, dice, "#8a8578", 160)
+    for _ in range(70):
+        middle = QPointF(dice.uniform(0.5, TILE_METRES - 0.5), dice.uniform(0.5, TILE_METRES - 0.5))
+        leaves = [
+            middle + QPointF(dice.uniform(-0.2, 0.2), dice.uniform(-0.2, 0.2)) for _ in range(6)
+        ]
+        for shade, size, shift in ((-42, 0.17, 0.03), (-20, 0.13, 0), (8, 0.07, -0.03)):
+            painter.setBrush(_shade("#4f7c39", shade))
+            for leaf in leaves:
+                painter.drawEllipse(leaf + QPointF(shift, shift), size, size)
+
+
+def _reeds(painter: QPainter, dice: random.Random, colour: str) -> None:
+    painter.setBrush(QColor("#3b5a5c"))
+    for _ in range(90):
+        middle = QPointF(dice.uniform(0.7, TILE_METRES - 0.7), dice.uniform(0.5, TILE_METRES - 0.5))
+        for _ in range(3):
+            at = middle + QPointF(dice.uniform(-0.25, 0.25), dice.uniform(-0.15, 0.15))
+            painter.drawEllipse(at, dice.uniform(0.15, 0.4), dice.uniform(0.1, 0.22))
+    for shade in ("#7d8b45", colour):
+        _tufts(painter, dice, shade)
+
+
+def _boulders(painter: QPainter, dice: random.Random, colour: str) -> None:
+    for _ in range(900):
+        size = dice.uniform(0.06, 0.28)
+        middle = QPointF(*(dice.uniform(size, TILE_METRES - size) for _ in "xy"))
+        corners = [
+            middle + QPointF(*ahead((0, 0), 60 * n + dice.uniform(-20, 20), size)) for n in range(6)
+        ]
+        painter.setPen(QPen(_shade(colour, -40), 0.025))
+        painter.setBrush(_shade(colour, dice.uniform(-8, 34)))
+        painter.drawPolygon(corners)
+
+
 _Detail = Callable[[QPainter, random.Random, str], None]
 _GROUNDS: dict[Ground, tuple[str, _Detail]] = {
     "stone": ("#8b857a", lambda p, dice, colour: _courses(p, dice, colour, 20, (0.45, 0.95))),
@@ -94,6 +131,10 @@ _GROUNDS: dict[Ground, tuple[str, _Detail]] = {
     "sand": ("#b9a071", lambda p, dice, colour: _pebbles(p, dice, colour, 110)),
     "rock": ("#34343a", lambda p, dice, colour: _pebbles(p, dice, colour, 380)),
     "water": ("#3a6b84", _ripples),
+    "cobbles": ("#938a7b", lambda p, dice, colour: _courses(p, dice, colour, 45, (0.2, 0.36))),
+    "scrub": ("#6f7a45", _bushes),
+    "marsh": ("#4c5c36", _reeds),
+    "scree": ("#6a665f", _boulders),
 }
 
 

@@ -1,11 +1,12 @@
 """A GM at the real window: everything goes through mouse and key events."""
 
+import time
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
 
 from lanik_qt.engine.session import outcome
 from lanik_qt.model.bundled import MAPS
@@ -73,6 +74,11 @@ class GM:
                 self._at = QPointF(*between(a.toTuple(), b.toTuple(), step / 8)).toPoint()
                 self._send_move(self._at, button, keys)
 
+    def carry(self, to):
+        """Goes on with a drag that is being held."""
+        self._at = self.pixel(to)
+        self._send_move(self._at, LEFT)
+
     def let_go(self, keys=PLAIN, button=LEFT):
         QTest.mouseRelease(self.view.viewport(), button, keys, self._at)
 
@@ -116,6 +122,31 @@ class GM:
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
         self.window.activateWindow()
         QApplication.processEvents()
+
+    def brush(self, name, **settings):
+        """Takes up a tool of the Map tab, and sets its options."""
+        if not self.editing:
+            self.key("B")
+        self.press(self.editor.buttons[name])
+        for key, value in settings.items():
+            self.set(self.editor.form.editors[key].widget, value)
+
+    def set(self, widget, value):
+        if isinstance(widget, QComboBox):
+            self.choose(widget, value)
+        elif isinstance(widget, QCheckBox):
+            QTest.mouseClick(widget, LEFT, PLAIN, QPoint(6, widget.height() // 2))
+        else:
+            self.type(str(value), into=widget)
+
+    def overlay(self):
+        """The tactical marks, once they have been worked out."""
+        for _ in range(1000):
+            if not self.scout.busy:
+                return self.scene.tactics.marks
+            QApplication.processEvents()
+            time.sleep(0.01)
+        raise AssertionError("the overlay never came")
 
     def roll(self, *dice):
         """Answers the prompts of real dice."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lanik_qt.model.errors import BadInput, nearest
 
-_COMMANDS = ("catalogue", "explain", "info", "render")
+_COMMANDS = ("catalogue", "explain", "import", "info", "render")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,7 +35,8 @@ def _run_command(words: list[str]) -> int:
     arguments = new_parser().parse_args(words)
     from lanik_qt.cli import commands
 
-    data, text = getattr(commands, arguments.command)(arguments)
+    name = "convert" if arguments.command == "import" else arguments.command
+    data, text = getattr(commands, name)(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print(json.dumps(data, indent=2) if arguments.json else text)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lanik_qt import __version__
 
-_FILE = "a scenario (.toml), a saved game (.lanik) or a Universal VTT map"
+_FILE = "a scenario (.toml), a saved game (.lanik) or a map from another program"
 
 
 def new_parser() -> argparse.ArgumentParser:
@@ -39,6 +39,17 @@ def new_parser() -> argparse.ArgumentParser:
     render = command("render", "Draw a file as the app would. Needs no display.")
     render.add_argument("-o", "--output", metavar="OUT.png", type=Path, required=True)
     render.add_argument("--view", type=str.lower, choices=("gm", "table"), default="gm")
+    render.add_argument(
+        "--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="for OUT.pdf"
+    )
+    convert = command("import", "Convert a map from another program.")
+    convert.add_argument(
+        "-o", "--output", metavar="OUT", type=Path, required=True, help=".toml, .lanik or .dd2vtt"
+    )
+    convert.add_argument(
+        "--square", metavar="METRES", type=float, help="if the map states no scale"
+    )
+    convert.add_argument("--picture", type=Path, help="in place of the map's own")
     rows = command("catalogue", "List, import or export a catalogue.", file=False)
     rows.add_argument(
         "name", metavar="NAME", type=str.lower, help="weapons, armors, shields, mounts or creatures"

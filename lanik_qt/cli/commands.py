@@ -8,9 +8,11 @@ import msgspec
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.engine.session import Session
+from lanik_qt.files import saves
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import open_file
-from lanik_qt.files.reading import naming
+from lanik_qt.files.reading import Opened, naming
+from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import metres
@@ -23,7 +25,10 @@ Answer = tuple[dict[str, Any], str]
 
 
 def info(arguments: Namespace) -> Answer:
-    opened = open_file(arguments.file)
+    return _summary(open_file(arguments.file))
+
+
+def _summary(opened: Opened) -> Answer:
     game, board = opened.history.game, opened.history.game.board
     counts = {
         "walls": sum(len(wall.points) - 1 for wall in board.walls if wall.kind != "door"),
@@ -37,6 +42,7 @@ def info(arguments: Namespace) -> Answer:
         "size": board.size,
         **counts,
         "segment": game.segment,
+        "maps": len(game.sites),
         "notes": opened.notes,
     }
     lines = [
@@ -82,13 +88,45 @@ def explain(arguments: Namespace) -> Answer:
 
 
 def render(arguments: Namespace) -> Answer:
-    history = open_file(arguments.file).history
-    from lanik_qt.ui.render import render_to_file
+    history, output = open_file(arguments.file).history, arguments.output
+    from lanik_qt.ui.exports import export_pdf, export_picture
 
-    with naming(arguments.output):
-        width, height = render_to_file(history, arguments.output, table=arguments.view == "table")
-    data = {"output": str(arguments.output), "width": width, "height": height}
-    return data, f"Drew {arguments.output}, {width} × {height} pixels."
+    with naming(output):
+        if output.suffix.lower() == ".pdf":
+            sheets = export_pdf(history, output, arguments.paper)
+            return {
+                "output": str(output),
+                "sheets": sheets,
+            }, f"Drew {output}: a key and {sheets} sheets."
+        size = export_picture(history, output, table=arguments.view == "table", long_side=1920)
+    data = {"output": str(output), "width": size.width(), "height": size.height()}
+    return data, f"Drew {output}, {size.width()} × {size.height()} pixels."
+
+
+def convert(arguments: Namespace) -> Answer:
+    source, output = arguments.file, arguments.output
+    if arguments.square is not None and not 0.1 <= arguments.square <= 100:
+        raise BadInput("--square must be from 0.1 to 100")
+    if output.resolve() == source.resolve():
+        raise BadInput(f"{output}: that would replace the map itself")
+    opened = open_file(source, arguments.square, arguments.picture)
+    suffix = output.suffix.lower()
+    if suffix == ".toml":
+        from lanik_qt.files.export import export_scenario
+
+        keep_earlier(output)
+        export_scenario(opened.history, output)
+    elif suffix == saves.SUFFIX:
+        saves.save_game(opened.history, output)
+    elif suffix in (".dd2vtt", ".uvtt"):
+        from lanik_qt.ui.exports import export_uvtt
+
+        with naming(output):
+            export_uvtt(opened.history, output)
+    else:
+        raise BadInput(f"{output}: the output's name must end in .toml, .lanik, .dd2vtt or .uvtt")
+    data, words = _summary(opened)
+    return data | {"output": str(output)}, f"{words}\nWrote {output}."
 
 
 def catalogue(arguments: Namespace) -> Answer:

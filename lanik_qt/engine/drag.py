@@ -1,10 +1,12 @@
 """A move that is being previewed. Nothing is submitted until it is let go."""
 
+import math
 from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from lanik_qt.engine.session import Session
+from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.commands import Move
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import SLACK, Path, Point, length
@@ -23,6 +25,13 @@ class Drag:
         self.survey, self.judge = session.survey, session.judge
         self.movement: Movement | None = None
         self._pushing = False
+        self._pinned = dict(self.paths)  # the ways up to the latest waypoint
+        self.cut_off = False  # no way leads to the goal
+
+    def pin(self) -> None:
+        """Sets a waypoint where they are now."""
+        if not (self.lifted or self._pushing):
+            self._pinned = dict(self.paths)
 
     def to(self, goal: Point, *, lifted: bool = False) -> None:
         """Lifted fighters pass over walls and bodies, and land where there is room."""
@@ -30,11 +39,14 @@ class Drag:
         dx, dy = goal[0] - start[0], goal[1] - start[1]
         alone = len(self.paths) == 1 and not lifted
         pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
+        pushed = pushed if len(self._pinned[self.leader]) == 1 else ()
         if (lifted, bool(pushed)) != (self.lifted, self._pushing):
-            self.paths = {id: path[:1] for id, path in self.paths.items()}
+            self.paths = dict(self._pinned)
         self.lifted, self._pushing = lifted, bool(pushed)
         bodies = session.survey.bodies
         moved: dict[int, Body] = {}
+        bends = () if lifted or pushed else self._route(goal)
+        self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
         order = sorted(self.paths, key=lambda id: -(bodies[id].at[0] * dx + bodies[id].at[1] * dy))
         waiting = {*order, *pushed}
@@ -44,14 +56,32 @@ class Drag:
             wish = (body.at[0] + dx, body.at[1] + dy)
             if lifted:
                 path = (body.at, ground.free_spot(wish, wish) or path[-1])
-            else:
+            elif pushed:
                 walked = ground.walk(path, wish)
-                if not pushed or session.judge.pushes(id, walked):
-                    path = walked
+                path = walked if session.judge.pushes(id, walked) else path
+            else:
+                pinned = self._pinned[id]
+                way = bends if id == self.leader or not bends else (*bends[:-1], wish)
+                path = pinned[:-1] + _way(ground, path[len(pinned) - 1 :], way or (), wish)
             self.paths[id] = path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
         self._preview({id: body.at for id, body in moved.items()}, pushed)
+
+    def _route(self, goal: Point) -> Path | None:
+        """The leader's best way if no one were in it, less its start. Empty if it is straight."""
+        session, start = self._session, self._pinned[self.leader][-1]
+        terrain, body = session.survey.terrain, session.survey.bodies[self.leader]
+        shares = session.speed_shares(self.leader)
+        walled = any(
+            blocks(piece, body) for piece in terrain.barriers.near(start, goal, body.radius - SLACK)
+        )
+        wide, high = session.game.board.size
+        on_the_map = all(0 <= x <= wide and 0 <= y <= high for x, y in (start, goal))
+        if not (on_the_map and (walled or min(shares, default=1) < 1)):
+            return ()
+        route = terrain.routes.ways(body, shares).route(start, goal)
+        return route and route[1:]
 
     def _preview(self, places: dict[int, Point], pushed: Collection[int]) -> None:
         session, leader = self._session, self.leader
@@ -65,6 +95,8 @@ class Drag:
         if not self.lifted:
             after = session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
+            if self.cut_off:
+                self.movement = replace(self.movement, text="no way leads there", tone="bad")
             game = _with(
                 game, {leader: replace(game.fighters[leader], facing=self.movement.facing)}
             )
@@ -74,6 +106,17 @@ class Drag:
     def command(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}
         return Move(paths, self.lifted) if paths else None
+
+
+def _way(ground: Ground, trail: Path, bends: Path, wish: Point) -> Path:
+    """Along the route and past the bodies on it or, if they bar it, on from where he had got to."""
+    routed = trail[:1]
+    for bend in bends:
+        routed += ground.walk(routed[-1:], bend)[1:]
+    if bends and math.dist(routed[-1], bends[-1]) <= SLACK:
+        return routed
+    ways = (routed, ground.walk(trail, wish)) if bends else (ground.walk(trail, wish),)
+    return min(ways, key=lambda way: round(math.dist(way[-1], wish), 2))
 
 
 def _with(game: Game, fighters: dict[int, Fighter]) -> Game:

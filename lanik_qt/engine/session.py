@@ -43,6 +43,9 @@ class Session:
     def condition(self, fighter: Fighter) -> Condition:
         return self.ruleset.condition(fighter, self.survey.terrain.house)
 
+    def speed_shares(self, id: int) -> tuple[float, ...]:
+        return tuple(self.judge.speed_share(id, going) for going in self.survey.terrain.land.zones)
+
     def go_to(self, cursor: int) -> None:
         self.history.go_to(cursor)
         self.survey, self.judge = self.surveyor.read(self.game)

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from lanik_qt.engine.history import History
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.fighters import FighterEntry
+from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.reading import naming
-from lanik_qt.files.scenario import LightEntry, MapEntry, Scenario, WallEntry
+from lanik_qt.files.scenario import Scenario
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.registry import ruleset_named
@@ -31,10 +32,6 @@ def export_scenario(history: History, path: Path) -> None:
             data = history.pictures[board.picture]
             picture = f"{path.stem}-{board.picture[:8]}.{str(open_picture(data).format).lower()}"
             write_safely(path.with_name(picture), data)
-        walls = (
-            WallEntry(w.points, w.kind, w.height, w.id in game.open_doors, w.structure)
-            for w in board.walls
-        )
         scenario = Scenario(
             title=game.title,
             ruleset=game.ruleset,
@@ -43,17 +40,7 @@ def export_scenario(history: History, path: Path) -> None:
             neutral=present(game.neutral),
             options=tuple(sorted(game.options)),
             house=game.house or None,
-            map=MapEntry(
-                size=board.size,
-                picture=picture,
-                square=board.square,
-                ground=board.ground,
-                wind=game.wind,
-                light=game.light,
-                walls=tuple(walls),
-                floors=board.floors,
-                lights=tuple(LightEntry(lamp.at, max(0.0, lamp.radius)) for lamp in board.lamps),
-            ),
+            map=entry_of(game, picture),
             fighters=tuple(
                 _entry(fighter, game.segment, armoury) for fighter in game.fighters.values()
             ),

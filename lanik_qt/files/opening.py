@@ -10,7 +10,8 @@ from lanik_qt.model.errors import BadInput
 SUFFIXES = (saves.SUFFIX, ".toml", *importers.SUFFIXES)
 
 
-def open_file(path: Path) -> Opened:
+def open_file(path: Path, square: float | None = None, picture: Path | None = None) -> Opened:
+    """`square` and `picture` are for a bare map."""
     with naming(path):
         path.stat()
         # Notepad adds ".txt" to a name unasked.
@@ -20,7 +21,7 @@ def open_file(path: Path) -> Opened:
         if suffix == ".toml":
             return read_scenario(path)
         if suffix in importers.SUFFIXES:
-            return build(Scenario(), path, importers.read_map(path))
+            return build(Scenario(), path, importers.read_map(path, square, picture))
         raise BadInput(f"Lanik opens files that end in {', '.join(SUFFIXES)}")
 
 

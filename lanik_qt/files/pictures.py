@@ -3,8 +3,10 @@
 import hashlib
 import io
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lanik_qt.files.reading import read_bytes
 from lanik_qt.model.errors import BadInput
 
 if TYPE_CHECKING:
@@ -15,6 +17,13 @@ MOST_PIXELS = 170_000_000
 
 def picture_key(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
+
+
+def read_picture(path: Path) -> tuple[str, bytes]:
+    """Its key and its bytes, if it is a picture that can be used."""
+    data = read_bytes(path)
+    open_picture(data)
+    return picture_key(data), data
 
 
 def open_picture(data: bytes) -> "Image":

@@ -17,28 +17,12 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files import tables
 from lanik_qt.files.armoury import Armoury, house_numbers
 from lanik_qt.files.fighters import read_fighter
-from lanik_qt.files.importers import MapFile, read_map
-from lanik_qt.files.pictures import open_picture, picture_key
+from lanik_qt.files.importers import MapFile
+from lanik_qt.files.map_entry import MapEntry, read_entry
 from lanik_qt.files.reading import (
     Opened,
-    check_walls,
-    naming,
-    read_bytes,
     read_text,
     read_toml,
-)
-from lanik_qt.model.board import (
-    Board,
-    Extent,
-    Floor,
-    Ground,
-    Height,
-    Lamp,
-    Place,
-    Polyline,
-    Structure,
-    Wall,
-    WallKind,
 )
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import bearing
@@ -46,9 +30,7 @@ from lanik_qt.model.state import (
     MOST_FIGHTERS,
     Fighter,
     Game,
-    Light,
     Name,
-    Wind,
 )
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
@@ -57,33 +39,6 @@ from lanik_qt.rules.registry import ruleset_named
 _MOST_IN_A_PILE = 50
 # A fighter with no facing looks for an enemy in view among this many of the nearest.
 _LOOKED_FOR = 24
-_FIRELIGHT = "#ffb35c"
-
-
-class WallEntry(Struct, frozen=True, omit_defaults=True):
-    points: Polyline
-    kind: WallKind = "wall"
-    height: Height | None = None
-    open: bool = False
-    structure: Structure | None = None
-
-
-class LightEntry(Struct, frozen=True):
-    at: Place
-    radius: Annotated[float, Meta(ge=0, le=100_000)]
-
-
-class MapEntry(Struct, frozen=True, omit_defaults=True):
-    size: tuple[Extent, Extent] | None = None
-    file: str | None = None
-    picture: str | None = None
-    square: Annotated[float, Meta(ge=0.1, le=100)] | None = None
-    ground: Ground = "stone"
-    wind: Wind = 0
-    light: Light = "day"
-    walls: tuple[WallEntry, ...] = ()
-    floors: tuple[Floor, ...] = ()
-    lights: tuple[LightEntry, ...] = ()
 
 
 class Scenario(Struct, frozen=True, omit_defaults=True):
@@ -127,33 +82,19 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
     _check_piles(fighters)
-    source = imported or _map_file(entry, path, fighters)
-    first = len(source.board.walls) + 1
-    drawn = dict(enumerate(entry.walls, first))
-    walls = (
-        *source.board.walls,
-        *(Wall(id, w.points, w.kind, w.height, w.structure) for id, w in drawn.items()),
-    )
-    check_walls(sum(len(wall.points) - 1 for wall in walls))
-    for id, wall in drawn.items():
-        if wall.open and wall.kind != "door":
-            raise BadInput(f"wall {id - first + 1} is “open”, but its kind is not “door”")
-    lamps = (
-        *source.board.lamps,
-        *(Lamp(light.at, light.radius, _FIRELIGHT) for light in entry.lights),
-    )
+    source = imported or read_entry(entry, path.parent, (f.at for f in fighters.values()))
     game = Game(
-        title=scenario.title or path.stem.replace("_", " ").capitalize(),
+        title=scenario.title
+        or (source.title or "")[:200]
+        or path.stem.replace("_", " ").capitalize(),
         ruleset=ruleset.name,
-        board=replace(
-            source.board, walls=walls, floors=entry.floors, lamps=lamps, ground=entry.ground
-        ),
+        board=source.board,
         fighters=fighters,
         seed=secrets.randbits(53) if scenario.seed is None else scenario.seed,
         next_id=len(fighters) + 1,
         wind=entry.wind,
         light=entry.light,
-        open_doors=source.open_doors | {id for id, wall in drawn.items() if wall.open},
+        open_doors=source.open_doors,
         player_sides=scenario.player_sides,
         house=armoury.house | house_numbers(scenario.house or {}, ruleset),
         options=_options(scenario.options, ruleset),
@@ -173,29 +114,6 @@ def _check_piles(fighters: dict[int, Fighter]) -> None:
         piles[spot] = piles.get(spot, 0) + 1
         if piles[spot] > _MOST_IN_A_PILE:
             raise BadInput(f"more than {_MOST_IN_A_PILE} fighters stand at {list(spot)}")
-
-
-def _map_file(entry: MapEntry, path: Path, fighters: dict[int, Fighter]) -> MapFile:
-    def beside(name: str) -> Path:
-        return path.parent / name.replace("\\", "/")
-
-    if entry.file:
-        if entry.size or entry.picture:
-            raise BadInput("“map” has a “file”, which brings its own size and picture")
-        with naming(beside(entry.file)):
-            return read_map(beside(entry.file), entry.square)
-    points = [point for wall in entry.walls for point in wall.points]
-    points += [fighter.at for fighter in fighters.values()]
-    width, height = (max((point[axis] for point in points), default=0) for axis in (0, 1))
-    size = entry.size or (max(30.0, math.ceil(width + 3)), max(20.0, math.ceil(height + 3)))
-    board = Board(size, square=entry.square or 1.0)
-    if not entry.picture:
-        return MapFile(board)
-    with naming(beside(entry.picture)):
-        data = read_bytes(beside(entry.picture))
-        open_picture(data)
-    key = picture_key(data)
-    return MapFile(replace(board, picture=key), pictures={key: data})
 
 
 def _options(names: Iterable[str], ruleset: Ruleset) -> frozenset[str]:
@@ -220,7 +138,12 @@ def _stances(scenario: Scenario, sides: dict[str, str]) -> dict[str, Any]:
 
 def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
     """Turns each toward the nearest enemy he can see, and notes who stands where he cannot."""
-    survey, fighters, notes = Surveyor(game).measure(game), dict(game.fighters), []
+    surveyor, fighters, notes = Surveyor(game), dict(game.fighters), []
+    land = surveyor.measure(game).terrain.land
+    for id, fighter in () if land.level else game.fighters.items():
+        ground = land.height(fighter.at)
+        fighters[id] = replace(fighter, ground=ground, elevation=fighter.elevation or ground)
+    survey = surveyor.measure(replace(game, fighters=dict(fighters)))
     for id in unturned:
         near = (other for other in survey.enemies(id)[:_LOOKED_FOR] if not fighters[other].hidden)
         seen = (other for other in near if survey.in_view(id, other))

@@ -12,10 +12,11 @@ from shapely.ops import substring
 from lanik_qt.geometry.land import shape_of
 from lanik_qt.model.board import Board, Floor, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
-from lanik_qt.model.plane import Path, Point, distance_to
+from lanik_qt.model.plane import Path, Point, distance_to, length
 
 # Edges this near to each other, in metres, are the same edge.
 _SAME = 1e-4
+_OPENINGS = ("door", "window", "slit")
 
 
 def rounded(points: Iterable[Sequence[float]]) -> Path:
@@ -59,7 +60,7 @@ def rubbed_out(board: Board, stroke: Path, radius: float) -> Board:
     return cut(replace(board, rubble=tuple(rubble)), board.walls, trace.buffer(radius))[0]
 
 
-def place_for_opening(wall: Wall, at: Point, width: float) -> tuple[float, float]:
+def _place_for_opening(wall: Wall, at: Point, width: float) -> tuple[float, float]:
     """How far along the wall it starts and ends. It keeps off a corner if there is room."""
     line = shapely.LineString(wall.points)
     low, high, start = 0.0, line.length, 0.0
@@ -73,27 +74,37 @@ def place_for_opening(wall: Wall, at: Point, width: float) -> tuple[float, float
     return begin, min(high, begin + width)
 
 
-def span_of(wall: Wall, begin: float, end: float) -> Path:
+def _span_of(wall: Wall, begin: float, end: float) -> Path:
     return rounded(substring(shapely.LineString(wall.points), begin, end).coords)
+
+
+def span_for_opening(wall: Wall, at: Point, width: float) -> Path:
+    """One that replaces another opening takes its place exactly."""
+    if wall.kind in _OPENINGS:
+        return wall.points
+    span = _span_of(wall, *_place_for_opening(wall, at, width))
+    return span[0], span[-1]
 
 
 def with_opening(board: Board, wall: Wall, at: Point, width: float, opening: Wall) -> Board:
     """Sets a door, window or slit into a wall, or in the place of another. It is the last wall."""
-    if wall.kind in ("door", "window", "slit"):
-        return with_walls(board, [replace(opening, points=wall.points)], [wall.id])
-    begin, end = place_for_opening(wall, at, width)
-    whole = shapely.LineString(wall.points).length
-    sides = [(a, b) for a, b in ((0, begin), (end, whole)) if b - a > 10 * _SAME]
-    rest = [replace(wall, points=span_of(wall, *side), look=None) for side in sides]
-    span = span_of(wall, begin, end)
-    height = opening.height or wall.height
-    return with_walls(
-        board, [*rest, replace(opening, points=(span[0], span[-1]), height=height)], [wall.id]
+    made = replace(
+        opening, points=span_for_opening(wall, at, width), height=opening.height or wall.height
     )
+    begin, end = _place_for_opening(wall, at, width)
+    sides = () if wall.kind in _OPENINGS else ((0, begin), (end, length(wall.points)))
+    rest = [
+        replace(wall, points=_span_of(wall, a, b), look=None)
+        for a, b in sides
+        if b - a > 10 * _SAME
+    ]
+    return with_walls(board, [*rest, made], [wall.id])
 
 
 def _rim(floors: Iterable[Floor]) -> BaseGeometry:
-    rooms = shapely.union_all([shape_of(floor) for floor in floors if floor.room], grid_size=1e-6)
+    """Swelling and shrinking closes the hairline between rooms that abut along a slant."""
+    swollen = (shape_of(f).buffer(_SAME, join_style="mitre") for f in floors if f.room)
+    rooms = shapely.union_all(list(swollen)).buffer(-_SAME, join_style="mitre")
     return shapely.LineString() if rooms.is_empty else rooms.boundary
 
 
@@ -110,10 +121,8 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
 
 
 def _beyond(new: BaseGeometry, old: BaseGeometry) -> BaseGeometry:
-    pieces = shapely.get_parts(shapely.node(shapely.union(new, old)))
-    middles = shapely.line_interpolate_point(pieces, 0.5, normalized=True)
-    fresh = shapely.dwithin(new, middles, _SAME) & ~shapely.dwithin(old, middles, _SAME)
-    return shapely.MultiLineString(list(pieces[fresh]))
+    """Taking off the old edge with a margin shortens the rest, so its ends are put back."""
+    return shapely.snap(new - old.buffer(_SAME), shapely.extract_unique_points(new), 50 * _SAME)
 
 
 def band(way: Path, width: float, *, square: bool) -> list[Path]:
@@ -134,3 +143,7 @@ def band(way: Path, width: float, *, square: bool) -> list[Path]:
 
 def smoothed(stroke: Path, tolerance: float) -> Path:
     return rounded(shapely.LineString(stroke).simplify(tolerance).coords)
+
+
+def encloses(path: Path) -> bool:
+    return len(set(path)) > 2 and shape_of(Floor(path, "stone")).area > 1e-3

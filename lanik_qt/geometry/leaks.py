@@ -6,9 +6,19 @@ from itertools import accumulate, pairwise
 
 from lanik_qt.geometry.barriers import Piece, WallIndex
 from lanik_qt.model.board import Wall
-from lanik_qt.model.plane import Path, Point, Segment, distance_to, foot
+from lanik_qt.model.plane import (
+    Path,
+    Point,
+    Segment,
+    angle_between,
+    bearing,
+    cut_at,
+    distance_to,
+    foot,
+)
 
 _JOINED = 1e-3
+_ASIDE = 100  # degrees
 
 
 def leaks(index: WallIndex, widest: float) -> list[Segment]:
@@ -33,8 +43,13 @@ def _closing(index: WallIndex, wall: Wall, way: Path, widest: float) -> Segment 
     if any(distance_to(end, piece.a, piece.b) <= _JOINED for piece in near):
         return None
     # What lies back along his own wall is no gap, such as the wall that a short stub stands on.
-    ahead = (_joint(end, piece, widest) for piece in near)
-    joints = [to for to in ahead if math.dist(to, way[1]) > math.dist(end, way[1]) / 2 + _JOINED]
+    onward = bearing(cut_at(way, widest)[-1], end)
+    feet = ((foot(end, piece.a, piece.b), piece) for piece in near)
+    joints = [
+        _joint(end, p, widest)
+        for at, p in feet
+        if angle_between(onward, bearing(end, at)) <= _ASIDE
+    ]
     return (end, min(joints, key=lambda to: math.dist(end, to))) if joints else None
 
 

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
+import shapely
 from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import WallIndex
@@ -40,16 +42,25 @@ def with_points(thing: Thing, points: Iterable[Point]) -> Thing:
     )
 
 
-def part_at(index: WallIndex, point: Point, within: float) -> Part | None:
+def part_at(
+    index: WallIndex, point: Point, within: float, *, only_walls: bool = False
+) -> Part | None:
     """The smallest kinds first, as they lie on top."""
-    board = index.board
-    for shelf in ("notes", "lamps"):
-        for n, thing in enumerate(getattr(board, shelf)):
+    for shelf in () if only_walls else ("notes", "lamps"):
+        for n, thing in enumerate(getattr(index.board, shelf)):
             if math.dist(thing.at, point) <= 2 * within:
                 return Part(shelf, n)
     if pieces := [p for p in index.near(point, point, within) if p.kind != "ledge"]:
         return Part("walls", min(pieces, key=lambda p: distance_to(point, p.a, p.b)).wall)
-    return next((Part("floors", n) for n in index.land.floors_at(point)), None)
+    if only_walls:
+        return None
+    things = (w for w in index.board.walls if w.look and len(w.points) > 3)
+    inside = (
+        Part("walls", w.id)
+        for w in things
+        if shapely.contains_xy(shapely.Polygon(w.points), *point)
+    )
+    return next(chain(inside, (Part("floors", n) for n in index.land.floors_at(point))), None)
 
 
 def changed(board: Board, change: dict[Part, Thing | None]) -> Board:

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import compress, islice
 
+import numpy as np
 import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
@@ -11,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.cover import looks_through
 from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.geometry.drafting import rounded
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.facts import Body, Shelter, ShelterKind
 from lanik_qt.model.plane import Path, Point, across, bearing, between, foot, toward
@@ -20,6 +22,16 @@ _MOST_SPOTS = 400
 
 def rings_of(area: BaseGeometry) -> tuple[Path, ...]:
     return tuple(tuple(ring.coords) for ring in shapely.get_rings(shapely.get_parts(area)))
+
+
+def nearest_in(area: BaseGeometry, to: Point) -> Point | None:
+    """Of the places in it with room for a man."""
+    roomy = area.buffer(-0.3)
+    return (
+        None
+        if roomy.is_empty
+        else rounded(shapely.shortest_line(roomy, shapely.Point(to)).coords)[0]
+    )
 
 
 def shadow(source: Point, piece: Piece, stretch: float, farthest: float) -> BaseGeometry:
@@ -34,9 +46,13 @@ def shadow(source: Point, piece: Piece, stretch: float, farthest: float) -> Base
 
 
 def shelter_spots(
-    body: Body, within: float, barriers: Barriers, shelter: Callable[[Body], Shelter]
+    body: Body,
+    within: float,
+    reach: tuple[Path, ...],
+    barriers: Barriers,
+    shelter: Callable[[Body], Shelter],
 ) -> dict[Point, ShelterKind]:
-    """Places along the walls about a width apart, nearest first, with what each gives."""
+    """Places along the walls that he can reach, nearest first, with what each gives."""
     ground, step = Ground(body, barriers, Crowd(())), body.width * 0.7
     spots: dict[tuple[int, int], Point] = {}
     for piece in barriers.near(body.at, body.at, within):
@@ -47,6 +63,10 @@ def shelter_spots(
                 if math.dist(spot, body.at) <= within:
                     spots.setdefault((round(spot[0] / step), round(spot[1] / step)), spot)
     nearest = sorted(spots.values(), key=lambda spot: math.dist(spot, body.at))
+    if nearest:
+        places = shapely.points(nearest)
+        rings = sum(shapely.intersects(shapely.Polygon(ring), places).astype(int) for ring in reach)
+        nearest = list(compress(nearest, np.broadcast_to(rings, len(nearest)) % 2))
     land = barriers.index.land
     kinds = {
         spot: shelter(replace(body, at=spot, facing=0.0, elevation=land.height(spot))).kind
@@ -58,8 +78,9 @@ def shelter_spots(
 def cover_from(
     archer: Body, eye: float, body: Body, within: float, barriers: Barriers
 ) -> tuple[BaseGeometry, BaseGeometry]:
-    """Where his middle would be wholly hidden by something solid, and where at least half hidden."""
-    around, eye = shapely.Point(body.at).buffer(within), archer.elevation + eye
+    """Where his middle would be wholly behind something solid, and where half hidden."""
+    around = shapely.Point(body.at).buffer(within) & shapely.box(0, 0, *barriers.index.board.size)
+    eye += archer.elevation
     farthest = math.dist(archer.at, body.at) + within
     pieces = barriers.in_sight(archer.at, body.at, within)
 

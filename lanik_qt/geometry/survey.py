@@ -14,6 +14,7 @@ from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
+from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import shelter
 from lanik_qt.model.board import Board, Template
 from lanik_qt.model.facts import (
@@ -42,7 +43,7 @@ class Terrain:
     def __init__(self, barriers: Barriers, house: House) -> None:
         self.barriers, self.house = barriers, house
         self.shelter = lru_cache(maxsize=4096)(lambda body: shelter(body, barriers, house))
-        self.land = barriers.index.land
+        self.land, self.routes = barriers.index.land, Routes(barriers)
         self.lit = lru_cache(maxsize=4096)(lambda point: lit(point, barriers))
 
     @cached_property

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 FARTHEST = 100_000
 MOST_WALLS = 200_000
+FIRELIGHT = "#ffb35c"
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]

@@ -178,7 +178,7 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
 
 
 def changes(before: Game, after: Game) -> tuple[Event, ...]:
-    """The events that turn `before` into `after`. Of the other maps, only one that is left changes."""
+    """The events that turn `before` into `after`. No other map changes but one that is left."""
     if before.site == after.site and before.other_sites.keys() == after.other_sites.keys():
         return _on_one_map(before, after)
     old, new = before.sites, after.sites

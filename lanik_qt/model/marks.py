@@ -6,7 +6,21 @@ from msgspec import Struct
 
 from lanik_qt.model.plane import Path
 
-Shape = Literal["line", "dashes", "arrow", "bar", "area", "ring", "arc", "sector", "tag", "region"]
+Shape = Literal[
+    "line",
+    "dashes",
+    "arrow",
+    "bar",
+    "area",
+    "ring",
+    "arc",
+    "sector",
+    "tag",
+    "dot",
+    "region",
+    "shade",
+    "contour",
+]
 Tone = Literal["plain", "faint", "good", "warn", "bad", "guard"]
 
 
@@ -19,4 +33,4 @@ class Mark(Struct, frozen=True, cache_hash=True):
     bearing: float = 0.0
     spread: float = 0.0
     row: float = 0  # a tag sits above its point, raised by this many tags; -0.5 centres it
-    rings: tuple[Path, ...] = ()  # a region is what lies inside an odd number of them
+    rings: tuple[Path, ...] = ()  # of a contour, or around a region or shade, holes included

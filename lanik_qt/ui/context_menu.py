@@ -9,7 +9,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from lanik_qt.engine.session import best_attack
+from lanik_qt.geometry.parts import Part, changed
 from lanik_qt.model import commands as c
+from lanik_qt.model.facts import WallSpot
 from lanik_qt.rules.protocol import Assessment
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.orders import Orders
@@ -23,15 +25,33 @@ def show_menu(table: Table, orders: Orders, position: QPoint) -> None:
     menu = QMenu(table)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if id is not None:
+        if desk.actor not in (None, id):
+            menu.addAction("Show cover from him", partial(table.scout.cover_from, id))
         _on_a_fighter(menu, desk, orders, id)
-    elif spot and desk.actor is not None:
-        desk.point_at_wall(spot.at)
-        if desk.aim:
-            _offer(menu, desk, f"Attack the {spot.wall.kind}", desk.aim)
+    elif not table.editing:
+        _on_a_wall(menu, desk, spot, table.scene.doors.at(place, max(0.3, 8 / table.scene.zoom)))
     if menu.isEmpty():
         menu.deleteLater()
     else:
         menu.popup(table.view.mapToGlobal(position))
+
+
+def _on_a_wall(menu: QMenu, desk: Desk, spot: WallSpot | None, door: int | None) -> None:
+    if spot and desk.actor is not None:
+        desk.point_at_wall(spot.at)
+        if desk.aim:
+            _offer(menu, desk, f"Attack the {spot.wall.kind}", desk.aim)
+    if door is None:
+        return
+    wall = desk.session.survey.walls.walls[door]
+
+    def offer(label: str, **change: bool) -> None:
+        board = changed(desk.game.board, {Part("walls", door): replace(wall, **change)})
+        menu.addAction(label, partial(desk.submit, c.Redraw(board, "door")))
+
+    if door not in desk.game.open_doors:
+        offer("Unlock the door" if wall.locked else "Lock the door", locked=not wall.locked)
+    offer("Let the players find it" if wall.secret else "Make it secret", secret=not wall.secret)
 
 
 def _offer(menu: QMenu, desk: Desk, label: str, found: Assessment) -> None:
@@ -65,6 +85,14 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     on_him(
         "Hide" if hides else "Reveal", lambda: desk.submit(c.Edit(desk.selection, "hidden", hides))
     )
+    if desk.game.other_sites:
+        maps = menu.addMenu("Send to")
+        for site in desk.game.other_sites:
+            on_him(
+                desk.game.site_name(site),
+                partial(lambda to: desk.submit(c.Visit(to, desk.selection)), site),
+                maps,
+            )
     on_him("Duplicate", orders.duplicate)
     on_him("Remove", orders.remove)
     if any(actor == id for actor, _ in desk.game.pairings):

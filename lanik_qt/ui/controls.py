@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from lanik_qt.model.commands import ResolveSegment, SetOption, SetWeather, TakeUp, Wait
+from lanik_qt.model.commands import SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
 from lanik_qt.ui.panels.widgets import Editor, finish_typing, literal, text
+from lanik_qt.ui.scout import OVERLAYS
 from lanik_qt.ui.table import Table
 
 
@@ -68,6 +69,9 @@ class Controls(QObject):
         menu.addSeparator()
         action(menu, "Select all", "Ctrl+A", orders.select_all)
         action(menu, "Edit the fighter", "I", orders.edit)
+        action(menu, "Edit the map", "B", lambda: self._table.tabs.turn_to("Map"))
+        action(menu, "Copy", "Ctrl+C", orders.copy)
+        action(menu, "Paste", "Ctrl+V", orders.paste)
         action(menu, "Duplicate", "Ctrl+D", orders.duplicate)
         action(menu, "Remove", "Del Backspace", orders.remove)
         action(menu, "Turn left", "Q", lambda: orders.turn(-15))
@@ -87,7 +91,7 @@ class Controls(QObject):
 
     def _play_menu(self, menu: QMenu) -> None:
         table, desk, orders = self._table, self._desk, self._orders
-        action(menu, "Resolve the segment", "Space", lambda: desk.submit(ResolveSegment()))
+        action(menu, "Resolve the segment", "Space", orders.resolve)
         action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(Wait(10)))
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
@@ -96,7 +100,7 @@ class Controls(QObject):
         action(menu, "Override measurements", "O", orders.override)
         action(menu, "Cancel, or select no one", "Esc", orders.escape)
         self.dice = action(menu, "Real dice", "D", self._apply_switches, "dice")
-        action(menu, "Roll any dice", "Ctrl+R", lambda: orders.type_into(table.log, table.log.dice))
+        action(menu, "Roll any dice", "Ctrl+R", lambda: orders.type_into("Log", table.log.dice))
         menu.addSeparator()
         self._tools = {
             table.play: action(menu, "Play", "V", lambda: table.use(table.play), "select"),
@@ -114,7 +118,7 @@ class Controls(QObject):
             menu,
             "Find a fighter to add",
             "Ctrl+F",
-            lambda: orders.type_into(table.ready, table.ready.search),
+            lambda: orders.type_into("Add", table.ready.search),
         )
         for each in (self.dice, *self._tools.values()):
             each.setCheckable(True)
@@ -128,9 +132,7 @@ class Controls(QObject):
         menu.addSeparator()
         for deed, (label, keys) in ruleset.deeds.items():
             action(menu, label, keys, partial(orders.perform, deed)).setAutoRepeat(False)
-        action(
-            menu, "All deeds and modifiers", "M", lambda: table.tabs.setCurrentWidget(table.deeds)
-        )
+        action(menu, "All deeds and modifiers", "M", lambda: table.tabs.turn_to("Act"))
 
     def _view_menu(self, menu: QMenu) -> None:
         table, view = self._table, self._table.view
@@ -139,8 +141,14 @@ class Controls(QObject):
         self._fit = action(menu, "Whole map", "F", view.fit, "fit")
         self.grid = action(menu, "Grid", "G", self._apply_switches, "grid")
         self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
-        action(menu, "Log", "L", lambda: table.tabs.setCurrentWidget(table.log))
-        for each in (self.grid, self.snap):
+        action(menu, "Log", "L", lambda: table.tabs.turn_to("Log"))
+        menu.addSeparator()
+        self.overlays = {
+            name: action(menu, label, f"F{key}", partial(table.scout.toggle, name))
+            for key, (name, label) in enumerate(OVERLAYS.items(), 2)
+        }
+        menu.aboutToShow.connect(self._refresh)
+        for each in (self.grid, self.snap, *self.overlays.values()):
             each.setCheckable(True)
         self.grid.setChecked(True)
 
@@ -190,6 +198,7 @@ class Controls(QObject):
             (self.grid, earlier.grid),
         ):
             mine.setChecked(theirs.isChecked())
+        self._table.scout.shown = earlier._table.scout.shown
         self._apply_switches()
 
     def _opt(self, name: str) -> None:
@@ -222,6 +231,8 @@ class Controls(QObject):
             each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
         for tool, each in self._tools.items():
             each.setChecked(tool is self._table.view.tool)
+        for name, each in self.overlays.items():
+            each.setChecked(name in self._table.scout.shown)
         for name, each in self.options.items():
             each.setChecked(name in self._desk.game.options)
         self.light.show(self._desk.game.light)

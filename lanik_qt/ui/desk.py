@@ -26,6 +26,7 @@ class Desk(QObject):
     aimed = Signal()
     asked = Signal()  # for a die, or no longer
     stocked = Signal()  # a catalogue has changed
+    informed = Signal(str)
     warned = Signal(str)  # empty when the game has moved on from the last warning
 
     def __init__(self, journal: Journal, *, saved: bool, parent: QObject | None = None) -> None:
@@ -35,6 +36,7 @@ class Desk(QObject):
         self.agenda = self.session.judge.agenda()
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None
+        self.notes: dict[int, Sequence[str]] = {}  # on how each map was imported
         self.real_dice = False
         self.snap = False
         self.throw: Throw | None = None

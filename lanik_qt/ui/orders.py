@@ -1,20 +1,24 @@
 """What the menus and keys do to the open game."""
 
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model import commands as c
 from lanik_qt.model.plane import ahead
-from lanik_qt.model.state import POSTURES
+from lanik_qt.model.state import POSTURES, Fighter
 from lanik_qt.ui.table import Table
 
 T = TypeVar("T")
 
 
 class Orders:
+    _copied: ClassVar[list[Fighter]] = []  # they outlive a game, and so can go to another
+
     def __init__(self, table: Table) -> None:
         self._table, self._desk = table, table.desk
 
@@ -23,8 +27,11 @@ class Orders:
         table, desk = self._table, self._desk
         if desk.throw:
             desk.stop_asking()
+        elif table.editing and not table.view.hasFocus():
+            table.view.setFocus()
         elif table.view.tool is not table.play:
-            table.use(table.play)
+            if not table.view.tool.leave():
+                table.use(table.play)
         elif not table.view.hasFocus():
             table.view.setFocus()
         elif not table.play.leave():
@@ -57,7 +64,7 @@ class Orders:
         if attack := attack or self._desk.aimed_attack:
             self._table.overrides.take(attack)
             self._desk.show(None)  # the card may lie on the form
-        self._table.tabs.setCurrentWidget(self._table.overrides)
+        self._table.tabs.turn_to("Override")
 
     def turn(self, degrees: float) -> None:
         fighters = self._desk.game.fighters
@@ -81,21 +88,39 @@ class Orders:
             posture = _after(self._desk.game.fighters[ids[0]].posture, list(POSTURES))
             self._desk.submit(c.Edit(ids, "posture", posture))
 
-    def duplicate(self) -> None:
+    def resolve(self) -> None:
+        if not (self._table.view.tool.confirm() or self._table.editing):
+            self._desk.submit(c.ResolveSegment())
+
+    def _add(self, fighters: Iterable[Fighter]) -> None:
         desk, first = self._desk, self._desk.game.next_id
-        if desk.selection:
-            originals = (desk.game.fighters[id] for id in desk.selection)
-            desk.submit(c.Add(tuple(map(desk.session.ruleset.healed, originals))))
-            desk.select(range(first, desk.game.next_id) or desk.selection)
+        desk.submit(c.Add(tuple(map(desk.session.ruleset.healed, fighters))))
+        desk.select(range(first, desk.game.next_id) or desk.selection)
+
+    def duplicate(self) -> None:
+        self._add(self._desk.game.fighters[id] for id in self._desk.selection)
+
+    def copy(self) -> None:
+        if not self._table.view.tool.copy() and self._desk.selection:
+            self._copied[:] = (self._desk.game.fighters[id] for id in self._desk.selection)
+
+    def paste(self) -> None:
+        table, (x, y) = self._table, self._table.view.pointed_at
+        if table.editing and table.view.tool is not (picker := table.editor.tools["Pick"]):
+            table.use(picker)
+        if not table.view.tool.paste((x, y)) and self._copied:
+            dx, dy = x - self._copied[0].at[0], y - self._copied[0].at[1]
+            self._add(replace(one, at=(one.at[0] + dx, one.at[1] + dy)) for one in self._copied)
 
     def remove(self) -> None:
-        self._desk.submit(c.Remove(self._desk.selection))
+        if not self._table.view.tool.delete():
+            self._desk.submit(c.Remove(self._desk.selection))
 
     def edit(self) -> None:
-        self._table.tabs.setCurrentWidget(self._table.inspector)
+        self._table.tabs.turn_to("Fighter")
 
-    def type_into(self, panel: QWidget, line: QLineEdit) -> None:
-        self._table.tabs.setCurrentWidget(panel)
+    def type_into(self, tab: str, line: QLineEdit) -> None:
+        self._table.tabs.turn_to(tab)
         line.setFocus()
         line.selectAll()
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Attack
@@ -18,6 +18,8 @@ _RESULTS_MS = 2200
 
 
 class Presenter(QObject):
+    drag_began, drag_ended = Signal(), Signal()
+
     def __init__(self, desk: Desk, scene: MapScene) -> None:
         super().__init__(desk)
         self.desk, self.scene = desk, scene
@@ -38,6 +40,7 @@ class Presenter(QObject):
         self.scene.show(session.game, session.survey, session.judge.overview())
         if was_dragging:
             self.desk.show(None)
+            self.drag_ended.emit()
         self._show_selection()
 
     def name(self, id: int | None) -> None:
@@ -49,7 +52,7 @@ class Presenter(QObject):
         game, id = self.desk.game, self.scene.tokens.at(point)
         if id is not None:
             return game.fighters[id].at
-        return snapped(point, game.board.square) if self.desk.snap else point
+        return snapped(point, game.board) if self.desk.snap else point
 
     def handle(self) -> Point | None:
         """Where the selected fighter can be taken to turn him."""
@@ -80,6 +83,8 @@ class Presenter(QObject):
 
     def preview(self, drag: Drag) -> None:
         """Shows the game as it would be if the drag ended here."""
+        if not self._dragging:
+            self.drag_began.emit()
         self._dragging = True
         self._clear_results()
         self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
@@ -96,7 +101,7 @@ class Presenter(QObject):
         marks, damage, effects = [], Counter[Point](), dict[Point, str]()
         for report in act.reports if act else ():
             at = report.at or (bodies[report.target].at if report.target in bodies else None)
-            if at is None or report.actor is None:
+            if at is None or report.actor is None or report.actor not in bodies:
                 continue
             actor = bodies[report.actor]
             if report.strike:

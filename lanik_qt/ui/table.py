@@ -1,37 +1,40 @@
 """One open game in the window: the map, its tools and its panels."""
 
-import threading
-from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPoint, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from lanik_qt.files.autosave import Journal
-from lanik_qt.model.errors import BadInput
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.map.pictures import Mipmap, decode_picture, load_tiles_ahead
+from lanik_qt.ui.map.pictures import load_tiles_ahead
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.card import Card
-from lanik_qt.ui.panels.deeds import DeedPanel
-from lanik_qt.ui.panels.inspector import Inspector
 from lanik_qt.ui.panels.log import LogPanel
-from lanik_qt.ui.panels.overrides import OverridePanel
-from lanik_qt.ui.panels.palette import Palette
+from lanik_qt.ui.panels.tabs import Tabs
 from lanik_qt.ui.panels.turn import TurnPanel
 from lanik_qt.ui.panels.widgets import text
+from lanik_qt.ui.picture_loader import PictureLoader
 from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.scout import Scout
 from lanik_qt.ui.tools.placer import Placer
 from lanik_qt.ui.tools.play import PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.template import SHAPES, TemplateTool
 from lanik_qt.ui.tools.tool import Tool
 
+if TYPE_CHECKING:
+    from lanik_qt.ui.editor.panel import MapPanel
+    from lanik_qt.ui.panels.deeds import DeedPanel
+    from lanik_qt.ui.panels.inspector import Inspector
+    from lanik_qt.ui.panels.overrides import OverridePanel
+    from lanik_qt.ui.panels.palette import Palette
+
 
 class Table(QWidget):
     tool_changed = Signal()
-    _decoded = Signal(object)
 
     def __init__(self, journal: Journal, *, saved: bool) -> None:
         super().__init__()
@@ -39,42 +42,71 @@ class Table(QWidget):
         desk = self.desk = Desk(journal, saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
         self.presenter = Presenter(desk, self.scene)
+        self.scout = Scout(self.presenter)
         self.view = MapView(self.scene)
         self.card = Card(desk, self.view, self)
         self.turn, self.log = TurnPanel(desk), LogPanel(desk)
-        self.inspector, self.ready = Inspector(desk), Palette(desk)
-        self.overrides = OverridePanel(desk)
         self.play, self.ruler = PlayTool(self.presenter), Ruler(self.presenter)
-        self.placer = Placer(self.presenter, self.ready.fighters)
-        self.deeds = DeedPanel(desk)
+        self.placer = Placer(self.presenter, lambda: self.ready.fighters())
         self.templates = {shape: TemplateTool(self.presenter, shape) for shape in SHAPES}
         self.hint = text(style="muted", wrap=False)
-        self.tabs = QTabWidget()
+        self.tabs = Tabs(
+            {
+                "Log": lambda: self.log,
+                "Act": lambda: self.deeds,
+                "Fighter": lambda: self.inspector,
+                "Add": lambda: self.ready,
+                "Map": lambda: self.editor,
+                "Override": lambda: self.overrides,
+            }
+        )
+        self._shown = desk.game.site, desk.game.board.size
         self._lay_out()
         self.use(self.play)
 
         desk.asked.connect(self._follow_dice)
-        self.ready.chosen.connect(self._place)
-        self.ready.dragged.connect(self._drag_in)
-        self.ready.dropped.connect(self._drop_in)
+        desk.changed.connect(self._follow_map)
         self.tabs.currentChanged.connect(self._tab_changed)
-        self._decoded.connect(self._show_picture)
         desk.select_next_to_act()
         if not desk.game.fighters:
-            self.tabs.setCurrentWidget(self.ready)
-        if key := desk.game.board.picture:
-            picture = journal.history.pictures[key]
-            threading.Thread(target=self._decode, args=(picture,)).start()
+            self.tabs.turn_to("Add")
+        PictureLoader(desk, self.scene)
+
+    @cached_property
+    def deeds(self) -> "DeedPanel":
+        from lanik_qt.ui.panels.deeds import DeedPanel
+
+        return DeedPanel(self.desk)
+
+    @cached_property
+    def inspector(self) -> "Inspector":
+        from lanik_qt.ui.panels.inspector import Inspector
+
+        return Inspector(self.desk)
+
+    @cached_property
+    def overrides(self) -> "OverridePanel":
+        from lanik_qt.ui.panels.overrides import OverridePanel
+
+        return OverridePanel(self.desk)
+
+    @cached_property
+    def editor(self) -> "MapPanel":
+        from lanik_qt.ui.editor.panel import MapPanel
+
+        return MapPanel(self.presenter, self.use)
+
+    @cached_property
+    def ready(self) -> "Palette":
+        from lanik_qt.ui.panels.palette import Palette
+
+        palette = Palette(self.desk)
+        palette.chosen.connect(lambda: self.use(self.placer))
+        palette.dragged.connect(lambda screen: self.placer.hover(self.view.pointer_at(screen)))
+        palette.dropped.connect(self._drop_in)
+        return palette
 
     def _lay_out(self) -> None:
-        for panel, name in (
-            (self.log, "Log"),
-            (self.deeds, "Act"),
-            (self.inspector, "Fighter"),
-            (self.ready, "Add"),
-            (self.overrides, "Override"),
-        ):
-            self.tabs.addTab(panel, name)
         self.hint.setContentsMargins(10, 4, 10, 4)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         left, side = QVBoxLayout(), QWidget()
@@ -91,26 +123,40 @@ class Table(QWidget):
             each.setContentsMargins(0, 0, 0, 0)
             each.setSpacing(0)
 
+    @property
+    def editing(self) -> bool:
+        return self.tabs.current == "Map"
+
     def use(self, tool: Tool) -> None:
-        if tool is self.placer:
-            self.tabs.setCurrentWidget(self.ready)
         self.view.use(tool)
-        self.ready.arm(tool is self.placer)
+        if tool is self.placer:
+            self.tabs.turn_to("Add")
+        elif self.editing and tool in (self.play, *self.templates.values()):
+            self.tabs.turn_to("Log")
+        if self.tabs.current == "Add":
+            self.ready.arm(tool is self.placer)
+        elif self.editing:
+            self.editor.follow(tool)
         self.hint.setText(tool.hint)
         self.view.setFocus()
         self.tool_changed.emit()
 
+    def ask_scale(self) -> None:
+        self.tabs.turn_to("Map")
+        self.use(self.editor.tools["Scale"])
+
     def _follow_dice(self) -> None:
         """While a die is awaited, a click on the map leaves the keyboard with it."""
         awaited: Any = self.turn.die if self.desk.throw else None
+        if awaited and self.editing:
+            self.use(self.play)
         self.view.setFocusProxy(awaited)
         self.view.setFocus()
 
-    def _place(self) -> None:
-        self.use(self.placer)
-
-    def _drag_in(self, screen: QPoint) -> None:
-        self.placer.hover(self.view.pointer_at(screen))
+    def _follow_map(self) -> None:
+        if (shown := (self.desk.game.site, self.desk.game.board.size)) != self._shown:
+            self._shown = shown
+            self.view.fit()
 
     def _drop_in(self, screen: QPoint) -> None:
         if pointer := self.view.pointer_at(screen):
@@ -119,21 +165,14 @@ class Table(QWidget):
             self.use(self.play)
 
     def _tab_changed(self) -> None:
-        if self.view.tool is self.placer and self.tabs.currentWidget() is not self.ready:
+        was_editing = self.scene.editing
+        self.turn.setVisible(not self.editing)
+        self.scene.set_editing(self.editing)
+        if self.editing:
+            self.desk.select([])
+            self.use(self.editor.tools["Pick"])
+        elif self.view.tool is self.placer:
+            if self.tabs.current != "Add":
+                self.use(self.play)
+        elif was_editing and self.view.tool in self.editor.tools.values():
             self.use(self.play)
-
-    def _decode(self, data: bytes) -> None:
-        result: Mipmap | BadInput
-        try:
-            result = decode_picture(data)
-        except BadInput as error:
-            result = error
-        with suppress(RuntimeError):  # the game was closed in the meantime
-            self._decoded.emit(result)
-
-    def _show_picture(self, result: Mipmap | BadInput) -> None:
-        if isinstance(result, BadInput):
-            self.desk.warned.emit(f"The map is drawn plain: {result}.")
-        else:
-            self.scene.backdrop.picture = result
-            self.scene.repaint_backdrop()

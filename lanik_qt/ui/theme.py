@@ -96,13 +96,15 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QPushButton#primary {{ background: {t.accent}; color: {t.on_accent}; font-weight: bold;
                                border-color: {t.accent}; padding: 8px 14px; }}
         QPushButton#unable, QPushButton:disabled {{ color: {t.muted}; background: transparent; }}
+        QPushButton#brush {{ padding: 4px 2px; font-size: 12px; }}
+        QPushButton#brush:checked {{ background: {t.accent}; color: {t.on_accent}; }}
         QLabel#heading {{ font-size: 18px; font-weight: bold; }}
         QLabel#title {{ font-size: 28px; font-weight: bold; }}
         QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
-        QTabBar::tab {{ padding: 7px 13px; border: 0; color: {t.muted};
+        QTabBar::tab {{ padding: 7px 11px; border: 0; color: {t.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
         QTableView, QListWidget {{ border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}

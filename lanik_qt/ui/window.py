@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from lanik_qt.files import autosave, recents, saves
+from lanik_qt.files.importers import SUFFIXES
+from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.opening import blank_game, open_file
-from lanik_qt.files.reading import Opened
+from lanik_qt.files.reading import Opened, naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.controls import Controls, action
@@ -19,6 +21,7 @@ from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import finish_typing
 from lanik_qt.ui.render import preview, scene_of
 from lanik_qt.ui.table import Table
+from lanik_qt.ui.waiting import waited_for
 
 
 class Window(QMainWindow):
@@ -48,6 +51,22 @@ class Window(QMainWindow):
             action(menu, "Save", "Ctrl+S", self._save, "save"),
             action(menu, "Save as…", "Ctrl+Shift+S", lambda: self._save(ask=True)),
             action(menu, "Export as a scenario…", "Ctrl+E", self._export),
+            action(
+                menu,
+                "Export as Universal VTT…",
+                "",
+                lambda: self._export("Universal VTT", ".dd2vtt"),
+            ),
+            action(menu, "Export as a picture…", "", lambda: self._export("Picture", ".png")),
+            action(
+                menu, "Export for printing on A4…", "Ctrl+P", lambda: self._export("PDF", ".pdf")
+            ),
+            action(
+                menu,
+                "Export for printing on Letter…",
+                "",
+                lambda: self._export("PDF", ".pdf", "letter"),
+            ),
         ]
         self._on_toolbar = [gallery, browse, self._writes[0]]
         menu.addSeparator()
@@ -78,7 +97,8 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         with self._reporting():
-            self._take(open_file(path), path)
+            if opened := waited_for(self, path.name, lambda: open_file(path)):
+                self._take(opened, path)
 
     def resume(self, journal: Path) -> bool:
         with self._reporting():
@@ -97,7 +117,11 @@ class Window(QMainWindow):
         self._seat(autosave.Journal(opened.history, file), saved=True)
         self._source = path
         recents.remember(path)
-        notes = list(opened.notes[:4])
+        assert self.table
+        self.table.desk.notes[opened.history.game.site] = opened.notes
+        notes = [*opened.notes[:4], *["The Map tab lists more."] * (len(opened.notes) > 4)]
+        if path.suffix.lower() in PICTURE_SUFFIXES:
+            self.table.ask_scale()
         if file and any(game.file == file for game in autosave.unfinished()):
             notes.insert(0, "This is the game as it was saved. Its later play is in the gallery.")
         if notes:
@@ -116,6 +140,7 @@ class Window(QMainWindow):
             self._pages.removeWidget(old)
             old.deleteLater()
         table.desk.warned.connect(self._warn)
+        table.desk.informed.connect(self.notice.say)
         table.desk.changed.connect(self._retitle)
         table.desk.acted.connect(self._announce)
         self.notice.hide()
@@ -187,15 +212,27 @@ class Window(QMainWindow):
                 recents.remember(path)
                 self.notice.say(f"Saved as {path.name}.")
 
-    def _export(self) -> None:
+    def _export(self, kind: str = "Scenario", suffix: str = ".toml", paper: str = "a4") -> None:
         from lanik_qt.files.export import export_scenario
+        from lanik_qt.ui import exports
 
         assert self.table
-        history = self.table.desk.session.history
+        history, sheets = self.table.desk.session.history, ""
         with self._reporting():
-            if path := dialogs.file_to_write(self, history.game.title, "Scenario", ".toml"):
+            if not (path := dialogs.file_to_write(self, history.game.title, kind, suffix)):
+                return
+            if suffix == ".toml":
                 export_scenario(history, path)
-                self.notice.say(f"Exported as {path.name}.")
+            with naming(path):
+                if suffix == ".dd2vtt":
+                    exports.export_uvtt(history, path)
+                elif suffix == ".png":
+                    exports.export_picture(history, path, table=True)
+                elif suffix == ".pdf":
+                    sheets = (
+                        f", on {exports.export_pdf(history, path, paper)} sheets. Print it at 100%"
+                    )
+            self.notice.say(f"Exported as {path.name}{sheets}.")
 
     def _keys(self) -> None:
         from lanik_qt.ui.panels.keys import KeysDialog
@@ -214,7 +251,18 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile())))
+        path = Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()))
+        # Not within the drop itself, which holds up the program that it came from.
+        QTimer.singleShot(0, self, lambda: self._take_drop(path))
+
+    def _take_drop(self, path: Path) -> None:
+        """With the Map tab open, a map joins this game."""
+        table = self.table
+        if table and table.isVisible() and table.editing and path.suffix.lower() in SUFFIXES:
+            with self._reporting():
+                table.editor.whole.add_map(path)
+        else:
+            self.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         try:

@@ -91,7 +91,7 @@ def test_info(scenario, answer):
         (["gone.lanik"], "gone.lanik: No such file"),
         (["info", __file__], "Lanik opens files that end in"),
         (["explian", "FILE"], "did you mean “explain”?"),
-        (["render", "FILE", "-o", "x.pdf"], "x.pdf: the output's name must end in .png"),
+        (["render", "FILE", "-o", "x.gif"], "x.pdf: the output's name must end in .png"),
     ],
 )
 def test_bad_input_exits_2(scenario, capsys, words, message):

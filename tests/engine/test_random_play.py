@@ -11,13 +11,22 @@ from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
+from lanik_qt.geometry import parts
 from lanik_qt.model import commands as c
-from lanik_qt.model.board import Template
+from lanik_qt.model.board import Board, Floor, Template, Wall
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.state import Modifier, Override
+from lanik_qt.model.state import Modifier, Override, Site
 
 SIDES = ["heroes", "orcs", "wolves"]
+PATCH = ((0, 0), (9, 1), (8, 9), (1, 7))
+PAINT = [
+    Floor(PATCH, "stone", room=True),
+    Floor(PATCH, "marsh", terrain="heavy"),
+    Floor(PATCH, "earth", height=2),
+    Wall(0, PATCH, "slit"),
+    Wall(0, PATCH[:2], "door", locked=True),
+]
 
 
 def brawl():
@@ -54,6 +63,10 @@ def edit_at_random(arena, pick, one):
 
 def act_at_random(arena, pick):
     game, ids = arena.game, list(arena.game.fighters)
+    if len(ids) < 2:
+        return (
+            c.Visit(pick.choice(list(game.sites))) if game.other_sites else c.Add((brawl()["H"],))
+        )
     one, other = pick.sample(ids, 2)
     kind, (x, y) = pick.randrange(24), game.fighters[other].at
     if kind < 4:
@@ -81,17 +94,35 @@ def act_at_random(arena, pick):
     door = next((door.id for door in game.board.doors), None)
     return pick.choice(
         [
-            *[SPACE] * 14, c.Wait(10), c.Roll("2d6"), c.SwingDoor(door) if door else SPACE,
-            c.Pair(one, other), c.Turn({one: pick.uniform(0, 360)}),
-            c.Add((game.fighters[one],)), c.Remove((one,) if len(ids) > 3 else ()),
-            c.Edit((one,), "side", pick.choice(SIDES)), c.Edit((one,), "wounds", pick.randrange(9)),
-            c.SetWeather(pick.randrange(10), "moonlight"), c.SetHouse({"wall_gap": 1.0}),
+            *[SPACE] * 14,
+            c.Wait(10),
+            c.Roll("2d6"),
+            c.SwingDoor(door) if door else SPACE,
+            c.Pair(one, other),
+            c.Turn({one: pick.uniform(0, 360)}),
+            c.Add((game.fighters[one],)),
+            c.Remove((one,) if len(ids) > 3 else ()),
+            c.Edit((one,), "side", pick.choice(SIDES)),
+            c.Edit((one,), "wounds", pick.randrange(9)),
+            c.SetWeather(pick.randrange(10), "moonlight"),
+            c.SetHouse({"wall_gap": 1.0}),
             c.SetOption(pick.choice(arena.ruleset.options).key, True),
-            c.SetStance(*pick.sample(SIDES, 2)), c.SetStance(pick.choice(SIDES), neutral=True),
+            c.SetStance(*pick.sample(SIDES, 2)),
+            c.SetStance(pick.choice(SIDES), neutral=True),
             c.Modify((one,), Modifier("curse", -1, segments=2)),
+            c.Found(Site(Board((20, 20)))),
+            c.Raze(),
+            c.Visit(pick.choice(list(game.sites)), tuple(ids[:4])),
+            c.Redraw(parts.added(game.board, [pick.choice(PAINT)]), "painting"),
+            c.Redraw(
+                parts.changed(
+                    game.board, dict.fromkeys(list(dict(parts.parts_of(game.board)))[:1])
+                ),
+                "erasing",
+            ),
             c.Lay(Template("cone", (x, y), (x + 3, y))),
         ]
-    )  # fmt: skip
+    )
 
 
 @given(pick=st.randoms(use_true_random=True))
@@ -106,7 +137,8 @@ def test_undo_redo_saving_and_exporting_round_trip(tmp_path, pick):
         except BadInput:
             assert arena.game == states[-1]
         arena.judge.agenda()
-        arena.judge.situation(pick.choice(list(arena.game.fighters)))
+        for id in pick.sample(list(arena.game.fighters), min(1, len(arena.game.fighters))):
+            arena.judge.situation(id)
     arena.judge.overview()
     # What was measured step by step must equal one fresh measurement.
     fresh = Session(arena.history)

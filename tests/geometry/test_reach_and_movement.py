@@ -50,7 +50,7 @@ def test_height_and_mounts_modify_the_attack_once():
 
 
 def test_a_wall_stops_a_drag_and_he_slides_along_it():
-    arena = Arena(hero("H", 0, 0), walls=[wall((2, -9), (2, 9))])
+    arena = Arena(hero("H", 0, 0), walls=[wall((2, -9), (2, 29))], size=[30, 20])
     assert arena.drag("H", (5, 3)).paths[1][-1] == pytest.approx((1.5, 3), abs=0.01)
 
 
@@ -71,8 +71,8 @@ def test_the_distance_is_that_of_the_way_round():
 
 
 def test_a_door_lets_him_through_only_when_open_and_cannot_close_on_him():
-    walls = [wall((2, -9), (2, -1)), wall((2, -1), (2, 1), kind="door"), wall((2, 1), (2, 9))]
-    arena = Arena(hero("H", 0, 0), walls=walls)
+    walls = [wall((2, -9), (2, -1)), wall((2, -1), (2, 1), kind="door"), wall((2, 1), (2, 29))]
+    arena = Arena(hero("H", 0, 0), walls=walls, size=[30, 20])
     assert arena.drag("H", (4, 0)).paths[1][-1] == (1.5, 0)
     arena.submit(SwingDoor(2))
     arena.move("H", (2, 0))

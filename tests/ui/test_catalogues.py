@@ -81,7 +81,7 @@ def test_a_row_is_edited_copied_renamed_and_then_given_to_a_fighter(gm, dialog):
     enter(dialog, "morning star")
     dialog.close()
     gm.window.activateWindow()
-    gm.tabs.setCurrentWidget(gm.inspector)
+    gm.tabs.turn_to("Fighter")
     gm.choose(gm.inspector.editors["sheet.weapon"].widget, "morning star")
     weapon = gm["Champion"].sheet.weapon
     assert (weapon.name, weapon.length, weapon.impact) == ("morning star", 0.9, 5)

@@ -3,10 +3,11 @@
 import math
 from itertools import pairwise
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
 from lanik_qt.model.board import Board, Wall
-from lanik_qt.model.plane import Point, ahead, bearing, distance_to, toward
+from lanik_qt.model.plane import Point, ahead, bearing, between, distance_to, toward
 from lanik_qt.ui.map.shapes import faded, pen, polyline
 
 
@@ -15,21 +16,21 @@ class Doors:
         self._scene = scene
         self._board: Board | None = None
         self._doors: list[Wall] = []
-        self._items: dict[int, tuple[bool, list[QGraphicsPathItem]]] = {}
+        self._items: dict[tuple[Wall, bool], list[QGraphicsPathItem]] = {}
+        self._open: frozenset[int] = frozenset()
 
     def show(self, board: Board, open_doors: frozenset[int]) -> None:
-        if board is not self._board:
-            self._board, self._doors = board, board.doors
-            for id in self._items.keys() - {door.id for door in self._doors}:
-                for item in self._items.pop(id)[1]:
-                    self._scene.removeItem(item)
-        for door in self._doors:
-            is_open = door.id in open_doors
-            was_open, items = self._items.get(door.id, (None, []))
-            if was_open != is_open:
-                for item in items:
-                    self._scene.removeItem(item)
-                self._items[door.id] = (is_open, self._draw(door, is_open))
+        if board is self._board and open_doors == self._open:
+            return
+        self._board, self._doors, self._open = board, board.doors, open_doors
+        wanted = {(door, door.id in open_doors) for door in self._doors}
+        for gone in self._items.keys() - wanted:
+            for item in self._items.pop(gone):
+                self._scene.removeItem(item)
+        self._items |= {
+            new: self._draw(*new)
+            for new in sorted(wanted - self._items.keys(), key=lambda d: d[0].id)
+        }
 
     def _draw(self, door: Wall, is_open: bool) -> list[QGraphicsPathItem]:
         hinge, latch = door.points[0], door.points[-1]
@@ -42,8 +43,23 @@ class Doors:
                 ahead(hinge, bearing(hinge, latch) + 75, min(1.2, math.dist(hinge, latch))),
             ]
         thickness = 0.16 if is_open else 0.28
-        for colour, width in (("#1c130b", thickness), ("#d39443", thickness - 0.09)):
+        for colour, width in (
+            ("#1c130b", thickness),
+            ("#a77bd6" if door.secret else "#d39443", thickness - 0.09),
+        ):
             items.append(self._scene.addPath(polyline(leaf), pen(colour, width)))
+        middle = between(hinge, latch)
+        if door.locked:
+            for colour, width in (("#1c130b", 0.4), ("#e4e0d6", 0.28), ("#1c130b", 0.1)):
+                items.append(
+                    self._scene.addPath(
+                        polyline([middle, toward(middle, latch, 0.01)]), pen(colour, width)
+                    )
+                )
+        if door.secret and not is_open:  # hatched, for those who cannot tell the colours apart
+            hatch = pen("#1c130b", 0.19, cap=Qt.PenCapStyle.FlatCap)
+            hatch.setDashPattern([0.5, 0.9])
+            items.append(self._scene.addPath(polyline(leaf), hatch))
         for item in items:
             item.setZValue(4.5)  # over the measurements, under the tokens
         return items

@@ -25,6 +25,10 @@ _STYLES = {
     "ring": (0.99, 0.9, 0),
     "area": (0.99, 0.7, 0.2),
     "sector": (0.99, 0.9, 0.28),
+    "dot": (0.99, 0.9, 0.8),
+    "region": (0.99, 0, 0.1),
+    "shade": (0.99, 0.7, 0.3),
+    "contour": (1.6, 0.75, 0),
 }
 
 
@@ -98,11 +102,16 @@ class Layer:
 
 
 def _path(mark: Mark) -> QPainterPath:
-    if mark.shape in ("ring", "arc", "sector"):
+    if not mark.points:
+        path = QPainterPath()
+        for ring in mark.rings:
+            path.addPolygon(polygon(ring))
+        return path
+    if mark.shape in ("ring", "dot", "arc", "sector"):
         (x, y), radius = mark.points[0], mark.radius
         box, path = QRectF(x - radius, y - radius, 2 * radius, 2 * radius), QPainterPath()
         start = -mark.bearing - mark.spread / 2
-        if mark.shape == "ring" or mark.spread == 360:
+        if mark.shape in ("ring", "dot") or mark.spread == 360:
             path.addEllipse(box)
         elif mark.shape == "arc":
             path.arcMoveTo(box, start)

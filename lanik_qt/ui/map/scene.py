@@ -1,5 +1,6 @@
 """The scene: a view of one game, in metres. Its items hold no state of the game."""
 
+import math
 from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QObject, QRect, QRectF
@@ -15,6 +16,7 @@ from lanik_qt.model.state import Game
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.doors import Doors
 from lanik_qt.ui.map.litter import Litter
+from lanik_qt.ui.map.notes import lamp_marks, note_mark
 from lanik_qt.ui.map.overlay import Layer
 from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.map.templates import template_marks
@@ -33,6 +35,10 @@ class MapScene(QGraphicsScene):
         self.doors = Doors(self)
         self.litter = Litter(self)
         self.tokens = Tokens(self, session.ruleset)
+        self.editing = False
+        self._noted: tuple[object, ...] = ()
+        self.tactics, self.notes = Layer(self, 0.3), Layer(self, 0.4)
+        self.picks, self.faults = Layer(self, 3), Layer(self, 3)
         self.areas = Layer(self, 0.5)
         self.fights = Layer(self, 1)
         self.measurements = Layer(self, 2, self.tokens, self.fights)
@@ -58,10 +64,31 @@ class MapScene(QGraphicsScene):
         self.areas.show(
             mark for each in game.templates for mark in template_marks(each, game, survey)
         )
+        self._show_notes()
         if self._scaled:
             self.litter.show(game.dropped, self.zoom, self.ratio)
             self.tokens.show(game, survey, self.zoom, self.ratio)
         self.fights.show(overview)
+
+    def set_editing(self, editing: bool) -> None:
+        self.editing = editing
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        board = self.game.board
+        if (noted := (board.notes, board.lamps if self.editing else ())) != self._noted:
+            self._noted = noted
+            self.notes.show(
+                [*map(note_mark, board.notes), *(m for lamp in noted[1] for m in lamp_marks(lamp))]
+            )
+
+    def note_at(self, point: Point) -> str:
+        near = (
+            note.text
+            for note in self.game.board.notes
+            if math.dist(note.at, point) * self.zoom < 30
+        )
+        return "\n\n".join(near)
 
     def wall_at(self, point: Point) -> WallSpot | None:
         return self.survey.wall_at(point, max(0.3, 8 / self.zoom))
@@ -75,14 +102,7 @@ class MapScene(QGraphicsScene):
         self.tokens.show(self.game, self.survey, zoom, ratio)
         self.tokens.place_labels(self._labelled)
         self.litter.show(self.game.dropped, zoom, ratio)
-        for layer in (
-            self.areas,
-            self.fights,
-            self.measurements,
-            self.selection,
-            self.tool,
-            self.results,
-        ):
+        for layer in (each for each in vars(self).values() if isinstance(each, Layer)):
             layer.rescale(zoom, ratio)
 
     def extent(self) -> QRectF:

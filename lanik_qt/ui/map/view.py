@@ -16,9 +16,11 @@ from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.plane import Point
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.panels.widgets import plain_tip
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _CLOSEST = 240.0  # pixels to the metre
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ARROWS: tuple[int, ...] = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up)
 
 
@@ -57,6 +59,7 @@ class MapView(QGraphicsView):
         self._scale_bar = _ScaleBar(self, scene)
         self._grabbed: QPoint | None = None
         self._panned = False
+        self.pointed_at: Point = (0.0, 0.0)
         self._fitted = True  # until the GM chooses a view, it follows the window's size
 
     def place(self, position: QPointF) -> Point:
@@ -117,7 +120,7 @@ class MapView(QGraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS:
             self.nudged.emit(90 * _ARROWS.index(event.key()))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+        elif event.key() in _ENTER and not (event.isAutoRepeat() or self.tool.confirm()):
             self.entered.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -159,6 +162,10 @@ class MapView(QGraphicsView):
         elif event.buttons() & Qt.MouseButton.LeftButton:
             self.tool.drag(self._pointer(event))
         else:
+            self.pointed_at = self.place(event.position())
+            self.setToolTip(
+                plain_tip(words) if (words := self.map.note_at(self.pointed_at)) else ""
+            )
             self.tool.hover(self._pointer(event))
             self.viewport().setCursor(self.tool.cursor)
 
@@ -167,5 +174,7 @@ class MapView(QGraphicsView):
             self.tool.release(self._pointer(event))
         elif self._grabbed is not None:
             self._grabbed = None
-            if event.button() == Qt.MouseButton.RightButton and not self._panned:
+            if event.button() == Qt.MouseButton.RightButton and not (
+                self._panned or self.tool.confirm()
+            ):
                 self.menu_wanted.emit(event.position().toPoint())

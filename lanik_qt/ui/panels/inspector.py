@@ -1,17 +1,15 @@
 """The sheet of the selected fighters. A change goes to all of them."""
 
-from functools import partial
-from itertools import groupby
-
+from msgspec.structs import replace
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from lanik_qt.engine.editing import editable, value_of
 from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, finish_typing, scrolling, text
+from lanik_qt.ui.panels.widgets import Editor, Form, finish_typing, scrolling, text
 
 
 class Inspector(QWidget):
@@ -19,8 +17,9 @@ class Inspector(QWidget):
         super().__init__()
         self._desk = desk
         self._ids: tuple[int, ...] = ()
-        self.editors: dict[str, Editor] = {}
-        self._heading, self._form = text(style="muted"), QWidget()
+        self._fields: dict[str, Field] = {}
+        self._heading, self._form = text(style="muted"), Form()
+        self._form.setContentsMargins(0, 0, 8, 0)
         self._scroll = scrolling(self._form)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 4, 4)
@@ -29,42 +28,25 @@ class Inspector(QWidget):
         layout.addStretch()
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._refresh)
-
-    def _build(self) -> None:
-        grid, row = QGridLayout(self._form), 0
-        grid.setContentsMargins(0, 0, 8, 0)
-        grid.setVerticalSpacing(4)
-        for section, fields in groupby(editable(self._desk.session.ruleset), lambda f: f.section):
-            if section:
-                grid.addWidget(text(section, "section"), row, 0, 1, 4)
-                row += 1
-            column = 0
-            for field in fields:
-                wide = field.kind in ("text", "choice")
-                if wide and column:
-                    row, column = row + 1, 0
-                editor = self.editors[field.key] = Editor(field, partial(self._edit, field))
-                grid.addWidget(text(field.label, "muted", wrap=False), row, column)
-                grid.addWidget(editor.widget, row, column + 1, 1, 3 if wide else 1)
-                row, column = (row + 1, 0) if wide or column else (row, 2)
-            row += bool(column)
-        grid.setRowStretch(row, 1)
-        for column in (1, 3):
-            grid.setColumnStretch(column, 1)
-        self._desk.stocked.connect(self._restock)
+        desk.stocked.connect(self._restock)
         self._restock()
 
+    @property
+    def editors(self) -> dict[str, Editor]:
+        return self._form.editors
+
     def _restock(self) -> None:
-        for editor in self.editors.values():
-            if editor.field.catalogue:
-                editor.offer(
-                    sorted(self._desk.armoury.gear(editor.field.catalogue), key=str.casefold)
-                )
+        for field in editable(self._desk.session.ruleset):
+            if field.catalogue:
+                names = sorted(self._desk.armoury.gear(field.catalogue), key=str.casefold)
+                field = replace(field, choices=tuple(names))
+            self._fields[field.key] = field
         self._refresh()
 
-    def _edit(self, field: Field, value: Value) -> None:
-        new = self._desk.armoury.gear(field.catalogue)[str(value)] if field.catalogue else value
-        self._desk.submit(Edit(self._ids, field.key, new))
+    def _edit(self, key: str, value: Value) -> None:
+        catalogue = self._fields[key].catalogue
+        new = self._desk.armoury.gear(catalogue)[str(value)] if catalogue else value
+        self._desk.submit(Edit(self._ids, key, new))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -72,8 +54,6 @@ class Inspector(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        if not self.editors:
-            self._build()
         if self._ids != self._desk.selection:
             finish_typing()  # it belongs to the fighter it was typed for
         self._ids = ids = self._desk.selection
@@ -87,5 +67,5 @@ class Inspector(QWidget):
             if len(ids) == 1
             else f"{len(ids)} fighters. A change goes to all of them."
         )
-        for key, editor in self.editors.items():
-            editor.show(value_of(fighter, key))
+        values = {field: value_of(fighter, key) for key, field in self._fields.items()}
+        self._form.show_fields(values, self._edit)

@@ -11,6 +11,7 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.shapes import NO_PEN, pen
 from lanik_qt.ui.panels.rows import Rows, write
+from lanik_qt.ui.panels.sites import SiteChooser
 from lanik_qt.ui.panels.widgets import button, text
 
 _ROW = 23
@@ -52,7 +53,11 @@ class TurnPanel(QWidget):
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 10, 12, 0)
-        for widget in (self.heading, self.rows, self.resolve, self._asking, self.summary):
+        top, self.sites = QHBoxLayout(), SiteChooser(desk)
+        top.addWidget(self.heading, 1)
+        top.addWidget(self.sites)
+        layout.addLayout(top)
+        for widget in (self.rows, self.resolve, self._asking, self.summary):
             layout.addWidget(widget)
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._highlight)

@@ -1,6 +1,7 @@
 """Labels, buttons and editors that the panels share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QGridLayout,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -110,7 +112,7 @@ class Editor:
     def _make(self, field: Field) -> QWidget:
         if field.kind == "text":
             line = QLineEdit()
-            line.setMaxLength(200)
+            line.setMaxLength(int(field.high) or 200)
             line.editingFinished.connect(lambda: self._report(line.text()))
             line.returnPressed.connect(line.clearFocus)  # Space is a command again
             return line
@@ -140,10 +142,10 @@ class Editor:
         else:
             self._report(int(number) if self.field.kind == "whole" else number / self._scale)
 
-    def offer(self, choices: Iterable[str]) -> None:
-        assert isinstance(self.widget, QComboBox)
-        self.widget.clear()
-        self.widget.addItems(list(choices))
+    def take_focus(self) -> None:
+        self.widget.setFocus()
+        if isinstance(self.widget, QLineEdit | QDoubleSpinBox):
+            self.widget.selectAll()
 
     def _report(self, value: Value) -> None:
         # Choosing the same gear again gives him a fresh one.
@@ -164,3 +166,51 @@ class Editor:
             elif isinstance(widget, QDoubleSpinBox):
                 blank = value is None and self.field.blank
                 widget.setValue(widget.minimum() if blank else float(value or 0) * self._scale)
+
+
+class Form(QWidget):
+    """Editors in two columns. They are made anew only when the fields change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.editors: dict[str, Editor] = {}
+        self._fields: list[Field] = []
+        self._edited: Callable[[str, Value], object] = lambda *_: None
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        for column in (1, 3):
+            self._grid.setColumnStretch(column, 1)
+
+    def show_fields(
+        self, values: Mapping[Field, Value], edited: Callable[[str, Value], object]
+    ) -> None:
+        if list(values) != self._fields:
+            self._fields = list(values)
+            self._build()
+        self._edited = edited
+        for field, value in values.items():
+            self.editors[field.key].show(value)
+
+    def _build(self) -> None:
+        self._edited, self.editors = lambda *_: None, {}
+        while (item := self._grid.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()  # one of them may be the caller
+        row = column = 0
+        for n, field in enumerate(self._fields):
+            wide = field.kind in ("text", "choice")
+            fresh = field.section and (not n or field.section != self._fields[n - 1].section)
+            if (wide or fresh) and column:
+                row, column = row + 1, 0
+            if fresh:
+                self._grid.addWidget(text(field.section, "section"), row, 0, 1, 4)
+                row += 1
+            editor = self.editors[field.key] = Editor(field, partial(self._report, field.key))
+            self._grid.addWidget(text(field.label, "muted", wrap=False), row, column)
+            self._grid.addWidget(editor.widget, row, column + 1, 1, 3 if wide else 1)
+            editor.widget.setVisible(True)
+            row, column = (row + 1, 0) if wide or column else (row, 2)
+
+    def _report(self, key: str, value: Value) -> None:
+        self._edited(key, value)

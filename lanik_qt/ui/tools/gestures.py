@@ -5,7 +5,7 @@ from lanik_qt.model.commands import Turn
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point, ahead, bearing
 from lanik_qt.ui.presenter import Presenter
-from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
+from lanik_qt.ui.tools.tool import Pointer, Tool, box_between, snapped
 
 
 class Moving(Tool):
@@ -21,9 +21,13 @@ class Moving(Tool):
             round(pointer.at[1] + self._offset[1], 3),
         )
         if self._desk.snap:
-            goal = snapped(goal, self._desk.game.board.square)
+            goal = snapped(goal, self._desk.game.board)
         self._drag.to(goal, lifted=pointer.shift)
         self._presenter.preview(self._drag)
+
+    def confirm(self) -> bool:
+        self._drag.pin()
+        return True
 
     def release(self, pointer: Pointer) -> None:
         if command := self._drag.command():
@@ -58,9 +62,8 @@ class Boxing(Tool):
         self._presenter, self._start = presenter, start
 
     def drag(self, pointer: Pointer) -> None:
-        (x0, y0), (x1, y1) = self._start, pointer.at
         self._presenter.scene.tool.show(
-            [Mark("area", ((x0, y0), (x1, y0), (x1, y1), (x0, y1)), "guard")]
+            [Mark("area", box_between(self._start, pointer.at), "guard")]
         )
 
     def release(self, pointer: Pointer) -> None:

@@ -28,7 +28,7 @@ class Placer(Tool):
         desk, session, band = self._desk, self._desk.session, self._chosen()
         if not band:
             return [], 0.0
-        at = snapped(pointer.at, desk.game.board.square) if desk.snap else pointer.at
+        at = snapped(pointer.at, desk.game.board) if desk.snap else pointer.at
         body = session.surveyor.body(desk.game, band[0])
         enemies = session.survey.crowd.enemies(body.side, at)
         facing = round(bearing(at, desk.game.fighters[enemies[0]].at), 2) if enemies else 0.0

@@ -15,8 +15,9 @@ _DRAG_PIXELS = 5
 
 class PlayTool(Tool):
     hint = (
-        "Click a fighter, then an enemy to attack · Drag to move (Shift: set down anywhere)"
-        " · Right-drag pans · Right-click for more · F1: all keys"
+        "Click a fighter, then an enemy to attack"
+        " · Drag to move (Space: waypoint; Shift: set down anywhere)"
+        " · Right-drag pans · F1: all keys"
     )
 
     def __init__(self, presenter: Presenter) -> None:
@@ -131,6 +132,9 @@ class PlayTool(Tool):
             desk.submit(replace(aim.attack, forced=pointer.shift))
         else:
             desk.select([id])
+
+    def confirm(self) -> bool:
+        return self._gesture is not None and self._gesture.confirm()
 
     def leave(self) -> bool:
         gesture = self._gesture

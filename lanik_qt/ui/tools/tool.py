@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from lanik_qt.model.plane import Point
+from lanik_qt.model.board import Board
+from lanik_qt.model.plane import Path, Point
 
 
 class Pointer(NamedTuple):
@@ -29,12 +30,34 @@ class Tool:
     def hover(self, pointer: Pointer | None) -> None:
         """The mouse moves freely, or leaves the map."""
 
+    # Each of these says whether the tool has dealt with it.
+    def confirm(self) -> bool:
+        """Enter, Space or a right click."""
+        return False
+
+    def delete(self) -> bool:
+        return False
+
+    def copy(self) -> bool:
+        return False
+
+    def paste(self, at: Point) -> bool:
+        return False
+
     def leave(self) -> bool:
         """Drops whatever is under way, and says whether anything was."""
         return False
 
 
-def snapped(point: Point, square: float) -> Point:
+def snapped(point: Point, board: Board) -> Point:
     """The nearest centre, corner or edge of a grid square."""
-    step = square / 2
-    return round(round(point[0] / step) * step, 6), round(round(point[1] / step) * step, 6)
+    step = board.square / 2
+    x, y = (
+        round(round((n - at) / step) * step + at, 6)
+        for n, at in zip(point, board.grid_at, strict=True)
+    )
+    return x, y
+
+
+def box_between(a: Point, b: Point) -> Path:
+    return a, (b[0], a[1]), b, (a[0], b[1])

@@ -1,0 +1,94 @@
+"""Overlays that show a fighter's choices: where he can get, shelter, hide and charge."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
+
+from lanik_qt.engine.session import Session
+from lanik_qt.geometry import refuge
+from lanik_qt.geometry.routes import Shares, frontier
+from lanik_qt.geometry.survey import Terrain
+from lanik_qt.model.facts import Body, ShelterKind
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import metres, toward
+
+_PACES: tuple[Tone, ...] = ("good", "warn", "bad")
+_SHELTERS: dict[ShelterKind, tuple[Tone, float]] = {
+    "wall": ("faint", 0.13),
+    "niche": ("good", 0.26),
+    "corridor": ("guard", 0.2),
+    "narrow": ("warn", 0.3),
+}
+
+
+def overlays(
+    session: Session, id: int, wanted: Collection[str], archer: int | None
+) -> list[Callable[[], Iterable[Mark]]]:
+    """The rules are asked now. What is left to do is geometry, which any thread may do."""
+    survey, judge = session.survey, session.judge
+    body, terrain, paces = survey.bodies[id], survey.terrain, judge.paces(id)
+    near = max(6 * body.width, sorted(paces.values())[len(paces) // 2] if paces else 0)
+    jobs: list[Callable[[], Iterable[Mark]]] = []
+    if body.fallen:
+        return jobs
+    if "reach" in wanted and paces:
+        free = judge.opponent(id) is None
+        jobs.append(partial(_reach, terrain, body, session.speed_shares(id), paces, free=free))
+    if "shelter" in wanted:
+        jobs.append(partial(_shelter, terrain, body, session.speed_shares(id), near))
+    if "cover" in wanted:
+        shooters = (other for other in survey.enemies(id) if judge.ranges(other))
+        archer = archer if archer in survey.bodies and archer != id else next(shooters, None)
+        if archer is None:
+            jobs.append(lambda: [_above(body, "no archer: point at one and press the key again")])
+        else:
+            jobs.append(partial(_cover, terrain, body, survey.bodies[archer], near))
+    if "charges" in wanted:
+        charges = judge.charges(id) or [_above(body, "no one to charge")]
+        jobs.append(lambda: charges)
+    return jobs
+
+
+def _above(body: Body, words: str) -> Mark:
+    return Mark("tag", ((body.at[0], body.at[1] - body.radius),), "faint", words)
+
+
+def _reach(
+    terrain: Terrain, body: Body, shares: Shares, paces: Mapping[str, float], *, free: bool
+) -> Iterator[Mark]:
+    """For one who is in a fight, and so seldom moves, only the edges are drawn."""
+    regions = terrain.routes.ways(body, shares).within(body.at, list(paces.values()))
+    for (pace, far), rings, tone in zip(paces.items(), regions, _PACES, strict=False):
+        if free and tone == _PACES[0]:
+            yield Mark("region", (), tone, rings=rings)
+        edges = frontier(rings, body, terrain.barriers)
+        yield Mark("contour", (), tone, rings=tuple(edges))
+        if edges and free:
+            longest = max(edges, key=len)
+            yield Mark(
+                "tag", (longest[len(longest) // 2],), tone, f"{pace} {metres(far)}", row=-0.5
+            )
+
+
+def _shelter(terrain: Terrain, body: Body, shares: Shares, within: float) -> Iterator[Mark]:
+    (reach,) = terrain.routes.ways(body, shares).within(body.at, [within])
+    spots = refuge.shelter_spots(body, within, reach, terrain.barriers, terrain.shelter)
+    for at, kind in spots.items():
+        tone, size = _SHELTERS[kind]
+        yield Mark("dot", (at,), tone, radius=size * body.width)
+    for kind in dict.fromkeys(spots.values()):
+        nearest = next(at for at in spots if spots[at] == kind)
+        yield Mark("tag", (nearest,), _SHELTERS[kind][0], kind)
+    if not spots:
+        yield _above(body, f"no shelter within {metres(within)}")
+
+
+def _cover(terrain: Terrain, body: Body, archer: Body, within: float) -> Iterator[Mark]:
+    eye = archer.posture_height * terrain.house["eye_height"]
+    yield Mark("ring", (archer.at,), "bad", radius=archer.radius * 1.5)
+    yield Mark("dashes", (toward(archer.at, body.at, archer.radius * 1.5), body.at), "bad")
+    areas = refuge.cover_from(archer, eye, body, within, terrain.barriers)
+    kinds: tuple[tuple[Tone, str], ...] = (("guard", "full cover"), ("warn", "half or soft cover"))
+    for area, (tone, words) in zip(areas, kinds, strict=True):
+        if spot := refuge.nearest_in(area, body.at):
+            yield Mark("shade", (), tone, rings=refuge.rings_of(area))
+            yield Mark("tag", (spot,), tone, words, row=-0.5)

@@ -1,0 +1,122 @@
+"""The `[map]` of a scenario, read and written."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+
+from lanik_qt.files.importers import MapFile, read_map
+from lanik_qt.files.pictures import read_picture
+from lanik_qt.files.reading import check_walls, naming
+from lanik_qt.model import board as b
+from lanik_qt.model.board import Board, Floor, Lamp, Note, Place, Wall
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game, Light, Wind
+
+
+class WallEntry(Struct, frozen=True, omit_defaults=True):
+    points: b.Polyline
+    kind: b.WallKind = "wall"
+    height: b.Height | None = None
+    open: bool = False
+    locked: bool = False
+    secret: bool = False
+    structure: b.Structure | None = None
+    look: b.Look | None = None
+    of_rooms: bool = False
+
+
+class LightEntry(Struct, frozen=True, omit_defaults=True):
+    at: Place
+    radius: Annotated[float, Meta(ge=0, le=100_000)]
+    color: str = b.FIRELIGHT
+
+
+class MapEntry(Struct, frozen=True, omit_defaults=True):
+    size: tuple[b.Extent, b.Extent] | None = None
+    file: str | None = None
+    picture: str | None = None
+    square: Annotated[float, Meta(ge=0.1, le=100)] | None = None
+    grid_at: Place | None = None
+    ground: b.Ground | None = None
+    wind: Wind = 0
+    light: Light = "day"
+    walls: tuple[WallEntry, ...] = ()
+    floors: tuple[Floor, ...] = ()
+    lights: tuple[LightEntry, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapFile:
+    """What the entry draws goes on top of what its file brings."""
+    source = _source(entry, folder, fighters)
+    board, first = source.board, len(source.board.walls) + 1
+    for n, wall in enumerate(entry.walls, 1):
+        for key in ("open", "locked", "secret"):
+            if getattr(wall, key) and wall.kind != "door":
+                raise BadInput(f"wall {n} is “{key}”, but its kind is not “door”")
+    drawn = dict(enumerate(entry.walls, first))
+    walls = [
+        Wall(id, **{k: v for k, v in asdict(w).items() if k != "open"}) for id, w in drawn.items()
+    ]
+    board = replace(
+        board,
+        walls=(*board.walls, *walls),
+        floors=(*board.floors, *entry.floors),
+        lamps=(*board.lamps, *(Lamp(each.at, each.radius, each.color) for each in entry.lights)),
+        notes=(*board.notes, *entry.notes),
+        ground=entry.ground or board.ground,
+        grid_at=entry.grid_at or board.grid_at,
+    )
+    check_walls(sum(len(wall.points) - 1 for wall in board.walls))
+    opened = source.open_doors | {id for id, wall in drawn.items() if wall.open}
+    return replace(source, board=board, open_doors=opened)
+
+
+def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapFile:
+    file, picture = (
+        name and folder / name.replace("\\", "/") for name in (entry.file, entry.picture)
+    )
+    if file:
+        if entry.size:
+            raise BadInput("“map” has a “file”, which brings its own size")
+        with naming(file):
+            return read_map(file, entry.square, picture or None)
+    outlines = [*(wall.points for wall in entry.walls), *(floor.points for floor in entry.floors)]
+    points = [*fighters, *(point for outline in outlines for point in outline)]
+    width, height = (max((point[axis] for point in points), default=0) for axis in (0, 1))
+    size = entry.size or (max(30.0, math.ceil(width + 3)), max(20.0, math.ceil(height + 3)))
+    board = Board(size, square=entry.square or 1.0)
+    if not picture:
+        return MapFile(board)
+    with naming(picture):
+        key, data = read_picture(picture)
+    return MapFile(replace(board, picture=key), pictures={key: data})
+
+
+def entry_of(game: Game, picture: str | None) -> MapEntry:
+    board = game.board
+    walls = (
+        WallEntry(
+            **{k: v for k, v in asdict(wall).items() if k != "id"}, open=wall.id in game.open_doors
+        )
+        for wall in board.walls
+    )
+    return MapEntry(
+        size=board.size,
+        picture=picture,
+        square=board.square,
+        grid_at=board.grid_at if any(board.grid_at) else None,
+        ground=board.ground,
+        wind=game.wind,
+        light=game.light,
+        walls=tuple(walls),
+        floors=board.floors,
+        lights=tuple(
+            LightEntry(lamp.at, max(0.0, lamp.radius), lamp.colour) for lamp in board.lamps
+        ),
+        notes=board.notes,
+    )

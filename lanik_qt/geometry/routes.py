@@ -1,0 +1,60 @@
+"""Ways for each size and pace of body over one terrain, each worked out once."""
+
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.movement import blocks
+from lanik_qt.model.facts import Body
+from lanik_qt.model.plane import Path, Segment, between
+
+if TYPE_CHECKING:
+    from lanik_qt.geometry.ways import Ways
+
+Shares = tuple[float, ...]  # of his speed, for each of the land's zones in turn
+
+
+class Routes:
+    def __init__(self, barriers: Barriers) -> None:
+        self._barriers, self._building = barriers, threading.Lock()
+        self._built = lru_cache(maxsize=8)(self._build)
+
+    def ways(self, body: Body, shares: Shares) -> "Ways":
+        # Only what decides which pieces stop him is kept, so that like bodies share their ways.
+        alike = Body(0, "", (0, 0), 0, body.width, 0, 0, 0, 0, False, False, False)
+        alike = replace(
+            alike, aloft=body.aloft, stride=body.stride, elevation=body.elevation * body.aloft
+        )
+        with self._building:
+            return self._built(alike, shares)
+
+    def _build(self, body: Body, shares: Shares) -> "Ways":
+        from lanik_qt.geometry.ways import Ways
+
+        index = self._barriers.index
+        walls = [(p.a, p.b) for p in self._barriers.standing(index.pieces) if blocks(p, body)]
+        zones = zip(index.land.zones.values(), shares, strict=True)
+        return Ways(walls, body.radius, index.board.size, [zone for zone in zones if zone[1] < 1])
+
+
+def frontier(rings: tuple[Path, ...], body: Body, barriers: Barriers) -> list[Path]:
+    """The stretches of a region's edge where he runs out of time, and not into something."""
+    wide, high = barriers.index.board.size
+
+    def open_edge(edge: Segment) -> bool:
+        x, y = middle = between(*edge)
+        near = barriers.near(middle, middle, body.radius * 1.25 + 0.1)
+        return min(x, y, wide - x, high - y) > 0.05 and not any(blocks(p, body) for p in near)
+
+    def runs(ring: Path) -> Iterator[Path]:
+        for is_open, edges in groupby(pairwise((*ring, ring[0])), open_edge):
+            if is_open:
+                starts, ends = zip(*edges, strict=True)
+                yield (*starts, ends[-1])
+
+    return [run for ring in rings for run in runs(ring)]

@@ -1,0 +1,1 @@
+"""The map editor: its brushes, tools and panel."""

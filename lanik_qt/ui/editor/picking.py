@@ -1,0 +1,199 @@
+"""The tool that picks parts of a map, and moves, reshapes, copies or deletes them."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+
+from lanik_qt.geometry import parts
+from lanik_qt.geometry.drafting import rounded
+from lanik_qt.geometry.parts import Part, Thing, points_of
+from lanik_qt.model.board import Floor, Wall
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Path, Point, between
+from lanik_qt.ui.editor.easel import Easel
+from lanik_qt.ui.editor.painting import EaselTool
+from lanik_qt.ui.tools.tool import Pointer, box_between, snapped
+
+# More corners than this are not shown as handles.
+_MOST_HANDLES = 300
+
+
+def _outline(thing: Thing) -> Path:
+    points = points_of(thing)
+    return (*points, points[0]) if isinstance(thing, Floor) else points
+
+
+class Picker(EaselTool):
+    cursor = Qt.CursorShape.ArrowCursor
+    hint = (
+        "Click or box to pick · Drag to move · Drag a corner, or an edge’s middle for a new one"
+        " · Delete removes the corner under the pointer, or all · Ctrl+C, Ctrl+V"
+    )
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__(easel)
+        self._pressed: Pointer | None = None
+        self._over: Point | None = None
+        self._corner: Point | None = None  # the one in hand
+        self._held: dict[Part, Thing] = {}  # what moves with it, or as a whole
+        easel.picks_changed.connect(self.show_picks)
+
+    def _corners(self) -> list[Point]:
+        shaped = (thing for thing in self._easel.picked.values() if isinstance(thing, Wall | Floor))
+        corners = list(dict.fromkeys(point for thing in shaped for point in thing.points))
+        return corners if len(corners) <= _MOST_HANDLES else []
+
+    def _middles(self) -> Iterator[tuple[Point, Part, int]]:
+        for part, thing in self._easel.picked.items() if self._corners() else ():
+            for n, (a, b) in enumerate(pairwise(_outline(thing)), 1):
+                if math.dist(a, b) > 5 * self._easel.pull:
+                    yield between(a, b), part, n
+
+    def _near(self, points: list[Point], at: Point) -> Point | None:
+        nearest = min(points, key=lambda point: math.dist(point, at), default=None)
+        return nearest if nearest and math.dist(nearest, at) <= self._easel.pull else None
+
+    def _drawn(self, things: Iterator[Thing]) -> Iterator[Mark]:
+        for thing in things:
+            if isinstance(thing, Wall | Floor):
+                yield Mark("line", _outline(thing), "guard")
+            else:
+                yield Mark("ring", (thing.at,), "guard", radius=2 * self._easel.pull)
+
+    def show_picks(self) -> None:
+        size = self._easel.pull / 2
+        handles = [
+            Mark("sector", (at,), "plain", radius=size, spread=360) for at in self._corners()
+        ]
+        handles += [Mark("ring", (at,), "guard", radius=size * 0.7) for at, _, _ in self._middles()]
+        self._easel.scene.picks.show([*self._drawn(iter(self._easel.picked.values())), *handles])
+
+    def hover(self, pointer: Pointer | None) -> None:
+        self._over = pointer.at if pointer else None
+
+    def press(self, pointer: Pointer) -> None:
+        easel, self._pressed, self._held = self._easel, pointer, {}
+        self._corner = self._near(self._corners(), pointer.at)
+        middles = {at: (part, n) for at, part, n in self._middles()}
+        if self._corner:  # the walls that meet there stay joined, unless they follow a room
+            floors = any(part.shelf == "floors" for part in easel.picked)
+            meeting = (
+                {}
+                if floors
+                else {p: t for p, t in parts.parts_of(easel.board) if p.shelf == "walls"}
+            )
+            self._held = {
+                p: t for p, t in (meeting | easel.picked).items() if self._corner in points_of(t)
+            }
+        elif middle := self._near(list(middles), pointer.at):
+            (part, n), self._corner = middles[middle], rounded([middle])[0]
+            points = points_of(thing := easel.picked[part])
+            self._held = {part: parts.with_points(thing, (*points[:n], middle, *points[n:]))}
+        elif part_there := self._part(pointer):
+            # An area lies under much else, so a drag on it is a box until it has been picked.
+            if (
+                part_there not in easel.picked
+                and part_there.shelf != "floors"
+                and not pointer.control
+            ):
+                easel.pick([part_there])
+            self._held = self._movable() if part_there in easel.picked else {}
+
+    def _movable(self) -> dict[Part, Thing]:
+        """A room takes its walls along by itself."""
+        picked = self._easel.picked
+        rooms = any(isinstance(thing, Floor) and thing.room for thing in picked.values())
+        return {
+            p: t for p, t in picked.items() if not (rooms and isinstance(t, Wall) and t.of_rooms)
+        }
+
+    def _part(self, pointer: Pointer) -> Part | None:
+        return parts.part_at(self._easel.desk.session.survey.walls, pointer.at, self._easel.pull)
+
+    def _moved(self, start: Point, pointer: Pointer) -> dict[Part, Thing]:
+        if self._corner:
+            to = self._easel.snap(pointer, self._corner)
+            return {
+                part: parts.with_points(
+                    thing, (to if at == self._corner else at for at in points_of(thing))
+                )
+                for part, thing in self._held.items()
+            }
+        by = self._step(start, pointer)
+        return {part: parts.shifted(thing, by) for part, thing in self._held.items()}
+
+    def _step(self, start: Point, pointer: Pointer) -> Point:
+        """In half squares, so that what stood on the grid stays on it."""
+        (x, y), by = self._easel.board.grid_at, (pointer.at[0] - start[0], pointer.at[1] - start[1])
+        to = snapped((x + by[0], y + by[1]), self._easel.board)
+        return by if pointer.shift else (to[0] - x, to[1] - y)
+
+    def _dragged(self, pointer: Pointer) -> Point | None:
+        start = self._pressed.at if self._pressed else None
+        return start if start and math.dist(start, pointer.at) > self._easel.pull / 2 else None
+
+    def drag(self, pointer: Pointer) -> None:
+        if start := self._dragged(pointer):
+            moved = self._drawn(iter(self._moved(start, pointer).values()))
+            self._show(
+                moved if self._held else [Mark("area", box_between(start, pointer.at), "guard")]
+            )
+
+    def release(self, pointer: Pointer) -> None:
+        easel, start, pressed = self._easel, self._dragged(pointer), self._pressed
+        self._show()
+        self._pressed = None
+        if start and self._held:
+            easel.change(
+                dict(self._moved(start, pointer)), "reshaping" if self._corner else "moving"
+            )
+        elif start:
+            (left, right), (top, bottom) = map(sorted, zip(start, pointer.at, strict=True))
+            inside = (
+                part
+                for part, thing in parts.parts_of(easel.board)
+                if all(left <= x <= right and top <= y <= bottom for x, y in points_of(thing))
+            )
+            easel.pick([*(easel.picked if pointer.control else ()), *inside])
+        elif pressed and not self._corner:
+            clicked = set(filter(None, [self._part(pointer)]))
+            easel.pick(easel.picked.keys() ^ clicked if pointer.control else clicked)
+
+    def delete(self) -> bool:
+        easel = self._easel
+        corner = self._near(self._corners(), self._over) if self._over else None
+        change: dict[Part, Thing | None] = dict.fromkeys(easel.picked)
+        if corner:
+            change = {
+                p: _without(t, corner) for p, t in easel.picked.items() if corner in points_of(t)
+            }
+        easel.change(change, "deleting")
+        return True
+
+    def copy(self) -> bool:
+        Easel.copied[:] = self._movable().values() or Easel.copied
+        return True
+
+    def paste(self, at: Point) -> bool:
+        if points := [point for thing in Easel.copied for point in points_of(thing)]:
+            x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
+            by = self._step((x, y), Pointer(at))
+            self._easel.add(
+                [parts.shifted(thing, by) for thing in Easel.copied], "pasting", pick=True
+            )
+        return True
+
+    def leave(self) -> bool:
+        picked, self._pressed = bool(self._easel.picked), None
+        self._easel.pick(())
+        return super().leave() or picked
+
+
+def _without(thing: Thing, corner: Point) -> Thing | None:
+    points = points_of(thing)
+    left = [point for point in points if point != corner]
+    if len(set(left)) < (3 if isinstance(thing, Floor) else 2):
+        return None
+    return parts.with_points(thing, left + left[: points[0] == points[-1] == corner])

@@ -1,0 +1,139 @@
+"""The settings of a map as a whole, the check for gaps, and the game's other maps."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+
+from lanik_qt.files.importers import SUFFIXES, read_map
+from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
+from lanik_qt.files.pictures import read_picture
+from lanik_qt.files.reading import naming
+from lanik_qt.geometry.leaks import leaks
+from lanik_qt.model.board import FARTHEST, Board, Wall
+from lanik_qt.model.commands import Found, Raze, Redraw
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Segment, between
+from lanik_qt.model.state import Site, Value
+from lanik_qt.rules.protocol import Field
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.editor.brushes import GROUND
+from lanik_qt.ui.editor.easel import Easel
+from lanik_qt.ui.panels.sites import SiteChooser
+from lanik_qt.ui.panels.widgets import Form, button, text
+from lanik_qt.ui.waiting import waited_for
+
+_NAME, _SQUARE = Field("name", "Name", "text"), Field("square", "Square (m)", "number", 0.1, 100)
+_WIDE = Field("wide", "Wide (m)", "number", 1, FARTHEST)
+_HIGH = Field("high", "High (m)", "number", 1, FARTHEST)
+_GAP = Field("gap", "Gaps to (m)", "number", 0.01, 5)
+
+
+class WholeMap(QWidget):
+    pictured = Signal()  # a plain picture has been added, whose scale is a guess
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__()
+        self._easel, self._desk, self._widest = easel, easel.desk, 0.6
+        self._gaps: list[Segment] = []
+        self.form, self.sites, self.notes = Form(), SiteChooser(easel.desk), text(style="muted")
+        self.check = button("", self._check)
+        self.picture = button("Choose a picture…", self._reporting(self._choose_picture))
+        self.blank = button(
+            "Add an empty map", lambda: self._desk.submit(Found(Site(Board((30, 20)))))
+        )
+        self.bring = button("Add from a file…", self._reporting(self._choose_map))
+        self.remove = button("Remove this map", lambda: self._desk.submit(Raze()))
+        buttons, column = QGridLayout(), QVBoxLayout(self)
+        for n, made in enumerate((self.check, self.picture, self.blank, self.bring, self.remove)):
+            buttons.addWidget(made, *divmod(n, 2))
+        buttons.addWidget(self.sites, 2, 1)
+        buttons.setSpacing(3)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for widget in (text("This map", "section"), self.form):
+            column.addWidget(widget)
+        column.addLayout(buttons)
+        column.addWidget(self.notes)
+        self._desk.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        game, board = self._desk.game, self._easel.board
+        values: dict[Field, Value] = {_NAME: game.site_name(game.site)}
+        if not board.picture:  # a picture sets both
+            values |= {GROUND: board.ground, _WIDE: board.size[0], _HIGH: board.size[1]}
+        self.form.show_fields(values | {_SQUARE: board.square, _GAP: self._widest}, self._edit)
+        self.remove.setEnabled(bool(game.other_sites))
+        self.notes.setText("\n".join(self._desk.notes.get(game.site, ())))
+        self._show_gaps([])
+
+    def _edit(self, key: str, value: Value) -> None:
+        board = self._easel.board
+        if key == "gap":
+            self._widest = float(value or 0)
+            self._show_gaps([])
+            return
+        sizes = {"wide": (value, board.size[1]), "high": (board.size[0], value)}
+        self._desk.submit(
+            Redraw(
+                replace(board, **({"size": sizes[key]} if key in sizes else {key: value})), "change"
+            )
+        )
+
+    def _show_gaps(self, gaps: list[Segment]) -> None:
+        self._gaps, radius = gaps, max(0.5, 1.5 * self._easel.pull)
+        self.check.setText(
+            f"Close {len(gaps)} gap{'s' * (len(gaps) > 1)}" if gaps else "Find gaps in walls"
+        )
+        rings = (Mark("ring", (between(*gap),), "bad", radius=radius) for gap in gaps)
+        self._easel.scene.faults.show([*rings, *(Mark("line", gap, "bad") for gap in gaps)])
+
+    def _check(self) -> None:
+        if self._gaps:
+            self._easel.add([Wall(0, gap) for gap in self._gaps], "closing gaps")
+            return
+        self._show_gaps(leaks(self._desk.session.survey.walls, self._widest))
+        if not self._gaps:
+            self._desk.informed.emit(
+                f"No wall stops short of another by {self._widest:g} m or less."
+            )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._show_gaps([])
+
+    def _reporting(self, does: Callable[[], None]) -> Callable[[], None]:
+        def reported() -> None:
+            try:
+                does()
+            except BadInput as error:
+                self._desk.warned.emit(str(error))
+
+        return reported
+
+    def _choose_picture(self) -> None:
+        if path := dialogs.file_to_open(self, "Pictures", PICTURE_SUFFIXES):
+            with naming(path):
+                key, data = read_picture(path)
+            self._desk.session.history.pictures[key] = data
+            self._desk.submit(Redraw(replace(self._easel.board, picture=key), "picture"))
+
+    def _choose_map(self) -> None:
+        if path := dialogs.file_to_open(self, "Maps and pictures", SUFFIXES):
+            self.add_map(path)
+
+    def add_map(self, path: Path) -> None:
+        with naming(path):
+            read = waited_for(self, path.name, lambda: read_map(path))
+        if read:
+            desk, board = self._desk, replace(read.board, name=(read.title or path.stem)[:200])
+            desk.session.history.pictures |= read.pictures
+            desk.notes[max(desk.game.sites) + 1] = read.notes
+            desk.submit(Found(Site(board, open_doors=read.open_doors)))
+            desk.informed.emit("\n".join(read.notes[:4]) or f"{board.name} is added.")
+            if path.suffix.lower() in PICTURE_SUFFIXES:
+                self.pictured.emit()

@@ -1,0 +1,99 @@
+"""Writing a map for other programs, for a screen or for paper."""
+
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
+from lanik_qt.engine.views import table_view
+from lanik_qt.files.pictures import open_picture
+from lanik_qt.files.uvtt_export import uvtt_bytes
+from lanik_qt.files.writing import write_safely
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game
+from lanik_qt.ui.map.pictures import decode_picture
+from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
+from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.printing import PAPERS, tiled_pdf
+from lanik_qt.ui.render import draw, scene_of
+
+_PIXELS_TO_A_SQUARE = 100
+_LONGEST_SIDE = 8192
+
+
+def _scene(history: History, game: Game, *, measured: bool = False) -> MapScene:
+    if not QApplication.instance():
+        # Elsewhere the native platform needs no display, and it alone finds the system's fonts.
+        QApplication(["lanik", "-platform", "offscreen"] if sys.platform == "linux" else [])
+    scene = scene_of(Session(History(game)), measured=measured)
+    if game.board.picture:
+        scene.backdrop.picture = decode_picture(history.pictures[game.board.picture])
+    return scene
+
+
+def _bare(game: Game) -> Game:
+    """The map alone, by day and with its secret doors shut."""
+    return table_view(replace(game, fighters={}, dropped=(), light="day", open_doors=frozenset()))
+
+
+def _encoded(image: QImage, kind: str) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, kind, 85)  # type: ignore[call-overload, unused-ignore]  # 6.8 types it as bytes
+    return bytes(buffer.data().data())
+
+
+def _square_pixels(game: Game) -> int:
+    board = game.board
+    return max(1, min(_PIXELS_TO_A_SQUARE, int(_LONGEST_SIDE * board.square / max(board.size))))
+
+
+def export_picture(
+    history: History, path: Path, *, table: bool, long_side: int | None = None
+) -> QSize:
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in ("png", "jpg", "jpeg"):
+        raise BadInput("the output's name must end in .png, .jpg or .pdf")
+    game = table_view(history.game) if table else history.game
+    scene = _scene(history, game, measured=not table)
+    area = scene.extent()
+    longest = max(area.width(), area.height())
+    pixels = long_side or min(_LONGEST_SIDE, longest / game.board.square * _PIXELS_TO_A_SQUARE)
+    image = draw(
+        scene, area, (area.size() * (pixels / longest)).toSize().expandedTo(QSize(240, 60))
+    )
+    with QPainter(image) as painter:
+        painter.translate(12, image.height() - SCALE_BAR.height() - 12)
+        paint_scale_bar(painter, scene.zoom)
+    write_safely(path, _encoded(image, kind))
+    return image.size()
+
+
+def export_pdf(history: History, path: Path, paper: str) -> int:
+    data, sheets = tiled_pdf(
+        _scene(history, _bare(history.game)), history.game.title, PAPERS[paper]
+    )
+    write_safely(path, data)
+    return sheets
+
+
+def export_uvtt(history: History, path: Path) -> None:
+    """A picture with no areas on it goes as it came. Doors are the other program's to draw."""
+    game, board = history.game, history.game.board
+    if board.picture and not board.floors:
+        image = history.pictures[board.picture]
+        pixels = max(1, round(open_picture(image).width * board.square / board.size[0]))
+    else:
+        bare = _bare(game)
+        walls = tuple(wall for wall in bare.board.walls if wall.kind != "door")
+        scene = _scene(history, replace(bare, board=replace(bare.board, walls=walls)))
+        scene.backdrop.grid, pixels = False, _square_pixels(game)
+        size = (
+            (scene.backdrop.area.size() * (pixels / board.square)).toSize().expandedTo(QSize(1, 1))
+        )
+        image = _encoded(draw(scene, scene.backdrop.area, size), "jpg")
+    write_safely(path, uvtt_bytes(board, game.open_doors, image, pixels))

@@ -1,0 +1,106 @@
+"""Paints stones, pillars, furniture, trees, hedges and rubble."""
+
+import math
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QColor, QPainter
+
+from lanik_qt.geometry.barriers import Piece
+from lanik_qt.model.board import Wall
+from lanik_qt.model.plane import Path, ahead, between
+from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
+
+_LEAVES = (("#1f3319", 1.0, 0.0), ("#35592a", 0.82, -0.02), ("#4f7c39", 0.5, -0.07))
+
+
+def paint(painter: QPainter, prop: Wall) -> None:
+    {"furniture": _table, "tree": _tree}.get(prop.look or "", _stone)(painter, prop.points)
+
+
+def _stone(painter: QPainter, outline: Path) -> None:
+    shape = polygon(outline)
+    middle = shape.boundingRect().center()
+    lit = (middle.x() - 0.12, middle.y() - 0.15)
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded("#000", 0.3))
+    painter.drawPolygon(shape.translated(0.1, 0.12))
+    painter.setPen(pen("#26242a", 0.05))
+    painter.setBrush(QColor("#66625f"))
+    painter.drawPolygon(shape)
+    painter.setPen(NO_PEN)
+    for colour, share in (("#837e78", 0.22), ("#9b968e", 0.55)):
+        painter.setBrush(QColor(colour))
+        painter.drawPolygon(polygon(between(point, lit, share) for point in outline))
+
+
+def _table(painter: QPainter, outline: Path) -> None:
+    shape = polygon(outline)
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded("#000", 0.3))
+    painter.drawPolygon(shape.translated(0.08, 0.1))
+    painter.setPen(pen("#2e1f12", 0.05))
+    painter.setBrush(QColor("#b98a55"))
+    painter.drawPolygon(shape)
+    if len(outline) != 5:
+        return
+    a, b, c, d, _ = outline
+    painter.setPen(pen("#7d5730", 0.025))
+    if math.dist(a, b) < math.dist(b, c):
+        a, b, c, d = b, c, d, a
+    painter.drawLines([QLineF(*between(a, d, n / 4), *between(b, c, n / 4)) for n in (1, 2, 3)])
+
+
+def rubble(painter: QPainter, stretch: Path, *, covers: bool) -> None:
+    """`covers` blots out the wall that a picture still shows there."""
+    painter.strokePath(polyline(stretch), pen(faded("#6d655a", 0.95 if covers else 0.35), 0.8))
+    jitter = random.Random(hash(stretch)).uniform
+    for a, b in pairwise(stretch):
+        for _ in range(min(200, math.ceil(math.dist(a, b) * 9))):
+            x, y = between(a, b, jitter(0, 1))
+            at, size = (x + jitter(-0.5, 0.5), y + jitter(-0.5, 0.5)), jitter(0.07, 0.2)
+            painter.setPen(pen("#2c2a2c", 0.025))
+            painter.setBrush(QColor("#8a847b").lighter(round(jitter(75, 125))))
+            painter.drawPolygon(
+                polygon(ahead(at, 72 * n + jitter(-25, 25), size) for n in range(5))
+            )
+
+
+def hedges(painter: QPainter, pieces: Sequence[Piece]) -> None:
+    bushes = []
+    for piece in pieces:
+        jitter = random.Random(hash((piece.a, piece.b))).uniform
+        count = min(400, math.ceil(math.dist(piece.a, piece.b) / 0.24))
+        for n in range(count + 1):
+            x, y = between(piece.a, piece.b, n / count)
+            bushes.append((x + jitter(-0.15, 0.15), y + jitter(-0.15, 0.15), jitter(0.17, 0.33)))
+    _foliage(painter, bushes)
+
+
+def _foliage(painter: QPainter, bushes: Sequence[tuple[float, float, float]]) -> None:
+    painter.setPen(NO_PEN)
+    for colour, share, shift in _LEAVES:
+        painter.setBrush(QColor(colour))
+        for x, y, radius in bushes:
+            painter.drawEllipse(QPointF(x + shift, y + shift), radius * share, radius * share)
+
+
+def _tree(painter: QPainter, outline: Path) -> None:
+    """Its crown is thin enough to show the trunk, which alone is in the way."""
+    box = polygon(outline).boundingRect()
+    middle, crown = (box.center().x(), box.center().y()), 1 + box.width()
+    jitter = random.Random(hash(outline)).uniform
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded("#000", 0.22))
+    painter.drawEllipse(box.center() + QPointF(0.3, 0.35), crown, crown)
+    clumps = [
+        (*ahead(middle, 137.5 * n, crown * 0.8 * math.sqrt(1 - n / 34)), crown * jitter(0.2, 0.3))
+        for n in range(30)
+    ]
+    for layer in (clumps[:16], clumps[16:]):
+        _foliage(painter, layer)
+    painter.setPen(pen("#24180d", 0.05))
+    painter.setBrush(QColor("#6b4a2b"))
+    painter.drawPolygon(polygon(outline))

@@ -1,0 +1,119 @@
+"""The editor's changes to a board, and the check for gaps."""
+
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lanik_qt.geometry import drafting, parts
+from lanik_qt.geometry.barriers import WallIndex
+from lanik_qt.geometry.leaks import leaks
+from lanik_qt.geometry.parts import Part
+from lanik_qt.model.board import Board, Floor, Wall
+from lanik_qt.model.plane import length
+
+EMPTY = Board((30, 20))
+DOOR = Wall(0, (), "door")
+
+
+def room(x0, y0, x1, y1):
+    return Floor(((x0, y0), (x1, y0), (x1, y1), (x0, y1)), "stone", room=True)
+
+
+def painted(*things, board=EMPTY):
+    for thing in things:
+        board = parts.added(board, [thing])
+    return board
+
+
+def metres_of(board, kind="wall"):
+    return pytest.approx(sum(length(w.points) for w in board.walls if w.kind == kind), abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("second", "wall"),
+    [
+        ((2, 2, 6, 6), 24),
+        ((4, 1, 8, 3), 24),
+        ((4, 4, 6, 6), 24),
+        ((1, 1, 3, 3), 16),
+        ((5, 0, 7, 2), 24),
+    ],
+)
+def test_rooms_that_overlap_or_abut_merge(second, wall):
+    assert metres_of(painted(room(0, 0, 4, 4), room(*second))) == wall
+
+
+def test_a_door_and_a_hand_made_wall_outlast_a_new_room():
+    board = painted(room(0, 0, 4, 4))
+    board = drafting.with_opening(board, board.walls[0], (2, 0), 1, DOOR)
+    board = painted(Wall(0, ((3, 2), (5, 2))), room(2, 1, 6, 3), board=board)
+    assert (metres_of(board), metres_of(board, "door")) == (20 - 1 + 2, 1)
+
+
+def test_removing_a_corridor_closes_the_rooms_again():
+    board = painted(room(0, 0, 4, 4), room(8, 0, 12, 4), room(4, 1, 8, 2))
+    assert metres_of(board) == 32 - 2 + 8
+    assert metres_of(parts.changed(board, {Part("floors", 2): None})) == 32
+
+
+CORNER = st.integers(0, 12)
+
+
+@given(
+    st.lists(
+        st.tuples(CORNER, CORNER, st.integers(1, 6), st.integers(1, 6), st.booleans()),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_the_walls_are_always_the_outline_of_the_rooms(boxes):
+    board, shapes = EMPTY, []
+    for x, y, wide, high, slanted in boxes:
+        points = room(x, y, x + wide, y + high).points
+        points = tuple((px + 0.37 * py * slanted, py) for px, py in points)
+        board = painted(Floor(drafting.rounded(points), "stone", room=True), board=board)
+        shapes.append(shapely.Polygon(board.floors[-1].points))
+    outline = shapely.union_all([shape.buffer(2e-5) for shape in shapes]).boundary
+    walls = shapely.MultiLineString([wall.points for wall in board.walls])
+    assert walls.length == pytest.approx(outline.length, abs=0.02)
+    assert outline.buffer(1e-3).covers(walls)
+
+
+def test_a_corridor_that_loops_leaves_its_middle_solid():
+    loop = drafting.band(((0, 0), (10, 0), (10, 10), (0, 10), (0, 0)), 2, square=True)
+    assert metres_of(painted(*(Floor(each, "stone", room=True) for each in loop))) == 48 + 32
+
+
+def test_an_opening_keeps_off_a_corner_and_replaces_another():
+    board = painted(Wall(0, ((0, 0), (4, 0), (4, 4))))
+    board = drafting.with_opening(board, board.walls[0], (3.9, -0.1), 1, DOOR)
+    assert board.walls[-1].points == ((3, 0), (4, 0))
+    board = drafting.with_opening(board, board.walls[-1], (3.2, 0), 0.5, Wall(0, (), "window"))
+    assert (metres_of(board), metres_of(board, "window"), board.doors) == (7, 1, [])
+
+
+def test_the_eraser_cuts_walls_and_takes_a_door_whole():
+    board = painted(Wall(0, ((0, 0), (9, 0))), Wall(0, ((0, 2), (9, 2)), "door"))
+    board = drafting.rubbed_out(board, ((4, -1), (4, 3)), 0.5)
+    assert [wall.points for wall in board.walls] == [((0, 0), (3.5, 0)), ((4.5, 0), (9, 0))]
+
+
+@pytest.mark.parametrize(
+    ("lines", "gaps"),
+    [
+        ([((0, 0), (4, 0)), ((4.3, 0), (9, 0))], [{(4, 0), (4.3, 0)}]),
+        ([((0, 0), (9, 0)), ((4, 5), (4, 0.2))], [{(4, 0.2), (4, 0)}]),
+        ([((0, 0.2), (0, 4), (4, 4), (4, 0), (0, 0))], [{(0, 0.2), (0, 0)}]),
+        ([((0, 0), (4, 0)), ((5, 0), (9, 0))], []),  # a doorway
+        ([((0, 0), (9, 0)), ((4, 5), (4, 0))], []),
+        ([((0, 0), (9, 0)), ((4, 0), (4, 0.3))], []),  # a stub
+        ([((0, 0), (9, 0)), ((4, 5), (4, -0.2))], []),  # it runs through
+        ([tuple((n / 10, n % 2 / 20) for n in range(30))], []),  # a rough wall
+    ],
+)
+def test_gaps_are_ends_that_stop_short(lines, gaps):
+    board = painted(*(Wall(0, line) for line in lines))
+    found = leaks(WallIndex(board), 0.6)
+    assert list(map(set, found)) == gaps
+    assert not leaks(WallIndex(painted(*(Wall(0, gap) for gap in found), board=board)), 0.6)
