@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import struct
 import warnings
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lanik_qt.model.errors import BadInput
@@ -33,3 +35,14 @@ def open_picture(data: bytes) -> "Image":
     if image.width * image.height > MOST_PIXELS:
         raise too_large
     return image
+
+
+def load_upright(image: "Image") -> None:
+    """Decodes the pixels, and turns them as the picture's EXIF says."""
+    from PIL import ImageOps
+
+    image.load()
+    # Damaged EXIF is no reason to refuse sound pixels.
+    damaged = (AttributeError, SyntaxError, TypeError, ValueError, struct.error)
+    with suppress(*damaged), warnings.catch_warnings(action="ignore"):
+        ImageOps.exif_transpose(image, in_place=True)

@@ -13,6 +13,8 @@ __all__ = ["SUFFIXES", "MapFile", "read_map"]
 
 _UVTT_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
 SUFFIXES = (*_UVTT_SUFFIXES, ".json", *PICTURE_SUFFIXES)
+_FOUNDRY_KEYS = {"walls", "img", "background", "gridDistance", "padding"}
+_UVTT_KEYS = {"format", "line_of_sight", "objects_line_of_sight", "portals", "image"}
 
 
 def read_map(path: Path, square: float | None = None, picture: Path | None = None) -> MapFile:
@@ -31,11 +33,11 @@ def read_map(path: Path, square: float | None = None, picture: Path | None = Non
         from lanik_qt.files.importers import watabou
 
         return watabou.read(text, square, picture)
-    if "grid" in keys and keys & {"walls", "img", "background", "gridDistance", "padding"}:
+    if "grid" in keys and keys & _FOUNDRY_KEYS:
         from lanik_qt.files.importers import foundry
 
         return foundry.read(text, path, square, picture)
-    if suffix in _UVTT_SUFFIXES or keys >= {"resolution", "format"} or "line_of_sight" in keys:
+    if suffix in _UVTT_SUFFIXES or ("resolution" in keys and keys & _UVTT_KEYS):
         from lanik_qt.files.importers import uvtt
 
         return uvtt.read(text, path, square, picture)

@@ -36,11 +36,11 @@ def find_grid(grey: Image.Image) -> Grid | None:
     rough = _period(profiles)
     slack = 2 * rough / min(_LONGEST_LAG, max(grey.size) / 2)
     pitches = np.linspace(rough - slack, rough + slack, 17).tolist()
-    if abs(round(rough) - rough) <= slack:
-        pitches.insert(0, round(rough))
     # Lines may be darker or lighter than the ground.
     fits = [(pitch, [sign * each for each in profiles]) for sign in (1, -1) for pitch in pitches]
     pitch, signed = max(fits, key=lambda fit: sum(_comb(p, fit[0])[1].mean() for p in fit[1]))
+    if abs(round(pitch) - pitch) * max(grey.size) / pitch <= 1:  # a pixel over the whole picture
+        pitch = round(pitch)
     corner = []
     for profile in signed:
         start, lines = _comb(profile, pitch)
@@ -53,7 +53,7 @@ def find_grid(grey: Image.Image) -> Grid | None:
 
 def _darkness(bands: NDArray[np.uint8]) -> Profile:
     """How much darker each column is than those on both sides, in units of the usual spread."""
-    step = 2 + bands.shape[1] // 3000
+    step = 4 + bands.shape[1] // 3000
     padded = np.pad(bands.astype(np.int16), ((0, 0), (step, step)), mode="edge")
     middle = padded[:, step:-step]
     left, right = padded[:, : -2 * step] - middle, padded[:, 2 * step :] - middle

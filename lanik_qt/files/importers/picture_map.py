@@ -4,13 +4,13 @@ import math
 import re
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from lanik_qt.files import progress
 from lanik_qt.files.importers.draft import Draft
 from lanik_qt.files.importers.grid_lines import Grid, find_grid
 from lanik_qt.files.importers.map_file import MapFile
-from lanik_qt.files.pictures import open_picture
+from lanik_qt.files.pictures import load_upright, open_picture
 from lanik_qt.files.reading import read_bytes
 from lanik_qt.model.errors import BadInput
 
@@ -42,7 +42,7 @@ def _upright_grey(data: bytes) -> Image.Image:
     image = open_picture(data)
     try:
         image.draft("L", None)
-        ImageOps.exif_transpose(image, in_place=True)
+        load_upright(image)
         return image if image.mode == "L" else image.convert("L")
     except (OSError, ValueError, SyntaxError):
         raise BadInput("its picture is damaged") from None

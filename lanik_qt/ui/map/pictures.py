@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from lanik_qt.files.pictures import open_picture
+from lanik_qt.files.pictures import load_upright, open_picture
 from lanik_qt.model.board import Board, Ground
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
@@ -43,11 +43,9 @@ def load_tiles_ahead(board: Board) -> None:
 
 def decode_picture(data: bytes) -> Mipmap:
     """Slow for a large map, and safe to call from another thread."""
-    from PIL import ImageOps  # only a map with a picture needs it, so starting does not wait
-
     try:
         with open_picture(data) as source:
-            ImageOps.exif_transpose(source, in_place=True)
+            load_upright(source)
             picture = source if source.mode in ("RGB", "RGBA") else source.convert("RGBA")
             clear = picture.mode == "RGBA"
             layout = (
