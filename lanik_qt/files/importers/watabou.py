@@ -12,7 +12,7 @@ from lanik_qt.files.importers.beside import read_picture
 from lanik_qt.files.importers.draft import Draft, check_count, decode
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.importers.strokes import Style
-from lanik_qt.files.importers.watabou_shapes import polygons, rooms, without_holes
+from lanik_qt.files.importers.watabou_shapes import area_of, polygons, rooms, without_holes
 from lanik_qt.model.board import FARTHEST, Coordinate, Floor
 from lanik_qt.model.plane import Path as Points
 from lanik_qt.model.plane import Point, ahead
@@ -116,8 +116,7 @@ def _add_rooms(dungeon: _Dungeon, plan: _Plan, draft: Draft) -> shapely.Geometry
 
 
 def _add_water(cells: list[_XY], floor: shapely.Geometry, plan: _Plan, draft: Draft) -> None:
-    corners = sorted({(math.floor(cell.x), math.floor(cell.y)) for cell in cells})
-    water = shapely.union_all([shapely.box(x, y, x + 1, y + 1) for x, y in corners])
+    water = area_of({(math.floor(cell.x), math.floor(cell.y)) for cell in cells})
     if pools := list(without_holes(shapely.intersection(water, floor))):
         draft.remarks.append(f"The water is taken to be {_WATER_DEPTH} m deep.")
     for pool in pools:

@@ -37,6 +37,13 @@ def _rotunda(box: Polygon, neighbours: list[Polygon]) -> Polygon:
     return Polygon(whole.exterior)
 
 
+def area_of(cells: set[tuple[int, int]]) -> Geometry:
+    """Strips are far quicker to unite than single cells."""
+    tops = sorted((x, y) for x, y in cells if (x, y - 1) not in cells)
+    bottoms = sorted((x + 1, y + 1) for x, y in cells if (x, y + 1) not in cells)
+    return shapely.union_all([shapely.box(*a, *b) for a, b in zip(tops, bottoms, strict=True)])
+
+
 def polygons(shape: Geometry) -> list[Polygon]:
     return [part for part in shapely.get_parts(shape) if part.area > 1e-9]
 
