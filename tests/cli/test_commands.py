@@ -91,7 +91,7 @@ def test_info(scenario, answer):
         (["gone.lanik"], "gone.lanik: No such file"),
         (["info", __file__], "Lanik opens files that end in"),
         (["explian", "FILE"], "did you mean “explain”?"),
-        (["render", "FILE", "-o", "x.gif"], "x.pdf: the output's name must end in .png"),
+        (["render", "FILE", "-o", "x.gif"], "x.gif: the output's name must end in .png"),
     ],
 )
 def test_bad_input_exits_2(scenario, capsys, words, message):
@@ -161,3 +161,17 @@ def test_catalogue_imports_lists_and_refuses(answer, tmp_path, capsys):
     assert rows[-1] == {"name": "pavise", "bonus": 4, "weight": 8.5}
     assert main(["catalogue", "weapons", "--import", str(path)]) == 2
     assert "those of shields" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["out.toml", "out.lanik", "out.dd2vtt"])
+def test_import_converts_a_dungeon(answer, tmp_path, name):
+    rooms = [{"x": -3, "y": 0, "w": 3, "h": 3}, {"x": 0, "y": 1, "w": 1, "h": 1}]
+    door = {"x": 0, "y": 1, "dir": {"x": 1, "y": 0}, "type": 1}
+    (tmp_path / "crypt.json").write_text(json.dumps({"rects": rooms, "doors": [door]}))
+    command = ["import", str(tmp_path / "crypt.json"), "-o", str(tmp_path / name), "--square", "2"]
+    subprocess.run([sys.executable, "-m", "lanik_qt", *command], check=True)
+    before, after = (answer("info", str(tmp_path / each)) for each in ("crypt.json", name))
+    assert (after["doors"], after["size"]) == (
+        1,
+        pytest.approx([n * 2 / 1.5 for n in before["size"]]),
+    )

@@ -190,8 +190,11 @@ def test_fighters_are_copied_and_sent_to_a_second_map_that_is_saved_too(gm, tmp_
     gm.key("L")
     gm.choose(gm.turn.sites, "Map 1")
     gm.click("Orc 2", button=RIGHT)
-    gm.pick("Send to")
-    gm.pick("Cellar", submenu(gm.window, "Send to"))
+    menu = QApplication.activePopupWidget()
+    gm.pick("Cellar", submenu(menu, "Send to"))
+    menu.close()
+    gm.window.activateWindow()
+    QApplication.processEvents()
     assert (gm.game.board.name, [f.name for f in gm.game.fighters.values()]) == (
         "Cellar",
         ["Orc 2"],

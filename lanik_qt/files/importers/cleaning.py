@@ -80,7 +80,7 @@ def _joined(strokes: Iterable[Stroke], counts: Counter[str]) -> list[Stroke]:
 
 
 def _straight_runs(pieces: list[Segment]) -> tuple[list[Segment], int]:
-    """Merges pieces that touch or overlap along one line, and counts those that overlap."""
+    """Merges pieces that overlap along one line, and counts them."""
     by_line: dict[Point, list[tuple[float, float, Point, Point]]] = defaultdict(list)
     for a, b in map(sorted, pieces):
         span = math.dist(a, b)
@@ -94,7 +94,7 @@ def _straight_runs(pieces: list[Segment]) -> tuple[list[Segment], int]:
         reached = -math.inf
         for start, end, a, b in sorted(stretches):
             overlaps += start < reached - _HAIR
-            if start > reached + _HAIR:
+            if start >= reached - _HAIR:
                 runs.append((a, b))
             elif end > reached:
                 runs[-1] = runs[-1][0], b
