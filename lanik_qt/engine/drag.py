@@ -9,7 +9,7 @@ from lanik_qt.engine.session import Session
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.commands import Move
 from lanik_qt.model.facts import Body
-from lanik_qt.model.plane import SLACK, Path, Point, length
+from lanik_qt.model.plane import SLACK, Path, Point, Segment, length
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.protocol import Movement
 
@@ -26,6 +26,7 @@ class Drag:
         self.movement: Movement | None = None
         self._pushing = False
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
+        self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
         self.cut_off = False  # no way leads to the goal
 
     def pin(self) -> None:
@@ -62,7 +63,9 @@ class Drag:
             else:
                 pinned = self._pinned[id]
                 way = bends if id == self.leader or not bends else (*bends[:-1], wish)
-                path = pinned[:-1] + _way(ground, path[len(pinned) - 1 :], way or (), wish)
+                path = pinned[:-1] + _way(
+                    ground, path[len(pinned) - 1 :], way or (), wish, self._legs if alone else {}
+                )
             self.paths[id] = path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
@@ -108,11 +111,13 @@ class Drag:
         return Move(paths, self.lifted) if paths else None
 
 
-def _way(ground: Ground, trail: Path, bends: Path, wish: Point) -> Path:
+def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segment, Path]) -> Path:
     """Along the route and past the bodies on it or, if they bar it, on from where he had got to."""
     routed = trail[:1]
     for bend in bends:
-        routed += ground.walk(routed[-1:], bend)[1:]
+        if (leg := (routed[-1], bend)) not in legs:
+            legs[leg] = ground.walk(leg[:1], bend)[1:]
+        routed += legs[leg]
     if bends and math.dist(routed[-1], bends[-1]) <= SLACK:
         return routed
     ways = (routed, ground.walk(trail, wish)) if bends else (ground.walk(trail, wish),)

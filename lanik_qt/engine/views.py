@@ -34,6 +34,7 @@ def _public(board: Board, open_doors: frozenset[int]) -> Board:
             "wall" if w.secret and w.id not in open_doors else w.kind,
             w.height,
             look=w.look,
+            of_rooms=w.of_rooms,
         )
         for w in board.walls
     )

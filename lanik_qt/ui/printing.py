@@ -81,7 +81,9 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
             _caption(painter, f"{name} · {title}")
-    return bytes(buffer.data().data()), len(tiles)
+    # Qt 6.8.0 leaves the first dictionary unclosed. The mend keeps every offset.
+    mended = bytes(buffer.data().data()).replace(b"/False\n2\nendobj", b"/False>>\nendobj", 1)
+    return mended, len(tiles)
 
 
 def _place(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> QRectF:

@@ -110,7 +110,7 @@ def test_a_near_miss_is_welded_and_a_real_gap_is_kept(read):
     pieces = [((10, 21), (11, 21)), ((11.04, 21), (12, 21)), ((12.08, 21), (13, 21))]
     opened = read(line_of_sight=[line(*ends) for ends in (*pieces, ((11.5, 20), (11.5, 20.96)))])
     assert walls_of(opened) == [
-        ((0, 1.5), (3, 1.5)),
+        ((0, 1.5), (1.56, 1.5), (3, 1.5)),
         ((3.12, 1.5), (4.5, 1.5)),
         ((2.25, 0), (2.25, 1.5)),
     ]
