@@ -12,7 +12,8 @@ from lanik_qt.geometry.space import Array, Space
 from lanik_qt.model.plane import Path
 
 _DETAIL = 0.03
-_SEAM = 0.01
+_SEAM = 0.04
+_DENT = 1.0
 _SMALLEST_HOLE = 0.01
 
 
@@ -53,7 +54,10 @@ class Extent:
         spread = np.minimum(self._spread[live], radius[live] * 0.99)
         radius[live] -= spread
         fans = shapely.simplify(self._fans(radius, live), _DETAIL, preserve_topology=False)
-        whole = shapely.union_all(_filled(fans, spread))
+        # On a rough wall most fans only fill the dent behind a bump.
+        matter = (shapely.get_num_coordinates(fans) > 3) | (shapely.length(fans) > _DENT)
+        matter |= spread > 0
+        whole = shapely.union_all(_filled(fans[matter], spread[matter]))
         if spread.any():
             whole = whole.intersection(self._space.free)
         rings = shapely.get_rings(shapely.get_parts(whole))
@@ -83,7 +87,7 @@ def _ranges(rays: Array, a: Array, b: Array) -> Array:
     along = (b - a)[:, None]
     slant = (rays.conj() * along).imag
     far = (a.conj()[:, None] * along).imag / np.where(np.abs(slant) < 1e-12, np.inf, slant)
-    nearest = a + (b - a) * np.clip(-(a / (b - a)).real, 0, 1)
+    nearest = a + (b - a) * np.clip(-(a / np.where(a == b, 1, b - a)).real, 0, 1)
     return np.asarray(far.clip(np.abs(nearest)[:, None], np.maximum(abs(a), abs(b))[:, None]))
 
 
@@ -106,4 +110,7 @@ def _filled(outlines: Array, spread: Array) -> Array:
     shapes[wide] = shapely.polygons(shapely.linearrings(corners, indices=index))
     broken = ~shapely.is_valid(shapes)
     shapes[broken] = shapely.make_valid(shapes[broken], method="structure")
-    return np.asarray(shapely.buffer(shapes, np.maximum(spread, _DETAIL + _SEAM), quad_segs=2))
+    narrow = spread == 0
+    shapes[narrow] = shapely.buffer(shapes[narrow], _SEAM, cap_style="flat", join_style="bevel")
+    shapes[~narrow] = shapely.buffer(shapes[~narrow], spread[~narrow], quad_segs=2)
+    return shapes

@@ -14,9 +14,8 @@ Zone = tuple[shapely.Geometry, float]
 Array = NDArray[Any]
 
 # A way may cross the edge of a zone at a gate, and these are at most this far apart.
-GATE_SPACING = 0.5
+_GATE_SPACING = 0.5
 _MOST_GATES = 4000
-_ZONE_DETAIL = 0.02
 # The margin round a wall stays between the radius and SLACK less, so an exact gap is open.
 _WALL_DETAIL, _PLAY, _SAG = 0.001, 0.0015, 0.007
 # Triangulating takes more than linear time, so a large map is first cut into tiles.
@@ -41,9 +40,11 @@ class Space:
         pieces = np.asarray(shapely.linestrings(ends))
         self._walls = shapely.STRtree(pieces)
         self.free = shapely.box(0, 0, *size).difference(_margins(pieces, radius))
-        slow = [(_plain(shape), 1 / share) for shape, share in zones if share < 1]
+        slow = [(_mended(shape), 1 / share) for shape, share in zones if share < 1]
+        self._cores = shapely.STRtree([shape.buffer(-10 * _HAIR) for shape, _ in slow])
+        self._core_paces = np.array([pace for _, pace in slow])
         edges = [shape.boundary for shape, _ in slow if not shape.is_empty]
-        self.spacing = max(GATE_SPACING, sum(edge.length for edge in edges) / _MOST_GATES)
+        self.spacing = max(_GATE_SPACING, sum(edge.length for edge in edges) / _MOST_GATES)
         faces, rooms, paces = self._faces(edges, slow)
         triangles, face = shapely.get_parts(
             shapely.constrained_delaunay_triangles(faces), return_index=True
@@ -61,7 +62,8 @@ class Space:
         rooms = rooms[~shapely.is_empty(rooms)]
         cuts = _tile_lines(self.free, self.size)
         if edges:
-            cuts.append(shapely.union_all(edges).segmentize(self.spacing))
+            # Snapped, or a sliver between two slow zones would be a fast lane.
+            cuts.append(shapely.union_all(edges, grid_size=_HAIR).segmentize(self.spacing))
         faces = rooms
         if cuts and len(rooms):
             lines = shapely.union_all([self.free.boundary, *cuts])
@@ -81,8 +83,11 @@ class Space:
         """The nearest free spot on the same side of the walls."""
         return self._nearest(self._boxed(goal), 0.0)
 
-    def clear(self, a: Point, b: Point) -> bool:
+    def clear(self, a: Point, b: Point, pace: float) -> bool:
+        """Whether a leg keeps off the walls, and off all ground that is slower than this."""
         leg = shapely.linestrings((a, b))
+        if (self._core_paces[self._cores.query(leg, "intersects")] > pace).any():
+            return False
         return not len(self._walls.query(leg, "dwithin", self.radius - SLACK + _HAIR))
 
     def _boxed(self, point: Point) -> Point:
@@ -124,9 +129,8 @@ def _margins(pieces: Array, radius: float) -> shapely.Geometry:
     return shapely.union_all(shapely.buffer(lines, width, quad_segs=math.ceil(math.pi / 2 / chord)))
 
 
-def _plain(shape: shapely.Geometry) -> shapely.Geometry:
-    whole = shapely.make_valid(shape, method="structure", keep_collapsed=False)
-    return whole.simplify(_ZONE_DETAIL)
+def _mended(shape: shapely.Geometry) -> shapely.Geometry:
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
 
 
 def _tile_lines(free: shapely.Geometry, size: Point) -> list[shapely.Geometry]:

@@ -75,25 +75,20 @@ class Ways:
         path.append(end.at)
         crossings = [(n, node) for n, node in enumerate(bends, 1) if paces[n - 1] != paces[n]]
         for n, node in (*crossings, *crossings[-2::-1]):
-            path[n] = self._crossing(node, path[n - 1 : n + 2], paces[n - 1] / paces[n])
+            path[n] = self._crossing(node, path[n - 1 : n + 2], paces[n - 1], paces[n])
         return tuple(path)
 
-    def _crossing(self, node: int, legs: list[Point], ratio: float) -> Point:
-        """The cheapest place near a gate to cross, if the first leg costs `ratio` times more."""
-        mesh, (before, now, after) = self._mesh, legs
-        gate = mesh.at(node)
+    def _crossing(self, node: int, legs: list[Point], first: float, second: float) -> Point:
+        """The cheapest place near a gate to go from the first pace to the second."""
+        mesh, clear, (before, now, after) = self._mesh, self._space.clear, legs
         beside = [mesh.at(n) for n in mesh.neighbours(node) if n in mesh.gates]
-        places = [
-            _snell(before, after, ratio, gate, other)
-            for other in beside
-            if _side(before, gate, other) * _side(after, gate, other) < _HAIR
-        ]
-        best = min([now, *places], key=lambda p: ratio * math.dist(before, p) + math.dist(p, after))
-        return best if self._space.clear(before, best) and self._space.clear(best, after) else now
-
-
-def _side(point: Point, a: Point, b: Point) -> float:
-    return (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
+        places = [now, *(_snell(before, after, first / second, mesh.at(node), b) for b in beside)]
+        places.sort(key=lambda at: first * math.dist(before, at) + second * math.dist(at, after))
+        return next(
+            at
+            for at in places
+            if at == now or (clear(before, at, first) and clear(at, after, second))
+        )
 
 
 def _snell(before: Point, after: Point, ratio: float, a: Point, b: Point) -> Point:

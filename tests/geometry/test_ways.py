@@ -35,8 +35,10 @@ def walkable(path, walls, radius):
 def costs(legs, zones):
     """A leg along the edge of a zone goes at the faster side's speed."""
     total = shapely.length(legs)
-    for shape, share in zones:
-        total += shapely.length(shapely.intersection(legs, shape.buffer(-1e-5))) * (1 / share - 1)
+    for faster, slower in pairwise(sorted({1, *(share for _, share in zones)}, reverse=True)):
+        ground = shapely.union_all([shape.buffer(1e-5) for shape, s in zones if s <= slower])
+        inside = shapely.length(shapely.intersection(legs, ground.buffer(-3e-5)))
+        total += inside * (1 / slower - 1 / faster)
     return total
 
 
