@@ -92,8 +92,10 @@ class Search:
         source, (x, y), spent, pace, (nodes, _) = light
         mesh, cost, parent, gates = self.mesh, self._cost, self._parent, self.mesh.gates
         xs, ys, spans = mesh.x, mesh.y, mesh.span
-        if source in gates:
-            nodes = [*nodes, *gates[source], *mesh.neighbours(source)]
+        # A gate lights only a wedge, so the corners that it lights must pass the way on.
+        partial = source in gates
+        if partial or parent.get(source) in gates:
+            nodes = [*nodes, *gates.get(source, ()), *mesh.neighbours(source)]
         spent += _TOLL
         improved = []
         for node in nodes:
@@ -102,7 +104,8 @@ class Search:
             if new < old or (new == old and source < parent[node]):
                 cost[node], parent[node] = new, source
                 improved.append(node)
-                if node in gates or (spans[node] > pi - _OVERLAP and self._shadow(node)):
+                corner = spans[node] > pi - _OVERLAP
+                if node in gates or (corner and (partial or self._shadow(node))):
                     self._open.add(node)
                 else:
                     self._open.discard(node)
@@ -129,7 +132,9 @@ class Search:
         mesh, (x, y) = self.mesh, self._source(node)
         half = mesh.span[node] / 2
         # Measured from the middle of the angle, so that rounding cannot wrap it at a rim.
-        back = (atan2(y - mesh.y[node], x - mesh.x[node]) - mesh.heading[node] - half + pi) % tau - pi
+        back = (
+            atan2(y - mesh.y[node], x - mesh.x[node]) - mesh.heading[node] - half + pi
+        ) % tau - pi
         overlap = _GATE_OVERLAP if self._parent[node] in mesh.gates else _OVERLAP
         if abs(back) + half + overlap < pi:
             return None

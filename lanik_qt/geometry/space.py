@@ -41,9 +41,9 @@ class Space:
         self._walls = shapely.STRtree(pieces)
         self.free = shapely.box(0, 0, *size).difference(_margins(pieces, radius))
         slow = [(_mended(shape), 1 / share) for shape, share in zones if share < 1]
-        self._cores = shapely.STRtree([shape.buffer(-10 * _HAIR) for shape, _ in slow])
+        self._cores = shapely.STRtree([shapely.buffer(shape, -10 * _HAIR) for shape, _ in slow])
         self._core_paces = np.array([pace for _, pace in slow])
-        edges = [shape.boundary for shape, _ in slow if not shape.is_empty]
+        edges = [edge for shape, _ in slow if (edge := shapely.boundary(shape))]
         self.spacing = max(_GATE_SPACING, sum(edge.length for edge in edges) / _MOST_GATES)
         faces, rooms, paces = self._faces(edges, slow)
         triangles, face = shapely.get_parts(
