@@ -13,6 +13,8 @@ from lanik_qt.model.plane import SLACK, Path, Point, Segment, length
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.protocol import Movement
 
+_FAR = 15  # metres
+
 
 class Drag:
     """Moves the leader toward a goal, and the others by the same amount."""
@@ -76,7 +78,8 @@ class Drag:
         session, start = self._session, self._pinned[self.leader][-1]
         terrain, body = session.survey.terrain, session.survey.bodies[self.leader]
         shares = session.speed_shares(self.leader)
-        walled = any(
+        # Asking along a far line of sight costs more than the route itself.
+        walled = math.dist(start, goal) > _FAR or any(
             blocks(piece, body) for piece in terrain.barriers.near(start, goal, body.radius - SLACK)
         )
         wide, high = session.game.board.size

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -126,7 +127,8 @@ class Presenter(QObject):
 def _trail(drag: Drag) -> Iterator[Mark]:
     path, body, movement = drag.paths[drag.leader], drag.survey.bodies[drag.leader], drag.movement
     tone = movement.tone if movement else "faint"
-    yield Mark("dashes", path, tone)
+    # Leg by leg, so that a step repaints only the last.
+    yield from (Mark("dashes", leg, tone) for leg in pairwise(path))
     yield Mark("ring", path[:1], "faint", radius=body.radius)
     text = movement.text if movement else "set down by the GM"
     yield Mark("tag", ((body.at[0], body.at[1] - body.radius - 0.3),), tone, text)
