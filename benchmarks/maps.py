@@ -1,4 +1,4 @@
-"""Routed drags, edits and panning in the window, against a plain repaint."""
+"""Routed drags, edits and panning in the window, against a plain repaint. The target is 1.0."""
 
 import math
 import statistics
@@ -50,7 +50,7 @@ with tempfile.TemporaryDirectory() as name:
         plain, times = plain_repaint(table, folder / "ground.jpg"), routed_drag(table)
         edit = statistics.median(timed(lambda n=n, t=table: paint_a_room(t, n)) for n in range(5))
         print(
-            f"{kind:8}routed drag p95 {p95(times):.1f} ms, ratio {p95(times) / plain:.2f} (target 1),"
+            f"{kind:8}routed drag p95 {p95(times):.1f} ms, ratio {p95(times) / plain:.2f},"
             f" slowest {max(times):.0f} ms; one edit {edit:.0f} ms"
         )
     for pixels in (2000, 12_000):

@@ -15,7 +15,7 @@ from pathlib import Path
 import shapely
 
 from benchmarks import scenes
-from lanik_qt.files.uvtt import read_map
+from lanik_qt.files.importers import read_map
 from lanik_qt.geometry.space import Zone
 from lanik_qt.geometry.ways import Ways
 from lanik_qt.model.plane import Point, Segment, between

@@ -70,7 +70,7 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             _swing(play, game, id, surveyor)
             return "door"
         case c.Redraw():
-            mapping.redraw(play, command)
+            mapping.redraw(play, surveyor, command)
             return command.label
         case c.Found(site):
             mapping.found(play, site)

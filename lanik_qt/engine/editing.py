@@ -12,6 +12,7 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.commands import Add, Edit, Modify
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
+from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report, signed
 from lanik_qt.model.state import (
     MOST_FIGHTERS,
@@ -19,6 +20,7 @@ from lanik_qt.model.state import (
     MOST_WOUNDS,
     POSTURES,
     SIZES,
+    Fighter,
     Modifier,
     Value,
 )
@@ -111,27 +113,33 @@ def described(modifier: Modifier) -> str:
 
 
 def add(play: Play, surveyor: Surveyor, command: Add) -> None:
-    game, ruleset, fighters = play.game, surveyor.ruleset, command.fighters
-    survey = surveyor.measure(game)
+    numbered = enumerate(command.fighters, play.scene.next_id)
+    new = [replace(one, id=id, status=surveyor.ruleset.status_type()) for id, one in numbered]
+    for fighter in map(play.fighters.__getitem__, set_down(play, surveyor, new, command.seen_from)):
+        play.tell(Report("gm", f"{fighter.name} joins the {fighter.side}", actor=fighter.id))
+
+
+def set_down(
+    play: Play, surveyor: Surveyor, fighters: Collection[Fighter], seen_from: Point | None
+) -> list[int]:
+    """Each gets a free place, a name of his own, and his side's spelling on this map."""
     if len(play.fighters) + len(fighters) > MOST_FIGHTERS:
         raise BadInput(f"A map holds at most {MOST_FIGHTERS:,} fighters.")
-    names = {fighter.name.casefold() for fighter in play.fighters.values()}
+    game, names = play.game, {fighter.name.casefold() for fighter in play.fighters.values()}
+    survey = surveyor.measure(game)
     placed: dict[int, Body] = {}
-    for id, fighter in enumerate(fighters, game.next_id):
+    for fighter in fighters:
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
-        fighter = replace(fighter, id=id, side=side, status=ruleset.status_type())
+        fighter = replace(fighter, side=side, name=_unused(fighter.name, names))
         body = surveyor.body(game, fighter)
-        spot = survey.ground(body, moved=placed).free_spot(
-            fighter.at, command.seen_from or fighter.at
-        )
+        spot = survey.ground(body, moved=placed).free_spot(fighter.at, seen_from or fighter.at)
         if spot is None:
             who = f"more than {len(placed)}" if placed else fighter.name
             raise BadInput(f"There is no room for {who} there.")
-        placed[id] = replace(body, at=spot)
-        name = _unused(fighter.name, names)
-        names.add(name.casefold())
-        play.fighters[id] = replace(fighter, name=name).moved_to(spot, play.height(spot))
-        play.tell(Report("gm", f"{name} joins the {side}", actor=id))
+        names.add(fighter.name.casefold())
+        play.fighters[fighter.id] = fighter.moved_to(spot, survey.height(spot))
+        placed[fighter.id] = surveyor.body(game, play.fighters[fighter.id])
+    return list(placed)
 
 
 def remove(play: Play, ids: Collection[int]) -> None:

@@ -71,7 +71,7 @@ class Session:
         before = history.game_at(attempt.cursor)
         dice = TypedDice(
             attempt.typed,
-            SeededDice(before.seed, before.segment, attempt.rerolls),
+            SeededDice(before.seed + ((before.site - 1) << 53), before.segment, attempt.rerolls),
             ask=ask and not isinstance(command, Roll),
         )
         survey = self.surveyor.measure(before)

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from lanik_qt.model.board import Board, Wall
+from lanik_qt.model.board import Board, Wall, WallKind
+from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Game
 
 
@@ -26,17 +27,15 @@ def table_view(game: Game) -> Game:
 
 
 def _public(board: Board, open_doors: frozenset[int]) -> Board:
-    """A secret door is a wall until it is open, and no one sees a lock."""
-    walls = (
-        Wall(
-            w.id,
-            w.points,
-            "wall" if w.secret and w.id not in open_doors else w.kind,
-            w.height,
-            look=w.look,
-            of_rooms=w.of_rooms,
-        )
-        for w in board.walls
-    )
+    """A secret door is part of its wall or hedge until it is open, and no one sees a lock."""
+    kinds: dict[Point, WallKind] = {
+        end: w.kind for w in board.walls if w.kind == "hedge" for end in (w.points[0], w.points[-1])
+    }
+
+    def seen(wall: Wall) -> Wall:
+        unfound = wall.secret and wall.id not in open_doors
+        kind = kinds.get(wall.points[0], "wall") if unfound else wall.kind
+        return Wall(wall.id, wall.points, kind, wall.height, look=wall.look, of_rooms=wall.of_rooms)
+
     labels = (note for note in board.notes if not note.secret)
-    return replace(board, walls=tuple(walls), notes=tuple(labels), name="")
+    return replace(board, walls=tuple(map(seen, board.walls)), notes=tuple(labels), name="")

@@ -142,7 +142,11 @@ def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
     land = surveyor.measure(game).terrain.land
     for id, fighter in () if land.level else game.fighters.items():
         ground = land.height(fighter.at)
-        fighters[id] = replace(fighter, ground=ground, elevation=fighter.elevation or ground)
+        fighters[id] = replace(
+            fighter,
+            ground=ground,
+            elevation=max(fighter.elevation or ground, ground) if ground else fighter.elevation,
+        )
     survey = surveyor.measure(replace(game, fighters=dict(fighters)))
     for id in unturned:
         near = (other for other in survey.enemies(id)[:_LOOKED_FOR] if not fighters[other].hidden)

@@ -9,7 +9,7 @@ import shapely
 
 from lanik_qt.geometry.barriers import Barriers
 from lanik_qt.geometry.refuge import rings_of, shadow
-from lanik_qt.model.board import Template
+from lanik_qt.model.board import Lamp, Template
 from lanik_qt.model.facts import Body, Inside
 from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing
 from lanik_qt.model.state import House
@@ -19,10 +19,14 @@ _LAMP_HEIGHT = 1.8
 _ARC_STEP = 1.0  # degrees; at 100 m the chords stray by 4 mm
 
 
+def _flame(lamp: Lamp, barriers: Barriers) -> float:
+    return barriers.index.land.height(lamp.at) + _LAMP_HEIGHT
+
+
 def lit(point: Point, barriers: Barriers) -> bool:
     return any(
         math.dist(lamp.at, point) <= lamp.radius + SLACK
-        and not barriers.screen(lamp.at, point, _LAMP_HEIGHT)
+        and not barriers.screen(lamp.at, point, _flame(lamp, barriers))
         for lamp in barriers.index.board.lamps
     )
 
@@ -30,13 +34,13 @@ def lit(point: Point, barriers: Barriers) -> bool:
 def lamplight(barriers: Barriers) -> tuple[Path, ...]:
     """The edges of all that is lit, for drawing."""
     pools = []
-    for lamp in barriers.index.board.lamps:
-        at = lamp.at
-        high = (p for p in barriers.near(at, at, lamp.radius) if p.solid and p.top >= _LAMP_HEIGHT)
+    for lamp in (lamp for lamp in barriers.index.board.lamps if lamp.radius > SLACK):
+        at, flame = lamp.at, _flame(lamp, barriers)
+        high = (p for p in barriers.near(at, at, lamp.radius) if p.solid and p.top >= flame)
         shadows = [
             shadow(at, piece, math.inf, lamp.radius) for piece in high if piece.kind != "slit"
         ]
-        pools.append(shapely.Point(at).buffer(lamp.radius) - shapely.union_all(shadows))
+        pools.append(shapely.Point(at).buffer(lamp.radius) - shapely.union_all(shadows).buffer(0))
     return rings_of(shapely.union_all(pools))
 
 
@@ -56,7 +60,12 @@ def inside(template: Template, bodies: Iterable[Body], barriers: Barriers, house
     places = shapely.points([body.at for body in present])
     gaps = np.asarray(shapely.distance(area, places)).tolist()
     under = [body for body, gap in zip(present, gaps, strict=True) if gap <= body.radius + SLACK]
-    shielded = [b.id for b in under if barriers.screen(start, b.at, b.elevation + b.posture_height)]
+    source = barriers.index.land.height(start) + SLACK
+    shielded = [
+        b.id
+        for b in under
+        if barriers.screen(start, b.at, max(source, b.elevation + b.posture_height))
+    ]
     return Inside(outline, tuple(b.id for b in under if b.id not in shielded), tuple(shielded))
 
 

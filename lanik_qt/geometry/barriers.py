@@ -10,7 +10,7 @@ import shapely
 
 from lanik_qt.geometry.land import Land
 from lanik_qt.model.board import Board, WallKind
-from lanik_qt.model.plane import Point, between
+from lanik_qt.model.plane import SLACK, Point
 
 TOUCH = 1e-7
 
@@ -36,16 +36,11 @@ class WallIndex:
         self.walls = {wall.id: wall for wall in board.walls}
         land = self.land = Land(board)
         self.pieces = [
-            Piece(
-                a,
-                b,
-                wall.height + land.height(between(a, b)) if wall.height else math.inf,
-                wall.kind,
-                wall.id,
-            )
+            Piece(start, end, ground + (wall.height or math.inf), wall.kind, wall.id)
             for wall in board.walls
             for a, b in pairwise(wall.points)
             if a != b
+            for start, end, ground in (land.foundations(a, b) if wall.height else ((a, b, 0.0),))
         ]
         self.pieces += [Piece(a, b, top, "ledge", 0, drop) for a, b, top, drop in land.ledges()]
         ends = np.array([(*p.a, *p.b) for p in self.pieces], dtype=float).reshape(-1, 2, 2)
@@ -82,9 +77,9 @@ class Barriers:
     def standing(self, pieces: Iterable[Piece]) -> list[Piece]:
         return [p for p in pieces if p.wall not in self.open_doors and p.kind != "curtain"]
 
-    def walls_between(self, a: Point, b: Point) -> list[Piece]:
-        """A ledge is no wall: it only sets two at different heights."""
-        return [piece for piece in self.near(a, b) if piece.kind != "ledge"]
+    def walls_between(self, a: Point, b: Point, level: float = math.inf) -> list[Piece]:
+        """A ledge is a wall only if it rises above the level of the higher of the two."""
+        return [p for p in self.near(a, b) if p.kind != "ledge" or p.top > level + SLACK]
 
     def screen(self, a: Point, b: Point, height: float) -> bool:
         """Whether something solid of at least this height stands between the two."""

@@ -116,13 +116,22 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
     old, new = _rim(before), _rim(floors)
     lost = (old - new.buffer(_SAME)).buffer(_SAME / 2, cap_style="flat")
     walls = [wall for wall in board.walls if wall.of_rooms]
-    fresh = (Wall(0, points, of_rooms=True) for points in stretches(_beyond(new, old)))
+    openings = shapely.MultiLineString([w.points for w in board.walls if w.kind in _OPENINGS])
+    edges = _beyond(new, old, openings)
+    fresh = (Wall(0, points, of_rooms=True) for points in stretches(edges))
     return with_walls(cut(after, walls, lost)[0], fresh)
 
 
-def _beyond(new: BaseGeometry, old: BaseGeometry) -> BaseGeometry:
-    """Taking off the old edge with a margin shortens the rest, so its ends are put back."""
-    return shapely.snap(new - old.buffer(_SAME), shapely.extract_unique_points(new), 50 * _SAME)
+def _beyond(new: BaseGeometry, old: BaseGeometry, openings: BaseGeometry) -> BaseGeometry:
+    """Taking those off with a margin shortens the rest, so its ends are put back."""
+    corners = shapely.extract_unique_points(shapely.GeometryCollection([new, openings]))
+    return shapely.snap(new - old.buffer(_SAME) - openings.buffer(_SAME), corners, 50 * _SAME)
+
+
+def opens_into(wall: Wall, room: Floor) -> bool:
+    return wall.kind in _OPENINGS and shape_of(room).boundary.buffer(10 * _SAME).covers(
+        shapely.LineString(wall.points)
+    )
 
 
 def band(way: Path, width: float, *, square: bool) -> list[Path]:
@@ -133,12 +142,14 @@ def band(way: Path, width: float, *, square: bool) -> list[Path]:
         if square
         else line.buffer(half, 4)
     )
-    if whole.interiors and len(way) > 2:
+    pieces = shapely.get_parts(whole)
+    if any(piece.interiors for piece in pieces) and len(way) > 2:
         middle = len(way) // 2
-        return band(way[: middle + 1], width, square=square) + band(
-            way[middle:], width, square=square
-        )
-    return [rounded(whole.exterior.coords[:-1])]
+        return [
+            *band(way[: middle + 1], width, square=square),
+            *band(way[middle:], width, square=square),
+        ]
+    return [rounded(piece.exterior.coords[:-1]) for piece in pieces]
 
 
 def smoothed(stroke: Path, tolerance: float) -> Path:

@@ -1,20 +1,21 @@
 """The lie of the land: its height, its going, and the ledges between its levels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar, get_args
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.model.board import Board, Floor, TerrainClass
 from lanik_qt.model.facts import Footing
-from lanik_qt.model.plane import Path, Point, across, bearing, between
+from lanik_qt.model.plane import Path, Point, Segment, across, bearing, between
 
 _CLASSES: tuple[TerrainClass, ...] = get_args(TerrainClass)
 FIRM = Footing()
+K = TypeVar("K")
 
 
 class Ledge(NamedTuple):
@@ -31,6 +32,10 @@ def shape_of(floor: Floor) -> BaseGeometry:
     return shapely.make_valid(
         shapely.Polygon(floor.points), method="structure", keep_collapsed=False
     )
+
+
+def _beside(a: Point, b: Point) -> Segment:
+    return across(between(a, b), bearing(a, b), 1e-3)
 
 
 class Land:
@@ -56,8 +61,8 @@ class Land:
         """A road climbs a hill, and bridges a pit."""
         road = False
         for floor in () if self.level else self._layers(point):
-            if floor.height:
-                return 0.0 if road and floor.height < 0 else floor.height
+            if floor.height > 0 or (floor.height and not road):
+                return floor.height
             road = road or floor.road
         return 0.0
 
@@ -79,34 +84,52 @@ class Land:
     def _edges(self) -> BaseGeometry:
         return shapely.union_all(shapely.boundary(self._tree.geometries))
 
+    def _split(self, a: Point, b: Point) -> Iterator[Segment]:
+        """At the edges of the areas."""
+        line = shapely.LineString((a, b))
+        near = shapely.boundary(self._tree.geometries.take(self._tree.query(line)))
+        crossings = shapely.get_coordinates(shapely.intersection(near, line)).tolist()
+        shares = {round(math.dist(a, point) / line.length, 9) for point in crossings}
+        return pairwise(
+            (a, *(between(a, b, share) for share in sorted(shares) if 0 < share < 1), b)
+        )
+
     def stretches(self, path: Path) -> list[tuple[float, Footing]]:
-        found = []
-        for a, b in pairwise(path):
-            far, cuts = math.dist(a, b), {0.0, 1.0}
-            if far and not self.firm:
-                line = shapely.LineString((a, b))
-                near = shapely.boundary(self._tree.geometries.take(self._tree.query(line)))
-                crossings = shapely.get_coordinates(shapely.intersection(near, line)).tolist()
-                cuts.update(min(1.0, math.dist(a, point) / far) for point in crossings)
-            for start, end in pairwise(sorted(cuts)):
-                found.append((far * (end - start), self.footing(between(a, b, (start + end) / 2))))
-        return found
+        legs = (leg for leg in pairwise(path) if leg[0] != leg[1])
+        parts = legs if self.firm else (part for leg in legs for part in self._split(*leg))
+        return [(math.dist(*part), self.footing(between(*part))) for part in parts]
+
+    def foundations(self, a: Point, b: Point) -> Iterable[tuple[Point, Point, float]]:
+        """A wall in lengths that each stand at one height. On an edge, that of the higher side."""
+        if self.level:
+            return ((a, b, 0.0),)
+        return ((*part, max(map(self.height, _beside(*part)))) for part in self._split(a, b))
+
+    def _sorted_by(self, key: Callable[[Point], K]) -> dict[K, BaseGeometry]:
+        edges = shapely.union(self._edges, shapely.box(0, 0, *self._board.size).boundary)
+        cells: dict[K, list[BaseGeometry]] = {}
+        for cell in shapely.get_parts(shapely.polygonize([edges])):
+            cells.setdefault(key(cell.representative_point().coords[0]), []).append(cell)
+        return {kind: shapely.union_all(parts) for kind, parts in cells.items()}
 
     @cached_property
     def zones(self) -> dict[Footing, BaseGeometry]:
         """Wherever the going is not firm."""
-        if self.firm:
-            return {}
-        edges = shapely.union(self._edges, shapely.box(0, 0, *self._board.size).boundary)
-        cells: dict[Footing, list[BaseGeometry]] = {}
-        for cell in shapely.get_parts(shapely.polygonize([edges])):
-            cells.setdefault(self.footing(cell.representative_point().coords[0]), []).append(cell)
-        return {going: shapely.union_all(parts) for going, parts in cells.items() if going != FIRM}
+        found = {} if self.firm else self._sorted_by(self.footing)
+        return {going: area for going, area in found.items() if going != FIRM}
+
+    @cached_property
+    def levels(self) -> dict[float, BaseGeometry]:
+        return (
+            {0.0: shapely.box(0, 0, *self._board.size)}
+            if self.level
+            else self._sorted_by(self.height)
+        )
 
     def ledges(self) -> Iterator[Ledge]:
         for line in () if self.level else shapely.get_parts(self._edges):
             for a, b in pairwise(line.coords):
-                sides = across(between(a, b), bearing(a, b), 1e-3)
+                sides = _beside(a, b)
                 left, right = map(self.height, sides)
                 stairs = (floor.stairs for side in sides for floor in self._layers(side))
                 if left != right and not any(stairs):

@@ -56,9 +56,13 @@ class Ground:
                 other.id != body.id
                 and other.id not in self.passable
                 and not other.fallen
-                and -other.height < other.elevation - body.elevation < body.height
+                and -other.height < other.elevation - self._elevation_at(other.at) < body.height
             ):
                 yield _Obstacle(other.at, other.at, body.radius + other.radius, other.id)
+
+    def _elevation_at(self, point: Point) -> float:
+        body, land = self.body, self.barriers.index.land
+        return body.elevation if land.level or body.aloft else land.height(point)
 
     def _first_hit(self, start: Point, end: Point, spare: float) -> tuple[float, _Obstacle | None]:
         """The share of the way that is free, and what ends it."""

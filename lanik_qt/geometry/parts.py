@@ -71,7 +71,8 @@ def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
         return tuple(thing for thing in now if isinstance(thing, type(things[0])))
 
     gone = frozenset(part.key for part in change if part.shelf == "walls")
-    built = tuple(thing for thing in change.values() if isinstance(thing, Wall))
+    walls = (thing for thing in change.values() if isinstance(thing, Wall))
+    built = tuple(w if w.kind == "door" else replace(w, locked=False, secret=False) for w in walls)
     board = rebuilt(board, Rebuilt(gone, built, board.rubble))
     board = replace(board, lamps=shelf("lamps", board.lamps), notes=shelf("notes", board.notes))
     return with_floors(board, shelf("floors", board.floors))
@@ -83,9 +84,10 @@ def added(board: Board, things: Iterable[Thing]) -> Board:
     rooms = [t for t in things if isinstance(t, Floor) and t.room]
     areas = [t for t in things if isinstance(t, Floor) and not t.room]
     under = max((n for n, floor in enumerate(board.floors, 1) if floor.room), default=0)
+    board = with_walls(board, (thing for thing in things if isinstance(thing, Wall)))
     board = with_floors(board, [*board.floors[:under], *rooms, *board.floors[under:], *areas])
     return replace(
-        with_walls(board, (thing for thing in things if isinstance(thing, Wall))),
+        board,
         lamps=(*board.lamps, *(thing for thing in things if isinstance(thing, Lamp))),
         notes=(*board.notes, *(thing for thing in things if isinstance(thing, Note))),
     )

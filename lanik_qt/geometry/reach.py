@@ -23,7 +23,10 @@ def gap(a: Body, b: Body) -> float:
 def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact, Contact]:
     """How `a` stands to `b`, and `b` to `a`."""
     apart = gap(a, b)
-    top = max((piece.top for piece in barriers.walls_between(a.at, b.at)), default=-math.inf)
+    top = max(
+        (piece.top for piece in barriers.walls_between(a.at, b.at, max(a.elevation, b.elevation))),
+        default=-math.inf,
+    )
     a_walled, b_walled = (
         top > body.elevation + body.height * house["fight_over"] + SLACK for body in (a, b)
     )

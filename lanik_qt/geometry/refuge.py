@@ -1,7 +1,7 @@
 """Where a fighter could go to be safe: from a ring of enemies, or from one archer."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import compress, islice
 
 import numpy as np
@@ -79,24 +79,37 @@ def cover_from(
     archer: Body, eye: float, body: Body, within: float, barriers: Barriers
 ) -> tuple[BaseGeometry, BaseGeometry]:
     """Where his middle would be wholly behind something solid, and where half hidden."""
-    around = shapely.Point(body.at).buffer(within) & shapely.box(0, 0, *barriers.index.board.size)
-    eye += archer.elevation
+    around, eye = shapely.Point(body.at).buffer(within), archer.elevation + eye
     farthest = math.dist(archer.at, body.at) + within
-    pieces = barriers.in_sight(archer.at, body.at, within)
+    pieces = [
+        p for p in barriers.in_sight(archer.at, body.at, within) if not looks_through(archer, p)
+    ]
 
-    def hiding(height: float, *, soft: bool) -> Iterator[BaseGeometry]:
-        line = body.elevation + height
-        for piece in pieces:
-            counts = (piece.solid or (soft and piece.kind != "window")) and not looks_through(
-                archer, piece
-            )
-            # A barrier above his eye hides at any distance. Over a lower one, sight comes down.
-            if counts and piece.top >= max(eye, line):
-                yield shadow(archer.at, piece, math.inf, farthest)
-            elif counts and line < piece.top < eye:
-                yield shadow(archer.at, piece, (eye - line) / (eye - piece.top), farthest)
+    def behind(piece: Piece, line: float) -> BaseGeometry | None:
+        """Where sight over the piece passes above this height."""
+        if piece.top <= min(eye, line):
+            return None
+        if piece.top >= max(eye, line):
+            return shadow(archer.at, piece, math.inf, farthest)
+        nearer = shadow(archer.at, piece, (eye - line) / (eye - piece.top), farthest)
+        # From above, sight comes down behind it. From below, it goes on rising.
+        return (
+            nearer
+            if eye > line
+            else shadow(archer.at, piece, math.inf, farthest).buffer(0) - nearer.buffer(0)
+        )
 
-    whole = shapely.union_all(list(hiding(body.posture_height, soft=False))) & around
-    return whole, (
-        shapely.union_all(list(hiding(body.posture_height / 2, soft=True))) & around
-    ) - whole
+    def hidden(share: float, among: list[Piece]) -> BaseGeometry:
+        return shapely.union_all(
+            [
+                shapely.union_all(
+                    [behind(p, ground + share * body.posture_height) for p in among]
+                ).buffer(0)
+                & here
+                for ground, area in barriers.index.land.levels.items()
+                if not (here := area & around).is_empty
+            ]
+        ).buffer(0)
+
+    whole = hidden(1, [piece for piece in pieces if piece.solid])
+    return whole, hidden(0.5, [piece for piece in pieces if piece.kind != "window"]) - whole

@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 
 from lanik_qt.geometry.barriers import Barriers, Piece, cast
+from lanik_qt.geometry.movement import blocks
 from lanik_qt.model.facts import Body, Shelter
 from lanik_qt.model.plane import (
     SLACK,
@@ -47,7 +48,8 @@ class _Foot(NamedTuple):
 def shelter(body: Body, barriers: Barriers, house: House) -> Shelter:
     horizon = (house["corridor_width"] + 1) * body.width
     least = body.elevation + body.height * house["shelter_height"] - SLACK
-    pieces = [p for p in barriers.near(body.at, body.at, horizon) if p.top >= least]
+    near = barriers.near(body.at, body.at, horizon)
+    pieces = [piece for piece in near if piece.top >= least and blocks(piece, body)]
     if not pieces:
         return OPEN
     around = _Surroundings(body, pieces, horizon, house)

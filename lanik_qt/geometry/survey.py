@@ -16,7 +16,7 @@ from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import shelter
-from lanik_qt.model.board import Board, Template
+from lanik_qt.model.board import Board, Dent, Template
 from lanik_qt.model.facts import (
     Body,
     Contact,
@@ -191,6 +191,9 @@ class MapSurvey:
         free = cast(start, degrees, walls) - _CLEAR_OF_A_WALL
         return ahead(start, degrees, max(0.0, min(far, free)))
 
+    def height(self, point: Point) -> float:
+        return self.terrain.land.height(point)
+
     def footing(self, point: Point) -> Footing:
         return self.terrain.land.footing(point)
 
@@ -210,6 +213,13 @@ class MapSurvey:
 
     def breached(self, board: Board, spot: WallSpot, width: float) -> Board:
         return breach.breached(board, spot, width)
+
+    def still_there(self, dents: Iterable[Dent]) -> tuple[Dent, ...]:
+        kept = []
+        for dent in dents:
+            if ids := [p.wall for p in self.walls.near(dent.at, dent.at, SLACK) if p.wall]:
+                kept.append(dent if dent.wall in ids else replace(dent, wall=ids[0]))
+        return tuple(kept)
 
     def inside(self, template: Template) -> Inside:
         return inside(template, self.bodies.values(), self._barriers, self._house)

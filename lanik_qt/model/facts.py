@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from lanik_qt.model.board import Board, Template, TerrainClass, Wall
+from lanik_qt.model.board import Board, Dent, Template, TerrainClass, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
 
 ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
@@ -194,6 +194,9 @@ class Survey(Protocol):
     def flung(self, start: Point, degrees: float, far: float) -> Point:
         """Where a thing comes to rest that slides over the ground."""
 
+    def height(self, point: Point) -> float:
+        """Of the land."""
+
     def footing(self, point: Point) -> Footing: ...
 
     def stretches(self, path: Path) -> list[tuple[float, Footing]]:
@@ -209,5 +212,8 @@ class Survey(Protocol):
 
     def breached(self, board: Board, spot: WallSpot, width: float) -> Board:
         """The board with that door gone, or a hole this wide in that wall."""
+
+    def still_there(self, dents: Iterable[Dent]) -> tuple[Dent, ...]:
+        """Those that are on a wall, each with the id that it has now."""
 
     def inside(self, template: Template) -> Inside: ...

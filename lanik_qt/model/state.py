@@ -115,6 +115,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
 
     board: Board
     fighters: dict[int, Fighter] = {}
+    segment: int = 1
     wind: Wind = 0
     light: Light = "day"
     open_doors: frozenset[int] = frozenset()

@@ -209,6 +209,9 @@ class Ruleset(Protocol):
     def healed(self, fighter: Fighter) -> Fighter:
         """For a copy of him."""
 
+    def off_the_field(self, fighter: Fighter) -> Fighter:
+        """As he goes to another map: with all that ails him, and out of his fight."""
+
     def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
 
     def attack(self, play: Play, attack: Attack) -> None: ...

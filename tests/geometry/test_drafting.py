@@ -4,6 +4,7 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from lanik_qt.geometry import drafting, parts
 from lanik_qt.geometry.barriers import WallIndex
@@ -117,3 +118,13 @@ def test_gaps_are_ends_that_stop_short(lines, gaps):
     found = leaks(WallIndex(board), 0.6)
     assert list(map(set, found)) == gaps
     assert not leaks(WallIndex(painted(*(Wall(0, gap) for gap in found), board=board)), 0.6)
+
+
+def test_a_door_that_becomes_a_window_loses_its_lock():
+    board = painted(Wall(0, ((0, 0), (1, 0)), "door", locked=True))
+    window = replace(board.walls[0], kind="window")
+    assert not parts.changed(board, {Part("walls", 1): window}).walls[0].locked
+
+
+def test_a_closed_corridor_may_cross_itself():
+    assert drafting.band(((7, 1), (6, 2), (8, 5), (8, 2), (0, 8), (7, 1)), 1.5, square=True)

@@ -10,7 +10,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lanik_qt.files.uvtt import read_map
+from lanik_qt.files.importers import read_map
 from lanik_qt.geometry.barriers import Barriers, WallIndex
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.movement import Ground

@@ -3,11 +3,15 @@
 import math
 
 import pytest
+import shapely
 
 from arena import SPACE, Arena, hero, orc, parts, totals, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.tactics import overlays
+from lanik_qt.model.board import Board
+from lanik_qt.model.commands import Found, Visit, Wait
 from lanik_qt.model.plane import length
+from lanik_qt.model.state import Site
 
 
 def area(x0, y0, x1, y1, ground="earth", **keys):
@@ -214,3 +218,61 @@ def test_the_charge_overlay_names_only_open_lanes():
     enemies = [orc("near", 4, 12), orc("far", 20, 10), orc("walled", 9, 2), orc("distant", 58, 19)]
     marks = shown(field(others=enemies, walls=[wall((4, 2), (8, 7))]), "charges")
     assert [mark.text for mark in marks if mark.text] == ["fast run", "fast run in 2 segments"]
+
+
+@pytest.mark.parametrize("height", [10, -10])
+def test_no_charge_lands_across_a_cliff(height):
+    arena = field(strip(15, 60, height=height), others=[orc("O", 15.5, 10)])
+    assert arena.explain("H", "O", "charge").reason
+
+
+def test_a_body_on_a_hill_is_in_the_way_of_one_who_climbs_it():
+    arena = field(
+        strip(10, 60, height=2),
+        area(8, 9, 10, 11, height=1, stairs=True),
+        others=[orc("O", 14, 10)],
+    )
+    arena.move("H", (14, 10))
+    assert arena["H"].at == pytest.approx((13, 10))
+
+
+def test_no_one_fights_through_a_ridge():
+    assert field(strip(2.5, 3, height=10), others=[orc("O", 3.5, 10)]).due() == {}
+
+
+@pytest.mark.parametrize("points", [((21, 0), (21, 20)), ((21, 0), (21, 12), (21, 20))])
+def test_a_wall_over_a_hill_is_as_high_on_the_flat_however_it_is_cut(points):
+    archer = {"weapon": "longbow", "at": [2, 16]}
+    arena = field(
+        area(19, 8, 23, 12, height=3),
+        h=archer,
+        others=[orc("O", 22, 16)],
+        walls=[wall(*points, height=1)],
+    )
+    assert arena.explain("H", "O", "shoot").facts["solid_cover"] == pytest.approx(0.541, abs=1e-3)
+
+
+def test_a_road_bridges_a_pit_in_a_plateau():
+    arena = field(strip(0, 60, height=5), strip(height=-3), ROAD)
+    arena.move("H", (6, 10))
+    assert arena["H"].elevation == 5
+
+
+@pytest.mark.parametrize(
+    ("floor", "hidden"), [(strip(10, 60, height=3), False), (area(10, 5, 14, 15, height=-3), True)]
+)
+def test_the_cover_overlay_knows_the_height_of_each_place(floor, hidden):
+    arena = field(floor, h={"at": [8, 10]}, others=[orc("O", 2, 10, weapon="longbow")])
+    whole = [ring for m in shown(arena, "cover") if m.tone == "guard" for ring in m.rings]
+    assert any(shapely.contains_xy(shapely.Polygon(ring), 11, 10) for ring in whole) == hidden
+
+
+def test_another_map_keeps_its_own_time_and_a_dying_man_his():
+    arena = field(h={"wounds": 17}, others=[orc("O", 9, 9, enters=15)])
+    arena.roll(Wait(10), 20, 20)
+    arena.submit(Found(Site(Board((20, 20)))))
+    arena.submit(Wait(10))
+    arena.submit(Visit(1))
+    assert (arena.game.segment, arena["O"].enters) == (11, 15)
+    arena.submit(Visit(2, (1,)))
+    assert arena["H"].status.clocks.dies_in == 39

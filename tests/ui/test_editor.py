@@ -142,6 +142,18 @@ def test_a_room_is_copied_with_what_is_in_it_and_its_settings_change(gm):
     assert [floor.ground for floor in gm.game.board.floors] == ["stone", "wood"]
 
 
+def test_a_room_takes_its_door_along(gm):
+    gm.brush("Room")
+    gm.drag((2, 2), (8, 6))
+    gm.brush("Door", width=1)
+    gm.click((5, 6))
+    gm.brush("Pick")
+    gm.click((4, 4))
+    gm.drag((4, 4), (14, 4))
+    assert sorted(walls(gm, "door")[0]) == [(14.5, 6), (15.5, 6)]
+    assert sum(map(length, walls(gm))) == pytest.approx(19, abs=1e-3)
+
+
 def test_the_eraser_makes_a_gap_and_the_check_closes_it(gm):
     gm.brush("Room")
     gm.drag((2, 2), (8, 6))

@@ -30,6 +30,9 @@ class Charge:
         self.height = (
             level if self.flies and level > battle.fighters[target].ground else own.elevation
         )
+        self.height = (
+            max(self.height, battle.survey.height(self.lane.end)) if self.flies else self.height
+        )
         self.length = math.hypot(self.lane.run_up, own.elevation - self.height)
         self._going = battle.going(actor, (self.lane.start, self.lane.end))
         self.effort = self.length if self.flies else sum(far / share for far, share in self._going)
@@ -156,7 +159,7 @@ class Charge:
         if battle.fighters[self.actor].posture != "standing":
             return f"{name} must be standing to charge."
         # On his feet he follows the land, and a ledge that is too high has blocked the lane.
-        level = own.elevation if own.aloft else battle.fighters[self.target].ground
+        level = own.elevation if own.aloft else battle.survey.height(self.lane.end)
         if not self.flies and abs(level - other.elevation) >= min(own.height, other.height):
             return "The lane does not lead to his level."
         if set(battle.opponents(self.actor)) - {self.target} or battle.begun(self.actor):

@@ -99,7 +99,8 @@ def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> No
     share, height = run / charge.effort if charge.effort else 1, battle.fighters[actor].elevation
     play.place(actor, between(lane.start, lane.end, share))
     if charge.flies:
-        play.change(actor, elevation=round(height + (charge.height - height) * share, 6))
+        height = round(height + (charge.height - height) * share, 6)
+        play.change(actor, elevation=max(height, play.fighters[actor].ground))
     face(play, actor, battle.fighters[target].at)
     note(play, actor, moved=battle.standing(actor).moved + run, spent=True, fleeing=False)
     if not charge.arrives:

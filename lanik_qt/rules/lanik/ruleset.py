@@ -16,7 +16,7 @@ from lanik_qt.rules.lanik.judge import LanikJudge
 from lanik_qt.rules.lanik.kinds import KINDS
 from lanik_qt.rules.lanik.physique import body_of
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
-from lanik_qt.rules.lanik.standing import Standing
+from lanik_qt.rules.lanik.standing import Standing, off_the_field
 from lanik_qt.rules.protocol import HouseNumber, Judge
 
 
@@ -46,6 +46,7 @@ class Lanik:
     body = staticmethod(body_of)
     condition = staticmethod(condition)
     healed = staticmethod(healed)
+    off_the_field = staticmethod(off_the_field)
     attack = staticmethod(attacks.attack)
     call_for = staticmethod(attacks.call_for)
     batter = staticmethod(attacks.batter)

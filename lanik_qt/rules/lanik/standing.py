@@ -92,6 +92,12 @@ def standing_of(fighter: Fighter) -> Standing:
     return fighter.status
 
 
+def off_the_field(fighter: Fighter) -> Fighter:
+    old = standing_of(fighter)
+    nets = tuple(grip for grip in old.grips if grip[0] == NO_ONE)
+    return replace(fighter, status=Standing(loading=old.loading, grips=nets, clocks=old.clocks))
+
+
 def note(play: Play, id: int, **fields: Any) -> None:
     """Changes a fighter's standing."""
     play.change(id, status=replace(standing_of(play.fighters[id]), **fields))

@@ -62,13 +62,8 @@ def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int) -> None
 def _break(play: Play, before: Survey, spot: WallSpot, dents: Iterable[Dent]) -> None:
     board = before.breached(play.scene.board, spot, play.house["breach_width"])
     play.set(board=board, open_doors=play.scene.open_doors - {spot.wall.id})
-    after, kept = play.measure(play.game), []
-    for dent in dents:  # the wall beside the hole has a new id
-        if any(wall.id == dent.wall for wall in board.walls):
-            kept.append(dent)
-        elif now := after.wall_at(dent.at, SLACK):
-            kept.append(replace(dent, wall=now.wall.id))
-    play.set(dents=tuple(kept))
+    after = play.measure(play.game)
+    play.set(dents=after.still_there(dents))
     for id, fighter in list(play.fighters.items()):
         place = sheet_of(fighter).batters
         if place and (was := before.wall_at(place, ASIDE)):

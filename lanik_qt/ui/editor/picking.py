@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 
 from lanik_qt.geometry import parts
-from lanik_qt.geometry.drafting import rounded
+from lanik_qt.geometry.drafting import opens_into, rounded
 from lanik_qt.geometry.parts import Part, Thing, points_of
 from lanik_qt.model.board import Floor, Wall
 from lanik_qt.model.marks import Mark
@@ -102,12 +102,18 @@ class Picker(EaselTool):
             self._held = self._movable() if part_there in easel.picked else {}
 
     def _movable(self) -> dict[Part, Thing]:
-        """A room takes its walls along by itself."""
+        """A room takes its doors and windows along. Its walls follow by themselves."""
         picked = self._easel.picked
-        rooms = any(isinstance(thing, Floor) and thing.room for thing in picked.values())
-        return {
-            p: t for p, t in picked.items() if not (rooms and isinstance(t, Wall) and t.of_rooms)
+        rooms = [thing for thing in picked.values() if isinstance(thing, Floor) and thing.room]
+        if not rooms:
+            return picked
+        walls = self._easel.board.walls
+        openings = {
+            Part("walls", w.id): w for w in walls if any(opens_into(w, room) for room in rooms)
         }
+        return {
+            p: t for p, t in picked.items() if not (isinstance(t, Wall) and t.of_rooms)
+        } | openings
 
     def _part(self, pointer: Pointer) -> Part | None:
         return parts.part_at(self._easel.desk.session.survey.walls, pointer.at, self._easel.pull)
