@@ -13,7 +13,7 @@ from lanik_qt.model.plane import SLACK, Path, Point, Segment, length
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.protocol import Movement
 
-_FAR = 15  # metres
+_FAR, _AT_HAND = 15, 1.5  # metres
 
 
 class Drag:
@@ -68,6 +68,9 @@ class Drag:
                 path = pinned[:-1] + _way(
                     ground, path[len(pinned) - 1 :], way or (), wish, self._legs if alone else {}
                 )
+                if self.cut_off and math.dist(path[-1], wish) > _AT_HAND:
+                    # Wherever the pointer wandered on its way here is not where he was sent.
+                    path = pinned[:-1] + ground.walk(pinned[-1:], wish)
             self.paths[id] = path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])

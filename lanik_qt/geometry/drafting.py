@@ -1,22 +1,19 @@
 """Changes to a map's walls and rooms. Each gives a new board."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 
 import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
-from shapely.ops import substring
 
 from lanik_qt.geometry.land import shape_of
-from lanik_qt.model.board import Board, Floor, Wall
+from lanik_qt.model.board import OPENINGS, Board, Floor, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
-from lanik_qt.model.plane import Path, Point, distance_to, length
+from lanik_qt.model.plane import Path
 
 # Edges this near to each other, in metres, are the same edge.
-_SAME = 1e-4
-_OPENINGS = ("door", "window", "slit")
+SAME = 1e-4
 
 
 def rounded(points: Iterable[Sequence[float]]) -> Path:
@@ -25,7 +22,7 @@ def rounded(points: Iterable[Sequence[float]]) -> Path:
 
 def stretches(lines: BaseGeometry) -> Iterator[Path]:
     for part in shapely.get_parts(shapely.line_merge(lines)):
-        if part.length > 10 * _SAME:
+        if part.length > 10 * SAME:
             yield rounded(part.coords)
 
 
@@ -60,51 +57,10 @@ def rubbed_out(board: Board, stroke: Path, radius: float) -> Board:
     return cut(replace(board, rubble=tuple(rubble)), board.walls, trace.buffer(radius))[0]
 
 
-def _place_for_opening(wall: Wall, at: Point, width: float) -> tuple[float, float]:
-    """How far along the wall it starts and ends. It keeps off a corner if there is room."""
-    line = shapely.LineString(wall.points)
-    low, high, start = 0.0, line.length, 0.0
-    nearest = min(pairwise(wall.points), key=lambda piece: distance_to(at, *piece))
-    for piece in pairwise(wall.points):
-        if piece == nearest and math.dist(*piece) >= width:
-            low, high = start, start + math.dist(*piece)
-            break
-        start += math.dist(*piece)
-    begin = max(low, min(high - width, line.project(shapely.Point(at)) - width / 2))
-    return begin, min(high, begin + width)
-
-
-def _span_of(wall: Wall, begin: float, end: float) -> Path:
-    return rounded(substring(shapely.LineString(wall.points), begin, end).coords)
-
-
-def span_for_opening(wall: Wall, at: Point, width: float) -> Path:
-    """One that replaces another opening takes its place exactly."""
-    if wall.kind in _OPENINGS:
-        return wall.points
-    span = _span_of(wall, *_place_for_opening(wall, at, width))
-    return span[0], span[-1]
-
-
-def with_opening(board: Board, wall: Wall, at: Point, width: float, opening: Wall) -> Board:
-    """Sets a door, window or slit into a wall, or in the place of another. It is the last wall."""
-    made = replace(
-        opening, points=span_for_opening(wall, at, width), height=opening.height or wall.height
-    )
-    begin, end = _place_for_opening(wall, at, width)
-    sides = () if wall.kind in _OPENINGS else ((0, begin), (end, length(wall.points)))
-    rest = [
-        replace(wall, points=_span_of(wall, a, b), look=None)
-        for a, b in sides
-        if b - a > 10 * _SAME
-    ]
-    return with_walls(board, [*rest, made], [wall.id])
-
-
-def _rim(floors: Iterable[Floor]) -> BaseGeometry:
+def rim(floors: Iterable[Floor]) -> BaseGeometry:
     """Swelling and shrinking closes the hairline between rooms that abut along a slant."""
-    swollen = (shape_of(f).buffer(_SAME, join_style="mitre") for f in floors if f.room)
-    rooms = shapely.union_all(list(swollen)).buffer(-_SAME, join_style="mitre")
+    swollen = (shape_of(f).buffer(SAME, join_style="mitre") for f in floors if f.room)
+    rooms = shapely.union_all(list(swollen)).buffer(-SAME, join_style="mitre")
     return shapely.LineString() if rooms.is_empty else rooms.boundary
 
 
@@ -113,10 +69,10 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
     before, after = board.floors, replace(board, floors=tuple(floors))
     if [f.points for f in before if f.room] == [f.points for f in floors if f.room]:
         return after
-    old, new = _rim(before), _rim(floors)
-    lost = (old - new.buffer(_SAME)).buffer(_SAME / 2, cap_style="flat")
+    old, new = rim(before), rim(floors)
+    lost = (old - new.buffer(SAME)).buffer(SAME / 2, cap_style="flat")
     walls = [wall for wall in board.walls if wall.of_rooms]
-    openings = shapely.MultiLineString([w.points for w in board.walls if w.kind in _OPENINGS])
+    openings = shapely.MultiLineString([w.points for w in board.walls if w.kind in OPENINGS])
     edges = _beyond(new, old, openings)
     fresh = (Wall(0, points, of_rooms=True) for points in stretches(edges))
     return with_walls(cut(after, walls, lost)[0], fresh)
@@ -125,13 +81,7 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
 def _beyond(new: BaseGeometry, old: BaseGeometry, openings: BaseGeometry) -> BaseGeometry:
     """Taking those off with a margin shortens the rest, so its ends are put back."""
     corners = shapely.extract_unique_points(shapely.GeometryCollection([new, openings]))
-    return shapely.snap(new - old.buffer(_SAME) - openings.buffer(_SAME), corners, 50 * _SAME)
-
-
-def opens_into(wall: Wall, room: Floor) -> bool:
-    return wall.kind in _OPENINGS and shape_of(room).boundary.buffer(10 * _SAME).covers(
-        shapely.LineString(wall.points)
-    )
+    return shapely.snap(new - old.buffer(SAME) - openings.buffer(SAME), corners, 50 * SAME)
 
 
 def band(way: Path, width: float, *, square: bool) -> list[Path]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import ne
 from typing import Literal, NamedTuple, TypeVar
 
 import shapely
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.drafting import rounded, with_floors, with_walls
-from lanik_qt.model.board import Board, Floor, Lamp, Note, Wall
+from lanik_qt.geometry.openings import cleared_for, walled_up
+from lanik_qt.model.board import OPENINGS, Board, Floor, Lamp, Note, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
-from lanik_qt.model.plane import Path, Point, distance_to
+from lanik_qt.model.plane import Path, Point, Segment, ahead, bearing, distance_to
 
 Thing = Wall | Floor | Lamp | Note
 T = TypeVar("T", Wall, Floor, Lamp, Note)
@@ -73,18 +75,33 @@ def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
     gone = frozenset(part.key for part in change if part.shelf == "walls")
     walls = (thing for thing in change.values() if isinstance(thing, Wall))
     built = tuple(w if w.kind == "door" else replace(w, locked=False, secret=False) for w in walls)
+    left = _left_behind(board, change)
     board = rebuilt(board, Rebuilt(gone, built, board.rubble))
+    for opening in left:
+        board = walled_up(board, opening)
     board = replace(board, lamps=shelf("lamps", board.lamps), notes=shelf("notes", board.notes))
-    return with_floors(board, shelf("floors", board.floors))
+    return cleared_for(with_floors(board, shelf("floors", board.floors)), built)
+
+
+def _left_behind(board: Board, change: dict[Part, Thing | None]) -> list[Wall]:
+    """The openings that are moved or removed by themselves, as they were."""
+    old = [(thing, change[part]) for part, thing in parts_of(board) if part in change]
+    openings = [(was, now) for was, now in old if isinstance(was, Wall) and was.kind in OPENINGS]
+    if len(openings) < len(old):
+        return []
+    return [was for was, now in openings if not now or all(map(ne, was.points, points_of(now)))]
 
 
 def added(board: Board, things: Iterable[Thing]) -> Board:
-    """Rooms go beneath all other areas."""
+    """Rooms go beneath all other areas. The first on a bare stone map is cut into rock."""
     things = list(things)
     rooms = [t for t in things if isinstance(t, Floor) and t.room]
     areas = [t for t in things if isinstance(t, Floor) and not t.room]
     under = max((n for n, floor in enumerate(board.floors, 1) if floor.room), default=0)
-    board = with_walls(board, (thing for thing in things if isinstance(thing, Wall)))
+    if rooms and board.ground == "stone" and not (board.walls or board.floors or board.picture):
+        board = replace(board, ground="rock")
+    walls = [thing for thing in things if isinstance(thing, Wall)]
+    board = with_walls(cleared_for(board, walls), walls)
     board = with_floors(board, [*board.floors[:under], *rooms, *board.floors[under:], *areas])
     return replace(
         board,
@@ -95,6 +112,31 @@ def added(board: Board, things: Iterable[Thing]) -> Board:
 
 def shifted(thing: Thing, by: Point) -> Thing:
     return with_points(thing, ((x + by[0], y + by[1]) for x, y in points_of(thing)))
+
+
+def turned(thing: Thing, about: Point, degrees: float) -> Thing:
+    return with_points(
+        thing,
+        (
+            ahead(about, bearing(about, at) + degrees, math.dist(about, at))
+            for at in points_of(thing)
+        ),
+    )
+
+
+def middle_of(things: Iterable[Thing]) -> Point:
+    points = [point for thing in things for point in points_of(thing)]
+    x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
+    return x, y
+
+
+def squares_along(board: Board, span: Segment) -> float:
+    """How long it is in squares, if it joins two corners of the grid. That grid fits, then."""
+    ends = [
+        [(n - at) / board.square for n, at in zip(end, board.grid_at, strict=True)] for end in span
+    ]
+    corners = [[round(n) for n in end] for end in ends]
+    return math.dist(*corners) if max(map(math.dist, ends, corners)) <= 0.12 else 0.0
 
 
 def rescaled(board: Board, factor: float) -> Board:

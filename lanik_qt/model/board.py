@@ -19,6 +19,7 @@ Level = Annotated[float, Meta(ge=-1000, le=1000)]
 
 # A window stops movement but no shot. A curtain, like tall brush, hides but stops nothing.
 WallKind = Literal["wall", "hedge", "window", "door", "slit", "curtain"]
+OPENINGS = ("door", "window", "slit")
 Look = Literal["pillar", "tree", "furniture"]
 Ground = Literal[
     "stone", "grass", "earth", "sand", "wood", "rock", "water", "cobbles", "scrub", "marsh", "scree"

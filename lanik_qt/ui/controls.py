@@ -64,7 +64,7 @@ class Controls(QObject):
 
     def _edit_menu(self, menu: QMenu) -> None:
         desk, orders = self._desk, self._orders
-        self.undo = action(menu, "Undo", "Ctrl+Z", lambda: desk.go_by(-1), "undo")
+        self.undo = action(menu, "Undo", "Ctrl+Z", orders.undo, "undo")
         self.redo = action(menu, "Redo", "Ctrl+Y Ctrl+Shift+Z", lambda: desk.go_by(1), "redo")
         menu.addSeparator()
         action(menu, "Select all", "Ctrl+A", orders.select_all)
@@ -227,7 +227,7 @@ class Controls(QObject):
     def _refresh(self) -> None:
         history = self._desk.session.history
         for each, act in ((self.undo, history.last), (self.redo, history.undone)):
-            each.setEnabled(act is not None or self._desk.throw is not None)
+            each.setEnabled(act is not None or self._desk.throw is not None or self._table.editing)
             each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
         for tool, each in self._tools.items():
             each.setChecked(tool is self._table.view.tool)

@@ -1,7 +1,7 @@
 """What the menus and keys do to the open game."""
 
 from collections.abc import Iterable
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
@@ -12,6 +12,9 @@ from lanik_qt.model import commands as c
 from lanik_qt.model.plane import ahead
 from lanik_qt.model.state import POSTURES, Fighter
 from lanik_qt.ui.table import Table
+
+if TYPE_CHECKING:
+    from lanik_qt.ui.editor.picking import Picker
 
 T = TypeVar("T")
 
@@ -37,8 +40,21 @@ class Orders:
         elif not table.play.leave():
             desk.select([])
 
+    @property
+    def _picker(self) -> "Picker | None":
+        """While parts of the map are picked, the keys that move fighters move those."""
+        table = self._table
+        return table.editor.picker if table.editing and table.editor.easel.picked else None
+
+    def undo(self) -> None:
+        if not self._table.view.tool.back():
+            self._desk.go_by(-1)
+
     def select_all(self) -> None:
-        self._desk.select(self._desk.game.fighters)
+        if self._table.editing:
+            self._table.editor.pick_all()
+        else:
+            self._desk.select(self._desk.game.fighters)
 
     def next_fighter(self) -> None:
         desk = self._desk
@@ -67,6 +83,9 @@ class Orders:
         self._table.tabs.turn_to("Override")
 
     def turn(self, degrees: float) -> None:
+        if self._picker:
+            self._picker.turn(degrees)
+            return
         fighters = self._desk.game.fighters
         self._desk.submit(
             c.Turn({id: fighters[id].facing + degrees for id in self._desk.selection})
@@ -74,6 +93,9 @@ class Orders:
 
     def nudge(self, bearing: float) -> None:
         desk = self._desk
+        if self._picker:
+            self._picker.nudge(bearing)
+            return
         if not desk.selection:
             self._table.view.pan_by(QPointF(*ahead((0, 0), bearing, -80)).toPoint())
             return
@@ -98,7 +120,10 @@ class Orders:
         desk.select(range(first, desk.game.next_id) or desk.selection)
 
     def duplicate(self) -> None:
-        self._add(self._desk.game.fighters[id] for id in self._desk.selection)
+        if self._picker:
+            self._picker.duplicate()
+        else:
+            self._add(self._desk.game.fighters[id] for id in self._desk.selection)
 
     def copy(self) -> None:
         if not self._table.view.tool.copy() and self._desk.selection:
@@ -106,8 +131,8 @@ class Orders:
 
     def paste(self) -> None:
         table, (x, y) = self._table, self._table.view.pointed_at
-        if table.editing and table.view.tool is not (picker := table.editor.tools["Pick"]):
-            table.use(picker)
+        if table.editing and table.view.tool is not table.editor.picker:
+            table.use(table.editor.picker)
         if not table.view.tool.paste((x, y)) and self._copied:
             dx, dy = x - self._copied[0].at[0], y - self._copied[0].at[1]
             self._add(replace(one, at=(one.at[0] + dx, one.at[1] + dy)) for one in self._copied)

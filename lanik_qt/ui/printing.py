@@ -9,6 +9,7 @@ from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import theme
+from lanik_qt.ui.map.backdrop import PRINTED_GRID
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.render import draw
@@ -52,7 +53,7 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
     if columns * rows > MOST_PAGES:
         raise BadInput(f"it would take {columns * rows:,} sheets, and the limit is {MOST_PAGES}")
     tiles = {
-        f"Row {row + 1}, column {column + 1}": QRectF(
+        (row + 1, column + 1): QRectF(
             area.topLeft() + QPointF(column * tile.width(), row * tile.height()), tile
         ).intersected(area)
         for row, column in product(range(rows), range(columns))
@@ -67,7 +68,7 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             QPageSize(paper.size), way.Portrait if sheet == page else way.Landscape, QMarginsF()
         )
     )
-    scene.backdrop.grid_ink = ("#000", 0.45)
+    scene.backdrop.grid_ink = PRINTED_GRID
     with QPainter(writer) as painter:
         painter.scale(*[writer.resolution() / 25.4] * 2)
         painter.translate(_MARGIN, _MARGIN + _CAPTION)
@@ -77,10 +78,10 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             painter,
             f"{title} · print at 100%: a square of {board.square:g} m must be {paper.square:g} mm",
         )
-        for name, part in tiles.items():
+        for (row, column), part in tiles.items():
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
-            _caption(painter, f"{name} · {title}")
+            _caption(painter, f"Row {row}, column {column} · {title}")
     # Qt 6.8.0 leaves the first dictionary unclosed. The mend keeps every offset.
     mended = bytes(buffer.data().data()).replace(b"/False\n2\nendobj", b"/False>>\nendobj", 1)
     return mended, len(tiles)
@@ -93,14 +94,22 @@ def _place(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> QR
 
 
 def _key_sheet(
-    painter: QPainter, scene: MapScene, area: QRectF, tiles: dict[str, QRectF], sheet: QSizeF
+    painter: QPainter,
+    scene: MapScene,
+    area: QRectF,
+    tiles: dict[tuple[int, int], QRectF],
+    sheet: QSizeF,
 ) -> None:
     room = sheet - QSizeF(2 * _MARGIN, 2 * _MARGIN + _CAPTION)
     scale = min(room.width() / area.width(), room.height() / area.height())
     _place(painter, scene, area, scale)
     painter.setPen(pen("#fff", 0.4))
-    for part in tiles.values():
-        painter.drawRect(QRectF((part.topLeft() - area.topLeft()) * scale, part.size() * scale))
+    for (row, column), part in tiles.items():
+        box = QRectF((part.topLeft() - area.topLeft()) * scale, part.size() * scale)
+        plate = QRectF(box.topLeft(), QSizeF(9, 4.5))
+        painter.drawRect(box)
+        painter.fillRect(plate, Qt.GlobalColor.black)
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, f"{row}, {column}")
 
 
 def _sheet(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> None:

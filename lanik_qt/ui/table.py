@@ -138,6 +138,7 @@ class Table(QWidget):
         elif self.editing:
             self.editor.follow(tool)
         self.hint.setText(tool.hint)
+        self.scene.embolden_grid(tool.bold_grid)
         self.view.setFocus()
         self.tool_changed.emit()
 
@@ -170,7 +171,7 @@ class Table(QWidget):
         self.scene.set_editing(self.editing)
         if self.editing:
             self.desk.select([])
-            self.use(self.editor.tools["Pick"])
+            self.use(self.editor.picker)
         elif self.view.tool is self.placer:
             if self.tabs.current != "Add":
                 self.use(self.play)

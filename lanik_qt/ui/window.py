@@ -45,7 +45,7 @@ class Window(QMainWindow):
         menu = self.menuBar().addMenu("&File")
         gallery = action(menu, "Gallery", "Ctrl+G", self.show_gallery, "gallery")
         action(menu, "Empty map", "Ctrl+N", self._blank)
-        browse = action(menu, "Open…", "Ctrl+O", self._browse, "open")
+        browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
         menu.addSeparator()
         self._writes = [
             action(menu, "Save", "Ctrl+S", self._save, "save"),

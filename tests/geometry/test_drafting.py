@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from lanik_qt.geometry import drafting, parts
+from lanik_qt.geometry import drafting, openings, parts
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.leaks import leaks
 from lanik_qt.geometry.parts import Part
@@ -47,7 +47,7 @@ def test_rooms_that_overlap_or_abut_merge(second, wall):
 
 def test_a_door_and_a_hand_made_wall_outlast_a_new_room():
     board = painted(room(0, 0, 4, 4))
-    board = drafting.with_opening(board, board.walls[0], (2, 0), 1, DOOR)
+    board = openings.with_opening(board, board.walls[0], (2, 0), 1, DOOR)
     board = painted(Wall(0, ((3, 2), (5, 2))), room(2, 1, 6, 3), board=board)
     assert (metres_of(board), metres_of(board, "door")) == (20 - 1 + 2, 1)
 
@@ -88,9 +88,9 @@ def test_a_corridor_that_loops_leaves_its_middle_solid():
 
 def test_an_opening_keeps_off_a_corner_and_replaces_another():
     board = painted(Wall(0, ((0, 0), (4, 0), (4, 4))))
-    board = drafting.with_opening(board, board.walls[0], (3.9, -0.1), 1, DOOR)
+    board = openings.with_opening(board, board.walls[0], (3.9, -0.1), 1, DOOR)
     assert board.walls[-1].points == ((3, 0), (4, 0))
-    board = drafting.with_opening(board, board.walls[-1], (3.2, 0), 0.5, Wall(0, (), "window"))
+    board = openings.with_opening(board, board.walls[-1], (3.2, 0), 0.5, Wall(0, (), "window"))
     assert (metres_of(board), metres_of(board, "window"), board.doors) == (7, 1, [])
 
 

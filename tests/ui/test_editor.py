@@ -5,6 +5,7 @@ import threading
 import time
 
 import pytest
+import shapely
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
@@ -308,3 +309,77 @@ def test_a_picture_and_a_pdf_at_true_scale(gm, monkeypatch, tmp_path):
     # An A4 sheet holds 11 × 7 squares of 25 mm, so 30 × 20 take 3 × 3, and the key one more.
     assert len(re.findall(rb"/Type /Page\b(?!s)", pdf)) == 10
     assert re.search(rb"/Width %d\s+/Height %d" % (11 * 25 * 6, 7 * 25 * 6), pdf)
+
+
+def test_undo_in_the_middle_of_a_line_takes_back_one_corner(gm):
+    gm.brush("Pillar")
+    gm.click((20, 5))
+    gm.brush("Wall")
+    for corner in ((2, 2), (6, 2), (6, 5), (9, 9)):
+        gm.click(corner)
+    gm.key("Z", keys=CTRL)
+    gm.key("Backspace")
+    gm.click((8, 4))
+    gm.brush("Pick")
+    assert walls(gm)[1:] == [((2, 2), (6, 2), (8, 4))]
+
+
+def test_a_door_spans_the_mouth_of_a_corridor_by_a_click_or_a_drag(gm):
+    gm.brush("Room")
+    gm.drag((2, 2), (8, 8))
+    gm.drag((14, 2), (20, 8))
+    gm.brush("Corridor", width=2)
+    gm.drag((7, 5), (15, 5))
+    before = walls(gm)
+    gm.brush("Door")
+    gm.click((8.1, 5))
+    gm.drag((14, 4), (14, 6))
+    doors = [shapely.LineString(door).bounds for door in walls(gm, "door")]
+    assert doors == [pytest.approx(box, abs=1e-3) for box in ((8, 4, 8, 6), (14, 4, 14, 6))]
+    gm.brush("Erase")
+    gm.click((8, 5))
+    assert (walls(gm), len(walls(gm, "door")), gm.game.board.ground) == (before, 1, "rock")
+
+
+@pytest.mark.parametrize("brush", ["Room", "Wall"])
+def test_the_wall_closes_where_a_door_was_and_opens_where_it_lands(gm, brush):
+    gm.brush(brush, figure="rectangle")
+    gm.drag((2, 2), (12, 6))
+    gm.brush("Door", width=1)
+    gm.click((5, 6))
+    gm.brush("Pick")
+    gm.drag((5, 6), (8, 6))
+    gm.key("Right")
+    (wall,) = walls(gm)
+    assert sorted((wall[0], wall[-1])) == sorted(walls(gm, "door")[0]) == [(8, 6), (9, 6)]
+    gm.point((20, 15))
+    gm.key("Delete")
+    assert [length(wall) for wall in walls(gm)] == [28]
+
+
+def test_picked_parts_are_turned_duplicated_and_all_picked_by_keys(gm):
+    gm.brush("Furniture")
+    gm.drag((4, 4), (8, 6))
+    gm.key("A", keys=CTRL)
+    gm.key(*"EEEEEE")
+    gm.key("D", keys=CTRL)
+    boxes = [shapely.LineString(wall).bounds for wall in walls(gm)]
+    assert boxes == [pytest.approx(box, abs=1e-4) for box in ((5, 3, 7, 7), (6, 4, 8, 8))]
+
+
+def test_a_grid_that_fits_its_picture_still_does_at_another_scale(gm, tmp_path):
+    gm.open(grid_picture(tmp_path / "glade.png"))
+    gm.set(gm.editor.form.editors["side"].widget, 2)
+    assert (*gm.game.board.size, gm.game.board.square) == pytest.approx((40, 24, 2), abs=0.05)
+    gm.drag((4.1, 4), (24, 4))
+    gm.type("10")
+    assert (*gm.game.board.size, gm.game.board.square) == pytest.approx((20, 12, 1), abs=0.05)
+
+
+def test_a_goal_that_is_cut_off_does_not_leave_him_where_the_pointer_passed(gm):
+    gm.brush("Wall")
+    gm.drag((10, 0), (10, 20))
+    gm.drag((0, 8), (8, 8))
+    add(gm, "swordsman", (5, 5))
+    gm.drag("Swordsman", (5, 15), (14, 15), (14, 5))
+    assert gm["Swordsman"].at == pytest.approx((9.5, 5), abs=0.15)

@@ -47,9 +47,9 @@ BRUSHES: dict[str, tuple[Brush, ...]] = {
         Brush("GM’s note", Note((0, 0), ""), "stamp"),
         Brush("Label", Note((0, 0), "", secret=False), "stamp"),
     ),
-    "Areas": (
+    "Areas and terrain": (
         _area("Floor", Floor((), "wood"), "rectangle"),
-        Brush("Road", Floor((), "cobbles", road=True), "band", "freehand", 3.0),
+        Brush("Road", Floor((), "cobbles", road=True), "band", width=3.0),
         _area("Medium", Floor((), "scrub", terrain="medium")),
         _area("Heavy", Floor((), "marsh", terrain="heavy")),
         _area("Ultra-heavy", Floor((), "scree", terrain="ultra-heavy")),
@@ -84,7 +84,7 @@ def settings(thing: Thing) -> list[Field]:
     door = [Field("locked", "Locked", "flag"), Field("secret", "Secret", "flag")]
     return [
         Field("height", "Height (m)", "number", 0.1, 1000, blank="full"),
-        Field("structure", "Structure", "whole", 1, 100_000, blank="usual"),
+        Field("structure", "Structure pts", "whole", 1, 100_000, blank="usual"),
         *(door if thing.kind == "door" else ()),
     ]
 

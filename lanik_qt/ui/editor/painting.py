@@ -5,12 +5,12 @@ import math
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from lanik_qt.geometry import drafting, parts
+from lanik_qt.geometry import drafting, openings, parts
 from lanik_qt.model.board import Floor, Note, Wall
 from lanik_qt.model.commands import Redraw
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Path, Point, ahead, between, metres
+from lanik_qt.model.plane import Path, Point, Segment, ahead, between, metres
 from lanik_qt.ui.editor.brushes import Brush
 from lanik_qt.ui.editor.easel import Easel
 from lanik_qt.ui.tools.tool import Pointer, Tool, box_between, snapped
@@ -47,7 +47,7 @@ class Sketch(EaselTool):
 
     hint = (
         "Drag, or for a line click each corner and end with a double click, Enter or a right click"
-        " · Shift: no snapping · Esc: drop it"
+        " · Backspace: a corner back · Shift: no snapping"
     )
 
     def _at(self, pointer: Pointer) -> Point:
@@ -123,6 +123,15 @@ class Sketch(EaselTool):
             self._finish(tuple(self._points))
         return under_way
 
+    def back(self) -> bool:
+        if not self._points:
+            return False
+        self._points.pop()
+        self._show([Mark("bar", tuple(self._points), "guard")] * (len(self._points) > 1))
+        return True
+
+    delete = back
+
     def _bands(self, path: Path) -> list[Path]:
         thing = self._brush.thing
         return drafting.band(
@@ -145,31 +154,45 @@ class Sketch(EaselTool):
 
 
 class Opening(EaselTool):
-    hint = "Click a wall to set it in, or another opening to replace it · Esc: back to play"
+    hint = (
+        "Click a wall, the mouth of a corridor, or an opening to replace · Drag to give it any span"
+    )
 
-    def _spot(self, pointer: Pointer) -> WallSpot | None:
+    def _place(self, pointer: Pointer) -> WallSpot | Segment | None:
         easel = self._easel
-        survey, within = easel.desk.session.survey, max(0.4, 2 * easel.pull)
-        part = parts.part_at(survey.walls, pointer.at, within, only_walls=True)
-        at = pointer.at if pointer.shift else snapped(pointer.at, easel.board)
-        return WallSpot(survey.walls.walls[part.key], at) if part else None
+        if self._points and math.dist(self._points[0], pointer.at) > 2 * easel.pull:
+            span = easel.snap(pointer._replace(at=self._points[0])), easel.snap(pointer)
+            if span[0] != span[1]:
+                return span
+        walls, within = easel.desk.session.survey.walls, max(0.4, 2 * easel.pull)
+        if part := parts.part_at(walls, pointer.at, within, only_walls=True):
+            at = pointer.at if pointer.shift else snapped(pointer.at, easel.board)
+            return WallSpot(walls.walls[part.key], at)
+        return openings.mouth_at(walls, pointer.at, within)
 
     def hover(self, pointer: Pointer | None) -> None:
-        spot, marks = pointer and self._spot(pointer), []
-        if spot:
-            span = drafting.span_for_opening(spot.wall, spot.at, self._brush.width)
-            marks = [Mark("bar", span, "warn")]
-        self._show(marks)
+        span: WallSpot | Path | None = pointer and self._place(pointer)
+        if isinstance(span, WallSpot):
+            span = openings.span_for_opening(span.wall, span.at, self._brush.width)
+        self._show([Mark("bar", span, "warn")] if span else ())
+
+    drag = hover
+
+    def press(self, pointer: Pointer) -> None:
+        self._points = [pointer.at]
 
     def release(self, pointer: Pointer) -> None:
-        brush, desk = self._brush, self._easel.desk
-        if not (spot := self._spot(pointer)):
-            desk.warned.emit("That goes into a wall. Click one.")
-            return
+        brush, desk, board = self._brush, self._easel.desk, self._easel.board
+        place = self._place(pointer)
+        self.leave()
         assert isinstance(brush.thing, Wall)
-        board = drafting.with_opening(
-            self._easel.board, spot.wall, spot.at, brush.width, brush.thing
-        )
+        if isinstance(place, WallSpot):
+            board = openings.with_opening(board, place.wall, place.at, brush.width, brush.thing)
+        elif place:
+            board = parts.added(board, [parts.with_points(brush.thing, place)])
+        else:
+            desk.warned.emit("Click a wall or a gap in one, or drag from one side to the other.")
+            return
         opened = frozenset({board.walls[-1].id} if brush.open else ())
         desk.submit(Redraw(board, brush.name.lower(), opened))
 
@@ -233,6 +256,7 @@ class Eraser(EaselTool):
 
 class Scale(EaselTool):
     hint = "Drag across a length that you know, from a corner of the picture’s grid if it has one"
+    bold_grid = True
 
     def press(self, pointer: Pointer) -> None:
         self._points = [pointer.at]

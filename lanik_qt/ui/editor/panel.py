@@ -24,6 +24,7 @@ from lanik_qt.ui.tools.tool import Tool
 
 _TOOLS = {"outline": Sketch, "band": Sketch, "opening": Opening, "stamp": Stamp}
 _LENGTH = Field("length", "It is (m)", "number", 0.01, 100_000)
+_SQUARE = Field("side", "A square is (m)", "number", 0.1, 100)
 _COLUMNS = 4
 
 
@@ -32,8 +33,9 @@ class MapPanel(QWidget):
         super().__init__()
         easel = self.easel = Easel(presenter)
         self._use, self._name, self._length = use, "", 0.0
+        self.picker = Picker(easel)
         self.tools: dict[str, Tool] = {
-            "Pick": Picker(easel),
+            "Pick": self.picker,
             "Erase": Eraser(easel),
             "Scale": Scale(easel),
         }
@@ -60,6 +62,7 @@ class MapPanel(QWidget):
         layout.addWidget(scrolling(page))
         easel.picks_changed.connect(self._refresh)
         self.whole.pictured.connect(lambda: use(self.tools["Scale"]))
+        easel.desk.changed.connect(self._refresh)
         easel.measured.connect(self._ask_length)
         easel.wants_text.connect(self._ask_text)
 
@@ -67,12 +70,21 @@ class MapPanel(QWidget):
         grid = QGridLayout()
         grid.setSpacing(3)
         for n, name in enumerate(names):
-            made = self.buttons[name] = button(name, partial(self._use, self.tools[name]), "brush")
+            made = self.buttons[name] = button(name, partial(self._take_up, name), "brush")
             made.setCheckable(True)
             grid.addWidget(made, *divmod(n, _COLUMNS))
         for n in range(_COLUMNS):
             grid.setColumnStretch(n, 1)
         return grid
+
+    def _take_up(self, name: str) -> None:
+        if self._name:
+            self.tools[self._name].confirm()  # a line under way is kept
+        self._use(self.tools[name])
+
+    def pick_all(self) -> None:
+        self._take_up("Pick")
+        self.easel.pick(part for part, _ in parts.parts_of(self.easel.board))
 
     def follow(self, tool: Tool) -> None:
         self._name = next((name for name, own in self.tools.items() if own is tool), "")
@@ -84,7 +96,7 @@ class MapPanel(QWidget):
     def _refresh(self) -> None:
         easel, about = self.easel, ""
         values: dict[Field, Value] = {}
-        edit = self._edit_picked
+        edit: Callable[[str, Value], None] = self._edit_picked
         if first := next(iter(easel.picked.values()), None):
             fields = [brushes.KIND] * isinstance(first, Wall) + brushes.settings(first)
             values = {field: getattr(first, field.key) for field in fields}
@@ -101,8 +113,9 @@ class MapPanel(QWidget):
             }
             edit = self._edit_brush
         elif self._name == "Scale":
-            about = f"The grid has squares of {easel.board.square:g} m. If it fits the picture,"
-            about += " you are done. If not, drag across a length that you know."
+            about = "If the grid fits the picture, say what a square stands for."
+            about += " If not, drag across a length that you know."
+            values, edit = {_SQUARE: easel.board.square}, lambda _, side: self._size_squares(side)
             if easel.span:
                 about = "Type how long that is, and press Enter."
                 values, edit = {_LENGTH: round(math.dist(*easel.span), 2)}, self._note_length
@@ -131,7 +144,7 @@ class MapPanel(QWidget):
 
     def _ask_text(self) -> None:
         picked = list(self.easel.picked)
-        self._use(self.tools["Pick"])
+        self._use(self.picker)
         self.easel.pick(picked)
         self._focus("text")
 
@@ -145,12 +158,22 @@ class MapPanel(QWidget):
     def _note_length(self, key: str, value: Value) -> None:
         self._length = float(value or 0)
 
+    def _size_squares(self, side: Value) -> None:
+        board, side = self.easel.board, float(side or 0)
+        factor = side / board.square
+        scaled = replace(parts.rescaled(board, factor), square=side)
+        self.easel.desk.submit(Redraw(scaled, "scaling", scale=factor))
+
     def _rescale(self) -> None:
         easel, span = self.easel, self.easel.span
-        if span:
+        if not span:
+            return
+        easel.span = None
+        easel.scene.tool.show()
+        if self._length and (squares := parts.squares_along(easel.board, span)):
+            self._size_squares(self._length / squares)
+        else:
             factor = self._length / math.dist(*span) if self._length else 1.0
             board = parts.rescaled(replace(easel.board, grid_at=span[0]), factor)
-            easel.span = None
-            easel.scene.tool.show()
             easel.desk.submit(Redraw(board, "scaling", scale=factor))
-            self._refresh()
+        self._refresh()

@@ -1,17 +1,18 @@
 """The tool that picks parts of a map, and moves, reshapes, copies or deletes them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
 
 from lanik_qt.geometry import parts
-from lanik_qt.geometry.drafting import opens_into, rounded
+from lanik_qt.geometry.drafting import rounded
+from lanik_qt.geometry.openings import opens_into
 from lanik_qt.geometry.parts import Part, Thing, points_of
 from lanik_qt.model.board import Floor, Wall
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Path, Point, between
+from lanik_qt.model.plane import Path, Point, ahead, between
 from lanik_qt.ui.editor.easel import Easel
 from lanik_qt.ui.editor.painting import EaselTool
 from lanik_qt.ui.tools.tool import Pointer, box_between, snapped
@@ -29,7 +30,7 @@ class Picker(EaselTool):
     cursor = Qt.CursorShape.ArrowCursor
     hint = (
         "Click or box to pick · Drag to move · Drag a corner, or an edge’s middle for a new one"
-        " · Delete removes the corner under the pointer, or all · Ctrl+C, Ctrl+V"
+        " · Delete: the corner under the pointer, or all · Q, E: turn"
     )
 
     def __init__(self, easel: Easel) -> None:
@@ -183,13 +184,25 @@ class Picker(EaselTool):
         return True
 
     def paste(self, at: Point) -> bool:
-        if points := [point for thing in Easel.copied for point in points_of(thing)]:
-            x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
-            by = self._step((x, y), Pointer(at))
-            self._easel.add(
-                [parts.shifted(thing, by) for thing in Easel.copied], "pasting", pick=True
-            )
+        if Easel.copied:
+            self._set_down(Easel.copied, self._step(parts.middle_of(Easel.copied), Pointer(at)))
         return True
+
+    def duplicate(self) -> None:
+        square = self._easel.board.square
+        self._set_down(self._movable().values(), (square, square))
+
+    def _set_down(self, things: Iterable[Thing], by: Point) -> None:
+        self._easel.add([parts.shifted(thing, by) for thing in things], "pasting", pick=True)
+
+    def nudge(self, bearing: float) -> None:
+        by = ahead((0, 0), bearing, self._easel.board.square / 2)
+        self._easel.change({p: parts.shifted(t, by) for p, t in self._movable().items()}, "moving")
+
+    def turn(self, degrees: float) -> None:
+        held = self._movable()
+        about = parts.middle_of(held.values())
+        self._easel.change({p: parts.turned(t, about, degrees) for p, t in held.items()}, "turning")
 
     def leave(self) -> bool:
         picked, self._pressed = bool(self._easel.picked), None

@@ -27,10 +27,10 @@ from lanik_qt.ui.panels.sites import SiteChooser
 from lanik_qt.ui.panels.widgets import Form, button, text
 from lanik_qt.ui.waiting import waited_for
 
-_NAME, _SQUARE = Field("name", "Name", "text"), Field("square", "Square (m)", "number", 0.1, 100)
+_NAME, _SQUARE = Field("name", "Name", "text"), Field("square", "Grid (m)", "number", 0.1, 100)
 _WIDE = Field("wide", "Wide (m)", "number", 1, FARTHEST)
 _HIGH = Field("high", "High (m)", "number", 1, FARTHEST)
-_GAP = Field("gap", "Gaps to (m)", "number", 0.01, 5)
+_GAP = Field("gap", "Widest gap", "number", 0.01, 5)
 
 
 class WholeMap(QWidget):
@@ -47,7 +47,7 @@ class WholeMap(QWidget):
             "Add an empty map", lambda: self._desk.submit(Found(Site(Board((30, 20)))))
         )
         self.bring = button("Add from a file…", self._reporting(self._choose_map))
-        self.remove = button("Remove this map", lambda: self._desk.submit(Raze()))
+        self.remove = button("Remove this map", self._raze)
         buttons, column = QGridLayout(), QVBoxLayout(self)
         for n, made in enumerate((self.check, self.picture, self.blank, self.bring, self.remove)):
             buttons.addWidget(made, *divmod(n, 2))
@@ -102,6 +102,13 @@ class WholeMap(QWidget):
             self._desk.informed.emit(
                 f"No wall stops short of another by {self._widest:g} m or less."
             )
+
+    def _raze(self) -> None:
+        game = self._desk.game
+        name, count = game.site_name(game.site), len(game.fighters)
+        lost = f", with {count} fighter{'s' * (count > 1)}" * bool(count)
+        self._desk.submit(Raze())
+        self._desk.informed.emit(f"{name} is removed{lost}. Undo brings it back.")
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._show_gaps([])

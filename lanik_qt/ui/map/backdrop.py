@@ -15,10 +15,13 @@ from lanik_qt.model.plane import Path
 from lanik_qt.model.state import Light
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.floors import ground_brush, paint_floors
+from lanik_qt.ui.map.notes import paint_labels
 from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
 from lanik_qt.ui.map.walls import Masonry
 
+# A colour, its opacity and a width in pixels.
+FAINT_GRID, BOLD_GRID, PRINTED_GRID = ("#fff", 0.11, 1), ("#ff2ea6", 0.85, 1), ("#000", 0.7, 2)
 _NIGHT: dict[Light, float] = {"day": 0, "moonlight": 0.28, "starlight": 0.42, "dark": 0.55}
 
 
@@ -26,7 +29,7 @@ class Backdrop:
     def __init__(self, walls: WallIndex) -> None:
         self._adopt(walls)
         self.picture: Mipmap | None = None
-        self.grid, self.grid_ink = True, ("#fff", 0.11)
+        self.grid, self.grid_ink = True, FAINT_GRID
         self.light: Light = "day"
         self._lamplight: tuple[Path, ...] = ()
 
@@ -68,6 +71,7 @@ class Backdrop:
         if _NIGHT[self.light]:
             self._night(painter, shown)
         painter.restore()
+        paint_labels(painter, self.board, exposed, zoom)
 
     def _night(self, painter: QPainter, shown: QRectF) -> None:
         lit, dark = QPainterPath(), QPainterPath()
@@ -102,7 +106,8 @@ class Backdrop:
         columns = range(math.ceil((left - x) / step), math.floor((right - x) / step) + 1)
         rows = range(math.ceil((top - y) / step), math.floor((bottom - y) / step) + 1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(pen(faded(*self.grid_ink), 1, pixels=True))
+        colour, opacity, width = self.grid_ink
+        painter.setPen(pen(faded(colour, opacity), width, pixels=True))
         painter.drawLines(
             [QLineF(x + n * step, top, x + n * step, bottom) for n in columns]
             + [QLineF(left, y + n * step, right, y + n * step) for n in rows]

@@ -13,7 +13,7 @@ from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Game
-from lanik_qt.ui.map.backdrop import Backdrop
+from lanik_qt.ui.map.backdrop import BOLD_GRID, FAINT_GRID, Backdrop
 from lanik_qt.ui.map.doors import Doors
 from lanik_qt.ui.map.litter import Litter
 from lanik_qt.ui.map.notes import lamp_marks, note_mark
@@ -37,7 +37,7 @@ class MapScene(QGraphicsScene):
         self.tokens = Tokens(self, session.ruleset)
         self.editing = False
         self._noted: tuple[object, ...] = ()
-        self.tactics, self.notes = Layer(self, 0.3), Layer(self, 0.4)
+        self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)
         self.picks, self.faults = Layer(self, 3), Layer(self, 3)
         self.areas = Layer(self, 0.5)
         self.fights = Layer(self, 1)
@@ -70,6 +70,11 @@ class MapScene(QGraphicsScene):
             self.tokens.show(game, survey, self.zoom, self.ratio)
         self.fights.show(overview)
 
+    def embolden_grid(self, bold: bool) -> None:
+        if (ink := BOLD_GRID if bold else FAINT_GRID) != self.backdrop.grid_ink:
+            self.backdrop.grid_ink = ink
+            self.repaint_backdrop()
+
     def set_editing(self, editing: bool) -> None:
         self.editing = editing
         self._show_notes()
@@ -78,9 +83,8 @@ class MapScene(QGraphicsScene):
         board = self.game.board
         if (noted := (board.notes, board.lamps if self.editing else ())) != self._noted:
             self._noted = noted
-            self.notes.show(
-                [*map(note_mark, board.notes), *(m for lamp in noted[1] for m in lamp_marks(lamp))]
-            )
+            notes = (note_mark(note) for note in board.notes if note.secret)
+            self.notes.show([*notes, *(mark for lamp in noted[1] for mark in lamp_marks(lamp))])
 
     def note_at(self, point: Point) -> str:
         near = (

@@ -23,7 +23,6 @@ _COATS = {
     "window": (("#17161a", 0.18, 0), ("#a9dcf5", 0.09, 0)),
     "curtain": (("#2a1418", 0.16, 0), ("#a8455a", 0.09, 0)),
 }
-_COATS["slit"] = _COATS["wall"]
 _PLAIN = {
     "low": "#bdb4a2",
     "hedge": "#35592a",
@@ -60,24 +59,15 @@ class Masonry:
             _ledges(painter, kinds["ledge"])
             props.hedges(painter, kinds["hedge"])
             for kind, coats in _COATS.items():
-                path = _joined(kinds[kind])
+                path = _joined(kinds[kind] + kinds["slit"] * (kind == "wall"))
                 for colour, width, shift in coats:
                     painter.strokePath(
                         path.translated(shift, shift), pen(colour, max(width, 1 / zoom))
                     )
             for slit in kinds["slit"]:
                 painter.setPen(pen("#a9dcf5", 0.12, cap=Qt.PenCapStyle.FlatCap))
-                painter.drawLine(
-                    QLineF(
-                        *(
-                            n
-                            for end in across(
-                                between(slit.a, slit.b), bearing(slit.a, slit.b), 0.17
-                            )
-                            for n in end
-                        )
-                    )
-                )
+                a, b = across(between(slit.a, slit.b), bearing(slit.a, slit.b), 0.17)
+                painter.drawLine(QLineF(*a, *b))
         for wall in sorted(
             map(self._props.__getitem__, seen), key=lambda w: (w.look == "tree", w.id)
         ):

@@ -76,7 +76,7 @@ class TurnPanel(QWidget):
             attacks = "the attack" if due == 1 else f"the {due} attacks"
             summary = f"Space rolls {attacks} above and ends the segment. Move fighters first."
         elif not desk.game.fighters:
-            summary = "The map is empty. Choose a fighter under Add, then click the map."
+            summary = "No one is here yet. Place fighters from Add, or draw under Map."
         elif ending:
             summary = f"The fight is over. It is segment {desk.game.segment}."
         else:

@@ -17,6 +17,7 @@ class Pointer(NamedTuple):
 class Tool:
     cursor = Qt.CursorShape.ArrowCursor
     hint = ""
+    bold_grid = False
 
     def press(self, pointer: Pointer) -> None:
         """The left button goes down."""
@@ -33,6 +34,10 @@ class Tool:
     # Each of these says whether the tool has dealt with it.
     def confirm(self) -> bool:
         """Enter, Space or a right click."""
+        return False
+
+    def back(self) -> bool:
+        """Undo, of a step in what is under way."""
         return False
 
     def delete(self) -> bool:
