@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 
-for name in sys.argv[1:] or ("start", "drag", "segment", "maps", "ways", "features", "importing"):
+ALL = ("start", "drag", "segment", "maps", "ways", "sight", "features", "importing")
+
+for name in sys.argv[1:] or ALL:
     with tempfile.TemporaryDirectory() as home:
         run = [sys.executable, "-m", f"benchmarks.{name}"]
         subprocess.run(run, env=os.environ | {"LANIK_HOME": home}, check=True)

@@ -1,6 +1,7 @@
 """What can be seen from a place, found by looking from triangle to triangle."""
 
 import math
+import struct
 import sys
 from bisect import bisect_left
 
@@ -75,7 +76,11 @@ class Sight:
             return shapely.Polygon()
         x, y, first = self._stand(x, y)
         outline = self._outline(x, y, first, min(eye, sys.float_info.max), clear, within)
-        seen = shapely.polygons(np.array(outline).reshape(-1, 2))
+        if outline[:2] != outline[-2:]:
+            outline += outline[:2]
+        # Bytes are the quickest way into shapely, and this is much of the time in a small room.
+        packed = struct.pack(f"<BIII{len(outline)}d", 1, 3, 1, len(outline) // 2, *outline)
+        seen = shapely.from_wkb(packed)
         assert isinstance(seen, shapely.Polygon)
         return seen if seen.is_valid else _mended(seen)
 
