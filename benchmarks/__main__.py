@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-ALL = ("start", "drag", "segment", "maps", "ways", "sight", "features", "importing")
+ALL = ("start", "drag", "segment", "maps", "ways", "sight", "table", "features", "importing")
 
 for name in sys.argv[1:] or ALL:
     with tempfile.TemporaryDirectory() as home:

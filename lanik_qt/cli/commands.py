@@ -4,8 +4,6 @@ from argparse import Namespace
 from collections.abc import Collection
 from typing import Any
 
-import msgspec
-
 from lanik_qt.engine.editing import shown
 from lanik_qt.engine.session import Session
 from lanik_qt.files import saves
@@ -16,7 +14,7 @@ from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import metres
-from lanik_qt.model.reports import signed
+from lanik_qt.model.reports import Part, signed
 from lanik_qt.model.state import Game, Value
 from lanik_qt.rules.protocol import Assessment
 from lanik_qt.rules.registry import ruleset_named
@@ -76,7 +74,7 @@ def explain(arguments: Namespace) -> Answer:
         "style": found.style,
         "facts": {k: round(v, 6) if isinstance(v, float) else v for k, v in found.facts.items()},
         **{
-            key: {"total": score.total, "parts": list(map(msgspec.structs.asdict, score.parts))}
+            key: {"total": score.total, "parts": list(map(_part, score.parts))}
             for key, score in found.scores.items()
         },
         "needed": found.needed,
@@ -85,6 +83,10 @@ def explain(arguments: Namespace) -> Answer:
         "notes": found.notes,
     }
     return data, _in_words(found)
+
+
+def _part(part: Part) -> dict[str, object]:
+    return {"name": part.name, "value": part.value, "origin": part.origin}
 
 
 def render(arguments: Namespace) -> Answer:

@@ -81,6 +81,12 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.Raze():
             mapping.raze(play)
             return "removal of the map"
+        case c.SetFog(fog):
+            play.set(fog=fog)
+            return "fog"
+        case c.Reveal(patches):
+            play.set(patches=patches and game.patches + patches)
+            return "revealing" if patches and patches[0].shown else "covering"
         case c.SetWeather(wind, light):
             play.set(wind=wind, light=light)
             play.tell(Report("gm", f"Light: {light}. Wind force {wind}"))

@@ -34,6 +34,7 @@ _COMMON = (
     Field("posture", "Posture", "choice", choices=POSTURES),
     Field("facing", "Facing (°)", "number", 0, 360),
     Field("elevation", "Elevation (m)", "number", -1000, 1000),
+    Field("torch", "Torch (m)", "number", 0, 1000),
     Field("hidden", "Hidden", "flag"),
     Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
     Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),

@@ -37,6 +37,7 @@ def redraw(play: Play, surveyor: Surveyor, command: Redraw) -> None:
         board=board,
         open_doors=(game.open_doors | command.opened) & {d.id for d in board.doors if not d.locked},
         dropped=tuple(replace(thing, at=scaled(thing.at)) for thing in game.dropped),
+        patches=game.patches if command.scale == 1 else (),
         templates=game.templates if command.scale == 1 else (),
     )
     survey = surveyor.measure(play.game)

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lanik_qt.engine.commands import carry_out
+from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.commands import Attack, Command, Revise, Roll
@@ -33,6 +34,7 @@ class Session:
         self.history = history
         self.surveyor = Surveyor(history.start)
         self.ruleset = self.surveyor.ruleset
+        self._memory = Memory()
         self._attempts: dict[int, _Attempt] = {}
         self.survey, self.judge = self.surveyor.read(history.game)
 
@@ -88,7 +90,7 @@ class Session:
         except RollNeeded as needed:
             needed.told = play.reports
             raise
-        after = play.game
+        after = self._memory.added(attempt.command, before, play.game, survey)
         events = changes(self.game, after)
         if not events and not told:
             return False

@@ -19,9 +19,9 @@ class Surveyor:
         self._bodies: dict[int, tuple[Fighter, Body]] = {}
         self._survey: MapSurvey | None = None
 
-    def _new_terrain(self, game: Game) -> Terrain:
+    def _new_terrain(self, game: Game, earlier: Terrain | None = None) -> Terrain:
         house = {name: number.value for name, number in self.ruleset.house.items()} | game.house
-        return Terrain(Barriers(self._walls, game.open_doors), house)
+        return Terrain(Barriers(self._walls, game.open_doors), house, earlier)
 
     def body(self, game: Game, fighter: Fighter) -> Body:
         """The ruleset's, with what holds in every game: sides and reinforcements."""
@@ -30,6 +30,8 @@ class Surveyor:
             body = replace(body, side=" and ".join(game.allies(fighter.side)))
         if game.neutral and among(fighter.side, game.neutral):
             body = replace(body, neutral=True, beaten=False)
+        if fighter.torch and not (fighter.hidden or fighter.enters):
+            body = replace(body, torch=fighter.torch)
         if fighter.enters:
             body = replace(body, awaited=True, fallen=True, forms_line=False)
         return body
@@ -44,7 +46,7 @@ class Surveyor:
         if rebuilt:
             self._walls = WallIndex(game.board)
         if rebuilt or (game.open_doors, game.house) != (last.open_doors, last.house):
-            self._terrain = self._new_terrain(game)
+            self._terrain = self._new_terrain(game, self._terrain)
         known = self._bodies
         self._bodies = {
             id: known[id]

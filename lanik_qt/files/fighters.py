@@ -16,6 +16,7 @@ from lanik_qt.model.state import (
     Posture,
     Segments,
     Size,
+    Torch,
     Wounds,
 )
 from lanik_qt.rules.protocol import Ruleset
@@ -35,6 +36,7 @@ class FighterEntry(Struct, frozen=True, omit_defaults=True):
     hidden: bool = False
     enters: Segments = 0
     modifiers: tuple[Modifier, ...] = ()
+    torch: Torch = 0.0
 
 
 def read_fighter(

@@ -14,7 +14,7 @@ from lanik_qt.files.reading import check_walls, naming
 from lanik_qt.model import board as b
 from lanik_qt.model.board import Board, Floor, Lamp, Note, Place, Wall
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.state import Game, Light, Wind
+from lanik_qt.model.state import Fog, Game, Light, Wind
 
 
 class WallEntry(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +44,7 @@ class MapEntry(Struct, frozen=True, omit_defaults=True):
     ground: b.Ground | None = None
     wind: Wind = 0
     light: Light = "day"
+    fog: Fog = "sight"
     walls: tuple[WallEntry, ...] = ()
     floors: tuple[Floor, ...] = ()
     lights: tuple[LightEntry, ...] = ()
@@ -113,6 +114,7 @@ def entry_of(game: Game, picture: str | None) -> MapEntry:
         ground=board.ground,
         wind=game.wind,
         light=game.light,
+        fog=game.fog,
         walls=tuple(walls),
         floors=board.floors,
         lights=tuple(

@@ -94,6 +94,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         next_id=len(fighters) + 1,
         wind=entry.wind,
         light=entry.light,
+        fog=entry.fog,
         open_doors=source.open_doors,
         player_sides=scenario.player_sides,
         house=armoury.house | house_numbers(scenario.house or {}, ruleset),

@@ -1,4 +1,4 @@
-"""What lies in an area: lamplight, and the templates that a GM lays down."""
+"""Who is in the templates that a GM lays down."""
 
 import math
 from collections.abc import Iterable
@@ -8,40 +8,12 @@ import numpy as np
 import shapely
 
 from lanik_qt.geometry.barriers import Barriers
-from lanik_qt.geometry.refuge import rings_of, shadow
-from lanik_qt.model.board import Lamp, Template
+from lanik_qt.model.board import Template
 from lanik_qt.model.facts import Body, Inside
-from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing
+from lanik_qt.model.plane import SLACK, Path, across, ahead, bearing
 from lanik_qt.model.state import House
 
-# Lamplight passes over anything lower, in metres.
-_LAMP_HEIGHT = 1.8
 _ARC_STEP = 1.0  # degrees; at 100 m the chords stray by 4 mm
-
-
-def _flame(lamp: Lamp, barriers: Barriers) -> float:
-    return barriers.index.land.height(lamp.at) + _LAMP_HEIGHT
-
-
-def lit(point: Point, barriers: Barriers) -> bool:
-    return any(
-        math.dist(lamp.at, point) <= lamp.radius + SLACK
-        and not barriers.screen(lamp.at, point, _flame(lamp, barriers))
-        for lamp in barriers.index.board.lamps
-    )
-
-
-def lamplight(barriers: Barriers) -> tuple[Path, ...]:
-    """The edges of all that is lit, for drawing."""
-    pools = []
-    for lamp in (lamp for lamp in barriers.index.board.lamps if lamp.radius > SLACK):
-        at, flame = lamp.at, _flame(lamp, barriers)
-        high = (p for p in barriers.near(at, at, lamp.radius) if p.solid and p.top >= flame)
-        shadows = [
-            shadow(at, piece, math.inf, lamp.radius) for piece in high if piece.kind != "slit"
-        ]
-        pools.append(shapely.Point(at).buffer(lamp.radius) - shapely.union_all(shadows).buffer(0))
-    return rings_of(shapely.union_all(pools))
 
 
 def inside(template: Template, bodies: Iterable[Body], barriers: Barriers, house: House) -> Inside:

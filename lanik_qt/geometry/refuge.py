@@ -21,7 +21,8 @@ _MOST_SPOTS = 400
 
 
 def rings_of(area: BaseGeometry) -> tuple[Path, ...]:
-    return tuple(tuple(ring.coords) for ring in shapely.get_rings(shapely.get_parts(area)))
+    rings = shapely.get_rings(shapely.get_parts(area))
+    return tuple(tuple(map(tuple, shapely.get_coordinates(ring).tolist())) for ring in rings)
 
 
 def nearest_in(area: BaseGeometry, to: Point) -> Point | None:

@@ -1,21 +1,24 @@
 """All measurements of one position, each taken once and only when asked for."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property, lru_cache, partial
 
 from msgspec.structs import replace
+from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry import breach, reach
-from lanik_qt.geometry.areas import inside, lamplight, lit
-from lanik_qt.geometry.barriers import Barriers, cast
+from lanik_qt.geometry.areas import inside
+from lanik_qt.geometry.barriers import Barriers, Piece, cast
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
+from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.routes import Routes
-from lanik_qt.geometry.shelter import shelter
+from lanik_qt.geometry.shelter import shelter, walls_around
+from lanik_qt.geometry.vision import Vision
 from lanik_qt.model.board import Board, Dent, Template
 from lanik_qt.model.facts import (
     Body,
@@ -40,15 +43,29 @@ _CLEAR_OF_A_WALL = 0.3
 class Terrain:
     """What stays the same while fighters move: barriers, shelter, land and lamplight."""
 
-    def __init__(self, barriers: Barriers, house: House) -> None:
+    def __init__(self, barriers: Barriers, house: House, earlier: "Terrain | None" = None) -> None:
         self.barriers, self.house = barriers, house
-        self.shelter = lru_cache(maxsize=4096)(lambda body: shelter(body, barriers, house))
+        # A door or a new wall changes the shelter of only those who are near it.
+        among = (
+            earlier._among
+            if earlier and earlier.house == house
+            else lru_cache(maxsize=4096)(partial(shelter, house=house))
+        )
+        self._among: Callable[[Body, tuple[Piece, ...]], Shelter] = among
+        self.shelter = lru_cache(maxsize=4096)(
+            lambda body: among(body, walls_around(body, barriers, house))
+        )
         self.land, self.routes = barriers.index.land, Routes(barriers)
-        self.lit = lru_cache(maxsize=4096)(lambda point: lit(point, barriers))
+        self.vision = vision = Vision(barriers, house["eye_height"])
+        lamps = barriers.index.board.lamps
+        self.lit = lru_cache(maxsize=4096)(
+            lambda point: any(vision.lights(lamp.at, lamp.radius, point) for lamp in lamps)
+        )
 
     @cached_property
     def lamplight(self) -> tuple[Path, ...]:
-        return lamplight(self.barriers)
+        """The edges of all that the lamps light, for drawing."""
+        return rings_of(self.vision.lamplight)
 
 
 class MapSurvey:
@@ -201,7 +218,16 @@ class MapSurvey:
         return self.terrain.land.stretches(path)
 
     def lit(self, point: Point) -> bool:
-        return self.terrain.lit(point)
+        lights = self.terrain.vision.lights
+        return self.terrain.lit(point) or any(lights(b.at, b.torch, point) for b in self._bearers)
+
+    @cached_property
+    def _bearers(self) -> list[Body]:
+        return [body for body in self.bodies.values() if body.torch]
+
+    @property
+    def torchlight(self) -> list[BaseGeometry]:
+        return [self.terrain.vision.pool(body.at, body.torch) for body in self._bearers]
 
     def wall_at(self, point: Point, within: float) -> WallSpot | None:
         return breach.wall_at(point, within, self._barriers)

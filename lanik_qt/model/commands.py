@@ -5,7 +5,7 @@ from msgspec import Struct
 from lanik_qt.model.board import Board, Template
 from lanik_qt.model.plane import Path, Point
 from lanik_qt.model.reports import StrikeId
-from lanik_qt.model.state import Fighter, Light, Modifier, Override, Site, Value
+from lanik_qt.model.state import Fighter, Fog, Light, Modifier, Override, Patch, Site, Value
 
 
 class Attack(Struct, frozen=True):
@@ -111,6 +111,16 @@ class Raze(Struct, frozen=True):
     """Removes the map in play, with all that is on it."""
 
 
+class SetFog(Struct, frozen=True):
+    fog: Fog
+
+
+class Reveal(Struct, frozen=True):
+    """With no patches, all that was explored or revealed is covered again."""
+
+    patches: tuple[Patch, ...] = ()
+
+
 class SetWeather(Struct, frozen=True):
     wind: int
     light: Light
@@ -169,5 +179,5 @@ Command = (
     Attack | Batter | CallFor | Perform | ResolveSegment | Wait
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
-    | Lay | TakeUp | Roll | Redraw | Found | Visit | Raze | Revise
+    | Lay | TakeUp | Roll | Redraw | Found | Visit | Raze | Revise | SetFog | Reveal
 )  # fmt: skip

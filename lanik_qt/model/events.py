@@ -11,9 +11,11 @@ from lanik_qt.model.state import (
     Dropped,
     Facing,
     Fighter,
+    Fog,
     Game,
     Light,
     Override,
+    Patch,
     Site,
     Status,
     Wind,
@@ -99,6 +101,15 @@ class Rolled(_Event, frozen=True):
     free_rolls: int
 
 
+class Fogged(_Event, frozen=True):
+    fog: Fog
+
+
+class Explored(_Event, frozen=True):
+    kept: int  # of the earlier patches
+    patches: tuple[Patch, ...]
+
+
 class Rebuilt(_Event, frozen=True):
     gone: frozenset[int]
     built: tuple[Wall, ...]
@@ -126,14 +137,14 @@ class Visited(_Event, frozen=True):
 _OF_A_FIGHTER = (Moved, Wounded, Marked)
 _OF_THE_GAME = (
     Began, Swung, Weather, Overridden, Paired, Housed,
-    Opted, Allied, Littered, Dented, Laid, Rolled,
+    Opted, Allied, Littered, Dented, Laid, Rolled, Fogged,
 )  # fmt: skip
 
 Event = (
     Placed | Removed | Moved | Wounded | Marked
     | Began | Swung | Weather | Overridden | Paired | Housed
-    | Opted | Allied | Littered | Dented | Laid | Rolled
-    | Rebuilt | Redrawn | Founded | Razed | Visited
+    | Opted | Allied | Littered | Dented | Laid | Rolled | Fogged
+    | Explored | Rebuilt | Redrawn | Founded | Razed | Visited
 )  # fmt: skip
 
 
@@ -155,6 +166,8 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
             game = replace(game, next_id=max(game.next_id, event.fighter.id + 1))
         elif isinstance(event, Removed):
             del fighters[event.id]
+        elif isinstance(event, Explored):
+            game = replace(game, patches=game.patches[: event.kept] + event.patches)
         elif isinstance(event, Rebuilt):
             game = replace(game, board=rebuilt(game.board, event))
         elif isinstance(event, Redrawn):
@@ -199,6 +212,9 @@ def _on_one_map(before: Game, after: Game) -> tuple[Event, ...]:
         now = [getattr(after, name) for name in kind.__struct_fields__]
         if now != [getattr(before, name) for name in kind.__struct_fields__]:
             events.append(kind(*now))
+    if before.patches != after.patches:
+        kept = len(before.patches) * (after.patches[: len(before.patches)] == before.patches)
+        events.append(Explored(kept, after.patches[kept:]))
     if before.board is not after.board:
         events += _changes_to_board(before.board, after.board)
     return tuple(events)

@@ -37,6 +37,9 @@ class Body(Struct, frozen=True):
     awaited: bool = False  # a reinforcement who has yet to come
     aloft: bool = False  # above the ground, on the wing or on a wall
     stride: float = 0.0  # the highest ledge that he can step up or down
+    torch: float = 0.0  # how far the light that he carries falls
+    dark_sight: bool = False
+    blind: bool = False
 
     def opposes(self, other: "Body") -> bool:
         return self.side != other.side and not (self.neutral or other.neutral)

@@ -20,8 +20,10 @@ Shape = Literal[
     "region",
     "shade",
     "contour",
+    "veil",
+    "glow",
 ]
-Tone = Literal["plain", "faint", "good", "warn", "bad", "guard"]
+Tone = Literal["plain", "faint", "good", "warn", "bad", "guard", "dark", "fire"]
 
 
 class Mark(Struct, frozen=True, cache_hash=True):

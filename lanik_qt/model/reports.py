@@ -12,10 +12,11 @@ ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 StrikeId = tuple[int, int]
 
 
-class Part(Struct, frozen=True, array_like=True):
+class Part(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str
     value: int
     origin: Origin
+    secret: bool = False  # from the players
 
 
 class Score(Struct, frozen=True, array_like=True):
@@ -47,3 +48,4 @@ class Report(Struct, frozen=True, omit_defaults=True):
     strike: StrikeId | None = None
     effect: str = ""  # shown on the map in place of the damage
     at: Point | None = None  # where it struck, if not on a fighter
+    roll: int | None = None  # of an attack; its first two scores are the actor’s and the target’s

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from lanik_qt.model.board import Board, Dent, Place, Template
+from lanik_qt.model.board import Board, Dent, Outline, Place, Template
 
 MOST_FIGHTERS = 5000
 MOST_WOUNDS = 100_000
@@ -15,6 +15,7 @@ MOST_SEGMENTS = 1_000_000
 Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"]
 Posture = Literal["standing", "crouching", "lying"]
 Light = Literal["day", "moonlight", "starlight", "dark"]
+Fog = Literal["sight", "by hand", "off"]
 SIZES: tuple[Size, ...] = get_args(Size)
 POSTURES: tuple[Posture, ...] = get_args(Posture)
 LIGHTS: tuple[Light, ...] = get_args(Light)
@@ -25,6 +26,7 @@ Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
 Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
+Torch = Annotated[float, Meta(ge=0, le=1000)]
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
@@ -88,6 +90,7 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     enters: Segments = 0  # the segment in which he comes as a reinforcement; 0 once he is here
     modifiers: tuple[Modifier, ...] = ()
     ground: Elevation = 0.0  # the height of the land beneath him
+    torch: Torch = 0.0  # how far the light that he carries falls
 
     @property
     def aloft(self) -> bool:
@@ -110,6 +113,13 @@ class Override(Struct, frozen=True):
     value: Value
 
 
+class Patch(Struct, frozen=True, array_like=True):
+    """Ground that was explored or revealed, or else covered again."""
+
+    rings: Annotated[tuple[Outline, ...], Meta(min_length=1)]  # its outline, then its holes
+    shown: bool = True
+
+
 class Site(Struct, frozen=True, omit_defaults=True):
     """A map that is not in play, with all that is on it. The fields are those of a game."""
 
@@ -124,6 +134,8 @@ class Site(Struct, frozen=True, omit_defaults=True):
     dropped: tuple[Dropped, ...] = ()
     dents: tuple[Dent, ...] = ()
     templates: tuple[Template, ...] = ()
+    fog: Fog = "sight"
+    patches: tuple[Patch, ...] = ()
 
 
 class Game(Struct, frozen=True, omit_defaults=True):
@@ -147,6 +159,8 @@ class Game(Struct, frozen=True, omit_defaults=True):
     dropped: tuple[Dropped, ...] = ()
     dents: tuple[Dent, ...] = ()
     templates: tuple[Template, ...] = ()
+    fog: Fog = "sight"
+    patches: tuple[Patch, ...] = ()
     free_rolls: int = 0  # counted, so that each has dice of its own
     site: int = 1  # the number of the map in play
     other_sites: dict[int, Site] = {}

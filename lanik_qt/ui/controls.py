@@ -143,6 +143,11 @@ class Controls(QObject):
         self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
         action(menu, "Log", "L", lambda: table.tabs.turn_to("Log"))
         menu.addSeparator()
+        action(menu, "Table screen", "F11", lambda: table.players.show_or_hide())
+        action(menu, "Blackout", "F9", lambda: table.players.flip("blackout"))
+        action(menu, "Freeze", "F10", lambda: table.players.flip("frozen"))
+        action(menu, "Ping at the pointer", "F8", lambda: table.players.feed.ping(view.pointed_at))
+        menu.addSeparator()
         self.overlays = {
             name: action(menu, label, f"F{key}", partial(table.scout.toggle, name))
             for key, (name, label) in enumerate(OVERLAYS.items(), 2)

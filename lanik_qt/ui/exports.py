@@ -1,44 +1,64 @@
 """Writing a map for other programs, for a screen or for paper."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
+from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
-from lanik_qt.engine.views import table_view
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.engine.views import Onlooker, View, public_board
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game
-from lanik_qt.ui.map.pictures import decode_picture
+from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.printing import PAPERS, tiled_pdf
 from lanik_qt.ui.render import draw, scene_of
+from lanik_qt.ui.screen.projector import Projector
 
 _PIXELS_TO_A_SQUARE = 100
 _LONGEST_SIDE = 8192
 
 
-def _scene(history: History, game: Game, *, measured: bool = False) -> MapScene:
+def _start_qt() -> None:
     if not QApplication.instance():
         # Elsewhere the native platform needs no display, and it alone finds the system's fonts.
         QApplication(["lanik", "-platform", "offscreen"] if sys.platform == "linux" else [])
+
+
+def _picture(history: History) -> Mipmap | None:
+    key = history.game.board.picture
+    return decode_picture(history.pictures[key]) if key else None
+
+
+def _scene(history: History, game: Game, *, measured: bool = False) -> MapScene:
+    _start_qt()
     scene = scene_of(Session(History(game)), measured=measured)
-    if game.board.picture:
-        scene.backdrop.picture = decode_picture(history.pictures[game.board.picture])
+    scene.backdrop.picture = _picture(history)
     return scene
 
 
 def _bare(game: Game) -> Game:
     """The map alone, by day and with its secret doors shut."""
-    return table_view(replace(game, fighters={}, dropped=(), light="day", open_doors=frozenset()))
+    return Game(game.title, game.ruleset, public_board(game.board, frozenset()), {}, 0)
+
+
+def _players_view(game: Game) -> View:
+    """With no party on it, a map would be all fog, so there it is drawn without."""
+    if game.fog == "sight" and not (party(game) or game.patches):
+        game = replace(game, fog="off")
+    return Onlooker().view(game, Surveyor(game).measure(game))
 
 
 def _encoded(image: QImage, kind: str) -> bytes:
@@ -58,17 +78,24 @@ def export_picture(
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "jpg", "jpeg"):
         raise BadInput("the output's name must end in .png, .jpg or .pdf")
-    game = table_view(history.game) if table else history.game
-    scene = _scene(history, game, measured=not table)
-    area = scene.extent()
+    _start_qt()
+    game = history.game
+    paint: Callable[[QRectF, QSize], QImage]
+    if table:
+        projector = Projector(_players_view(game))
+        projector.lay(_picture(history))
+        area, paint = projector.pieces.extent(), projector.draw
+    else:
+        scene = _scene(history, game, measured=True)
+        area, paint = scene.extent(), partial(draw, scene)
     longest = max(area.width(), area.height())
-    pixels = long_side or min(_LONGEST_SIDE, longest / game.board.square * _PIXELS_TO_A_SQUARE)
-    image = draw(
-        scene, area, (area.size() * (pixels / longest)).toSize().expandedTo(QSize(240, 60))
-    )
+    zoom = (
+        long_side or min(_LONGEST_SIDE, longest / game.board.square * _PIXELS_TO_A_SQUARE)
+    ) / longest
+    image = paint(area, (area.size() * zoom).toSize().expandedTo(QSize(240, 60)))
     with QPainter(image) as painter:
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
-        paint_scale_bar(painter, scene.zoom)
+        paint_scale_bar(painter, zoom)
     write_safely(path, _encoded(image, kind))
     return image.size()
 

@@ -20,11 +20,13 @@ _RESULTS_MS = 2200
 
 class Presenter(QObject):
     drag_began, drag_ended = Signal(), Signal()
+    measured = Signal(list)  # the ruler’s marks
 
     def __init__(self, desk: Desk, scene: MapScene) -> None:
         super().__init__(desk)
         self.desk, self.scene = desk, scene
         self._dragging = False
+        self.lifting = False  # the GM carries someone over the walls
         self._fade = QTimer(self)
         self._fade.setSingleShot(True)
         self._fade.timeout.connect(self._clear_results)
@@ -36,7 +38,7 @@ class Presenter(QObject):
 
     def refresh(self) -> None:
         session, was_dragging = self.desk.session, self._dragging
-        self._dragging = False
+        self._dragging = self.lifting = False
         self._clear_results()
         self.scene.show(session.game, session.survey, session.judge.overview())
         if was_dragging:
@@ -86,7 +88,7 @@ class Presenter(QObject):
         """Shows the game as it would be if the drag ended here."""
         if not self._dragging:
             self.drag_began.emit()
-        self._dragging = True
+        self._dragging, self.lifting = True, drag.lifted
         self._clear_results()
         self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
         self.scene.selection.show()

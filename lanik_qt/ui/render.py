@@ -1,6 +1,6 @@
 """Draws a game to an image, as the window would."""
 
-from PySide6.QtCore import QMarginsF, QRectF, QSize
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from lanik_qt.engine.session import Session
@@ -11,20 +11,30 @@ _LABEL_OFFSET = 1000
 PREVIEW = QSize(640, 360)
 
 
-def draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
-    """The area, widened to the image's shape."""
+def widened(area: QRectF, size: QSize) -> QRectF:
+    """To that shape, about its centre."""
     zoom = min(size.width() / area.width(), size.height() / area.height())
-    source = QRectF(0, 0, size.width() / zoom, size.height() / zoom)
-    source.moveCenter(area.center())
-    scene.rescale(zoom, 1.0)
+    wider = QRectF(0, 0, size.width() / zoom, size.height() / zoom)
+    wider.moveCenter(area.center())
+    return wider
+
+
+def draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
+    area = widened(area, size)
+    scene.rescale(size.width() / area.width(), 1.0)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.VOID))
+    paint_scene(scene, image, area)
+    return image
+
+
+def paint_scene(scene: MapScene, image: QImage, area: QRectF) -> None:
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # Qt takes a label's offset in pixels for metres when it decides what is in view.
         wide = QMarginsF(_LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET)
-        scene.render(painter, QRectF(image.rect()) + wide * zoom, source + wide)
-    return image
+        whole = QRectF(QPointF(), image.deviceIndependentSize())
+        scene.render(painter, whole + wide * scene.zoom, area + wide)
 
 
 def preview(scene: MapScene) -> QImage:

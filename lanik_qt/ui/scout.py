@@ -25,6 +25,7 @@ class Scout(QObject):
     def __init__(self, presenter: Presenter) -> None:
         super().__init__(presenter)
         self._desk, self._layer = presenter.desk, presenter.scene.tactics
+        self._drawn = presenter.scene.shown
         self.shown = {"reach"}
         self._archer: int | None = None
         self._asked, self.busy = 0, False
@@ -51,7 +52,9 @@ class Scout(QObject):
     def _clear(self) -> None:
         self._asked, self.busy = self._asked + 1, False
         self._calm.stop()
-        self._layer.show()
+        if self._layer.marks:
+            self._layer.show()
+            self._drawn.emit()
 
     def refresh(self) -> None:
         self._clear()
@@ -75,3 +78,4 @@ class Scout(QObject):
         if asked == self._asked:
             self.busy = False
             self._layer.show(marks)
+            self._drawn.emit()

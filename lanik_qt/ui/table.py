@@ -1,5 +1,6 @@
 """One open game in the window: the map, its tools and its panels."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -31,13 +32,16 @@ if TYPE_CHECKING:
     from lanik_qt.ui.panels.inspector import Inspector
     from lanik_qt.ui.panels.overrides import OverridePanel
     from lanik_qt.ui.panels.palette import Palette
+    from lanik_qt.ui.screen.display import Display
+    from lanik_qt.ui.screen.panel import ScreenPanel
 
 
 class Table(QWidget):
     tool_changed = Signal()
 
-    def __init__(self, journal: Journal, *, saved: bool) -> None:
+    def __init__(self, journal: Journal, display: "Callable[[], Display]", *, saved: bool) -> None:
         super().__init__()
+        self._display = display
         load_tiles_ahead(journal.history.game.board)
         desk = self.desk = Desk(journal, saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
@@ -57,6 +61,7 @@ class Table(QWidget):
                 "Fighter": lambda: self.inspector,
                 "Add": lambda: self.ready,
                 "Map": lambda: self.editor,
+                "Table": lambda: self.players,
                 "Override": lambda: self.overrides,
             }
         )
@@ -95,6 +100,14 @@ class Table(QWidget):
         from lanik_qt.ui.editor.panel import MapPanel
 
         return MapPanel(self.presenter, self.use)
+
+    @cached_property
+    def players(self) -> "ScreenPanel":
+        from lanik_qt.ui.screen.panel import ScreenPanel
+
+        panel = ScreenPanel(self.presenter, self._display(), self.use)
+        self.tool_changed.connect(lambda: panel.follow(self.view.tool))
+        return panel
 
     @cached_property
     def ready(self) -> "Palette":
@@ -149,8 +162,8 @@ class Table(QWidget):
     def _follow_dice(self) -> None:
         """While a die is awaited, a click on the map leaves the keyboard with it."""
         awaited: Any = self.turn.die if self.desk.throw else None
-        if awaited and self.editing:
-            self.use(self.play)
+        if awaited and not self.turn.isVisibleTo(self):
+            self.tabs.turn_to("Log")
         self.view.setFocusProxy(awaited)
         self.view.setFocus()
 
@@ -167,7 +180,7 @@ class Table(QWidget):
 
     def _tab_changed(self) -> None:
         was_editing = self.scene.editing
-        self.turn.setVisible(not self.editing)
+        self.turn.setVisible(self.tabs.current not in ("Map", "Table"))
         self.scene.set_editing(self.editing)
         if self.editing:
             self.desk.select([])
@@ -175,5 +188,7 @@ class Table(QWidget):
         elif self.view.tool is self.placer:
             if self.tabs.current != "Add":
                 self.use(self.play)
-        elif was_editing and self.view.tool in self.editor.tools.values():
+        elif (was_editing and self.view.tool in self.editor.tools.values()) or (
+            "players" in vars(self) and self.view.tool in self.players.tools.values()
+        ):
             self.use(self.play)

@@ -41,6 +41,8 @@ TONES: dict[Tone, str] = {
     "warn": "#ffc94d",
     "bad": "#ff7b6b",
     "guard": "#8fd0ff",
+    "dark": "#05060f",
+    "fire": "#ffb877",
 }
 # Sides differ by their tokens' rims too, for those who cannot tell these apart.
 SIDES = ("#2472b8", "#c8481c", "#1d8a6a", "#9a4f9e", "#a8861a", "#5b6572")
@@ -104,7 +106,7 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
-        QTabBar::tab {{ padding: 7px 11px; border: 0; color: {t.muted};
+        QTabBar::tab {{ padding: 7px 7px; border: 0; color: {t.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
         QTableView, QListWidget {{ border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}

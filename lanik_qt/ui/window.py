@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -23,6 +24,9 @@ from lanik_qt.ui.render import preview, scene_of
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.waiting import waited_for
 
+if TYPE_CHECKING:
+    from lanik_qt.ui.screen.display import Display
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -30,6 +34,7 @@ class Window(QMainWindow):
         self.table: Table | None = None
         self.controls: Controls | None = None
         self._source: Path | None = None
+        self._display: Display | None = None
         self.gallery, self._pages = Gallery(), QStackedWidget()
         self._pages.addWidget(self.gallery)
         self.setCentralWidget(self._pages)
@@ -131,7 +136,9 @@ class Window(QMainWindow):
         self._put_away()
         old, earlier = self.table, self.controls
         self._source = journal.file
-        table = self.table = Table(journal, saved=saved)
+        table = self.table = Table(journal, self.display, saved=saved)
+        if self._display:
+            table.players.feed.refresh()
         self._pages.addWidget(table)
         self.controls = Controls(self, table, self._on_toolbar, self._help.menuAction())
         if old and earlier:
@@ -145,6 +152,12 @@ class Window(QMainWindow):
         table.desk.acted.connect(self._announce)
         self.notice.hide()
         self._show_table()
+
+    def display(self) -> "Display":
+        from lanik_qt.ui.screen.display import Display
+
+        self._display = self._display or Display(self)
+        return self._display
 
     def _put_away(self) -> None:
         """Closes the open game. If its play cannot be kept, this raises and it stays open."""
@@ -270,5 +283,7 @@ class Window(QMainWindow):
         except BadInput as error:
             event.setAccepted(dialogs.may_discard(self, str(error)))
         if event.isAccepted():
+            if self._display:
+                self._display.close()
             self.table = None
             self._retitle()

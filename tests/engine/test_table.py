@@ -4,7 +4,7 @@ import pytest
 
 from arena import A_FIRST, SPACE, Arena, duel, hero, orc, parts, totals, wall
 from lanik_qt.engine.session import outcome
-from lanik_qt.engine.views import table_view
+from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
 from lanik_qt.model.errors import BadInput
@@ -19,7 +19,7 @@ def test_a_named_modifier_is_itemised_and_wears_off():
         assert totals(arena.explain("A", "B"))[2] == 13 + 3
         arena.roll(SPACE, *dice)
     assert (totals(arena.explain("A", "B"))[0], totals(arena.explain("B", "A"))[1]) == (3, 1)
-    assert not table_view(arena.game).fighters[1].modifiers
+    assert not Onlooker().view(arena.game, arena.survey).game.fighters[1].modifiers
     arena.submit(c.Modify((1, 2), Modifier("curse"), lift=True))
     assert arena["A"].modifiers == ()
 
@@ -90,7 +90,10 @@ def test_surrender_ends_his_fight_and_lays_down_his_weapon():
 
 def test_reinforcements_are_not_in_play_until_they_come_and_find_room():
     arena = Arena(hero("H", 0, 0), orc("O", 0, 0, enters=3), orc("fallen", 5, 5, wounds=11))
-    assert (outcome(arena.survey), list(table_view(arena.game).fighters)) == (None, [1, 3])
+    assert (
+        outcome(arena.survey),
+        list(Onlooker().view(arena.game, arena.survey).game.fighters),
+    ) == (None, [1, 3])
     arena.submit(c.Wait(10))
     assert (arena.game.segment, arena.opponent("H")) == (3, "O")
     assert arena.survey.distance(1, 2) >= 0.99

@@ -12,7 +12,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QProgressDialog, QPushButton
 
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
-from lanik_qt.engine.views import table_view
+from lanik_qt.engine.views import Onlooker
 from lanik_qt.files import progress
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.plane import length
@@ -188,7 +188,7 @@ def test_notes_and_secret_doors_stay_off_the_players_map(gm):
     gm.click((5, 12))
     gm.point((5, 5))
     assert "&lt;b&gt;Trap&lt;/b&gt; under the third" in gm.view.toolTip()
-    public = table_view(gm.game).board
+    public = Onlooker().view(gm.game, gm.desk.session.survey).game.board
     assert ([note.text for note in public.notes], public.doors) == (["Hall"], [])
 
 

@@ -36,6 +36,8 @@ def body_of(fighter: Fighter, house: House) -> Body:
         neutral=sheet.surrendered,
         aloof=sheet.machine or flight(fighter) == "swooping",
         beaten=sheet.machine or sheet.surrendered or immobilised(fighter),
+        dark_sight=sheet.dark_sight,
+        blind=sheet.blind or sheet.asleep,
     )
 
 

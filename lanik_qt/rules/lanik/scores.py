@@ -86,7 +86,7 @@ class Scorer:
 
     def named(self, score: str) -> Parts:
         for modifier in self.fighter.modifiers:
-            yield Part(modifier.name, getattr(modifier, score), "house")
+            yield Part(modifier.name, getattr(modifier, score), "house", secret=True)
 
     def ailments(self, score: str, skill_times: int = 1) -> Parts:
         """What wounds, a grip and the GM's named modifiers do to any score that takes skill."""

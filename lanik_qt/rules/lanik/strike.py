@@ -121,6 +121,7 @@ def land(
             strike_id,
             effect,
             felt.wall.at if felt.wall else None,
+            roll,
         )
     )
     standing = standing_of(play.fighters[blow.actor])

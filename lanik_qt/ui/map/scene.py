@@ -3,11 +3,13 @@
 import math
 from collections.abc import Collection, Iterable
 
-from PySide6.QtCore import QObject, QRect, QRectF
+from PySide6.QtCore import QObject, QRect, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
+from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.engine.session import Session
+from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
@@ -23,7 +25,13 @@ from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
 
 
+def glow_marks(pools: Iterable[BaseGeometry]) -> Iterable[Mark]:
+    return (Mark("glow", (), "fire", rings=rings_of(pool)) for pool in pools if pool.area)
+
+
 class MapScene(QGraphicsScene):
+    shown = Signal()  # anew, by an act or a drag, or with its picture or overlays
+
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -39,6 +47,8 @@ class MapScene(QGraphicsScene):
         self._noted: tuple[object, ...] = ()
         self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)
         self.picks, self.faults = Layer(self, 3), Layer(self, 3)
+        self.torches, self.frame = Layer(self, 0.1), Layer(self, 4.6)
+        self.pings = Layer(self, 20)
         self.areas = Layer(self, 0.5)
         self.fights = Layer(self, 1)
         self.measurements = Layer(self, 2, self.tokens, self.fights)
@@ -54,21 +64,27 @@ class MapScene(QGraphicsScene):
         for view in self.views():
             view.resetCachedContent()
         self.update()
+        self.shown.emit()
 
     def show(self, game: Game, survey: MapSurvey, overview: Iterable[Mark]) -> None:
         self.game, self.survey = game, survey
-        lamplight = survey.terrain.lamplight if game.light != "day" else ()
-        if self.backdrop.take(survey.walls, game.light, lamplight):
-            self.repaint_backdrop()
-        self.doors.show(survey.walls.board, game.open_doors)
+        self.show_map()
         self.areas.show(
             mark for each in game.templates for mark in template_marks(each, game, survey)
         )
-        self._show_notes()
         if self._scaled:
             self.litter.show(game.dropped, self.zoom, self.ratio)
             self.tokens.show(game, survey, self.zoom, self.ratio)
         self.fights.show(overview)
+        self.shown.emit()
+
+    def show_map(self) -> None:
+        game, survey, night = self.game, self.survey, self.game.light != "day"
+        if self.backdrop.take(survey.walls, game.light, survey.terrain.lamplight if night else ()):
+            self.repaint_backdrop()
+        self.doors.show(survey.walls.board, game.open_doors)
+        self.torches.show(glow_marks(survey.torchlight if night else ()))
+        self._show_notes()
 
     def embolden_grid(self, bold: bool) -> None:
         if (ink := BOLD_GRID if bold else FAINT_GRID) != self.backdrop.grid_ink:

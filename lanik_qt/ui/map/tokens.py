@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Fighter, Game
+from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.rules.protocol import Condition, Ruleset
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.shapes import pen, polygon
@@ -114,6 +114,7 @@ class Tokens:
         self._shown: dict[int, tuple[Fighter, Body]] = {}
         self._view: tuple[object, ...] = ()
         self._zoom = 1.0
+        self.discreet = False  # about the health and state of all but the players’ own
         self._placed: set[int] | None = None  # whose labels have room; None after any change
         self._named: set[int] = set()
         self._crowded: Collection[int] = ()
@@ -134,7 +135,9 @@ class Tokens:
             if id in self._shown and self._shown[id][0] is fighter:
                 continue
             body, condition = survey.bodies[id], self._ruleset.condition(fighter, house)
-            health = condition.health / condition.full_health
+            health, state = condition.health / condition.full_health, _state(fighter, condition)
+            if self.discreet and not among(fighter.side, game.player_sides):
+                health, state = 1 if health >= 1 else 0.5 if health > 0 else 0, ""
             look = sprites.Look(
                 sides[fighter.side],
                 condition.emblem,
@@ -144,7 +147,7 @@ class Tokens:
             )
             if id not in self.by_id:
                 self.by_id[id] = Token(self._scene)
-            self.by_id[id].show(fighter, body, look, _state(fighter, condition), zoom, ratio)
+            self.by_id[id].show(fighter, body, look, state, zoom, ratio)
             if id not in self._shown or _footprint(*self._shown[id]) != _footprint(fighter, body):
                 self._placed = None
             self._shown[id] = (fighter, body)

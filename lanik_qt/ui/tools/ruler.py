@@ -1,6 +1,7 @@
 """The ruler."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 
@@ -18,8 +19,12 @@ class Ruler(Tool):
         self._presenter, self._scene = presenter, presenter.scene
         self._start: Point | None = None
 
+    def _show(self, marks: Sequence[Mark] = ()) -> None:
+        self._scene.tool.show(marks)
+        self._presenter.measured.emit(list(marks))
+
     def press(self, pointer: Pointer) -> None:
-        self._scene.tool.show()
+        self._show()
         self._start = self._presenter.anchored(pointer.at)
 
     def drag(self, pointer: Pointer) -> None:
@@ -27,9 +32,9 @@ class Ruler(Tool):
             ends = (self._start, self._presenter.anchored(pointer.at))
             dots = (Mark("ring", (end,), radius=4 / self._scene.zoom) for end in ends)
             text = Mark("tag", (between(*ends),), text=metres(math.dist(*ends)))
-            self._scene.tool.show([Mark("line", ends), text, *dots])
+            self._show([Mark("line", ends), text, *dots])
 
     def leave(self) -> bool:
         self._start = None
-        self._scene.tool.show()
+        self._show()
         return False

@@ -1,0 +1,65 @@
+"""The turn order and the latest rolls, as far as the players may know them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lanik_qt.engine.fog import party
+from lanik_qt.engine.history import History
+from lanik_qt.model.reports import Report, Score, signed
+from lanik_qt.model.state import Game
+from lanik_qt.rules.protocol import Judge
+
+
+class Turn(NamedTuple):
+    name: str
+    side: int
+    due: bool
+
+
+class Bulletin(NamedTuple):
+    heading: str
+    turns: tuple[Turn, ...]
+    rolls: tuple[str, ...]
+    explanation: str  # of the last of them
+
+
+def bulletin(history: History, public: Game, judge: Judge) -> Bulletin:
+    """The judge is of the public game, so that no one unseen bears on the order."""
+    due: dict[int, bool] = {}
+    for intent in judge.agenda():
+        due[intent.actor] = due.get(intent.actor, False) or intent.action is not None
+    fighters, own = public.fighters, party(public)
+    turns = (Turn(fighters[id].name, public.side_number(fighters[id].side), due[id]) for id in due)
+    rolls = next(filter(None, _open_rolls(history, public)), [])
+    # What a roll needed would give the enemy's score away, so only the party's own is told.
+    scores = [
+        _itemised(score)
+        for last in rolls[-1:]
+        for id, score in zip((last.actor, last.target), last.scores, strict=False)
+        if id in own
+    ]
+    lines = tuple(f"Rolled {report.roll}: {report.text}" for report in rolls)
+    return Bulletin(f"Segment {public.segment}", tuple(turns), lines, "   ".join(scores))
+
+
+def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
+    """Of each act, latest first, those that name no one unseen."""
+    names = sorted({one.name for one in history.game.fighters.values()}, key=len, reverse=True)
+    known, naming = {one.name for one in public.fighters.values()}, "|".join(map(re.escape, names))
+    for act in reversed(history.acts[: history.cursor]):
+        yield [
+            report
+            for report in act.reports
+            if report.roll is not None
+            and {report.actor, report.target} - {None} <= public.fighters.keys()
+            and known.issuperset(re.findall(rf"(?<!\w)(?:{naming})(?!\w)", report.text))
+        ]
+        if act.replaces:  # the act before it no longer happened
+            return
+
+
+def _itemised(score: Score) -> str:
+    known = Score(score.name, tuple(part for part in score.parts if not part.secret))
+    parts = ", ".join(f"{part.name} {signed(part.value)}" for part in known.parts)
+    return f"{known.name.capitalize()} {known.total}: {parts or 'nothing'}."

@@ -1,0 +1,1 @@
+"""The table screen: what the players see on a second display."""

@@ -1,0 +1,99 @@
+"""Keeps the table screen in step with one game."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, QTimer
+
+from lanik_qt.engine.bulletin import Bulletin, bulletin
+from lanik_qt.engine.fog import party
+from lanik_qt.engine.views import Onlooker
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Point
+from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.screen.display import Display
+from lanik_qt.ui.screen.projector import Projector
+
+_PING_MS = 2500
+# Names and numbers on tokens are drawn as if the screen's shorter side had this many pixels.
+_READABLE = 640
+
+
+class Feed(QObject):
+    def __init__(self, presenter: Presenter, display: Display) -> None:
+        super().__init__(presenter)
+        self._desk, self._scene, self._display = presenter.desk, presenter.scene, display
+        self._presenter, self._onlooker = presenter, Onlooker()
+        self.projector: Projector | None = None
+        self.one_pair_of_eyes = False
+        self._eyes: int | None = None
+        self._news: Bulletin | None = None
+        self._marks: dict[str, list[Mark]] = {}
+        self._soon, self._fade = QTimer(self), QTimer(self)
+        for timer, does in ((self._soon, self._draw), (self._fade, self._end_ping)):
+            timer.setSingleShot(True)
+            timer.timeout.connect(does)
+        self._desk.changed.connect(self._outdate)
+        self._desk.selected.connect(self._follow_eyes)
+        display.changed.connect(self._outdate)
+        self._scene.shown.connect(self.refresh)
+        presenter.measured.connect(lambda marks: self.mark("ruler", marks))
+        self.refresh()
+
+    def _outdate(self) -> None:
+        self._news = None
+        self.refresh()
+
+    def _follow_eyes(self) -> None:
+        """An enemy's turn leaves the view with the last of the party who was selected."""
+        if self._desk.actor in party(self._desk.game):
+            self._eyes = self._desk.actor
+            if self.one_pair_of_eyes:
+                self._outdate()
+
+    def refresh(self) -> None:
+        if self._display.isVisible() and not self._display.frozen:
+            self._soon.start(0)
+
+    def mark(self, kind: str, marks: Iterable[Mark] = ()) -> None:
+        if (marks := list(marks)) != self._marks.get(kind, []):
+            self._marks[kind] = marks
+            self.refresh()
+
+    def ping(self, at: Point) -> None:
+        square = self._desk.game.board.square
+        rings = [Mark("arc", (at,), "warn", radius=n * square, spread=360) for n in (0.25, 0.6, 1)]
+        self._scene.pings.show(rings)
+        self.mark("ping", rings)
+        self._fade.start(_PING_MS)
+
+    def _end_ping(self) -> None:
+        self._scene.pings.show()
+        self.mark("ping")
+
+    def _on_the_ground(self) -> Iterable[Mark]:
+        """Only shapes: a tag could name someone unseen."""
+        setup = self._display.setup
+        if setup.reach and self._desk.actor in party(self._desk.game):
+            yield from (m for m in self._scene.tactics.marks if m.shape in ("region", "contour"))
+        if setup.templates:
+            yield from (mark for mark in self._scene.areas.marks if mark.shape == "area")
+
+    def _draw(self) -> None:
+        display, scene = self._display, self._scene
+        if display.frozen:
+            return
+        eyes = self._eyes if self.one_pair_of_eyes else None
+        now = self._desk.session if self._presenter.lifting else scene
+        view = self._onlooker.view(now.game, now.survey, eyes)
+        projector = self.projector = self.projector or Projector(view)
+        projector.show(view)
+        projector.lay(scene.backdrop.picture, self._on_the_ground())
+        projector.ground.backdrop.grid = scene.backdrop.grid
+        shown = ("ping", "touch", *["ruler"] * display.setup.ruler)
+        projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
+        if self._news is None:
+            judge = projector.surveyor.read(view.game)[1]
+            self._news = bulletin(self._desk.session.history, view.game, judge)
+        area, size = display.frame(view.game.board), display.pixels
+        ratio = max(1.0, round(min(size.width(), size.height()) / _READABLE * 4) / 4)
+        display.present(projector.draw(area, size, ratio), area, self._news)

@@ -1,0 +1,136 @@
+"""What the party sees and remembers, and what the table is told."""
+
+import math
+
+import pytest
+import shapely
+
+from arena import SPACE, A, Arena, B, hero, orc, wall
+from lanik_qt.engine.bulletin import bulletin
+from lanik_qt.engine.fog import patches_of
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.engine.views import Onlooker
+from lanik_qt.files.saves import read_game, save_game
+from lanik_qt.geometry.vision import room_at
+from lanik_qt.model import commands as c
+from lanik_qt.model.state import Modifier
+
+# Two rooms of 10 × 10 m, with a door between them.
+BETWEEN = [wall((10, 0), (10, 4)), wall((10, 4), (10, 6), kind="door"), wall((10, 6), (10, 10))]
+ROOMS = [wall((0, 0), (20, 0), (20, 10), (0, 10), (0, 0)), *BETWEEN]
+DOOR = 3
+
+
+def rooms(*fighters, walls=ROOMS, **keys):
+    return Arena(*fighters, walls=walls, size=[20, 10], **keys)
+
+
+def view(arena, eyes=None):
+    return Onlooker().view(arena.game, arena.survey, eyes)
+
+
+def names(arena, eyes=None):
+    return [one.name for one in view(arena, eyes).game.fighters.values()]
+
+
+def test_a_door_shows_a_wedge_of_the_next_room_and_undo_takes_it_back():
+    arena = rooms(hero("H", 5, 5), orc("Ahead", 15, 5), orc("Aside", 12, 1))
+    assert (view(arena).seen.area, names(arena)) == (pytest.approx(100), ["H"])
+    arena.submit(c.SwingDoor(DOOR))
+    # The wedge is 2 m wide at the door, 5 m off, and so 6 m wide at the far wall.
+    assert (view(arena).seen.area, names(arena)) == (pytest.approx(140), ["H", "Ahead"])
+    arena.submit(c.SwingDoor(DOOR))
+    assert (view(arena).remembered.area, names(arena)) == (pytest.approx(140, abs=2), ["H"])
+    arena.undo()
+    arena.undo()
+    assert view(arena).remembered.is_empty
+
+
+def test_what_he_sees_on_the_way_is_remembered_and_saved_but_not_when_he_is_carried(tmp_path):
+    arena = rooms(hero("H", 9, 1), walls=[*ROOMS[:2], ROOMS[3]])
+    arena.submit(c.Move({1: ((9, 1), (9, 9))}, lifted=True))
+    assert view(arena).remembered.is_empty
+    arena.submit(c.Move({1: ((9, 9), (9, 1))}))
+    ahead = shapely.Point(19, 5)
+    assert (view(arena).seen.covers(ahead), view(arena).remembered.covers(ahead)) == (False, True)
+    save_game(arena.history, tmp_path / "g.lanik")
+    assert read_game(tmp_path / "g.lanik").history.game == arena.game
+
+
+@pytest.mark.parametrize(
+    ("barrier", "viewer", "other", "seen"),
+    [
+        ({"kind": "window"}, {}, {}, True),
+        ({"height": 1.2}, {}, {}, True),
+        ({"height": 1.2}, {"posture": "lying"}, {"posture": "lying"}, False),
+        ({"kind": "hedge", "height": 2}, {}, {}, False),
+        ({"kind": "hedge", "height": 2}, {}, {"size": "giant"}, True),
+        ({"kind": "hedge", "height": 2}, {"elevation": 2}, {}, True),
+        ({"kind": "slit"}, {}, {}, False),
+        ({"kind": "slit"}, {}, {"at": [10.6, 5]}, True),
+        ({"kind": "slit"}, {"at": [9.4, 5]}, {}, True),
+        ({}, {"at": [9.5, 5]}, {"at": [10.5, 5]}, False),
+    ],
+)
+def test_what_hides_a_man(barrier, viewer, other, seen):
+    walls = [ROOMS[0], wall((10, 0), (10, 10), **barrier)]
+    arena = rooms(hero("H", 5, 5, **viewer), orc("O", 15, 5, **other), walls=walls)
+    assert ("O" in names(arena)) == seen
+
+
+def test_one_pair_of_eyes_or_all():
+    arena = rooms(hero("West", 5, 5), hero("East", 15, 5), orc("O", 18, 2))
+    assert (len(names(arena)), names(arena, eyes=1)) == (3, ["West", "East"])
+
+
+def test_in_the_dark_he_sees_by_lamp_torch_or_his_own_gift():
+    def seen(own=None, other=None, **keys):
+        pair = hero("H", 2, 5, **own or {}), orc("O", 8, 5, **other or {})
+        return "O" in names(rooms(*pair, light="dark", **keys))
+
+    assert (seen(), seen({"torch": 4}), seen({"torch": 7, "blind": True})) == (False,) * 3
+    assert seen({"torch": 7}) and seen({"dark_sight": True}) and seen(other={"torch": 2})
+    alone = rooms(hero("H", 5, 5, torch=4), light="dark")
+    assert view(alone).seen.area == pytest.approx(math.pi * 16, rel=0.01)
+
+
+def test_a_torch_lifts_the_darkness_from_whom_it_lights_but_not_through_a_wall():
+    def dark(*others):
+        arena = rooms(hero("H", 8, 2), orc("O", 9.2, 2), *others, light="dark")
+        return any(part.name == "dark" for part in arena.explain("H", "O").scores["attack"].parts)
+
+    assert not dark(hero("T", 6, 4, torch=5))
+    assert dark() and dark(hero("T", 11, 2, torch=5)) and dark(orc("T", 6, 4, torch=5, hidden=True))
+
+
+def test_by_hand_a_room_is_revealed_and_covered_whoever_stands_where():
+    arena = rooms(hero("H", 5, 5), orc("O", 15, 5), fog="by hand")
+    room = room_at(arena.survey.walls, (12, 2))
+    arena.submit(c.Reveal(patches_of(room)))
+    assert (view(arena).seen.bounds, names(arena)) == ((10, 0, 20, 10), ["H", "O"])
+    arena.submit(c.Reveal(patches_of(shapely.box(13, 0, 20, 10), shown=False)))
+    assert (view(arena).seen.area, names(arena)) == (30, ["H"])
+
+
+def told(arena):
+    public = view(arena).game
+    return bulletin(arena.history, public, Surveyor(public).read(public)[1])
+
+
+def test_the_table_hears_a_roll_and_the_partys_own_score_but_no_curse_and_no_enemys_number():
+    arena = Arena(A, B)
+    arena.submit(c.Modify((1,), Modifier("Curse", attack=-1)))
+    arena.roll(SPACE, 6, 1, 20)
+    news = told(arena)
+    own = Arena(A, B).explain("A", "B").scores["attack"].total
+    assert news.rolls == ("Rolled 20: A misses B",)
+    assert news.explanation.startswith(f"Attack {own}: ")
+    assert "Curse" not in news.explanation and "Defense" not in news.explanation
+
+
+def test_a_hidden_fighter_is_in_neither_the_order_nor_the_rolls():
+    arena = Arena(A, B)
+    arena.roll(SPACE, 6, 1, 20)
+    arena.submit(c.Edit((2,), "hidden", True))
+    news = told(arena)
+    assert ([turn.name for turn in news.turns], news.rolls, news.explanation) == (["A"], (), "")

@@ -1,0 +1,218 @@
+"""The players' screen, driven from the GM's window."""
+
+import math
+import random
+
+import pytest
+import tomli_w
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from arena import hero, orc, wall
+from gm import CTRL, SHIFT
+from lanik_qt.cli import main
+from lanik_qt.files.screen_setup import read_setup
+
+BLACK = 0xFF000000
+
+
+def scenario(path, *fighters, walls=(), **keys):
+    rooms = [
+        wall((0, 0), (20, 0), (20, 10), (0, 10), (0, 0)),
+        *(wall((10, 0), (10, 4)), wall((10, 4), (10, 6), kind="door"), wall((10, 6), (10, 10))),
+    ]
+    table = {"size": [20, 10], "walls": [*rooms, *walls], **keys}
+    path.write_text(tomli_w.dumps({"title": "T", "map": table, "fighters": list(fighters)}))
+    return path
+
+
+def focus(gm):
+    gm.window.activateWindow()
+    for _ in range(3):
+        QApplication.processEvents()
+
+
+@pytest.fixture
+def gm(gm, tmp_path):
+    gm.open(scenario(tmp_path / "s.toml", hero("H", 5, 5), orc("O", 15, 5)))
+    gm.key("F11")
+    gm.players.display.resize(640, 360)
+    focus(gm)
+    return gm
+
+
+def picture(gm):
+    focus(gm)
+    return gm.players.display.grab().toImage()
+
+
+def pixel(gm, at):
+    display = gm.players.display
+    area = display.frame(gm.game.board)
+    zoom = display.width() / area.width()
+    return QPoint(round((at[0] - area.left()) * zoom), round((at[1] - area.top()) * zoom))
+
+
+def shows(gm, at):
+    return picture(gm).pixel(pixel(gm, at)) != BLACK
+
+
+def press(gm, *names):
+    gm.tabs.turn_to("Table")
+    for name in names:
+        gm.press(gm.players.buttons[name])
+
+
+def test_a_door_opens_the_view_and_undo_closes_it(gm):
+    before = picture(gm)
+    assert (shows(gm, (2, 2)), shows(gm, (18, 5))) == (True, False)
+    gm.click((10, 5))
+    assert shows(gm, (18, 5))
+    gm.key("Z", keys=CTRL)
+    assert picture(gm) == before
+
+
+def test_carrying_a_hero_over_the_walls_reveals_nothing(gm):
+    gm.hold("H", (15, 2), keys=SHIFT)
+    assert not shows(gm, (18, 2))
+
+
+def test_blackout_and_freeze_hold_while_the_gm_opens_another_game(gm):
+    before = picture(gm)
+    gm.key("F9")
+    assert not shows(gm, (2, 2))
+    gm.key("F9", "F10")
+    gm.open("4_charge.toml")
+    assert picture(gm) == before
+    gm.key("F10")
+    assert picture(gm) != before
+
+
+@pytest.mark.parametrize(("square", "millimetres"), [("25 mm", 25), ("1 inch", 25.4)])
+def test_true_scale_follows_from_the_diagonal_and_is_remembered(gm, square, millimetres):
+    press(gm, "True scale")
+    display, editors = gm.players.display, gm.players.form.editors
+    for key, value in {"square": square, "diagonal": 32, "overscan": 10}.items():
+        gm.set(editors[key].widget, value)
+    # The set stretches the middle 90% of its pixels over all its glass.
+    screen = QApplication.primaryScreen().size()
+    glass = 32 * 25.4 * display.width() / math.hypot(screen.width(), screen.height())
+    assert display.frame(gm.game.board).width() == pytest.approx(glass / millimetres, rel=0.005)
+    assert (read_setup().diagonal, read_setup().overscan) == (32, 0.1)
+
+
+def test_the_frame_is_dragged_stepped_turned_and_returned_to_and_a_locked_one_never_moves(gm):
+    def frame():
+        return QRectF(gm.players.display.frame(gm.game.board))
+
+    press(gm, "True scale")
+    first = frame()
+    press(gm, "→", "→", "↓", "Drag it")
+    gm.drag((5, 5), (8.2, 3.9))
+    assert frame() == first.translated(5, 0)
+    press(gm, "True scale", "True scale", "Turn")
+    turned = frame()
+    assert (turned.center(), turned.width()) == (first.translated(5, 0).center(), first.height())
+    press(gm, "Lock", "Turn", "←", "True scale")
+    gm.drag((5, 5), (8, 8))
+    gm.key("B")
+    gm.set(gm.editor.whole.form.editors["square"].widget, 2)
+    gm.view.zoom_by(3)
+    assert frame() == turned
+
+
+def test_a_click_reveals_a_room_and_a_brush_covers_part_of_it(gm):
+    press(gm, "Reveal")
+    gm.set(gm.players.fog.editors["fog"].widget, "by hand")
+    gm.click((12, 2))
+    assert (shows(gm, (18, 2)), shows(gm, (2, 2))) == (True, False)
+    gm.drag((17, 2), (19, 2), keys=SHIFT)
+    assert (shows(gm, (18, 2)), shows(gm, (18, 8))) == (False, True)
+
+
+def test_a_ping_and_the_ruler_show_and_the_ruler_can_be_kept_off(gm):
+    before = picture(gm)
+    gm.key("R")
+    gm.drag((2, 2), (8, 2))
+    assert picture(gm) != before
+    gm.players.display.adjust("ruler", False)
+    assert picture(gm) == before
+    gm.key("F8")
+    assert picture(gm) != before
+
+
+def test_a_finger_moves_his_own_fighter_past_resting_miniatures_but_not_into_the_fog(gm):
+    display, device = gm.players.display, QTest.createTouchDevice()
+
+    def slide(start, end):
+        focus(gm)
+        fingers = QTest.touchEvent(display, device, False)
+        fingers.press(0, pixel(gm, (2, 8))).commit()
+        fingers.stationary(0).press(1, pixel(gm, start)).commit()
+        fingers.move(0, pixel(gm, (3, 8))).move(1, pixel(gm, end)).commit()
+        fingers.release(0, pixel(gm, (3, 8))).release(1, pixel(gm, end)).commit()
+
+    slide((5, 5), (7, 2))
+    assert gm["H"].at == (5, 5)
+    display.adjust("touch", True)
+    gm.click((10, 5))
+    slide((15, 5), (14, 5.5))
+    slide((5, 5), (12, 1))
+    assert (gm["H"].at, gm["O"].at) == ((5, 5), (15, 5))
+    slide((5, 5), (7, 2))
+    assert gm["H"].at == pytest.approx((7, 2), abs=0.1)
+
+
+def test_an_unplugged_display_hides_the_window_until_it_is_back(gm, monkeypatch, app):
+    display, plugged = gm.players.display, {"TV": app.primaryScreen()}
+    monkeypatch.setattr(display, "others", lambda: plugged)
+    display.set_wanted(True)
+    screen = plugged.pop("TV")
+    app.screenRemoved.emit(screen)
+    assert not display.isVisible()
+    plugged["TV"] = screen
+    app.screenAdded.emit(screen)
+    assert display.isVisible() and display.isFullScreen()
+
+
+def with_secrets(path, seed, light):
+    """All that the dice decide here is a secret."""
+    dice = random.Random(seed)
+
+    def place(left):
+        return round(left + dice.uniform(1, 9), 2), round(dice.uniform(1, 9), 2)
+
+    def some(make):
+        return [make(n) for n in range(dice.randrange(3))]
+
+    curse = [{"name": f"Curse {seed}", "attack": -dice.randint(1, 5)}]
+    numbers = {"strength": dice.randint(5, 18), "health": dice.randint(10, 18)}
+    return scenario(
+        path,
+        *some(lambda n: orc(f"Lurker {n}", *place(0), hidden=True, torch=5)),
+        hero("H", 5, 5, facing=0, torch=4, modifiers=curse),
+        orc("Seen", 6.2, 5, facing=180, wounds=dice.randint(1, 4), **numbers),
+        *some(lambda n: hero(f"Beyond {n}", *place(10), side=f"tribe {dice.randrange(9)}")),
+        *some(lambda n: orc(f"Later {n}", *place(0), enters=5)),
+        walls=[
+            wall((2, 2), (4, 2), **dice.choice([{}, {"kind": "door", "secret": True}])),
+            *some(lambda n: wall(place(10), place(10), kind=dice.choice(["wall", "door"]))),
+        ],
+        notes=some(lambda n: {"at": list(place(0)), "text": "A trap"}),
+        light=light,
+    )
+
+
+@pytest.mark.parametrize("light", ["day", "dark"])
+def test_changing_secrets_changes_no_pixel_of_the_table_or_its_rendering(gm, tmp_path, light):
+    screens, renders = [], []
+    for seed in range(5):
+        gm.open(path := with_secrets(tmp_path / "s.toml", seed, light))
+        screens.append(picture(gm))
+        main(["render", str(path), "-o", str(tmp_path / "t.png"), "--view", "table"])
+        renders.append(QImage(str(tmp_path / "t.png")))
+    assert shows(gm, (5, 3))
+    assert [each == screens[0] for each in screens] == [True] * 5
+    assert [each == renders[0] for each in renders] == [True] * 5
