@@ -37,6 +37,11 @@ def test_a_game_of_format_2_opens_whole():
     assert (len(game.board.walls), len(game.board.rubble), game.board.floors[0].depth) == (3, 1, 2)
     assert (game.options, game.alliances) == ({"fatigue"}, (("heroes", "watch"),))
     assert (game.templates[0].shape, game.free_rolls) == ("cone", 1)
+    assert (b.torch, game.fog, game.patches[-1].rings) == (
+        4,
+        "by hand",
+        (((0, 0), (3, 0), (3, 3)),),
+    )
 
 
 def test_a_game_of_format_1_opens_whole():

@@ -20,7 +20,16 @@ from lanik_qt.model.commands import Modify, Perform
 from lanik_qt.model.state import MOST_SEGMENTS, Modifier, Value
 from lanik_qt.rules.protocol import Deed, Field
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, Number, button, literal, plain_tip, scrolling, text
+from lanik_qt.ui.panels.widgets import (
+    Editor,
+    Number,
+    button,
+    fill_tab,
+    literal,
+    plain_tip,
+    scrolling,
+    text,
+)
 
 # Of a large selection, this many are asked what they can do.
 _ASKED = 40
@@ -42,11 +51,7 @@ class DeedPanel(QWidget):
         self.editors: dict[str, Editor] = {}
         self._heading, self._page, self._list = text(style="muted"), QWidget(), QWidget()
         self._scroll = scrolling(self._page)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(12, 8, 4, 4)
-        layout.addWidget(self._heading)
-        layout.addWidget(self._scroll, 1)
-        layout.addStretch()
+        fill_tab(self, self._heading, self._scroll)
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._refresh)
 

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.editing import editable, value_of
 from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, Form, finish_typing, scrolling, text
+from lanik_qt.ui.panels.widgets import Editor, Form, fill_tab, finish_typing, scrolling, text
 
 
 class Inspector(QWidget):
@@ -21,11 +21,7 @@ class Inspector(QWidget):
         self._heading, self._form = text(style="muted"), Form()
         self._form.setContentsMargins(0, 0, 8, 0)
         self._scroll = scrolling(self._form)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(12, 8, 4, 4)
-        layout.addWidget(self._heading)
-        layout.addWidget(self._scroll, 1)
-        layout.addStretch()
+        fill_tab(self, self._heading, self._scroll)
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._refresh)
         desk.stocked.connect(self._restock)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QScrollArea,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -66,6 +67,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
+
+
+def fill_tab(panel: QWidget, heading: QLabel, scroll: QScrollArea) -> None:
+    layout = QVBoxLayout(panel)
+    layout.setContentsMargins(12, 8, 4, 4)
+    layout.addWidget(heading)
+    layout.addWidget(scroll, 1)
+    layout.addStretch()
 
 
 class Choice(QComboBox):

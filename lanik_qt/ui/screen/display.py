@@ -74,7 +74,8 @@ class Display(QWidget):
         if wanted and self._on:
             self.setScreen(others[self._on])
             self.setGeometry(others[self._on].geometry())
-            self.showFullScreen()
+            self.setWindowState(Qt.WindowState.WindowFullScreen)  # it must not take the keys
+            self.show()
         elif wanted:
             self.showNormal()
         self.changed.emit()
