@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
+from lanik_qt.engine.views import table_colour
 from lanik_qt.model.reports import Report, Score, signed
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
@@ -20,31 +21,40 @@ class Turn(NamedTuple):
 class Bulletin(NamedTuple):
     heading: str
     turns: tuple[Turn, ...]
-    rolls: tuple[str, ...]
-    explanation: str  # of the last of them
+    rolls: tuple[str, ...]  # the last, then those that did damage, then the rest
+    explanation: str  # of the last
 
 
 def bulletin(history: History, public: Game, judge: Judge) -> Bulletin:
     """The judge is of the public game, so that no one unseen bears on the order."""
-    due: dict[int, bool] = {}
-    for intent in judge.agenda():
-        due[intent.actor] = due.get(intent.actor, False) or intent.action is not None
-    fighters, own = public.fighters, party(public)
-    turns = (Turn(fighters[id].name, public.side_number(fighters[id].side), due[id]) for id in due)
+    agenda, fighters, own = judge.agenda(), public.fighters, party(public)
+    due = dict.fromkeys((intent.actor for intent in agenda), False)
+    due |= {intent.actor: True for intent in agenda if intent.action}
+    # Two who roll for initiative share a line of the GM's order.
+    due |= {i.target: True for i in agenda if i.action and i.target and i.target not in due}
+    turns = [
+        Turn(fighters[id].name, table_colour(public, fighters[id].side), due[id]) for id in due
+    ]
+    turns.sort(key=lambda turn: not turn.due)
     rolls = next(filter(None, _open_rolls(history, public)), [])
     # What a roll needed would give the enemy's score away, so only the party's own is told.
     scores = [
-        _itemised(score)
+        f"{fighters[id].name}’s {_itemised(score)}"
         for last in rolls[-1:]
         for id, score in zip((last.actor, last.target), last.scores, strict=False)
-        if id in own
+        if id and id in own
     ]
+    rolls = [*rolls[-1:], *sorted(rolls[-2::-1], key=lambda report: report.kind != "hit")]
     lines = tuple(f"Rolled {report.roll}: {report.text}" for report in rolls)
     return Bulletin(f"Segment {public.segment}", tuple(turns), lines, "   ".join(scores))
 
 
 def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
-    """Of each act, latest first, those that name no one unseen."""
+    """Of each act, latest first, those that name no one unseen.
+
+    Those who are in sight now may not have been before, so of earlier acts only the party's count.
+    """
+    own = set(party(public))
     names = sorted({one.name for one in history.game.fighters.values()}, key=len, reverse=True)
     known, naming = {one.name for one in public.fighters.values()}, "|".join(map(re.escape, names))
     for act in reversed(history.acts[: history.cursor]):
@@ -52,6 +62,7 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
             report
             for report in act.reports
             if report.roll is not None
+            and (act is history.last or own & {report.actor, report.target})
             and {report.actor, report.target} - {None} <= public.fighters.keys()
             and known.issuperset(re.findall(rf"(?<!\w)(?:{naming})(?!\w)", report.text))
         ]
@@ -62,4 +73,4 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
 def _itemised(score: Score) -> str:
     known = Score(score.name, tuple(part for part in score.parts if not part.secret))
     parts = ", ".join(f"{part.name} {signed(part.value)}" for part in known.parts)
-    return f"{known.name.capitalize()} {known.total}: {parts or 'nothing'}."
+    return f"{known.name} {known.total}: {parts or 'nothing'}."

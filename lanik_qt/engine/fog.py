@@ -8,6 +8,7 @@ import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.geometry.vision import lit_part
 from lanik_qt.model.commands import Command, Edit, Move, Redraw
@@ -72,7 +73,7 @@ class Memory:
         self._patches = patches
         return self._area
 
-    def added(self, command: Command, before: Game, after: Game, survey: MapSurvey) -> Game:
+    def added(self, command: Command, before: Game, after: Game, surveyor: Surveyor) -> Game:
         """Keeps what an act takes out of sight. The GM's own changes explore nothing."""
         by_hand = isinstance(command, Redraw | Edit) or (
             isinstance(command, Move) and command.lifted
@@ -82,7 +83,8 @@ class Memory:
         there = after if after.site == before.site else after.turned_to(before.site)
         if there.patches is not before.patches:
             return after
-        looks = list(_looks(command, before, there, survey))
+        survey = surveyor.measure(before)
+        looks = list(_looks(command, before, there, survey, surveyor))
         if not looks:
             return after
         whole = shapely.box(0, 0, *before.board.size)
@@ -93,12 +95,20 @@ class Memory:
         return there if after.site == before.site else there.turned_to(after.site)
 
 
-def _looks(command: Command, before: Game, after: Game, survey: MapSurvey) -> Iterable[Body]:
+def _outlook(body: Body) -> tuple[object, ...]:
+    return body.at, body.fallen, body.blind, body.posture_height
+
+
+def _looks(
+    command: Command, before: Game, after: Game, survey: MapSurvey, surveyor: Surveyor
+) -> Iterable[Body]:
     changed = (before.open_doors, before.light) != (after.open_doors, after.light)
     paths = command.paths if isinstance(command, Move) else {}
     for id in party(before):
         body, now = survey.bodies[id], after.fighters.get(id)
-        if body.fallen or not (changed or now is None or now.at != body.at):
+        if body.fallen or (
+            now and not changed and _outlook(surveyor.body(after, now)) == _outlook(body)
+        ):
             continue
         yield body
         legs = list(pairwise(paths.get(id, (body.at, now.at) if now else ())))

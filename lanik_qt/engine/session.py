@@ -90,7 +90,7 @@ class Session:
         except RollNeeded as needed:
             needed.told = play.reports
             raise
-        after = self._memory.added(attempt.command, before, play.game, survey)
+        after = self._memory.added(attempt.command, before, play.game, self.surveyor)
         events = changes(self.game, after)
         if not events and not told:
             return False

@@ -1,5 +1,6 @@
 """What players may see."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.board import Board, Wall, WallKind
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Fighter, Game
+from lanik_qt.model.state import Fighter, Game, among
 
 # This share of a man's radius must be in sight, so that one behind a thin wall is not.
 _SHOWING = 0.7
@@ -84,6 +85,25 @@ def _plain(fighter: Fighter) -> Fighter:
     return replace(fighter, modifiers=()) if fighter.modifiers else fighter
 
 
+def _shows(body: Body, place: shapely.Point, seen: BaseGeometry, survey: MapSurvey) -> bool:
+    """Walls keep him at a distance, but he can stand right behind a curtain."""
+    if seen.intersects(place):
+        return True
+    (x, y), _ = shapely.shortest_line(seen, place).coords
+    return math.dist((x, y), body.at) <= _SHOWING * body.radius and not any(
+        piece.kind == "curtain" for piece in survey.terrain.barriers.in_sight(body.at, (x, y), 0.01)
+    )
+
+
+def table_colour(game: Game, side: str) -> int:
+    """By how it stands to the party. The GM's numbering would tell of sides that are unseen."""
+    if among(side, game.player_sides):
+        return 0
+    if any(among(ally, game.player_sides) for ally in game.allies(side)):
+        return 2
+    return 5 if among(side, game.neutral) else 1
+
+
 def _in_sight(
     others: list[Body], seen: BaseGeometry, viewers: list[Body], game: Game, survey: MapSurvey
 ) -> Iterable[int]:
@@ -95,7 +115,7 @@ def _in_sight(
     vision, sighted = survey.terrain.vision, [body for body in viewers if not body.blind]
     lowest = min(map(vision.eye, sighted), default=0)
     for body, place, is_near in zip(others, np.asarray(places), near, strict=True):
-        if (is_near and seen.dwithin(place, _SHOWING * body.radius)) or (
+        if (is_near and _shows(body, place, seen, survey)) or (
             vision.may_show(body, lowest)
             and any(
                 vision.shows_above(viewer, body)

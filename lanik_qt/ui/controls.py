@@ -143,9 +143,12 @@ class Controls(QObject):
         self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
         action(menu, "Log", "L", lambda: table.tabs.turn_to("Log"))
         menu.addSeparator()
-        action(menu, "Table screen", "F11", lambda: table.players.show_or_hide())
-        action(menu, "Blackout", "F9", lambda: table.players.flip("blackout"))
-        action(menu, "Freeze", "F10", lambda: table.players.flip("frozen"))
+        self._anywhere = [  # in the gallery too
+            action(menu, "Table screen", "F11", lambda: table.players.show_or_hide()),
+            action(menu, "Blackout", "F9", lambda: table.players.flip("blackout")),
+            action(menu, "Freeze", "F10", lambda: table.players.flip("frozen")),
+        ]
+        self._window.addActions(self._anywhere)
         action(menu, "Ping at the pointer", "F8", lambda: table.players.feed.ping(view.pointed_at))
         menu.addSeparator()
         self.overlays = {
@@ -256,5 +259,7 @@ class Controls(QObject):
     def remove(self) -> None:
         for menu in self.menus:
             self._window.menuBar().removeAction(menu.menuAction())
+        for each in self._anywhere:
+            self._window.removeAction(each)
         self._window.removeToolBar(self.toolbar)
         self.toolbar.deleteLater()

@@ -10,7 +10,6 @@ from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
@@ -19,7 +18,7 @@ from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Game, among
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
@@ -55,9 +54,10 @@ def _bare(game: Game) -> Game:
 
 
 def _players_view(game: Game) -> View:
-    """With no party on it, a map would be all fog, so there it is drawn without."""
-    if game.fog == "sight" and not (party(game) or game.patches):
-        game = replace(game, fog="off")
+    """A map that has no party yet would be all fog, so it is drawn bare."""
+    manned = any(among(side, game.player_sides) for side in game.sides)
+    if game.fog == "sight" and not (manned or game.patches):
+        game = replace(game, fog="off", fighters={}, dropped=(), open_doors=frozenset())
     return Onlooker().view(game, Surveyor(game).measure(game))
 
 

@@ -106,6 +106,8 @@ class Table(QWidget):
         from lanik_qt.ui.screen.panel import ScreenPanel
 
         panel = ScreenPanel(self.presenter, self._display(), self.use)
+        panel.setParent(self)  # it must end with this game, even if its tab is never opened
+        panel.hide()
         self.tool_changed.connect(lambda: panel.follow(self.view.tool))
         return panel
 

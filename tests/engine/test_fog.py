@@ -124,8 +124,8 @@ def test_the_table_hears_a_roll_and_the_partys_own_score_but_no_curse_and_no_ene
     news = told(arena)
     own = Arena(A, B).explain("A", "B").scores["attack"].total
     assert news.rolls == ("Rolled 20: A misses B",)
-    assert news.explanation.startswith(f"Attack {own}: ")
-    assert "Curse" not in news.explanation and "Defense" not in news.explanation
+    assert news.explanation.startswith(f"A’s attack {own}: ")
+    assert "Curse" not in news.explanation and "defense" not in news.explanation
 
 
 def test_a_hidden_fighter_is_in_neither_the_order_nor_the_rolls():
@@ -134,3 +134,23 @@ def test_a_hidden_fighter_is_in_neither_the_order_nor_the_rolls():
     arena.submit(c.Edit((2,), "hidden", True))
     news = told(arena)
     assert ([turn.name for turn in news.turns], news.rolls, news.explanation) == (["A"], (), "")
+
+
+def test_a_fight_behind_a_door_is_not_told_when_the_door_opens():
+    arena = rooms(hero("H", 5, 5), orc("O", 14, 5), hero("K", 15.2, 5, side="watch"))
+    arena.roll(SPACE, 6, 1, 20)
+    arena.submit(c.SwingDoor(DOOR))
+    assert (len(told(arena).turns), told(arena).rolls) == (3, ())
+
+
+def test_a_curtain_hides_a_man_who_stands_right_behind_it():
+    walls = [ROOMS[0], wall((7, 0), (7, 10), kind="curtain")]
+    arena = rooms(hero("H", 2, 5), orc("Behind", 7.2, 2), orc("Before", 6.8, 8), walls=walls)
+    assert names(arena) == ["H", "Before"]
+
+
+def test_what_a_scout_saw_is_remembered_when_he_falls():
+    arena = rooms(hero("H", 5, 5), hero("Scout", 15, 5, health=1), orc("O", 16.2, 5))
+    arena.roll(SPACE, 1, 6, 20)
+    arena.submit(c.Revise((3, 0), 30))
+    assert view(arena).remembered.covers(shapely.box(11, 1, 19, 9))

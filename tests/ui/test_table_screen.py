@@ -5,7 +5,7 @@ import random
 
 import pytest
 import tomli_w
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QEvent, QPoint, QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -193,7 +193,7 @@ def with_secrets(path, seed, light):
         path,
         *some(lambda n: orc(f"Lurker {n}", *place(0), hidden=True, torch=5)),
         hero("H", 5, 5, facing=0, torch=4, modifiers=curse),
-        orc("Seen", 6.2, 5, facing=180, wounds=dice.randint(1, 4), **numbers),
+        orc("Seen", 6.2, 5, facing=180, wounds=dice.randint(0, 3), **numbers),
         *some(lambda n: hero(f"Beyond {n}", *place(10), side=f"tribe {dice.randrange(9)}")),
         *some(lambda n: orc(f"Later {n}", *place(0), enters=5)),
         walls=[
@@ -216,3 +216,26 @@ def test_changing_secrets_changes_no_pixel_of_the_table_or_its_rendering(gm, tmp
     assert shows(gm, (5, 3))
     assert [each == screens[0] for each in screens] == [True] * 5
     assert [each == renders[0] for each in renders] == [True] * 5
+
+
+def test_the_ruler_does_not_point_at_the_unseen(gm, tmp_path):
+    gm.open(scenario(tmp_path / "h.toml", hero("H", 5, 5), orc("O", 8, 2, hidden=True)))
+    before = picture(gm)
+    gm.key("R")
+    for end in ("O", (15, 5)):
+        gm.drag("H", end)
+        assert picture(gm) == before
+
+
+def test_an_old_picture_does_not_come_back_with_a_freeze(gm):
+    assert shows(gm, (2, 2))
+    gm.key("F11", "F10", "F11")
+    assert not shows(gm, (2, 2))
+
+
+def test_blackout_works_from_the_gallery_and_after_another_game(gm):
+    gm.open("1_duel.toml")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gm.key("G", keys=CTRL)
+    gm.key("F9")
+    assert gm.players.display.blackout

@@ -148,7 +148,7 @@ class Scorer:
 
     def gm_modifier(self, actor: int, target: int, score: str) -> Part | None:
         value = self.position.ruled(actor, target, f"{score}_modifier", 0)
-        return Part("GM’s modifier", value, "house") if value else None
+        return Part("GM’s modifier", value, "house", secret=True) if value else None
 
     def hand_attack(self, target: int, kind: DamageKind, *, from_behind: bool) -> Score:
         sheet = self.sheet

@@ -35,7 +35,7 @@ class Backdrop:
 
     def _adopt(self, walls: WallIndex) -> None:
         self.walls, self.board = walls, walls.board
-        self.area, self._masonry = QRectF(0, 0, *self.board.size), Masonry(self.board)
+        self.area, self.masonry = QRectF(0, 0, *self.board.size), Masonry(self.board)
 
     def take(self, walls: WallIndex, light: Light, lamplight: tuple[Path, ...]) -> bool:
         """Returns whether that changes the picture."""
@@ -67,7 +67,7 @@ class Backdrop:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         around = exposed.adjusted(-1, -1, 1, 1)
         pieces = self.walls.inside((around.left(), around.top()), (around.right(), around.bottom()))
-        self._masonry.paint(painter, pieces, zoom)
+        self.masonry.paint(painter, pieces, zoom)
         if _NIGHT[self.light]:
             self._night(painter, shown)
         painter.restore()

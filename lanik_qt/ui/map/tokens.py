@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPixmap
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QGraphicsScene,
 )
 
+from lanik_qt.engine.views import table_colour
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
@@ -122,7 +124,8 @@ class Tokens:
 
     def show(self, game: Game, survey: MapSurvey, zoom: float, ratio: float) -> None:
         self._crowded = {*survey.contacts, *(id for line in survey.lines for id in line.members)}
-        sides, house = {side: game.side_number(side) for side in game.sides}, survey.terrain.house
+        number = partial(table_colour, game) if self.discreet else game.side_number
+        sides, house = {side: number(side) for side in game.sides}, survey.terrain.house
         if (view := (zoom, ratio, sides, game.house)) != self._view:
             self._view, self._zoom, self._shown = view, zoom, {}
         for id in self.by_id.keys() - game.fighters.keys():
@@ -137,7 +140,7 @@ class Tokens:
             body, condition = survey.bodies[id], self._ruleset.condition(fighter, house)
             health, state = condition.health / condition.full_health, _state(fighter, condition)
             if self.discreet and not among(fighter.side, game.player_sides):
-                health, state = 1 if health >= 1 else 0.5 if health > 0 else 0, ""
+                health, state = math.ceil(3 * health) / 3, ""
             look = sprites.Look(
                 sides[fighter.side],
                 condition.emblem,

@@ -1,7 +1,9 @@
 """Paints walls of every kind, and ledges."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
+import shapely
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
@@ -39,6 +41,12 @@ class Masonry:
         self._pictured, self._rubble = board.picture is not None, board.rubble
         self._props = {wall.id: wall for wall in board.walls if _is_prop(wall)}
         self._low = {wall.id for wall in board.walls if wall.height and wall.height < _LOW}
+
+    @cached_property
+    def props(self) -> shapely.STRtree:
+        return shapely.STRtree(
+            [shapely.MultiPoint(w.points).convex_hull for w in self._props.values()]
+        )
 
     def paint(self, painter: QPainter, pieces: Sequence[Piece], zoom: float) -> None:
         for stretch in self._rubble:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Si
 from PySide6.QtGui import (
     QCloseEvent,
     QGuiApplication,
+    QHideEvent,
     QImage,
     QPainter,
     QPaintEvent,
@@ -45,6 +46,7 @@ class Display(QWidget):
         self.wanted = self.blackout = self.frozen = self.true_scale = self.card = False
         self.centre: Point | None = None
         self.turns = 0
+        self.fed_by: object = None  # the game that is open now
         self.locked: QRectF | None = None
         self._image, self._area, self._turned = QImage(), QRectF(), 0
         self._news: Bulletin | None = None
@@ -89,6 +91,10 @@ class Display(QWidget):
         if self._on and self._on not in self.others():
             self.hide()
             self.changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self.frozen:  # by the time it shows again, that picture may be a secret
+            self.present(QImage(), QRectF(), None)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.wanted = False
@@ -142,7 +148,10 @@ class Display(QWidget):
         area = QRectF(
             QPointF(), QSizeF(self.pixels) * (board.square / square / self.devicePixelRatioF())
         )
-        area.moveCenter(QPointF(*(self.centre or between((0, 0), board.size))))
+        centre = self.centre or between((0, 0), board.size)
+        area.moveCenter(
+            QPointF(*(max(0, min(n, most)) for n, most in zip(centre, board.size, strict=True)))
+        )
         return area
 
     def _whole(self, board: Board) -> QRectF:

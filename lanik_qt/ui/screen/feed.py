@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+import shapely
 from PySide6.QtCore import QObject, QTimer
 
 from lanik_qt.engine.bulletin import Bulletin, bulletin
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.views import Onlooker
+from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.ui.presenter import Presenter
@@ -32,6 +33,7 @@ class Feed(QObject):
         for timer, does in ((self._soon, self._draw), (self._fade, self._end_ping)):
             timer.setSingleShot(True)
             timer.timeout.connect(does)
+        display.fed_by = self
         self._desk.changed.connect(self._outdate)
         self._desk.selected.connect(self._follow_eyes)
         display.changed.connect(self._outdate)
@@ -78,9 +80,21 @@ class Feed(QObject):
         if setup.templates:
             yield from (mark for mark in self._scene.areas.marks if mark.shape == "area")
 
+    def _ruler_shows(self, view: View) -> bool:
+        """Not where it would point at someone unseen, or into the fog."""
+        ends = {at for mark in self._marks.get("ruler", ()) for at in mark.points}
+        unseen = (
+            one.at for id, one in self._desk.game.fighters.items() if id not in view.game.fighters
+        )
+        return (
+            bool(ends and self._display.setup.ruler)
+            and ends.isdisjoint(unseen)
+            and view.knows(shapely.MultiPoint(list(ends)))
+        )
+
     def _draw(self) -> None:
         display, scene = self._display, self._scene
-        if display.frozen:
+        if display.frozen or display.fed_by is not self:
             return
         eyes = self._eyes if self.one_pair_of_eyes else None
         now = self._desk.session if self._presenter.lifting else scene
@@ -89,7 +103,7 @@ class Feed(QObject):
         projector.show(view)
         projector.lay(scene.backdrop.picture, self._on_the_ground())
         projector.ground.backdrop.grid = scene.backdrop.grid
-        shown = ("ping", "touch", *["ruler"] * display.setup.ruler)
+        shown = ("ping", "touch", *["ruler"] * self._ruler_shows(view))
         projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
         if self._news is None:
             judge = projector.surveyor.read(view.game)[1]

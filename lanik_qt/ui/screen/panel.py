@@ -141,6 +141,10 @@ class ScreenPanel(QWidget):
             return "F11 shows the players’ view on a second display, or in a window."
         if not display.isVisible():
             return "Its display is unplugged. It comes back with it."
+        if display.blackout or display.frozen:
+            return (
+                "The table is black." if display.blackout else "The table keeps its last picture."
+            )
         if display.card:
             return "Change the diagonal until the blue card is the size of a bank card."
         if game.fog == "sight" and not party(game):

@@ -92,6 +92,10 @@ class Projector:
 
     def _uncover(self, image: QImage, area: BaseGeometry, place: QTransform, share: float) -> None:
         path = QPainterPath()
+        # A rock or a pillar shows whole once one side of it does.
+        props = self.ground.backdrop.masonry.props
+        whole = props.geometries.take(props.query(area, "dwithin", 0.02)).tolist()
+        area = shapely.GeometryCollection([area, *whole])
         for ring in rings_of(shapely.buffer(area, _WALL_FACE, quad_segs=1)):
             path.addPolygon(polygon(ring))
         with QPainter(image) as painter:

@@ -30,7 +30,7 @@ def strip(news: Bulletin, width: int, letter: int) -> QImage:
 
         x = write(letter, 1, news.heading, theme.TONES["warn"], 1, True)
         for n, turn in enumerate(news.turns):
-            if x > right - 10 * letter:
+            if x > right - 19 * letter and n + 1 < len(news.turns):
                 write(x + letter, 1, f"and {len(news.turns) - n} more", "#aab0ba", 0.9, False)
                 break
             colour = theme.side_colour(turn.side).lighter(130)
@@ -39,6 +39,6 @@ def strip(news: Bulletin, width: int, letter: int) -> QImage:
             painter.drawEllipse(QPointF(x + 1.3 * letter, letter), letter * 0.3, letter * 0.3)
             ink = "#fff" if turn.due else "#aab0ba"
             x = write(x + 1.9 * letter, 1, turn.name[:20], ink, 0.9, turn.due)
-        write(letter, 2.6, "   ·   ".join(reversed(news.rolls)), "#fff", 1, False)
+        write(letter, 2.6, "   ·   ".join(news.rolls), "#fff", 1, False)
         write(letter, 3.9, news.explanation, theme.TONES["faint"], 0.75, False)
     return image
