@@ -49,7 +49,7 @@ class Terrain:
         among = (
             earlier._among
             if earlier and earlier.house == house
-            else lru_cache(maxsize=4096)(partial(shelter, house=house))
+            else lru_cache(maxsize=1024)(partial(shelter, house=house))
         )
         self._among: Callable[[Body, tuple[Piece, ...]], Shelter] = among
         self.shelter = lru_cache(maxsize=4096)(
