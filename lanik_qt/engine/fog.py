@@ -25,7 +25,7 @@ def party(game: Game) -> list[int]:
     return [
         id
         for id, one in game.fighters.items()
-        if among(one.side, game.player_sides) and not (one.hidden or one.enters)
+        if among(one.side, game.player_sides) and not one.concealed
     ]
 
 

@@ -30,7 +30,7 @@ class Surveyor:
             body = replace(body, side=" and ".join(game.allies(fighter.side)))
         if game.neutral and among(fighter.side, game.neutral):
             body = replace(body, neutral=True, beaten=False)
-        if fighter.torch and not (fighter.hidden or fighter.enters):
+        if fighter.torch and not fighter.concealed:
             body = replace(body, torch=fighter.torch)
         if fighter.enters:
             body = replace(body, awaited=True, fallen=True, forms_line=False)

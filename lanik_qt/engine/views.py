@@ -41,7 +41,7 @@ class Onlooker:
     def view(self, game: Game, survey: MapSurvey, eyes: int | None = None) -> View:
         """Through the eyes of one of the party, or else of all."""
         own, bodies = party(game), survey.bodies
-        shown = [id for id, one in game.fighters.items() if not (one.hidden or one.enters)]
+        shown = [id for id, one in game.fighters.items() if not one.concealed]
         seen, remembered = None, NOWHERE
         glow = shapely.union_all(survey.torchlight if game.light != "day" else [])
         if game.fog != "off":

@@ -47,10 +47,7 @@ def cut(walls: Floats, low: Floats, high: Floats) -> Cells:
 
     triangles, count = mesh.triangles(), len(points)
     start, end = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
-    keys, backwards = start * count + end, end * count + start
-    order = np.argsort(keys)
-    twins = order[np.searchsorted(keys[order], backwards) % len(keys)]
-    twins[keys[twins] != backwards] = -1
+    keys, twins = start * count + end, twins_of(start, end)
 
     ends = np.stack((points[start], points[end]), axis=1)
     wanted = np.sort((numbers[joined], numbers[joined + 1]), axis=0)
@@ -59,6 +56,16 @@ def cut(walls: Floats, low: Floats, high: Floats) -> Cells:
     edge, wall = _lying_on(ends[edges], walls, lines)
     along = np.column_stack((np.concatenate((edges[edge], twins[edges[edge]])), np.tile(wall, 2)))
     return Cells(ends / _STEPS, twins, along)
+
+
+def twins_of(starts: Whole, ends: Whole) -> Whole:
+    """For each edge the one that runs the other way, or -1."""
+    keys = np.minimum(starts, ends).astype(np.int64) * len(starts) + np.maximum(starts, ends)
+    order = np.argsort(keys)
+    pairs = np.flatnonzero(np.diff(keys[order]) == 0)
+    twin = np.full(len(keys), -1)
+    twin[order[pairs]], twin[order[pairs + 1]] = order[pairs + 1], order[pairs]
+    return twin
 
 
 def _packed(points: Floats) -> NDArray[np.complex128]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lanik_qt.geometry.cells import twins_of
 from lanik_qt.geometry.space import Array, Spot
 from lanik_qt.model.plane import Point
 
@@ -30,7 +31,7 @@ class Mesh:
         self.following = following = edges - edges % 3 + (edges + 1) % 3
         before = following[following]
         vertex = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)[1]
-        twin = _twins(vertex, vertex[following])
+        twin = twins_of(vertex, vertex[following])
         twin[pace[twin] != pace] = -1
         rims = np.flatnonzero(twin < 0)
         node, last = _fans(rims, twin[before])
@@ -137,16 +138,6 @@ class Mesh:
                     edge, lx, ly = right[edge], dx, dy
             ends.append((edge, rx, ry, lx, ly))
         return View(nodes, ends)
-
-
-def _twins(starts: Array, ends: Array) -> Array:
-    """For each edge the one that runs the other way, or -1."""
-    keys = np.minimum(starts, ends).astype(np.int64) * len(starts) + np.maximum(starts, ends)
-    order = np.argsort(keys)
-    pairs = np.flatnonzero(np.diff(keys[order]) == 0)
-    twin = np.full(len(keys), -1)
-    twin[order[pairs]], twin[order[pairs + 1]] = order[pairs + 1], order[pairs]
-    return twin
 
 
 def _fans(rims: Array, turned: Array) -> tuple[Array, Array]:

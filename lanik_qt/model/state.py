@@ -96,6 +96,11 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     def aloft(self) -> bool:
         return self.elevation > self.ground
 
+    @property
+    def concealed(self) -> bool:
+        """From the players: he is hidden, or has yet to come."""
+        return bool(self.hidden or self.enters)
+
     def moved_to(self, at: Place, ground: float) -> "Fighter":
         """On his feet he follows the land. Aloft he keeps his height until it rises to him."""
         elevation = (

@@ -79,12 +79,15 @@ class MapScene(QGraphicsScene):
         self.shown.emit()
 
     def show_map(self) -> None:
-        game, survey, night = self.game, self.survey, self.game.light != "day"
-        if self.backdrop.take(survey.walls, game.light, survey.terrain.lamplight if night else ()):
+        self.show_ground(self.game, self.survey)
+        self.torches.show(glow_marks(self.survey.torchlight if self.game.light != "day" else ()))
+        self._show_notes()
+
+    def show_ground(self, game: Game, survey: MapSurvey) -> None:
+        lamplight = survey.terrain.lamplight if game.light != "day" else ()
+        if self.backdrop.take(survey.walls, game.light, lamplight):
             self.repaint_backdrop()
         self.doors.show(survey.walls.board, game.open_doors)
-        self.torches.show(glow_marks(survey.torchlight if night else ()))
-        self._show_notes()
 
     def embolden_grid(self, bold: bool) -> None:
         if (ink := BOLD_GRID if bold else FAINT_GRID) != self.backdrop.grid_ink:

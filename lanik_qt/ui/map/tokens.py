@@ -73,7 +73,7 @@ class Token:
             self.drawn = drawn
             centre(self.sprite, sprites.token(look, self.radius, ratio))
             self.sprite.setZValue(5 if look.fallen else 10)
-            self.sprite.setOpacity(0.5 if fighter.hidden or fighter.enters else 1)
+            self.sprite.setOpacity(0.5 if fighter.concealed else 1)
             self._show_state(state, ratio)
             self.pointer.setScale(self.radius)
             self.pointer.setVisible(not look.fallen)

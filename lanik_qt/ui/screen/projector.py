@@ -41,6 +41,7 @@ class Projector:
             MapScene(session),
             _Pieces(session),
         )
+        self.ground.game = replace(view.game, fighters={}, dropped=())
         self.pieces.tokens.discreet = True
         self._bright, self._dim = QImage(), QImage()
         self._lit: tuple[object, ...] = ()
@@ -51,8 +52,7 @@ class Projector:
     def show(self, view: View) -> None:
         self.view, game = view, view.game
         survey = self.surveyor.measure(game)
-        self.ground.show(replace(game, fighters={}, dropped=()), survey, ())
-        self.ground.torches.show()
+        self.ground.show_ground(game, survey)
         self.pieces.show(game, survey, ())
         self.pieces.torches.show(glow_marks([view.glow]))
         self.pieces.place_labels()
