@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.views import table_colour
-from lanik_qt.model.reports import Report, Score, signed
+from lanik_qt.model.reports import Report, Score, itemised
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 
@@ -39,7 +39,7 @@ def bulletin(history: History, public: Game, judge: Judge) -> Bulletin:
     rolls = next(filter(None, _open_rolls(history, public)), [])
     # What a roll needed would give the enemy's score away, so only the party's own is told.
     scores = [
-        f"{fighters[id].name}’s {_itemised(score)}"
+        f"{fighters[id].name}’s {itemised(_known(score))}."
         for last in rolls[-1:]
         for id, score in zip((last.actor, last.target), last.scores, strict=False)
         if id and id in own
@@ -70,7 +70,5 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
             return
 
 
-def _itemised(score: Score) -> str:
-    known = Score(score.name, tuple(part for part in score.parts if not part.secret))
-    parts = ", ".join(f"{part.name} {signed(part.value)}" for part in known.parts)
-    return f"{known.name} {known.total}: {parts or 'nothing'}."
+def _known(score: Score) -> Score:
+    return Score(score.name, tuple(part for part in score.parts if not part.secret))

@@ -37,6 +37,12 @@ def signed(value: int) -> str:
     return f"{value:+d}".replace("-", "−")
 
 
+def itemised(score: Score) -> str:
+    marks = {"book": "", "derived": " (derived)", "house": " (house)"}
+    parts = ", ".join(f"{p.name} {signed(p.value)}{marks[p.origin]}" for p in score.parts)
+    return f"{score.name} {score.total}: {parts or 'nothing'}"
+
+
 class Report(Struct, frozen=True, omit_defaults=True):
     kind: ReportKind
     text: str

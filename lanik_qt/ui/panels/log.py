@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWi
 from lanik_qt.engine.history import shared_acts
 from lanik_qt.model.commands import Revise, Roll
 from lanik_qt.model.events import Act
-from lanik_qt.model.reports import Report, Score, signed
+from lanik_qt.model.reports import Report, Score, itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.rows import Rows, write
@@ -119,6 +119,5 @@ class LogPanel(QWidget):
 
 
 def _itemised(score: Score) -> str:
-    marks = {"book": "", "derived": " (derived)", "house": " (house)"}
-    parts = ", ".join(f"{p.name} {signed(p.value)}{marks[p.origin]}" for p in score.parts)
-    return f"{score.name[:1].upper()}{score.name[1:]} {score.total}: {parts or 'nothing'}"
+    words = itemised(score)
+    return words[:1].upper() + words[1:]
