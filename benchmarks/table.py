@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -46,10 +47,7 @@ with tempfile.TemporaryDirectory() as name:
         time.sleep(0.3)
         timed(QApplication.processEvents)
         step, swing = p95(drag_steps(table)), SwingDoor(table.desk.game.board.doors[-1].id)
-        door = statistics.median(
-            timed(lambda table=table, swing=swing: table.desk.submit(swing)) for _ in range(9)
-        )
-        print(
-            f"{kind:8}{light:5} drag p95 {step:.1f} ms ({step / plain:.2f}),"
-            f" door {door:.0f} ms ({door / plain:.1f}), plain {plain:.1f} ms"
-        )
+        swings = [timed(partial(table.desk.submit, swing)) for _ in range(18)]
+        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2])
+        told = (f"{ms:.0f} ms ({ms / plain:.2f})" for ms in costs)
+        print(f"{kind:8}{light:5}", "drag p95 {}, opening {}, shutting {}".format(*told))

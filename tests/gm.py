@@ -139,14 +139,18 @@ class GM:
         else:
             self.type(str(value), into=widget)
 
+    def wait_while(self, busy):
+        for _ in range(6000):
+            QApplication.processEvents()
+            if not busy():
+                return
+            time.sleep(0.01)
+        raise AssertionError("the work never ended")
+
     def overlay(self):
         """The tactical marks, once they have been worked out."""
-        for _ in range(1000):
-            if not self.scout.busy:
-                return self.scene.tactics.marks
-            QApplication.processEvents()
-            time.sleep(0.01)
-        raise AssertionError("the overlay never came")
+        self.wait_while(lambda: self.scout.errand.busy)
+        return self.scene.tactics.marks
 
     def roll(self, *dice):
         """Answers the prompts of real dice."""

@@ -1,7 +1,7 @@
 """What the party sees now, and the ground that it remembers."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
 import shapely
@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
-from lanik_qt.geometry.vision import lit_part
-from lanik_qt.model.commands import Command, Edit, Move, Redraw
+from lanik_qt.geometry.vision import Area, lit_parts, united
+from lanik_qt.model.commands import Command, Edit, Move, Redraw, SwingDoor
 from lanik_qt.model.facts import Body
+from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path, between
 from lanik_qt.model.state import Game, Patch, among
 
-NOWHERE: BaseGeometry = shapely.Polygon()
+NOWHERE = Area(shapely.Polygon())
 # A walker looks round this often, in metres, but no more than so many times in one act.
 _PACE, _MOST_LOOKS = 1.0, 60
 
@@ -29,17 +31,28 @@ def party(game: Game) -> list[int]:
     ]
 
 
-def seen_by(viewers: Sequence[Body], game: Game, survey: MapSurvey) -> BaseGeometry:
-    """In the dark he sees what is lit, and knows what is within his reach."""
-    vision, dark = survey.terrain.vision, game.light == "dark"
-    areas = []
+def seen_by(viewers: Iterable[Body], game: Game, survey: MapSurvey) -> list[Area]:
+    """In parts that overlap. In the dark he sees what is lit, and knows what is in his reach."""
+    vision, parts = survey.terrain.vision, list[Area]()
+    lights = (*vision.lamplight, *survey.torchlight.values()) if game.light == "dark" else None
     for body in viewers:
-        if body.blind or (dark and not body.dark_sight):
-            torches = () if body.blind else survey.torchlight
-            areas += [vision.lamplit(body), *lit_part(vision.field(body), torches)]
+        if body.blind:
+            parts += vision.felt(body)
+        elif lights is None or body.dark_sight:
+            parts.append(vision.field(body))
         else:
-            areas.append(vision.field(body))
-    return shapely.union_all([part for area in areas for part in _polygons(area)])
+            parts += *vision.felt(body), *lit_parts(vision.field(body), lights)
+    return parts
+
+
+def glows(game: Game, survey: MapSurvey, within: list[Area] | None = None) -> Iterator[Mark]:
+    """The light of each torch, or as much of it as falls within these."""
+    for body, pool in survey.torchlight.items() if game.light != "day" else ():
+        parts = (
+            [pool] if within is None else [p for area in within for p in lit_parts(area, [pool])]
+        )
+        if rings := rings_of(united(parts)):
+            yield Mark("glow", (body.at,), radius=body.torch, rings=rings)
 
 
 def _polygons(area: BaseGeometry) -> Iterator[shapely.Polygon]:
@@ -63,13 +76,13 @@ class Memory:
         self._patches: tuple[Patch, ...] = ()
         self._area = NOWHERE
 
-    def area(self, patches: tuple[Patch, ...]) -> BaseGeometry:
+    def area(self, patches: tuple[Patch, ...]) -> Area:
         if patches[: len(self._patches)] != self._patches:
             self._patches, self._area = (), NOWHERE
         for shown, run in groupby(patches[len(self._patches) :], lambda patch: patch.shown):
             shapes = [shapely.Polygon(patch.rings[0], patch.rings[1:]).buffer(0) for patch in run]
-            change = shapely.union_all(shapes)
-            self._area = self._area | change if shown else self._area - change
+            known, change = self._area.shape, shapely.union_all(shapes)
+            self._area = Area(known | change if shown else known - change)
         self._patches = patches
         return self._area
 
@@ -87,8 +100,14 @@ class Memory:
         looks = list(_looks(command, before, there, survey, surveyor))
         if not looks:
             return after
-        whole = shapely.box(0, 0, *before.board.size)
-        new = (seen_by(looks, before, survey) & whole) - self.area(before.patches)
+        lost, known = seen_by(looks, before, survey), self.area(before.patches).shape
+        if isinstance(command, SwingDoor):
+            still = set(seen_by(looks, there, surveyor.measure(there)))
+            lost = [part for part in lost if part not in still]
+        lost = [part for part in lost if not known.covers(part.shape)]
+        if not (new := united(lost) & shapely.box(0, 0, *before.board.size)).area:
+            return after
+        new -= known
         # The margin closes the hairlines between one patch and the next.
         slight = new.buffer(-0.005).buffer(0.03, join_style="mitre", mitre_limit=1.5).simplify(0.01)
         there = replace(there, patches=before.patches + patches_of(slight))
@@ -102,7 +121,7 @@ def _outlook(body: Body) -> tuple[object, ...]:
 def _looks(
     command: Command, before: Game, after: Game, survey: MapSurvey, surveyor: Surveyor
 ) -> Iterable[Body]:
-    changed = (before.open_doors, before.light) != (after.open_doors, after.light)
+    changed = before.light != after.light or not before.open_doors <= after.open_doors
     paths = command.paths if isinstance(command, Move) else {}
     for id in party(before):
         body, now = survey.bodies[id], after.fighters.get(id)

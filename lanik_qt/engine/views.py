@@ -1,7 +1,7 @@
 """What players may see."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,13 @@ import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
-from lanik_qt.engine.fog import NOWHERE, Memory, party, seen_by
+from lanik_qt.engine.fog import NOWHERE, Memory, glows, party, seen_by
+from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.geometry.vision import Area, united
 from lanik_qt.model.board import Board, Wall, WallKind
 from lanik_qt.model.facts import Body
+from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Fighter, Game, among
 
@@ -22,12 +25,27 @@ _SHOWING = 0.7
 
 class View(NamedTuple):
     game: Game  # with no secret in it but the ground under the fog
-    seen: BaseGeometry | None  # None where there is no fog
-    remembered: BaseGeometry
-    glow: BaseGeometry  # of carried lights
+    seen: Sequence[Area] | None  # in parts that overlap; None where there is no fog
+    remembered: Area
+    glows: Sequence[Mark]  # of carried lights
+
+    @property
+    def known(self) -> BaseGeometry | None:
+        return None if self.seen is None else united([*self.seen, self.remembered])
 
     def knows(self, shape: BaseGeometry) -> bool:
-        return self.seen is None or (self.seen | self.remembered).buffer(0.05).covers(shape)
+        return (known := self.known) is None or known.buffer(0.05).covers(shape)
+
+    def fenced(self) -> Game:
+        """With a wall around the known ground, so that no way that is found leads off it."""
+        if (known := self.known) is None:
+            return self.game
+        board, known = self.game.board, known.buffer(0.05, 1).simplify(0.02)
+        shapely.prepare(known)
+        walls = [wall for wall in board.walls if known.intersects(shapely.LineString(wall.points))]
+        last = max((wall.id for wall in board.walls), default=0)
+        walls += (Wall(id, ring) for id, ring in enumerate(rings_of(known), last + 1))
+        return replace(self.game, board=replace(board, walls=tuple(walls)))
 
 
 class Onlooker:
@@ -42,22 +60,22 @@ class Onlooker:
         """Through the eyes of one of the party, or else of all."""
         own, bodies = party(game), survey.bodies
         shown = [id for id, one in game.fighters.items() if not one.concealed]
-        seen, remembered = None, NOWHERE
-        glow = shapely.union_all(survey.torchlight if game.light != "day" else [])
+        seen, fields, remembered, vision = None, None, NOWHERE, survey.terrain.vision
         if game.fog != "off":
-            seen, viewers = self._memory.area(game.patches), []
+            seen = fields = [self._memory.area(game.patches)]
+            viewers = []
             if game.fog == "sight":
                 viewers = [bodies[id] for id in own if id == eyes or eyes not in own]
                 viewers = [body for body in viewers if not body.fallen] or viewers
-                seen, remembered = seen_by(viewers, game, survey), seen
+                seen, remembered = seen_by(viewers, game, survey), seen[0]
+                fields = [vision.field(body) for body in viewers if not body.blind]
             others = [bodies[id] for id in shown if id not in own]
             kept = {*own, *_in_sight(others, seen, viewers, game, survey)}
-            shown, glow = [id for id in shown if id in kept], glow & seen
-        dropped = [t for t in game.dropped if seen is None or shapely.intersects_xy(seen, *t.at)]
+            shown = [id for id in shown if id in kept]
+        dropped = [thing for thing in game.dropped if _touches(seen, shapely.Point(thing.at), 0)]
         # Out of their sight a door is drawn shut, or they would know when someone opens it.
         doors = [survey.walls.walls[id] for id in game.open_doors]
-        if seen is not None:
-            doors = [door for door in doors if seen.dwithin(shapely.LineString(door.points), 0.05)]
+        doors = [door for door in doors if _touches(seen, shapely.LineString(door.points), 0.05)]
         found = frozenset(door.id for door in doors if door.secret)
         if (game.board, found) != self._source:
             self._source, self._board = (game.board, found), public_board(game.board, found)
@@ -78,7 +96,11 @@ class Onlooker:
             neutral=game.neutral,
             dropped=tuple(dropped),
         )
-        return View(public, seen, remembered, glow)
+        return View(public, seen, remembered, list(glows(game, survey, fields)))
+
+
+def _touches(seen: Sequence[Area] | None, shape: BaseGeometry, within: float) -> bool:
+    return seen is None or any(part.shape.dwithin(shape, within) for part in seen)
 
 
 def _plain(fighter: Fighter) -> Fighter:
@@ -105,17 +127,20 @@ def table_colour(game: Game, side: str) -> int:
 
 
 def _in_sight(
-    others: list[Body], seen: BaseGeometry, viewers: list[Body], game: Game, survey: MapSurvey
+    others: list[Body], seen: Sequence[Area], viewers: list[Body], game: Game, survey: MapSurvey
 ) -> Iterable[int]:
-    if not others:
+    if not (others and seen):
         return
-    places = shapely.points([body.at for body in others])
-    shapely.prepare(seen)
-    near = np.asarray(shapely.dwithin(seen, places, max(body.radius for body in others))).tolist()
+    places = np.asarray(shapely.points([body.at for body in others]))
+    shapes, widest = [part.shape for part in seen], max(body.radius for body in others)
+    showing = set()
+    for part, n in shapely.STRtree(places).query(shapes, "dwithin", widest).T.tolist():
+        if n not in showing and _shows(others[n], places[n], shapes[part], survey):
+            showing.add(n)
     vision, sighted = survey.terrain.vision, [body for body in viewers if not body.blind]
     lowest = min(map(vision.eye, sighted), default=0)
-    for body, place, is_near in zip(others, np.asarray(places), near, strict=True):
-        if (is_near and _shows(body, place, seen, survey)) or (
+    for n, body in enumerate(others):
+        if n in showing or (
             vision.may_show(body, lowest)
             and any(
                 vision.shows_above(viewer, body)

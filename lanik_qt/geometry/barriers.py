@@ -1,7 +1,8 @@
 """A map's walls as straight pieces, indexed for quick questions."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -45,8 +46,9 @@ class WallIndex:
         self.pieces += [Piece(a, b, top, "ledge", 0, drop) for a, b, top, drop in land.ledges()]
         ends = np.array([(*p.a, *p.b) for p in self.pieces], dtype=float).reshape(-1, 2, 2)
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
+        self.near = lru_cache(maxsize=4096)(self._near)
 
-    def near(self, a: Point, b: Point, within: float) -> list[Piece]:
+    def _near(self, a: Point, b: Point, within: float) -> Sequence[Piece]:
         """The pieces that come this close to the segment from `a` to `b`."""
         if not self.pieces:
             return []
@@ -55,6 +57,9 @@ class WallIndex:
 
     def inside(self, low: Point, high: Point) -> list[Piece]:
         return self._pick(self._tree.query(shapely.box(*low, *high)).tolist())
+
+    def count(self, low: Point, high: Point) -> int:
+        return len(self._tree.query(shapely.box(*low, *high)))
 
     def _pick(self, found: list[int]) -> list[Piece]:
         return [self.pieces[index] for index in sorted(found)]

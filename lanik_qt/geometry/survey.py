@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 
 from msgspec.structs import replace
-from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry import breach, reach
 from lanik_qt.geometry.areas import inside
@@ -15,10 +15,9 @@ from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
-from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import shelter, walls_around
-from lanik_qt.geometry.vision import Vision
+from lanik_qt.geometry.vision import Area, Vision
 from lanik_qt.model.board import Board, Dent, Template
 from lanik_qt.model.facts import (
     Body,
@@ -32,7 +31,7 @@ from lanik_qt.model.facts import (
     Shelter,
     WallSpot,
 )
-from lanik_qt.model.plane import SLACK, Path, Point, across, ahead, bearing, cut_at, toward
+from lanik_qt.model.plane import SLACK, Path, Point, Segment, across, ahead, bearing, cut_at, toward
 from lanik_qt.model.state import House
 
 # When more bodies than this have changed, measuring afresh beats working out what still holds.
@@ -62,10 +61,13 @@ class Terrain:
             lambda point: any(vision.lights(lamp.at, lamp.radius, point) for lamp in lamps)
         )
 
-    @cached_property
-    def lamplight(self) -> tuple[Path, ...]:
-        """The edges of all that the lamps light, for drawing."""
-        return rings_of(self.vision.lamplight)
+    def swung_since(self, earlier: "Terrain") -> list[Segment] | None:
+        """The doors that differ, or None if more than doors do."""
+        index, was = self.barriers.index, earlier.barriers
+        if index is not was.index or self.house != earlier.house:
+            return None
+        doors = self.barriers.open_doors ^ was.open_doors
+        return [leg for id in doors for leg in pairwise(index.walls[id].points)]
 
 
 class MapSurvey:
@@ -77,11 +79,19 @@ class MapSurvey:
         self.bodies, self.terrain = bodies, terrain
         self._barriers, self._house = terrain.barriers, terrain.house
         self.walls, self.crowd = terrain.barriers.index, Crowd(bodies.values())
-        if earlier and earlier.terrain is not terrain:
+        swung = (
+            terrain.swung_since(earlier.terrain)
+            if earlier and earlier.terrain is not terrain
+            else []
+        )
+        if swung is None:
             earlier = None
         before = earlier.bodies if earlier else {}
         changed = {id for id, body in bodies.items() if before.get(id) != body}
         changed |= before.keys() - bodies.keys()
+        for door in swung or ():
+            within = self.crowd.longest_reach + self.crowd.widest
+            changed |= {body.id for body in self.crowd.near(*door, within)}
         self._screened: dict[tuple[int, int], bool] = {}
         if earlier and len(changed) <= _FEW:
             stirred = self.around(
@@ -93,8 +103,12 @@ class MapSurvey:
         self.contacts: reach.Contacts = reach.contacts(
             self.crowd, self._barriers, self._house, known, changed
         )
-        if earlier and not any(
-            id in some and some[id].forms_line for id in changed for some in (before, bodies)
+        if (
+            earlier
+            and not swung
+            and not any(
+                id in some and some[id].forms_line for id in changed for some in (before, bodies)
+            )
         ):
             self._rows: tuple[Line, ...] = earlier._rows
         else:
@@ -226,8 +240,8 @@ class MapSurvey:
         return [body for body in self.bodies.values() if body.torch]
 
     @property
-    def torchlight(self) -> list[BaseGeometry]:
-        return [self.terrain.vision.pool(body.at, body.torch) for body in self._bearers]
+    def torchlight(self) -> dict[Body, Area]:
+        return {body: self.terrain.vision.pool(body.at, body.torch) for body in self._bearers}
 
     def wall_at(self, point: Point, within: float) -> WallSpot | None:
         return breach.wall_at(point, within, self._barriers)

@@ -1,9 +1,11 @@
 """What light falls on, and what a fighter sees."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -17,32 +19,82 @@ from lanik_qt.model.plane import SLACK, Point, bearing
 _FLAME = 1.8
 # One whose head is this far above the viewer's eye may show over what hides the ground.
 _TOWERING = 0.4
-_sight_of = lru_cache(maxsize=2)(Sight)
 
 
-@lru_cache(maxsize=2)
-def _pools_of(index: WallIndex) -> Callable[[Point, float, float, frozenset[int]], BaseGeometry]:
-    """Kept from one door to the next, as most doors are far from most lights."""
+class Area:
+    """A shape that is the same object while it does not change, so work on it can be kept."""
 
-    @lru_cache(maxsize=512)
-    def pool(at: Point, flame: float, radius: float, clear: frozenset[int]) -> BaseGeometry:
-        seen = _sight_of(index).seen_from(at, flame, clear, radius)
-        return seen & shapely.Point(at).buffer(radius, 12)
+    def __init__(self, shape: BaseGeometry, earlier: "Area | None" = None) -> None:
+        self.shape, self.earlier = shape, earlier  # as it was before a door swung
+        self.change = changed(earlier, self) if earlier else shape
+        shapely.prepare(shape)
+        if earlier:
+            earlier.earlier = None
 
-    return pool
+
+def changed(before: Area, after: Area) -> BaseGeometry:
+    """A convex shape around all in which the two differ."""
+
+    def edges(area: Area) -> set[tuple[complex, complex]]:
+        return set(pairwise(shapely.get_coordinates(area.shape).view(complex).ravel().tolist()))
+
+    ends = np.array(list(edges(before) ^ edges(after)), complex).view(float).reshape(-1, 2)
+    return shapely.LineString(ends).convex_hull
 
 
-def lit_part(field: BaseGeometry, pools: Iterable[BaseGeometry]) -> list[BaseGeometry]:
-    shapely.prepare(field)
-    return [field & pool for pool in pools if field.intersects(pool)]
+def united(areas: Iterable[Area]) -> BaseGeometry:
+    return shapely.union_all([area.shape for area in areas])
+
+
+@lru_cache(maxsize=1024)
+def _overlap(field: Area, pool: Area) -> Area | None:
+    if not field.shape.intersects(pool.shape):
+        return None
+    if field.earlier and not pool.shape.intersects(field.change):
+        return _overlap(field.earlier, pool)
+    if pool.earlier and not field.shape.intersects(pool.change):
+        return _overlap(field, pool.earlier)
+    parts = shapely.get_parts(field.shape & pool.shape)
+    return Area(shapely.MultiPolygon([part for part in parts if part.area]))
+
+
+def lit_parts(field: Area, pools: Iterable[Area]) -> list[Area]:
+    return [part for pool in pools if (part := _overlap(field, pool))]
+
+
+@lru_cache(maxsize=64)
+def _disc(at: Point, radius: float) -> Area:
+    return Area(shapely.Point(at).buffer(radius, 12))
+
+
+class _Outlooks:
+    """What was last seen from each place on a map. A door changes only those that touch it."""
+
+    def __init__(self, index: WallIndex) -> None:
+        self._walls, self._sight = index.walls, Sight(index)
+        self._last = lru_cache(maxsize=512)(lambda *place: list[tuple[frozenset[int], Area]]())
+
+    def seen(self, at: Point, eye: float, clear: frozenset[int], within: float) -> Area:
+        last = self._last(at, eye, within)
+        if last and not any(self._touches(last[0][1], id) for id in last[0][0] ^ clear):
+            area = last[0][1]
+        else:
+            seen = self._sight.seen_from(at, eye, clear, within)
+            shape = seen if within == math.inf else seen & _disc(at, within).shape
+            area = Area(shape, last[0][1] if last else None)
+        last[:] = [(clear, area)]
+        return area
+
+    def _touches(self, area: Area, wall: int) -> bool:
+        return area.shape.dwithin(shapely.LineString(self._walls[wall].points), SLACK)
+
+
+_outlooks_of = lru_cache(maxsize=2)(_Outlooks)
 
 
 class Vision:
     def __init__(self, barriers: Barriers, eye_share: float) -> None:
         self._barriers, self._index, self._eye_share = barriers, barriers.index, eye_share
-        self.field = lru_cache(maxsize=512)(self._field)
-        self.lamplit = lru_cache(maxsize=512)(self._lamplit)
-        self.pool = lru_cache(maxsize=512)(self._pool)
 
     def _flame(self, at: Point) -> float:
         return self._index.land.height(at) + _FLAME
@@ -57,24 +109,18 @@ class Vision:
         walls = self._index.board.walls
         return self._barriers.open_doors | {w.id for w in walls if w.kind not in ("wall", "door")}
 
-    def _pool(self, at: Point, radius: float) -> BaseGeometry:
-        near = {piece.wall for piece in self._index.near(at, at, radius)}
-        flame, clear = self._flame(at) - SLACK, self._clear_to_light & near
-        return _pools_of(self._index)(at, flame, radius, clear)
+    def pool(self, at: Point, radius: float) -> Area:
+        flame = self._flame(at) - SLACK
+        return _outlooks_of(self._index).seen(at, flame, self._clear_to_light, radius)
 
     @cached_property
-    def lamplight(self) -> BaseGeometry:
-        return shapely.union_all(self._pools)
+    def lamplight(self) -> tuple[Area, ...]:
+        """One pool for each lamp."""
+        return tuple(self.pool(lamp.at, lamp.radius) for lamp in self._index.board.lamps)
 
-    @cached_property
-    def _pools(self) -> list[BaseGeometry]:
-        return [self.pool(lamp.at, lamp.radius) for lamp in self._index.board.lamps]
-
-    def _lamplit(self, body: Body) -> BaseGeometry:
-        """What he sees in the dark without a torch: what lamps light, and what he can touch."""
-        near = shapely.Point(body.at).buffer(max(body.reach, body.width), 6)
-        pools = [near] if body.blind else [near, *self._pools]
-        return shapely.union_all(lit_part(self.field(body), pools))
+    def felt(self, body: Body) -> list[Area]:
+        """What he knows of without seeing it."""
+        return lit_parts(self.field(body), [_disc(body.at, max(body.reach, body.width))])
 
     @cached_property
     def _slits(self) -> list[Piece]:
@@ -83,11 +129,11 @@ class Vision:
     def eye(self, body: Body) -> float:
         return body.elevation + body.posture_height * self._eye_share
 
-    def _field(self, body: Body) -> BaseGeometry:
+    def field(self, body: Body) -> Area:
         """All that he would see by day."""
         slits = {piece.wall for piece in self._slits if looks_through(body, piece)}
         clear = self._barriers.open_doors | slits
-        return _sight_of(self._index).seen_from(body.at, self.eye(body), clear)
+        return _outlooks_of(self._index).seen(body.at, self.eye(body), clear, math.inf)
 
     def may_show(self, body: Body, eye: float) -> bool:
         towers = body.elevation + body.posture_height >= eye + _TOWERING

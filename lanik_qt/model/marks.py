@@ -23,7 +23,7 @@ Shape = Literal[
     "veil",
     "glow",
 ]
-Tone = Literal["plain", "faint", "good", "warn", "bad", "guard", "dark", "fire"]
+Tone = Literal["plain", "faint", "good", "warn", "bad", "guard", "dark"]
 
 
 class Mark(Struct, frozen=True, cache_hash=True):

@@ -1,6 +1,6 @@
 """Draws a game to an image, as the window would."""
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize
+from PySide6.QtCore import QMarginsF, QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from lanik_qt.engine.session import Session
@@ -28,8 +28,10 @@ def draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
     return image
 
 
-def paint_scene(scene: MapScene, image: QImage, area: QRectF) -> None:
+def paint_scene(scene: MapScene, image: QImage, area: QRectF, only: QRect | None = None) -> None:
     with QPainter(image) as painter:
+        if only:
+            painter.setClipRect(only)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # Qt takes a label's offset in pixels for metres when it decides what is in view.
         wide = QMarginsF(_LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET)

@@ -19,20 +19,53 @@ OVERLAYS = {
 _CALM_MS = 150
 
 
-class Scout(QObject):
+Job = Callable[[], Iterable[Mark]]
+
+
+class Errand(QObject):
+    """Finds marks once the GM pauses. Only the latest request is answered."""
+
+    done = Signal(list)
     _found = Signal(int, object)
 
-    def __init__(self, presenter: Presenter) -> None:
-        super().__init__(presenter)
-        self._desk, self._layer = presenter.desk, presenter.scene.tactics
-        self._drawn = presenter.scene.shown
-        self.shown = {"reach"}
-        self._archer: int | None = None
-        self._asked, self.busy = 0, False
+    def __init__(self, jobs: Callable[[], Iterable[Job]], parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs, self._asked, self.busy = jobs, 0, False
         self._calm = QTimer(self)
         self._calm.setSingleShot(True)
         self._calm.timeout.connect(self._start)
-        self._found.connect(self._show)
+        self._found.connect(self._answer)
+
+    def call_off(self) -> None:
+        self._asked, self.busy = self._asked + 1, False
+        self._calm.stop()
+
+    def ask(self) -> None:
+        self._asked, self.busy = self._asked + 1, True
+        self._calm.start(_CALM_MS)
+
+    def _start(self) -> None:
+        threading.Thread(target=self._work, args=(self._asked, self._jobs())).start()
+
+    def _work(self, asked: int, jobs: Iterable[Job]) -> None:
+        marks = [mark for job in jobs if asked == self._asked for mark in job()]
+        with suppress(RuntimeError):  # the game was closed in the meantime
+            self._found.emit(asked, marks)
+
+    def _answer(self, asked: int, marks: list[Mark]) -> None:
+        if asked == self._asked:
+            self.busy = False
+            self.done.emit(marks)
+
+
+class Scout(QObject):
+    def __init__(self, presenter: Presenter) -> None:
+        super().__init__(presenter)
+        self._desk, self._layer = presenter.desk, presenter.scene.tactics
+        self.shown = {"reach"}
+        self._archer: int | None = None
+        self.errand = Errand(self._jobs, self)
+        self.errand.done.connect(self._layer.show)
         self._desk.changed.connect(self.refresh)
         self._desk.selected.connect(self.refresh)
         presenter.drag_began.connect(self._clear)
@@ -50,32 +83,18 @@ class Scout(QObject):
         self.refresh()
 
     def _clear(self) -> None:
-        self._asked, self.busy = self._asked + 1, False
-        self._calm.stop()
-        if self._layer.marks:
-            self._layer.show()
-            self._drawn.emit()
+        self.errand.call_off()
+        self._layer.show()
 
     def refresh(self) -> None:
         self._clear()
         if self.shown and self._desk.actor is not None:
-            self.busy = True
-            self._calm.start(_CALM_MS)
+            self.errand.ask()
 
-    def _start(self) -> None:
+    def _jobs(self) -> Iterable[Job]:
         from lanik_qt.engine.tactics import overlays
 
-        if self._desk.actor is not None:
-            jobs = overlays(self._desk.session, self._desk.actor, self.shown, self._archer)
-            threading.Thread(target=self._work, args=(self._asked, jobs)).start()
-
-    def _work(self, asked: int, jobs: Iterable[Callable[[], Iterable[Mark]]]) -> None:
-        marks = [mark for job in jobs if asked == self._asked for mark in job()]
-        with suppress(RuntimeError):  # the game was closed in the meantime
-            self._found.emit(asked, marks)
-
-    def _show(self, asked: int, marks: list[Mark]) -> None:
-        if asked == self._asked:
-            self.busy = False
-            self._layer.show(marks)
-            self._drawn.emit()
+        actor = self._desk.actor
+        return (
+            () if actor is None else overlays(self._desk.session, actor, self.shown, self._archer)
+        )

@@ -42,7 +42,6 @@ TONES: dict[Tone, str] = {
     "bad": "#ff7b6b",
     "guard": "#8fd0ff",
     "dark": "#05060f",
-    "fire": "#ffb877",
 }
 # Sides differ by their tokens' rims too, for those who cannot tell these apart.
 SIDES = ("#2472b8", "#c8481c", "#1d8a6a", "#9a4f9e", "#a8861a", "#5b6572")

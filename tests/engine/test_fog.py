@@ -1,6 +1,8 @@
 """What the party sees and remembers, and what the table is told."""
 
 import math
+import random
+from contextlib import suppress
 
 import pytest
 import shapely
@@ -8,11 +10,13 @@ import shapely
 from arena import SPACE, A, Arena, B, hero, orc, wall
 from lanik_qt.engine.bulletin import bulletin
 from lanik_qt.engine.fog import patches_of
+from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.files.saves import read_game, save_game
-from lanik_qt.geometry.vision import room_at
+from lanik_qt.geometry.vision import room_at, united
 from lanik_qt.model import commands as c
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Modifier
 
 # Two rooms of 10 × 10 m, with a door between them.
@@ -35,24 +39,27 @@ def names(arena, eyes=None):
 
 def test_a_door_shows_a_wedge_of_the_next_room_and_undo_takes_it_back():
     arena = rooms(hero("H", 5, 5), orc("Ahead", 15, 5), orc("Aside", 12, 1))
-    assert (view(arena).seen.area, names(arena)) == (pytest.approx(100), ["H"])
+    assert (united(view(arena).seen).area, names(arena)) == (pytest.approx(100), ["H"])
     arena.submit(c.SwingDoor(DOOR))
     # The wedge is 2 m wide at the door, 5 m off, and so 6 m wide at the far wall.
-    assert (view(arena).seen.area, names(arena)) == (pytest.approx(140), ["H", "Ahead"])
+    assert (united(view(arena).seen).area, names(arena)) == (pytest.approx(140), ["H", "Ahead"])
     arena.submit(c.SwingDoor(DOOR))
-    assert (view(arena).remembered.area, names(arena)) == (pytest.approx(140, abs=2), ["H"])
+    assert (view(arena).remembered.shape.area, names(arena)) == (pytest.approx(140, abs=2), ["H"])
     arena.undo()
     arena.undo()
-    assert view(arena).remembered.is_empty
+    assert view(arena).remembered.shape.is_empty
 
 
 def test_what_he_sees_on_the_way_is_remembered_and_saved_but_not_when_he_is_carried(tmp_path):
     arena = rooms(hero("H", 9, 1), walls=[*ROOMS[:2], ROOMS[3]])
     arena.submit(c.Move({1: ((9, 1), (9, 9))}, lifted=True))
-    assert view(arena).remembered.is_empty
+    assert view(arena).remembered.shape.is_empty
     arena.submit(c.Move({1: ((9, 9), (9, 1))}))
     ahead = shapely.Point(19, 5)
-    assert (view(arena).seen.covers(ahead), view(arena).remembered.covers(ahead)) == (False, True)
+    assert (united(view(arena).seen).covers(ahead), view(arena).remembered.shape.covers(ahead)) == (
+        False,
+        True,
+    )
     save_game(arena.history, tmp_path / "g.lanik")
     assert read_game(tmp_path / "g.lanik").history.game == arena.game
 
@@ -91,7 +98,7 @@ def test_in_the_dark_he_sees_by_lamp_torch_or_his_own_gift():
     assert (seen(), seen({"torch": 4}), seen({"torch": 7, "blind": True})) == (False,) * 3
     assert seen({"torch": 7}) and seen({"dark_sight": True}) and seen(other={"torch": 2})
     alone = rooms(hero("H", 5, 5, torch=4), light="dark")
-    assert view(alone).seen.area == pytest.approx(math.pi * 16, rel=0.01)
+    assert united(view(alone).seen).area == pytest.approx(math.pi * 16, rel=0.01)
 
 
 def test_a_torch_lifts_the_darkness_from_whom_it_lights_but_not_through_a_wall():
@@ -107,9 +114,9 @@ def test_by_hand_a_room_is_revealed_and_covered_whoever_stands_where():
     arena = rooms(hero("H", 5, 5), orc("O", 15, 5), fog="by hand")
     room = room_at(arena.survey.walls, (12, 2))
     arena.submit(c.Reveal(patches_of(room)))
-    assert (view(arena).seen.bounds, names(arena)) == ((10, 0, 20, 10), ["H", "O"])
+    assert (united(view(arena).seen).bounds, names(arena)) == ((10, 0, 20, 10), ["H", "O"])
     arena.submit(c.Reveal(patches_of(shapely.box(13, 0, 20, 10), shown=False)))
-    assert (view(arena).seen.area, names(arena)) == (30, ["H"])
+    assert (united(view(arena).seen).area, names(arena)) == (30, ["H"])
 
 
 def told(arena):
@@ -153,4 +160,29 @@ def test_what_a_scout_saw_is_remembered_when_he_falls():
     arena = rooms(hero("H", 5, 5), hero("Scout", 15, 5, health=1), orc("O", 16.2, 5))
     arena.roll(SPACE, 1, 6, 20)
     arena.submit(c.Revise((3, 0), 30))
-    assert view(arena).remembered.covers(shapely.box(11, 1, 19, 9))
+    assert view(arena).remembered.shape.covers(shapely.box(11, 1, 19, 9))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sight_kept_from_door_to_door_equals_a_fresh_look(seed):
+    dice = random.Random(seed)
+
+    def place():
+        return [round(dice.uniform(1, 19), 2), round(dice.uniform(1, 19), 2)]
+
+    arena = Arena(
+        *(hero(f"H{n}", *place(), torch=4 * (n == 0)) for n in range(3)),
+        *(orc(f"O{n}", *place()) for n in range(30)),
+        walls=[wall(place(), place(), kind="door") for _ in range(6)],
+        lights=[{"at": place(), "radius": 6} for _ in range(5)],
+        light="dark",
+        size=[20, 20],
+    )
+    for _ in range(12):
+        before = united(view(arena).seen)
+        with suppress(BadInput):  # someone stands in the doorway
+            arena.submit(c.SwingDoor(dice.choice(arena.game.board.doors).id))
+        kept, fresh = view(arena), Session(arena.history)
+        assert (united(kept.seen) ^ united(view(fresh).seen)).area < 1e-6
+        assert (before & shapely.box(0, 0, 20, 20)).difference(kept.known).area < 0.1
+        assert arena.survey.contacts == fresh.survey.contacts

@@ -3,6 +3,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 import tomli_w
 from PySide6.QtCore import QEvent, QPoint, QRectF
@@ -48,6 +49,12 @@ def picture(gm):
     return gm.players.display.grab().toImage()
 
 
+def unlike(first, second):
+    """How many pixels differ by more than rounding."""
+    a, b = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (first, second))
+    return (abs(a - b).reshape(-1, 4).max(axis=1) > 8).sum()
+
+
 def pixel(gm, at):
     display = gm.players.display
     area = display.frame(gm.game.board)
@@ -71,7 +78,39 @@ def test_a_door_opens_the_view_and_undo_closes_it(gm):
     gm.click((10, 5))
     assert shows(gm, (18, 5))
     gm.key("Z", keys=CTRL)
-    assert picture(gm) == before
+    assert unlike(picture(gm), before) == 0
+
+
+def test_what_doors_and_drags_repaint_in_the_dark_is_what_a_whole_repaint_gives(gm, tmp_path):
+    lamps = [{"at": [8, 3], "radius": 9}, {"at": [13, 6], "radius": 6}]
+    doors = [wall((14, 0), (14, 10), kind="door")]
+    party = hero("H", 5, 5), hero("T", 3, 8, torch=4), hero("Far", 17, 2)
+    gm.open(scenario(tmp_path / "d.toml", *party, walls=doors, lights=lamps, light="dark"))
+    for act in ((10, 5), (14, 2), ("T", (7, 6)), (10, 5), ("H", (2, 2)), (14, 2), (10, 5)):
+        gm.drag(*act) if isinstance(act[0], str) else gm.click(act)
+        patched = picture(gm), gm.view.grab().toImage()
+        gm.players.feed.projector = None
+        gm.scene.repaint_backdrop()
+        whole = picture(gm), gm.view.grab().toImage()
+        assert max(map(unlike, patched, whole)) < 30
+    assert len(gm.desk.session.history.acts) == 7
+
+
+def test_a_heros_reach_does_not_tell_of_a_way_through_the_fog(gm, tmp_path):
+    screens = []
+    # He sees through a window. Whether he could walk round to there is a secret.
+    for secret in ([], [wall((4, 7.8), (4, 10))]):
+        walls = [wall((4, 0), (4, 4)), wall((4, 4), (4, 6), kind="window"), *secret]
+        walls += [wall((4, 6), (4, 7), (1.5, 7))]
+        gm.open(scenario(tmp_path / "w.toml", hero("H", 3, 5), walls=walls))
+        gm.click("H")
+        gm.players.display.adjust("reach", False)
+        plain = picture(gm)
+        gm.players.display.adjust("reach", True)
+        gm.wait_while(lambda: gm.players.feed.reach.busy)
+        screens.append(picture(gm))
+        assert screens[-1] != plain
+    assert screens[0] == screens[1]
 
 
 def test_carrying_a_hero_over_the_walls_reveals_nothing(gm):
@@ -201,6 +240,7 @@ def with_secrets(path, seed, light):
             *some(lambda n: wall(place(10), place(10), kind=dice.choice(["wall", "door"]))),
         ],
         notes=some(lambda n: {"at": list(place(0)), "text": "A trap"}),
+        lights=[{"at": [5, 5], "radius": 9}, *some(lambda n: {"at": place(10), "radius": 9})],
         light=light,
     )
 

@@ -1,28 +1,30 @@
 """Paints all that stays still: ground or picture, grid and walls."""
 
 import math
+from collections.abc import Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-    QPainterPath,
-    QRadialGradient,
-)
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from lanik_qt.geometry.barriers import WallIndex
-from lanik_qt.model.plane import Path
+from lanik_qt.geometry.vision import Area
+from lanik_qt.model.plane import Segment
 from lanik_qt.model.state import Light
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.floors import ground_brush, paint_floors
+from lanik_qt.ui.map.night import paint_night, relit
 from lanik_qt.ui.map.notes import paint_labels
 from lanik_qt.ui.map.pictures import Mipmap
-from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
+from lanik_qt.ui.map.shapes import faded, pen
 from lanik_qt.ui.map.walls import Masonry
 
 # A colour, its opacity and a width in pixels.
 FAINT_GRID, BOLD_GRID, PRINTED_GRID = ("#fff", 0.11, 1), ("#ff2ea6", 0.85, 1), ("#000", 0.7, 2)
-_NIGHT: dict[Light, float] = {"day": 0, "moonlight": 0.28, "starlight": 0.42, "dark": 0.55}
+
+
+def _corners(box: QRectF) -> Segment:
+    """With room for the thickness of a wall."""
+    return (box.left() - 1, box.top() - 1), (box.right() + 1, box.bottom() + 1)
 
 
 class Backdrop:
@@ -31,24 +33,29 @@ class Backdrop:
         self.picture: Mipmap | None = None
         self.grid, self.grid_ink = True, FAINT_GRID
         self.light: Light = "day"
-        self._lamplight: tuple[Path, ...] = ()
+        self.unlit = 0.0  # how far lamplight keeps from a wall
+        self._pools: Sequence[Area] = ()
 
     def _adopt(self, walls: WallIndex) -> None:
         self.walls, self.board = walls, walls.board
         self.area, self.masonry = QRectF(0, 0, *self.board.size), Masonry(self.board)
 
-    def take(self, walls: WallIndex, light: Light, lamplight: tuple[Path, ...]) -> bool:
-        """Returns whether that changes the picture."""
-        if walls is self.walls and light == self.light and lamplight is self._lamplight:
-            return False
+    def take(self, walls: WallIndex, light: Light, pools: Sequence[Area]) -> QRectF | None:
+        """Returns where that changes the picture. None is everywhere."""
+        was, self._pools = self._pools, pools
+        if walls is self.walls and light == self.light:
+            return relit(was, pools)
         if walls is not self.walls:
             self._adopt(walls)
-        self.light, self._lamplight = light, lamplight
-        return True
+        self.light = light
+        return None
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:
         zoom = painter.worldTransform().m11()
         sharp = zoom * painter.device().devicePixelRatioF()
+        whole = painter.worldTransform().inverted()[0].mapRect(QRectF(painter.viewport()))
+        if painter.hasClipping():
+            exposed = exposed.intersected(painter.clipBoundingRect())
         painter.save()
         painter.fillRect(exposed, QColor(theme.VOID))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -65,37 +72,13 @@ class Backdrop:
         if self.grid:
             self._grid(painter, shown, zoom)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        around = exposed.adjusted(-1, -1, 1, 1)
-        pieces = self.walls.inside((around.left(), around.top()), (around.right(), around.bottom()))
-        self.masonry.paint(painter, pieces, zoom)
-        if _NIGHT[self.light]:
-            self._night(painter, shown)
+        pieces = self.walls.inside(*_corners(exposed))
+        self.masonry.paint(painter, pieces, zoom, self.walls.count(*_corners(whole)))
+        if self.light != "day":
+            lamps = zip(self.board.lamps, self._pools, strict=False)
+            paint_night(painter, shown.intersected(exposed), self.light, lamps, self.unlit)
         painter.restore()
         paint_labels(painter, self.board, exposed, zoom)
-
-    def _night(self, painter: QPainter, shown: QRectF) -> None:
-        lit, dark = QPainterPath(), QPainterPath()
-        for ring in self._lamplight:
-            lit.addPolygon(polygon(ring))
-        dark.addRect(shown)
-        dark.addPath(lit)
-        painter.setClipRect(shown, Qt.ClipOperation.IntersectClip)
-        painter.fillPath(dark, faded("#060b26", _NIGHT[self.light]))
-        painter.setClipPath(lit, Qt.ClipOperation.IntersectClip)
-        painter.setPen(NO_PEN)
-        for lamp in self.board.lamps if self._lamplight else ():
-            glow = QRadialGradient(QPointF(*lamp.at), lamp.radius)
-            flame = min(0.5, 0.35 / max(lamp.radius, 0.01))
-            shades = (
-                (0.0, "#fff3c4", 1),
-                (flame, "#ff9a3c", 0.55),
-                (flame * 1.9, lamp.colour, 0.26),
-            )
-            glow.setStops(
-                [*((at, faded(c, a)) for at, c, a in shades), (1.0, faded("#2a1c20", 0.2))]
-            )
-            painter.setBrush(glow)
-            painter.drawEllipse(glow.center(), lamp.radius, lamp.radius)
 
     def _grid(self, painter: QPainter, shown: QRectF, zoom: float) -> None:
         step = self.board.square

@@ -11,7 +11,8 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import ahead, bearing
 from lanik_qt.ui import theme
 from lanik_qt.ui.map import sprites
-from lanik_qt.ui.map.shapes import faded, pen, polygon, polyline
+from lanik_qt.ui.map.night import glow_brush
+from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 from lanik_qt.ui.map.tokens import Cell, Tokens, cells_under, centre, pinned
 
 # The width in pixels, and the opacity of the stroke and of the fill. Qt has a fast way to draw
@@ -29,7 +30,6 @@ _STYLES = {
     "region": (0.99, 0, 0.1),
     "shade": (0.99, 0.7, 0.3),
     "veil": (0.99, 0, 0.55),
-    "glow": (0.99, 0, 0.22),
     "contour": (1.6, 0.75, 0),
 }
 
@@ -87,6 +87,10 @@ class Layer:
         return item
 
     def _shape(self, mark: Mark) -> QGraphicsItem:
+        if mark.shape == "glow":
+            item = self._scene.addPath(_path(mark), NO_PEN, glow_brush(mark.points[0], mark.radius))
+            item.setZValue(self._z)
+            return item
         width, opacity, fill = _STYLES[mark.shape]
         colour = theme.TONES[mark.tone]
         stroke = pen(
@@ -104,7 +108,7 @@ class Layer:
 
 
 def _path(mark: Mark) -> QPainterPath:
-    if not mark.points:
+    if mark.rings or not mark.points:
         path = QPainterPath()
         for ring in mark.rings:
             path.addPolygon(polygon(ring))

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable
 from PySide6.QtCore import QObject, QRect, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
-from shapely.geometry.base import BaseGeometry
 
+from lanik_qt.engine.fog import glows
 from lanik_qt.engine.session import Session
-from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
@@ -25,12 +24,9 @@ from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
 
 
-def glow_marks(pools: Iterable[BaseGeometry]) -> Iterable[Mark]:
-    return (Mark("glow", (), "fire", rings=rings_of(pool)) for pool in pools if pool.area)
-
-
 class MapScene(QGraphicsScene):
-    shown = Signal()  # anew, by an act or a drag, or with its picture or overlays
+    shown = Signal()  # anew, by an act or a drag, or with its picture
+    relit = Signal(QRectF)
 
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -80,13 +76,16 @@ class MapScene(QGraphicsScene):
 
     def show_map(self) -> None:
         self.show_ground(self.game, self.survey)
-        self.torches.show(glow_marks(self.survey.torchlight if self.game.light != "day" else ()))
+        self.torches.show(glows(self.game, self.survey))
         self._show_notes()
 
     def show_ground(self, game: Game, survey: MapSurvey) -> None:
-        lamplight = survey.terrain.lamplight if game.light != "day" else ()
-        if self.backdrop.take(survey.walls, game.light, lamplight):
+        pools = survey.terrain.vision.lamplight if game.light != "day" else ()
+        if (changed := self.backdrop.take(survey.walls, game.light, pools)) is None:
             self.repaint_backdrop()
+        elif not changed.isNull():
+            self.invalidate(changed, QGraphicsScene.SceneLayer.BackgroundLayer)
+            self.relit.emit(changed)
         self.doors.show(survey.walls.board, game.open_doors)
 
     def embolden_grid(self, bold: bool) -> None:

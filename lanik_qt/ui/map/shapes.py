@@ -1,22 +1,37 @@
 """Small conversions to Qt's shapes and pens."""
 
 from collections.abc import Iterable
+from itertools import starmap
 
-from PySide6.QtCore import QPointF, Qt
+import numpy as np
+import shapely
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
+from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.model.plane import Point
 
 NO_PEN = Qt.PenStyle.NoPen
+_STEP = np.dtype([("draws", ">i4"), ("to", ">f8", 2)])
 
 
 def polygon(points: Iterable[Point]) -> QPolygonF:
-    return QPolygonF([QPointF(*point) for point in points])
+    return QPolygonF(list(starmap(QPointF, points)))
 
 
 def polyline(points: Iterable[Point]) -> QPainterPath:
     path = QPainterPath()
     path.addPolygon(polygon(points))
+    return path
+
+
+def outline(shape: BaseGeometry) -> QPainterPath:
+    """By way of Qt's stream format, as a QPointF for each corner costs ten times as much."""
+    corners, rings = shapely.get_coordinates(shapely.get_parts(shape.boundary), return_index=True)
+    steps = np.empty(len(rings), _STEP)
+    steps["draws"][1:], steps["draws"][:1], steps["to"] = rings[1:] == rings[:-1], 0, corners
+    path, packed = QPainterPath(), QByteArray(len(steps).to_bytes(4) + steps.tobytes() + bytes(8))
+    QDataStream(packed) >> path
     return path
 
 

@@ -48,10 +48,10 @@ class Masonry:
             [shapely.MultiPoint(w.points).convex_hull for w in self._props.values()]
         )
 
-    def paint(self, painter: QPainter, pieces: Sequence[Piece], zoom: float) -> None:
+    def paint(self, painter: QPainter, pieces: Sequence[Piece], zoom: float, in_view: int) -> None:
         for stretch in self._rubble:
             props.rubble(painter, stretch, covers=self._pictured)
-        plain = self._pictured or len(pieces) > _DETAILED
+        plain = self._pictured or in_view > _DETAILED
         kinds: dict[str, list[Piece]] = {kind: [] for kind in (*_PLAIN, "door")}
         seen = set()
         for piece in pieces:

@@ -7,10 +7,14 @@ from PySide6.QtCore import QObject, QTimer
 
 from lanik_qt.engine.bulletin import Bulletin, bulletin
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
+from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.scout import Errand, Job
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.projector import Projector
 
@@ -33,6 +37,10 @@ class Feed(QObject):
         for timer, does in ((self._soon, self._draw), (self._fade, self._end_ping)):
             timer.setSingleShot(True)
             timer.timeout.connect(does)
+        self.reach = Errand(self._find_reach, self)
+        self.reach.done.connect(lambda marks: self.mark("reach", marks))
+        presenter.drag_began.connect(self._forget_reach)
+        presenter.drag_ended.connect(self._ask_reach)
         display.fed_by = self
         self._desk.changed.connect(self._outdate)
         self._desk.selected.connect(self._follow_eyes)
@@ -43,10 +51,28 @@ class Feed(QObject):
 
     def _outdate(self) -> None:
         self._news = None
+        self._ask_reach()
         self.refresh()
+
+    def _forget_reach(self) -> None:
+        self.reach.call_off()
+        self.mark("reach")
+
+    def _ask_reach(self) -> None:
+        self._forget_reach()
+        if self._display.setup.reach and self._display.isVisible():
+            self.reach.ask()
+
+    def _find_reach(self) -> Iterable[Job]:
+        """Found afresh on what they know: the GM's would tell of ways through the fog."""
+        actor = self._desk.actor
+        if not self.projector or actor not in party(self.projector.view.game):
+            return ()
+        return overlays(Session(History(self.projector.view.fenced())), actor, ["reach"], None)
 
     def _follow_eyes(self) -> None:
         """An enemy's turn leaves the view with the last of the party who was selected."""
+        self._ask_reach()
         if self._desk.actor in party(self._desk.game):
             self._eyes = self._desk.actor
             if self.one_pair_of_eyes:
@@ -74,10 +100,8 @@ class Feed(QObject):
 
     def _on_the_ground(self) -> Iterable[Mark]:
         """Only shapes: a tag could name someone unseen."""
-        setup = self._display.setup
-        if setup.reach and self._desk.actor in party(self._desk.game):
-            yield from (m for m in self._scene.tactics.marks if m.shape in ("region", "contour"))
-        if setup.templates:
+        yield from (mark for mark in self._marks.get("reach", ()) if mark.shape != "tag")
+        if self._display.setup.templates:
             yield from (mark for mark in self._scene.areas.marks if mark.shape == "area")
 
     def _ruler_shows(self, view: View) -> bool:

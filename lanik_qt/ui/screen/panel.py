@@ -174,6 +174,6 @@ class ScreenPanel(QWidget):
 
     def _veil(self) -> Iterator[Mark]:
         view = self._onlooker.view(self._desk.game, self._desk.session.survey)
-        if view.seen is not None:
-            unknown = shapely.box(0, 0, *view.game.board.size) - view.seen - view.remembered
+        if (known := view.known) is not None:
+            unknown = shapely.box(0, 0, *view.game.board.size) - known
             yield Mark("veil", (), "dark", rings=rings_of(unknown))

@@ -2,25 +2,19 @@
 
 from collections.abc import Iterable
 
-import shapely
 from msgspec.structs import replace
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
-from shapely.geometry.base import BaseGeometry
+from PySide6.QtCore import QRect, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.views import View
-from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.model.marks import Mark
 from lanik_qt.ui.map.pictures import Mipmap
-from lanik_qt.ui.map.scene import MapScene, glow_marks
+from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.render import draw, paint_scene, widened
-
-# The fog stands back this far, in metres, so that the face of a wall shows.
-_WALL_FACE = 0.14
-_DIMMED = 0.42
+from lanik_qt.ui.screen.fog import WALL_FACE, Fog
 
 
 class _Pieces(MapScene):
@@ -42,10 +36,13 @@ class Projector:
             _Pieces(session),
         )
         self.ground.game = replace(view.game, fighters={}, dropped=())
+        # Or the far side of a wall would tell of a lamp behind it.
+        self.ground.backdrop.unlit = WALL_FACE * 1.2
         self.pieces.tokens.discreet = True
-        self._bright, self._dim = QImage(), QImage()
+        self._fog = Fog(QImage(), QTransform(), self.ground.backdrop)
         self._lit: tuple[object, ...] = ()
-        self._dimmed: BaseGeometry | None = None
+        self._stale, self._open = QRectF(), view.game.open_doors
+        self.ground.relit.connect(self._outdate)
         self._scale = (0.0, 0.0)
         self.show(view)
 
@@ -53,9 +50,15 @@ class Projector:
         self.view, game = view, view.game
         survey = self.surveyor.measure(game)
         self.ground.show_ground(game, survey)
+        swung, self._open = self._open ^ game.open_doors, game.open_doors
+        for door in filter(None, map(survey.walls.walls.get, swung)):
+            self._outdate(polygon(door.points).boundingRect().adjusted(-2, -2, 2, 2))
         self.pieces.show(game, survey, ())
-        self.pieces.torches.show(glow_marks([view.glow]))
+        self.pieces.torches.show(view.glows)
         self.pieces.place_labels()
+
+    def _outdate(self, box: QRectF) -> None:
+        self._stale |= box
 
     def lay(self, picture: Mipmap | None, marks: Iterable[Mark] = ()) -> None:
         """What lies on the ground, and so under the fog."""
@@ -71,17 +74,17 @@ class Projector:
         )
         backdrop = ground.backdrop
         laid = (backdrop.walls, backdrop.picture, backdrop.grid, ground.tactics.marks)
-        if (lit := (area, size, laid, view.game.light, view.game.open_doors)) != self._lit:
-            self._lit, self._bright, self._dimmed = lit, draw(ground, area, size), None
-        if view.seen is None:
-            image = self._bright.copy()
-        else:
-            if view.remembered is not self._dimmed:
-                self._dimmed, self._dim = view.remembered, QImage(size, self._bright.format())
-                self._dim.fill(Qt.GlobalColor.black)
-                self._uncover(self._dim, view.remembered, place, _DIMMED)
-            image = self._dim.copy()
-            self._uncover(image, view.seen, place, 1.0)
+        stale, self._stale = place.mapRect(self._stale).toAlignedRect(), QRectF()
+        if (lit := (area, size, laid, view.game.light)) != self._lit:
+            self._lit, self._fog = lit, Fog(draw(ground, area, size), place, backdrop)
+        elif not stale.isNull():
+            paint_scene(ground, self._fog.ground, area, stale)
+            self._fog.touch_up(stale)
+        image = (
+            self._fog.ground.copy()
+            if view.seen is None
+            else self._fog.over(view.seen, view.remembered)
+        )
         if (scale := (zoom / ratio, ratio)) != self._scale:
             self._scale = scale
             self.pieces.rescale(*scale)
@@ -89,16 +92,3 @@ class Projector:
         paint_scene(self.pieces, image, area)
         image.setDevicePixelRatio(1)
         return image
-
-    def _uncover(self, image: QImage, area: BaseGeometry, place: QTransform, share: float) -> None:
-        path = QPainterPath()
-        # A rock or a pillar shows whole once one side of it does.
-        props = self.ground.backdrop.masonry.props
-        whole = props.geometries.take(props.query(area, "dwithin", 0.02)).tolist()
-        area = shapely.GeometryCollection([area, *whole])
-        for ring in rings_of(shapely.buffer(area, _WALL_FACE, quad_segs=1)):
-            path.addPolygon(polygon(ring))
-        with QPainter(image) as painter:
-            painter.setOpacity(share)
-            painter.setClipRect(place.mapRect(self.ground.backdrop.area))
-            painter.fillPath(place.map(path), QBrush(self._bright))

@@ -1,0 +1,74 @@
+"""Lays fog over a picture of the ground. Only what has changed is painted again."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import shapely
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
+
+from lanik_qt.geometry.vision import Area
+from lanik_qt.ui.map.backdrop import Backdrop
+from lanik_qt.ui.map.shapes import outline
+from lanik_qt.ui.map.walls import Masonry
+
+# The fog stands back this far, in metres, so that the face of a wall shows.
+WALL_FACE = 0.14
+_DIMMED = 0.42
+
+
+@lru_cache(maxsize=256)
+def _with_its_walls(area: Area, masonry: Masonry) -> QPainterPath:
+    shape, props = area.shape, masonry.props
+    # A rock or a pillar shows whole once one side of it does.
+    if len(props) and len(touched := props.query(shape, "dwithin", 0.02)):
+        shape = shapely.GeometryCollection([shape, *props.geometries.take(touched).tolist()])
+    return outline(shapely.buffer(shape, WALL_FACE, quad_segs=1))
+
+
+class Fog:
+    def __init__(self, ground: QImage, place: QTransform, backdrop: Backdrop) -> None:
+        self.ground, self._place, self._backdrop = ground, place, backdrop
+        # While one is dragged, the others' sight stays the same, and so is kept as a picture.
+        self._still, self._stale = QImage(ground.size(), ground.format()), ground.rect()
+        self._remembered: Area | None = None
+        self._kept: set[Area] = set()
+        self._last: set[Area] = set()
+
+    def touch_up(self, box: QRect) -> None:
+        """The ground has been painted over there."""
+        self._stale |= box
+
+    def over(self, seen: Sequence[Area], remembered: Area) -> QImage:
+        now = set(seen)
+        if remembered is not self._remembered:
+            self._remembered, self._stale = remembered, self.ground.rect()
+        for part in self._kept - now:
+            self._stale |= self._box(part)
+        self._kept &= now
+        with QPainter(self._still) as painter:
+            self._uncover(painter, (now & self._last) - self._kept)
+            if not self._stale.isNull():
+                painter.setClipRect(self._stale)
+                painter.fillRect(self._stale, Qt.GlobalColor.black)
+                painter.setOpacity(_DIMMED)
+                self._uncover(painter, [remembered])
+                painter.setOpacity(1)
+                self._uncover(painter, now & self._last)
+        self._kept, self._last, self._stale = now & self._last, now, QRect()
+        image = self._still.copy()
+        with QPainter(image) as painter:
+            self._uncover(painter, now - self._kept)
+        return image
+
+    def _path(self, part: Area) -> QPainterPath:
+        return self._place.map(_with_its_walls(part, self._backdrop.masonry))
+
+    def _box(self, part: Area) -> QRect:
+        return self._path(part).controlPointRect().toAlignedRect().adjusted(-1, -1, 1, 1)
+
+    def _uncover(self, painter: QPainter, parts: Iterable[Area]) -> None:
+        brush, area = QBrush(self.ground), self._place.mapRect(self._backdrop.area).toRect()
+        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        for part in parts:
+            painter.fillPath(self._path(part), brush)
