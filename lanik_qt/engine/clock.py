@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from lanik_qt.engine.autoplay import turn
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Report
@@ -9,7 +10,8 @@ from lanik_qt.rules.play import Play
 
 
 def end_segment(play: Play, surveyor: Surveyor) -> None:
-    surveyor.ruleset.resolve_segment(play)
+    with turn.played(play, surveyor):
+        surveyor.ruleset.resolve_segment(play)
     for id, fighter in list(play.fighters.items()):
         if any(modifier.segments for modifier in fighter.modifiers) and not fighter.enters:
             kept = (m for m in fighter.modifiers if m.segments != 1)

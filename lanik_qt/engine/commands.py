@@ -1,12 +1,12 @@
 """Carrying out one command on an act in the making."""
 
 import math
-from itertools import pairwise
 from typing import assert_never
 
 from msgspec.structs import replace
 
 from lanik_qt.engine import clock, editing, free_roll, mapping, sides
+from lanik_qt.engine.autoplay import handing, turn
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
@@ -41,6 +41,15 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             if not play.reports:
                 play.tell(Report("order", f"Segment {game.segment} ends"))
             return f"segment {game.segment}"
+        case c.HandOver():
+            handing.hand_over(play, command)
+            return "handing over" if command.lasting else "taking back"
+        case c.Send(id, to):
+            handing.bear_in_mind(play, id, sent=to)
+            return "change of plan"
+        case c.FollowPlan():
+            turn.manoeuvre(play, surveyor)
+            return "the plan’s moves"
         case c.Move(paths, lifted=False):
             ruleset.move(play, paths)
             return "move"
@@ -67,7 +76,7 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             editing.remove(play, ids)
             return "removal"
         case c.SwingDoor(id):
-            _swing(play, game, id, surveyor)
+            mapping.swing(play, id, surveyor)
             return "door"
         case c.Redraw():
             mapping.redraw(play, surveyor, command)
@@ -157,19 +166,6 @@ def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
     text = f"{template.shape.capitalize()} of {metres(math.dist(template.start, template.end))}"
     detail = f"{caught or 'No one'}." + f" Behind a wall: {shielded}." * bool(shielded)
     return Report("gm", f"{text}: {len(inside.caught)} inside", detail)
-
-
-def _swing(play: Play, game: Game, door: int, surveyor: Surveyor) -> None:
-    opens = door not in game.open_doors
-    survey = surveyor.measure(game)
-    if opens and survey.walls.walls[door].locked:
-        raise BadInput("The door is locked. Right-click it to unlock it, or to break it.")
-    if not opens:
-        for a, b in pairwise(survey.walls.walls[door].points):
-            if inside := survey.crowd.near(a, b, -0.05):
-                raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")
-    play.set(open_doors=game.open_doors ^ {door})
-    play.tell(Report("move", "A door opens" if opens else "A door closes"))
 
 
 def _overrule(play: Play, game: Game, command: c.Overrule) -> None:

@@ -85,8 +85,7 @@ class Drag:
         walled = math.dist(start, goal) > _FAR or any(
             blocks(piece, body) for piece in terrain.barriers.near(start, goal, body.radius - SLACK)
         )
-        wide, high = session.game.board.size
-        on_the_map = all(0 <= x <= wide and 0 <= y <= high for x, y in (start, goal))
+        on_the_map = all(map(session.game.board.holds, (start, goal)))
         if not (on_the_map and (walled or min(shares, default=1) < 1)):
             return ()
         route = terrain.routes.ways(body, shares).route(start, goal)

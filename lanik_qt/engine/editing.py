@@ -20,7 +20,9 @@ from lanik_qt.model.state import (
     MOST_WOUNDS,
     POSTURES,
     SIZES,
+    TEMPERAMENTS,
     Fighter,
+    Mind,
     Modifier,
     Value,
 )
@@ -32,12 +34,14 @@ _COMMON = (
     Field("side", "Side", "text"),
     Field("size", "Size", "choice", choices=SIZES),
     Field("posture", "Posture", "choice", choices=POSTURES),
+    Field("temperament", "Temper", "choice", choices=TEMPERAMENTS),
     Field("facing", "Facing (°)", "number", 0, 360),
     Field("elevation", "Elevation (m)", "number", -1000, 1000),
     Field("torch", "Torch (m)", "number", 0, 1000),
     Field("hidden", "Hidden", "flag"),
     Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
     Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),
+    Field("routed", "Routed", "flag"),
 )
 
 
@@ -115,7 +119,10 @@ def described(modifier: Modifier) -> str:
 
 def add(play: Play, surveyor: Surveyor, command: Add) -> None:
     numbered = enumerate(command.fighters, play.scene.next_id)
-    new = [replace(one, id=id, status=surveyor.ruleset.status_type()) for id, one in numbered]
+    new = [
+        replace(one, id=id, status=surveyor.ruleset.status_type(), routed=False, mind=Mind())
+        for id, one in numbered
+    ]
     for fighter in map(play.fighters.__getitem__, set_down(play, surveyor, new, command.seen_from)):
         play.tell(Report("gm", f"{fighter.name} joins the {fighter.side}", actor=fighter.id))
 

@@ -1,7 +1,7 @@
 """What the party sees now, and the ground that it remembers."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, pairwise
 
 import shapely
@@ -16,7 +16,9 @@ from lanik_qt.model.commands import Command, Edit, Move, Redraw, SwingDoor
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path, between
+from lanik_qt.model.reports import ways_taken
 from lanik_qt.model.state import Game, Patch, among
+from lanik_qt.rules.play import Play
 
 NOWHERE = Area(shapely.Polygon())
 # A walker looks round this often, in metres, but no more than so many times in one act.
@@ -86,8 +88,9 @@ class Memory:
         self._patches = patches
         return self._area
 
-    def added(self, command: Command, before: Game, after: Game, surveyor: Surveyor) -> Game:
+    def added(self, command: Command, before: Game, play: Play, surveyor: Surveyor) -> Game:
         """Keeps what an act takes out of sight. The GM's own changes explore nothing."""
+        after = play.game
         by_hand = isinstance(command, Redraw | Edit) or (
             isinstance(command, Move) and command.lifted
         )
@@ -97,7 +100,7 @@ class Memory:
         if there.patches is not before.patches:
             return after
         survey = surveyor.measure(before)
-        looks = list(_looks(command, before, there, survey, surveyor))
+        looks = list(_looks(ways_taken(play.reports), before, there, survey, surveyor))
         if not looks:
             return after
         lost, known = seen_by(looks, before, survey), self.area(before.patches).shape
@@ -119,10 +122,9 @@ def _outlook(body: Body) -> tuple[object, ...]:
 
 
 def _looks(
-    command: Command, before: Game, after: Game, survey: MapSurvey, surveyor: Surveyor
+    paths: Mapping[int, Path], before: Game, after: Game, survey: MapSurvey, surveyor: Surveyor
 ) -> Iterable[Body]:
     changed = before.light != after.light or not before.open_doors <= after.open_doors
-    paths = command.paths if isinstance(command, Move) else {}
     for id in party(before):
         body, now = survey.bodies[id], after.fighters.get(id)
         if body.fallen or (

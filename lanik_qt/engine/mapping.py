@@ -1,5 +1,7 @@
 """Changing the map, and keeping several in one game."""
 
+from itertools import pairwise
+
 import msgspec
 from msgspec.structs import replace
 
@@ -90,3 +92,16 @@ def _entry(board: Board) -> Point:
         return between((0, 0), board.size)
     inside = max(rooms, key=lambda room: room.area).representative_point()
     return inside.x, inside.y
+
+
+def swing(play: Play, door: int, surveyor: Surveyor) -> None:
+    game = play.game
+    opens, survey = door not in game.open_doors, surveyor.measure(game)
+    if opens and survey.walls.walls[door].locked:
+        raise BadInput("The door is locked. Right-click it to unlock it, or to break it.")
+    if not opens:
+        for a, b in pairwise(survey.walls.walls[door].points):
+            if inside := survey.crowd.near(a, b, -0.05):
+                raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")
+    play.set(open_doors=game.open_doors ^ {door})
+    play.tell(Report("move", "A door opens" if opens else "A door closes"))

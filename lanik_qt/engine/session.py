@@ -15,7 +15,6 @@ from lanik_qt.model.facts import Survey
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.dice import RollNeeded, Rolls, SeededDice, TypedDice
-from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Assessment, Condition, Judge
 
 
@@ -73,24 +72,17 @@ class Session:
         before = history.game_at(attempt.cursor)
         dice = TypedDice(
             attempt.typed,
-            SeededDice(before.seed + ((before.site - 1) << 53), before.segment, attempt.rerolls),
+            SeededDice(before, attempt.rerolls),
             ask=ask and not isinstance(command, Roll),
         )
         survey = self.surveyor.measure(before)
-        play = Play(
-            before,
-            survey.terrain.house,
-            self.surveyor.measure,
-            survey.terrain.land.height,
-            dice,
-            attempt.rulings,
-        )
+        play = self.surveyor.begin(before, dice, attempt.rulings)
         try:
             label = carry_out(play, before, attempt.command, self.surveyor)
         except RollNeeded as needed:
             needed.told = play.reports
             raise
-        after = self._memory.added(attempt.command, before, play.game, self.surveyor)
+        after = self._memory.added(attempt.command, before, play, self.surveyor)
         events = changes(self.game, after)
         if not events and not told:
             return False
@@ -120,12 +112,18 @@ def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:
     )
 
 
+def standing_sides(survey: Survey) -> set[str]:
+    return {
+        body.side
+        for body in survey.bodies.values()
+        if not body.neutral and (body.awaited or not (body.fallen or body.beaten))
+    }
+
+
 def outcome(survey: Survey) -> str | None:
     """How the fight ended, if it has."""
-    party = [body for body in survey.bodies.values() if body.beaten or not body.neutral]
-    sides = {body.side for body in party}
-    standing = {body.side for body in party if body.awaited or not (body.fallen or body.beaten)}
-    if len(sides) < 2 or len(standing) > 1:
+    sides = {body.side for body in survey.bodies.values() if body.beaten or not body.neutral}
+    if len(sides) < 2 or len(standing := standing_sides(survey)) > 1:
         return None
     return f"Victory for the {standing.pop()}" if standing else "No one is left standing"
 

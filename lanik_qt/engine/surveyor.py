@@ -1,11 +1,17 @@
 """Turns a game into its measurements, keeping whatever the last one still has right."""
 
+import copy
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import Barriers, WallIndex
 from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.facts import Body
+from lanik_qt.model.reports import StrikeId
 from lanik_qt.model.state import Fighter, Game, among
+from lanik_qt.rules.dice import Dice
+from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.registry import ruleset_named
 
@@ -32,6 +38,8 @@ class Surveyor:
             body = replace(body, neutral=True, beaten=False)
         if fighter.torch and not fighter.concealed:
             body = replace(body, torch=fighter.torch)
+        if fighter.routed:
+            body = replace(body, beaten=True, forms_line=False)
         if fighter.enters:
             body = replace(body, awaited=True, fallen=True, forms_line=False)
         return body
@@ -55,8 +63,19 @@ class Surveyor:
             for id, fighter in game.fighters.items()
         }
         bodies = {id: body for id, (_, body) in self._bodies.items()}
-        self._survey = MapSurvey(bodies, self._terrain, self._survey)
-        return self._survey
+        survey = self._survey
+        same = survey and [*survey.bodies.values()] == [*bodies.values()]
+        if not (survey and same and survey.terrain is self._terrain):
+            survey = self._survey = MapSurvey(bodies, self._terrain, survey)
+        return survey
+
+    def fork(self) -> "Surveyor":
+        """For other states of the same game, which leave this one's measurements alone."""
+        return copy.copy(self)
+
+    def begin(self, game: Game, dice: Dice, rulings: Mapping[StrikeId, int]) -> Play:
+        terrain = self.measure(game).terrain
+        return Play(game, terrain.house, self.measure, terrain.land.height, dice, rulings)
 
     def read(self, game: Game) -> tuple[MapSurvey, Judge]:
         survey = self.measure(game)

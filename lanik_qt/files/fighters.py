@@ -16,6 +16,7 @@ from lanik_qt.model.state import (
     Posture,
     Segments,
     Size,
+    Temperament,
     Torch,
     Wounds,
 )
@@ -37,6 +38,9 @@ class FighterEntry(Struct, frozen=True, omit_defaults=True):
     enters: Segments = 0
     modifiers: tuple[Modifier, ...] = ()
     torch: Torch = 0.0
+    temperament: Temperament = "disciplined"
+    automatic: bool = False
+    routed: bool = False
 
 
 def read_fighter(

@@ -155,9 +155,8 @@ def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
         if (enemy := next(seen, None)) is not None:
             facing = bearing(fighters[id].at, fighters[enemy].at)
             fighters[id] = replace(fighters[id], facing=round(facing, 6))
-    width, height = game.board.size
     for id, body in survey.bodies.items():
-        if not (0 <= body.at[0] <= width and 0 <= body.at[1] <= height):
+        if not game.board.holds(body.at):
             notes.append(f"{fighters[id].name} stands outside the map.")
         elif not body.fallen and not survey.ground(body).fits(body.at):
             notes.append(f"{fighters[id].name} overlaps a wall or another fighter.")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from struct import pack
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -52,8 +53,10 @@ class WallIndex:
         """The pieces that come this close to the segment from `a` to `b`."""
         if not self.pieces:
             return []
-        shape = shapely.points(a) if a == b else shapely.linestrings((a, b))
-        return self._pick(self._tree.query(shape, "dwithin", within + TOUCH).tolist())
+        # Bytes are the quickest way into shapely.
+        packed = pack("<BI2d", 1, 1, *a) if a == b else pack("<BII4d", 1, 2, 2, *a, *b)
+        shapes = shapely.from_wkb([packed])
+        return self._pick(self._tree.query(shapes, "dwithin", [within + TOUCH])[1].tolist())
 
     def inside(self, low: Point, high: Point) -> list[Piece]:
         return self._pick(self._tree.query(shapely.box(*low, *high)).tolist())

@@ -1,7 +1,9 @@
 """The bodies that are still standing, indexed by place."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from functools import cached_property
+from math import hypot
 
 import numpy as np
 
@@ -12,33 +14,42 @@ from lanik_qt.model.plane import Point
 class Crowd:
     def __init__(self, bodies: Iterable[Body]) -> None:
         self.bodies = [body for body in bodies if not body.fallen]
-        self._x = np.array([body.at[0] for body in self.bodies], dtype=float)
-        self._y = np.array([body.at[1] for body in self.bodies], dtype=float)
-        self._radius = np.array([body.width for body in self.bodies], dtype=float) / 2
-        self.widest = float(self._radius.max(initial=0)) * 2
-        self.longest_reach = max((body.reach for body in self.bodies), default=0.0)
+        # From west to east, so that a question looks at one strip of the map.
+        self._places = sorted((*b.at, b.width / 2, n) for n, b in enumerate(self.bodies))
+        self.widest = max([body.width for body in self.bodies], default=0.0)
+        self.longest_reach = max([body.reach for body in self.bodies], default=0.0)
 
     def near(self, a: Point, b: Point, within: float) -> list[Body]:
         """Those whose edge comes this close to the segment from `a` to `b`."""
-        x, y = self._x - a[0], self._y - a[1]
-        dx, dy = b[0] - a[0], b[1] - a[1]
-        if span := dx * dx + dy * dy:
-            share = ((x * dx + y * dy) / span).clip(0, 1)
-            x, y = x - share * dx, y - share * dy
-        close = (np.hypot(x, y) - self._radius <= within).nonzero()[0]
-        return [self.bodies[index] for index in close.tolist()]
+        (ax, ay), (bx, by), places, found = a, b, self._places, []
+        dx, dy, margin = bx - ax, by - ay, within + self.widest / 2 + 1e-9
+        west, east = (ax, bx) if dx > 0 else (bx, ax)
+        north, south = (ay - margin, by + margin) if dy > 0 else (by - margin, ay + margin)
+        strip = places[bisect(places, (west - margin,)) : bisect(places, (east + margin,))]
+        span = dx * dx + dy * dy or 1.0
+        for x, y, radius, n in strip:
+            if north <= y <= south:
+                share = ((x - ax) * dx + (y - ay) * dy) / span
+                share = 0.0 if share < 0 else 1.0 if share > 1 else share
+                if hypot(x - ax - share * dx, y - ay - share * dy) - radius <= within:
+                    found.append(n)
+        found.sort()
+        return [self.bodies[n] for n in found]
 
     @cached_property
     def _roll(self) -> list[np.ndarray]:
-        columns = zip(*((body.id, body.side, body.neutral) for body in self.bodies), strict=True)
+        columns = zip(*((b.id, b.side, b.neutral, *b.at) for b in self.bodies), strict=True)
         return [np.array(column) for column in columns]
 
     def enemies(self, side: str, point: Point) -> list[int]:
         """Those of other sides, nearest to the point first."""
         if not self.bodies:
             return []
-        ids, sides, neutral = self._roll
+        ids, sides, neutral, xs, ys = self._roll
         hostile = (sides != side) & ~neutral
         # Rounded, so that equal distances keep their order however the position is turned.
-        far = np.hypot(self._x[hostile] - point[0], self._y[hostile] - point[1]).round(3)
+        far = np.hypot(xs[hostile] - point[0], ys[hostile] - point[1]).round(3)
         return list(ids[hostile][far.argsort(kind="stable")].tolist())
+
+
+NO_ONE = Crowd(())

@@ -1,9 +1,7 @@
 """The crowd around the target of a shot."""
 
 import math
-
-import numpy as np
-import shapely
+from functools import cache
 
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.model.facts import Body, Group
@@ -11,25 +9,26 @@ from lanik_qt.model.plane import SLACK
 
 
 class Chains:
-    """Who stands within a group's step of whom, found for everyone at once."""
+    """Who stands within a group's step of whom."""
 
     def __init__(self, crowd: Crowd, step: float) -> None:
+        self._crowd, self._step = crowd, step
         self._bodies = {body.id: body for body in crowd.bodies}
-        self._next: dict[int, set[int]] = {id: set() for id in self._bodies}
-        if not crowd.bodies:
-            return
-        ids = np.array(list(self._bodies))
-        places = np.asarray(shapely.points([body.at for body in crowd.bodies]))
-        steps = np.array([step * body.width + SLACK for body in crowd.bodies])
-        for a, b in ids[shapely.STRtree(places).query(places, "dwithin", steps)].T.tolist():
-            if a != b:
-                self._next[a].add(b)
-                self._next[b].add(a)
+        self._next = cache(self._neighbours)
+
+    def _neighbours(self, id: int) -> set[int]:
+        if (body := self._bodies.get(id)) is None:
+            return set()
+        return {
+            other.id
+            for other in self._crowd.near(body.at, body.at, self._step * self._crowd.widest)
+            if math.dist(body.at, other.at) <= self._step * max(body.width, other.width) + SLACK
+        } - {id}
 
     def members(self, shooter: int, target: int) -> set[int]:
         found, edge = {shooter, target}, {target}
         while edge:
-            edge = set().union(*(self._next.get(id, ()) for id in edge)) - found
+            edge = set().union(*map(self._next, edge)) - found
             found |= edge
         return found - {shooter}
 
@@ -41,5 +40,5 @@ class Chains:
         return Group(tuple(members), sum(spacing) / len(spacing))
 
     def _spacing(self, body: Body, shooter: int) -> float:
-        others = (self._bodies[id].at for id in self._next[body.id] if id != shooter)
+        others = (self._bodies[id].at for id in self._next(body.id) if id != shooter)
         return min(math.dist(body.at, at) for at in others) / body.width

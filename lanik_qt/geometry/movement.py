@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from operator import itemgetter
 
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
@@ -14,13 +14,8 @@ _SLIDES = 10
 _BRUSH = 1e-4
 
 
-class _Obstacle(NamedTuple):
-    """Everything within `keep_off` of a segment. For a body the segment is one point."""
-
-    a: Point
-    b: Point
-    keep_off: float
-    body: int | None
+# Everything within so far of a segment, and whose body that is. For a body the segment is a point.
+_Obstacle = tuple[Point, Point, float, int | None]
 
 
 def blocks(piece: Piece, body: Body) -> bool:
@@ -44,45 +39,54 @@ class Ground:
         self.passable, self.moved = passable, moved or {}
 
     def _obstacles(self, start: Point, end: Point) -> Iterator[_Obstacle]:
-        body = self.body
-        for piece in self.barriers.near(start, end, body.radius):
-            if blocks(piece, body):
-                yield _Obstacle(piece.a, piece.b, body.radius, None)
-        still = [b for b in self.crowd.near(start, end, body.radius) if b.id not in self.moved]
-        way = math.dist(start, end) + body.radius
-        moved = [b for b in self.moved.values() if math.dist(start, b.at) <= way + b.width]
-        for other in (*still, *moved):
+        """Bodies come first, as they are the cheaper to find."""
+        body, moved, radius = self.body, self.moved, self.body.radius
+        others = self.crowd.near(start, end, radius)
+        if moved:
+            others = [other for other in others if other.id not in moved]
+            others += [
+                b for b in moved.values() if distance_to(b.at, start, end) <= radius + b.width / 2
+            ]
+        for other in others:
             if (
                 other.id != body.id
                 and other.id not in self.passable
                 and not other.fallen
                 and -other.height < other.elevation - self._elevation_at(other.at) < body.height
             ):
-                yield _Obstacle(other.at, other.at, body.radius + other.radius, other.id)
+                yield other.at, other.at, radius + other.width / 2, other.id
+        for piece in self.barriers.near(start, end, radius):
+            if blocks(piece, body):
+                yield piece.a, piece.b, radius, None
 
     def _elevation_at(self, point: Point) -> float:
         body, land = self.body, self.barriers.index.land
         return body.elevation if land.level or body.aloft else land.height(point)
 
-    def _first_hit(self, start: Point, end: Point, spare: float) -> tuple[float, _Obstacle | None]:
-        """The share of the way that is free, and what ends it."""
-        free, first = 1.0, None
+    def _hits(self, start: Point, end: Point, spare: float) -> Iterator[tuple[float, _Obstacle]]:
+        """What he would run into, each with the share of the way that is free before it."""
+        origin = self.body.at
         for obstacle in self._obstacles(start, end):
+            a, b, keep_off, _ = obstacle
             # One who already overlaps something may leave it, but not go deeper.
-            keep_off = min(obstacle.keep_off, distance_to(self.body.at, obstacle.a, obstacle.b))
-            now = distance_to(start, obstacle.a, obstacle.b)
-            if _entry(start, end, obstacle, min(keep_off - spare, now - 1e-7)) < 1:
-                share = _entry(start, end, obstacle, min(keep_off, now))
-                if share < free:
-                    free, first = share, obstacle
-        return free, first
+            now = distance_to(start, a, b)
+            keep_off = min(keep_off, now if start is origin else distance_to(origin, a, b))
+            if _entry(start, end, a, b, min(keep_off - spare, now - 1e-7)) < 1:
+                yield _entry(start, end, a, b, min(keep_off, now)), obstacle
+
+    def _first_hit(self, start: Point, end: Point, spare: float) -> tuple[float, _Obstacle | None]:
+        hits = (hit for hit in self._hits(start, end, spare) if hit[0] < 1)
+        return min(hits, key=itemgetter(0), default=(1.0, None))
 
     def clear(self, start: Point, end: Point) -> bool:
-        return self._first_hit(start, end, SLACK)[1] is None
+        return all(free >= 1 for free, _ in self._hits(start, end, SLACK))
+
+    def free_share(self, start: Point, end: Point) -> float:
+        return self._first_hit(start, end, SLACK)[0]
 
     def free_run(self, degrees: float, most: float) -> float:
         start = self.body.at
-        return most * self._first_hit(start, ahead(start, degrees, most), SLACK)[0]
+        return most * self.free_share(start, ahead(start, degrees, most))
 
     def lane(self, target: Body) -> Lane:
         start = self.body.at
@@ -90,7 +94,7 @@ class Ground:
         end = toward(start, target.at, run_up)
         free, hit = self._first_hit(start, end, SLACK)
         if hit:
-            return Lane(start, end, run_up, between(start, end, free), hit.body)
+            return Lane(start, end, run_up, between(start, end, free), hit[3])
         return Lane(
             start, end, run_up, end if self.barriers.walls_between(end, target.at) else None, None
         )
@@ -131,15 +135,13 @@ class Ground:
             elif hit is None:
                 return
             else:
-                touched = foot(here, hit.a, hit.b)
+                touched = foot(here, hit[0], hit[1])
                 along = (here[0] - here[1] + touched[1], here[1] + here[0] - touched[0])
                 aim = _projected(goal, here, along)
 
     def fits(self, at: Point) -> bool:
-        return all(
-            distance_to(at, obstacle.a, obstacle.b) >= obstacle.keep_off - SLACK
-            for obstacle in self._obstacles(at, at)
-        )
+        near = self._obstacles(at, at)
+        return all(distance_to(at, a, b) >= keep_off - SLACK for a, b, keep_off, _ in near)
 
     def free_spot(self, wish: Point, seen_from: Point) -> Point | None:
         """The nearest place to `wish` where he fits, on the same side of the walls."""
@@ -162,21 +164,21 @@ def _projected(point: Point, a: Point, b: Point) -> Point:
     return between(a, b, share)
 
 
-def _entry(start: Point, end: Point, obstacle: _Obstacle, keep_off: float) -> float:
+def _entry(start: Point, end: Point, a: Point, b: Point, keep_off: float) -> float:
     """The share of the way at which a point first comes within `keep_off` of the segment."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     span = dx * dx + dy * dy
     first = math.inf
     if not span or keep_off <= 0:
         return first
-    for x, y in {obstacle.a, obstacle.b}:
+    for x, y in (a,) if a is b else (a, b):
         ox, oy = start[0] - x, start[1] - y
         closing = ox * dx + oy * dy
         room = closing * closing - span * (ox * ox + oy * oy - keep_off * keep_off)
         if closing < 0 <= room:
             first = min(first, max(0.0, (-closing - math.sqrt(room)) / span))
-    (ax, ay), (bx, by) = obstacle.a, obstacle.b
-    if side := math.hypot(bx - ax, by - ay):
+    if a != b:
+        (ax, ay), (bx, by), side = a, b, math.dist(a, b)
         ux, uy = (bx - ax) / side, (by - ay) / side
         off, speed = (start[1] - ay) * ux - (start[0] - ax) * uy, dy * ux - dx * uy
         if off * speed < 0 and abs(off) >= keep_off - 1e-9:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.cover import looks_through
-from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.geometry.crowd import NO_ONE
 from lanik_qt.geometry.drafting import rounded
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.facts import Body, Shelter, ShelterKind
@@ -46,6 +46,19 @@ def shadow(source: Point, piece: Piece, stretch: float, farthest: float) -> Base
     return shapely.MultiPoint([piece.a, piece.b, *ends]).convex_hull
 
 
+def along_walls(body: Body, within: float, barriers: Barriers) -> list[Point]:
+    """Places beside the walls that stop him, nearest first. He may not fit in all."""
+    step, spots = body.width * 0.7, dict[tuple[int, int], Point]()
+    for piece in barriers.near(body.at, body.at, within):
+        count = math.ceil(math.dist(piece.a, piece.b) / step) if blocks(piece, body) else 0
+        for n in range(min(count, 500)):
+            on = between(piece.a, piece.b, (n + 0.5) / count)
+            for spot in across(on, bearing(piece.a, piece.b), body.width * 0.65):
+                if math.dist(spot, body.at) <= within:
+                    spots.setdefault((round(spot[0] / step), round(spot[1] / step)), spot)
+    return sorted(spots.values(), key=lambda spot: math.dist(spot, body.at))
+
+
 def shelter_spots(
     body: Body,
     within: float,
@@ -54,16 +67,7 @@ def shelter_spots(
     shelter: Callable[[Body], Shelter],
 ) -> dict[Point, ShelterKind]:
     """Places along the walls that he can reach, nearest first, with what each gives."""
-    ground, step = Ground(body, barriers, Crowd(())), body.width * 0.7
-    spots: dict[tuple[int, int], Point] = {}
-    for piece in barriers.near(body.at, body.at, within):
-        count = math.ceil(math.dist(piece.a, piece.b) / step) if blocks(piece, body) else 0
-        for n in range(min(count, 500)):
-            on = between(piece.a, piece.b, (n + 0.5) / count)
-            for spot in across(on, bearing(piece.a, piece.b), body.width * 0.65):
-                if math.dist(spot, body.at) <= within:
-                    spots.setdefault((round(spot[0] / step), round(spot[1] / step)), spot)
-    nearest = sorted(spots.values(), key=lambda spot: math.dist(spot, body.at))
+    ground, nearest = Ground(body, barriers, NO_ONE), along_walls(body, within, barriers)
     if nearest:
         places = shapely.points(nearest)
         rings = sum(shapely.intersects(shapely.Polygon(ring), places).astype(int) for ring in reach)

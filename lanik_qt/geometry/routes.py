@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from lanik_qt.geometry.barriers import Barriers
 from lanik_qt.geometry.movement import blocks
 from lanik_qt.model.facts import Body
@@ -19,19 +17,35 @@ if TYPE_CHECKING:
 Shares = tuple[float, ...]  # of his speed, for each of the land's zones in turn
 
 
+def build_of(body: Body) -> Body:
+    """Only what decides which pieces stop him, so that like bodies share their ways."""
+    height = body.elevation * body.aloft
+    return Body(
+        0,
+        "",
+        (0, 0),
+        0,
+        body.width,
+        0,
+        0,
+        height,
+        0,
+        False,
+        False,
+        False,
+        aloft=body.aloft,
+        stride=body.stride,
+    )
+
+
 class Routes:
     def __init__(self, barriers: Barriers) -> None:
         self._barriers, self._building = barriers, threading.Lock()
         self._built = lru_cache(maxsize=8)(self._build)
 
     def ways(self, body: Body, shares: Shares) -> "Ways":
-        # Only what decides which pieces stop him is kept, so that like bodies share their ways.
-        alike = Body(0, "", (0, 0), 0, body.width, 0, 0, 0, 0, False, False, False)
-        alike = replace(
-            alike, aloft=body.aloft, stride=body.stride, elevation=body.elevation * body.aloft
-        )
         with self._building:
-            return self._built(alike, shares)
+            return self._built(build_of(body), shares)
 
     def _build(self, body: Body, shares: Shares) -> "Ways":
         from lanik_qt.geometry.ways import Ways

@@ -119,6 +119,11 @@ class MapSurvey:
         return tuple(with_wedges(line, self.bodies, self.crowd) for line in self._rows)
 
     @cached_property
+    def layout(self) -> frozenset[Body]:
+        """Who stands where, whichever way he faces."""
+        return frozenset(replace(body, facing=0) for body in self.crowd.bodies)
+
+    @cached_property
     def _chains(self) -> Chains:
         return Chains(self.crowd, self._house["group_step"])
 
@@ -172,6 +177,16 @@ class MapSurvey:
         return not all(
             self._barriers.screen(a.at, point, highest)
             for point in (b.at, *across(b.at, bearing(a.at, b.at), b.radius))
+        )
+
+    def sees(self, viewer: Body, other: Body) -> bool:
+        """His middle or an edge, light aside."""
+        if viewer.blind:
+            return False
+        shows = self.terrain.vision.shows_above
+        return shows(viewer, other) or any(
+            shows(viewer, replace(other, at=edge)) and not self.walled(other.at, edge)
+            for edge in across(other.at, bearing(viewer.at, other.at), other.radius * 0.7)
         )
 
     def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover:

@@ -153,7 +153,7 @@ class Vision:
 
 
 @lru_cache(maxsize=1)
-def _rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
+def rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
     walls = [p[:2] for p in index.pieces if p.kind != "ledge" and not p.top < _FLAME]
     frame = shapely.box(0, 0, *index.board.size).boundary
     lines = shapely.union_all([frame, shapely.MultiLineString(walls)], grid_size=0.01)
@@ -162,4 +162,4 @@ def _rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
 
 def room_at(index: WallIndex, point: Point) -> shapely.Polygon | None:
     """What walls and doors enclose around a point, open doors too."""
-    return next((room for room in _rooms(index) if shapely.intersects_xy(room, *point)), None)
+    return next((room for room in rooms(index) if shapely.intersects_xy(room, *point)), None)

@@ -98,3 +98,6 @@ class Board(Struct, frozen=True, omit_defaults=True):
     @property
     def doors(self) -> list[Wall]:
         return [wall for wall in self.walls if wall.kind == "door"]
+
+    def holds(self, place: Place) -> bool:
+        return 0 <= place[0] <= self.size[0] and 0 <= place[1] <= self.size[1]

@@ -1,5 +1,7 @@
 """What a GM can ask for. Commands are never stored; their outcomes are."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from lanik_qt.model.board import Board, Template
@@ -41,6 +43,24 @@ class Perform(Struct, frozen=True):
 
 class ResolveSegment(Struct, frozen=True):
     pass
+
+
+class HandOver(Struct, frozen=True):
+    """Lets the app play these fighters, or takes them back."""
+
+    ids: tuple[int, ...]
+    lasting: Literal["segment", "fight"] | None
+
+
+class Send(Struct, frozen=True):
+    """Where one whom the app plays goes in this segment. None leaves it to the app again."""
+
+    id: int
+    to: Point | None
+
+
+class FollowPlan(Struct, frozen=True):
+    """Those whom the app plays move and charge now, and the segment goes on."""
 
 
 class Wait(Struct, frozen=True):
@@ -177,6 +197,7 @@ class Revise(Struct, frozen=True):
 
 Command = (
     Attack | Batter | CallFor | Perform | ResolveSegment | Wait
+    | HandOver | Send | FollowPlan
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
     | Lay | TakeUp | Roll | Redraw | Found | Visit | Raze | Revise | SetFog | Reveal

@@ -14,8 +14,10 @@ from lanik_qt.model.state import (
     Fog,
     Game,
     Light,
+    Mind,
     Override,
     Patch,
+    Segments,
     Site,
     Status,
     Wind,
@@ -49,6 +51,15 @@ class Wounded(_Event, frozen=True):
 class Marked(_Event, frozen=True):
     id: int
     status: Status
+
+
+class Minded(_Event, frozen=True):
+    id: int
+    mind: Mind
+
+
+class Lulled(_Event, frozen=True):
+    lull: Segments
 
 
 class Began(_Event, frozen=True):
@@ -134,16 +145,16 @@ class Visited(_Event, frozen=True):
 
 
 # Apart from `id`, these events' fields are named after the fields that they set.
-_OF_A_FIGHTER = (Moved, Wounded, Marked)
+_OF_A_FIGHTER = (Moved, Wounded, Marked, Minded)
 _OF_THE_GAME = (
     Began, Swung, Weather, Overridden, Paired, Housed,
-    Opted, Allied, Littered, Dented, Laid, Rolled, Fogged,
+    Opted, Allied, Littered, Dented, Laid, Rolled, Fogged, Lulled,
 )  # fmt: skip
 
 Event = (
-    Placed | Removed | Moved | Wounded | Marked
+    Placed | Removed | Moved | Wounded | Marked | Minded
     | Began | Swung | Weather | Overridden | Paired | Housed
-    | Opted | Allied | Littered | Dented | Laid | Rolled | Fogged
+    | Opted | Allied | Littered | Dented | Laid | Rolled | Fogged | Lulled
     | Explored | Rebuilt | Redrawn | Founded | Razed | Visited
 )  # fmt: skip
 
@@ -237,7 +248,12 @@ def rebuilt(board: Board, change: Rebuilt) -> Board:
 
 def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
     if before is None or before != replace(
-        after, at=before.at, facing=before.facing, wounds=before.wounds, status=before.status
+        after,
+        at=before.at,
+        facing=before.facing,
+        wounds=before.wounds,
+        status=before.status,
+        mind=before.mind,
     ):
         yield Placed(after)
         return
@@ -247,3 +263,5 @@ def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
         yield Wounded(after.id, after.wounds)
     if before.status != after.status:
         yield Marked(after.id, after.status)
+    if before.mind != after.mind:
+        yield Minded(after.id, after.mind)

@@ -1,6 +1,6 @@
 """What the map measures. Facts carry their evidence, so that the scene can draw why."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -136,7 +136,7 @@ class Inside(Struct, frozen=True):
     shielded: tuple[int, ...]  # a high wall stands between them and its start
 
 
-class Survey(Protocol):
+class Survey(Hashable, Protocol):
     """The measurements of one position, taken when first asked for."""
 
     @property

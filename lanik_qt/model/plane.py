@@ -72,7 +72,7 @@ def foot(point: Point, a: Point, b: Point) -> Point:
 
 
 def distance_to(point: Point, a: Point, b: Point) -> float:
-    return math.dist(point, foot(point, a, b))
+    return math.dist(point, a if a is b else foot(point, a, b))
 
 
 def metres(value: float) -> str:

@@ -1,15 +1,18 @@
 """Itemised scores, and the lines of the log that carry them."""
 
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
-from lanik_qt.model.plane import Point
+from lanik_qt.model.plane import Path, Point
 
 Origin = Literal["book", "derived", "house"]
 ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 # One of a fighter's attacks in a segment: his id, and how many he made before it.
 StrikeId = tuple[int, int]
+_VALUE = attrgetter("value")
 
 
 class Part(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -25,12 +28,12 @@ class Score(Struct, frozen=True, array_like=True):
 
     @property
     def total(self) -> int:
-        return sum(part.value for part in self.parts)
+        return sum(map(_VALUE, self.parts))
 
 
 def score(name: str, *parts: Part | None) -> Score:
     """A score of those parts that apply and are not zero."""
-    return Score(name, tuple(part for part in parts if part and part.value))
+    return Score(name, tuple([part for part in parts if part and part.value]))
 
 
 def signed(value: int) -> str:
@@ -55,3 +58,12 @@ class Report(Struct, frozen=True, omit_defaults=True):
     effect: str = ""  # shown on the map in place of the damage
     at: Point | None = None  # where it struck, if not on a fighter
     roll: int | None = None  # of an attack; its first two scores are the actor’s and the target’s
+    way: Path = ()  # that the actor took
+
+
+def ways_taken(reports: Iterable[Report]) -> dict[int, Path]:
+    ways: dict[int, Path] = {}
+    for report in reports:
+        if report.way and report.actor is not None:
+            ways[report.actor] = ways.get(report.actor, ()) + report.way
+    return ways

@@ -16,6 +16,8 @@ Size = Literal["tiny", "small", "medium", "large", "huge", "giant", "gargantuan"
 Posture = Literal["standing", "crouching", "lying"]
 Light = Literal["day", "moonlight", "starlight", "dark"]
 Fog = Literal["sight", "by hand", "off"]
+Temperament = Literal["disciplined", "berserk", "cautious", "skirmisher"]
+TEMPERAMENTS: tuple[Temperament, ...] = get_args(Temperament)
 SIZES: tuple[Size, ...] = get_args(Size)
 POSTURES: tuple[Posture, ...] = get_args(Posture)
 LIGHTS: tuple[Light, ...] = get_args(Light)
@@ -74,6 +76,16 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
     segments: Segments = 0  # that it still lasts, this one included; 0 is until it is lifted
 
 
+class Mind(Struct, frozen=True, omit_defaults=True):
+    """What the app remembers for a fighter whom it plays."""
+
+    lead: Place | None = None  # where he last saw an enemy, or means to look for one
+    # The rest lasts one segment.
+    sent: Place | None = None  # by the GM, in place of the plan
+    lent: bool = False  # to the app
+    played: bool = False
+
+
 class Fighter(Struct, frozen=True, omit_defaults=True):
     id: int
     name: Name
@@ -91,6 +103,10 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     modifiers: tuple[Modifier, ...] = ()
     ground: Elevation = 0.0  # the height of the land beneath him
     torch: Torch = 0.0  # how far the light that he carries falls
+    temperament: Temperament = "disciplined"
+    automatic: bool = False
+    routed: bool = False
+    mind: Mind = Mind()
 
     @property
     def aloft(self) -> bool:
@@ -167,6 +183,7 @@ class Game(Struct, frozen=True, omit_defaults=True):
     fog: Fog = "sight"
     patches: tuple[Patch, ...] = ()
     free_rolls: int = 0  # counted, so that each has dice of its own
+    lull: Segments = 0  # segments of automatic play in which no one was hurt
     site: int = 1  # the number of the map in play
     other_sites: dict[int, Site] = {}
 

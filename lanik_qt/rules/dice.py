@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
 from lanik_qt.model.reports import Report, StrikeId
+from lanik_qt.model.state import Game
 
 
 class Throw(NamedTuple):
@@ -23,8 +24,9 @@ class Dice(Protocol):
 class SeededDice:
     """A throw's result depends on its name alone, so undoing and repeating changes nothing."""
 
-    def __init__(self, seed: int, segment: int, rerolls: Mapping[StrikeId, int]) -> None:
-        self._salt, self._rerolls = f"{seed} {segment}", rerolls
+    def __init__(self, game: Game, rerolls: Mapping[StrikeId, int]) -> None:
+        self._salt = f"{game.seed + ((game.site - 1) << 53)} {game.segment}"
+        self._rerolls = rerolls
 
     def roll(self, throw: Throw) -> int:
         name = f"{self._salt} {throw.strike} {throw.purpose} {self._rerolls.get(throw.strike, 0)}"

@@ -28,11 +28,14 @@ class Play:
         self.height = height  # of the land
         self.rulings = rulings  # damage that the GM has set, in place of the dice
         self.reports: list[Report] = []
+        self.reading: object = None  # the ruleset's own, of a snapshot
 
     @property
     def game(self) -> Game:
         """A snapshot, which later changes leave alone."""
-        return replace(self._game, fighters=dict(self.fighters))
+        if self._game.fighters != self.fighters:
+            self._game = replace(self._game, fighters=dict(self.fighters))
+        return self._game
 
     @property
     def scene(self) -> Game:
@@ -53,7 +56,8 @@ class Play:
         self.forget_overrides(id)
 
     def forget_overrides(self, id: int) -> None:
-        self.set(overrides=self._game.overrides_without({id}))
+        if self._game.overrides:
+            self.set(overrides=self._game.overrides_without({id}))
 
     def tell(self, report: Report) -> None:
         self.reports.append(report)

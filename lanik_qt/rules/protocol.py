@@ -11,6 +11,7 @@ from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Fighter, Game, House, Item, Sheet, Status, Value
+from lanik_qt.rules.counsel import Counsel
 from lanik_qt.rules.play import Play
 
 
@@ -45,6 +46,25 @@ class Measurement(Struct, frozen=True):
     of_target: bool  # it describes the target alone, whoever attacks him
 
 
+class Choice(Struct, frozen=True):
+    """What an attack would do with one kind of damage."""
+
+    kind: str
+    chance: float | None  # of any effect; None if it cannot be made so
+    effect: str  # or why not
+
+
+class Odds(Struct, frozen=True):
+    """Of a duel to the end."""
+
+    a_wins: float
+    b_wins: float
+    both_fall: float
+    segments: float  # on average
+    runs: int = 0  # that it was estimated from; 0 if it is exact
+    why: str = ""  # it is not exact
+
+
 class Assessment(Struct, frozen=True):
     """An attack, explained before any die is rolled."""
 
@@ -52,7 +72,7 @@ class Assessment(Struct, frozen=True):
     title: str
     style: str
     kind: str  # of damage
-    kinds: tuple[str, ...]  # that he could choose
+    choices: tuple[Choice, ...]
     reason: str | None  # why the rules forbid it
     advice: str | None  # why it is not his turn
     facts: dict[str, Value]
@@ -72,6 +92,11 @@ class Assessment(Struct, frozen=True):
     @property
     def allowed(self) -> bool:
         return self.reason is None and self.advice is None
+
+    @property
+    def kinds(self) -> list[str]:
+        """Those that he could choose."""
+        return [choice.kind for choice in self.choices if choice.chance is not None]
 
 
 class Intent(Struct, frozen=True):
@@ -120,6 +145,9 @@ class Judge(Protocol):
         """Those that his gear allows, the most natural first."""
 
     def assess(self, attack: Attack | Batter) -> Assessment: ...
+
+    def duel(self, a: int, b: int, most_states: int) -> Odds | str:
+        """Exact odds for the only two fighters, who are in reach; or else why there are none."""
 
     def besieges(self, id: int) -> bool:
         """Whether walls are what he is for, so that a click on one attacks it."""
@@ -212,9 +240,17 @@ class Ruleset(Protocol):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         """As he goes to another map: with all that ails him, and out of his fight."""
 
+    def unbidden(self, fighter: Fighter) -> Fighter:
+        """No longer waiting for the GM's word."""
+
     def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
 
+    def counsel(self, play: Play) -> Counsel: ...
+
     def attack(self, play: Play, attack: Attack) -> None: ...
+
+    def aim(self, play: Play, id: int, target: int | None) -> None:
+        """Whom one who is played by the app shoots at when the segment is resolved."""
 
     def call_for(self, play: Play, id: int, damage: str) -> None: ...
 

@@ -95,6 +95,10 @@ def act_at_random(arena, pick):
     return pick.choice(
         [
             *[SPACE] * 14,
+            *[c.HandOver(tuple(pick.sample(ids, len(ids) // 2)), "fight")] * 2,
+            c.HandOver(tuple(ids), pick.choice(["segment", None])),
+            c.Send(one, (x + 2, y)),
+            c.FollowPlan(),
             c.Wait(10),
             c.Roll("2d6"),
             c.SwingDoor(door) if door else SPACE,

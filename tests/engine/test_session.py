@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -26,7 +27,8 @@ def test_undoing_and_repeating_an_attack_gives_the_same_roll_by_click_or_by_key(
 
 
 def test_seeded_dice_are_fair():
-    rolls = [SeededDice(7, n, {}).roll(Throw((1, 0), "break", 20, "")) for n in range(4000)]
+    game = Arena(seed=7).game
+    rolls = [SeededDice(replace(game, segment=n), {}).roll(Throw((1, 0), "break", 20, "")) for n in range(4000)]
     chi_squared = sum((rolls.count(face) - 200) ** 2 / 200 for face in range(1, 21))
     assert chi_squared < 43.8  # 19 degrees of freedom, one time in a thousand
 

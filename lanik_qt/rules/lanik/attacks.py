@@ -46,6 +46,12 @@ def attack(play: Play, order: Attack) -> None:
         volleys.loose_shots(play, [shot, *filter(None, [answer])])
 
 
+def aim(play: Play, id: int, target: int | None) -> None:
+    standing = standing_of(play.fighters[id])
+    if standing.aim != target and not standing.run_up:
+        note(play, id, aim=target)
+
+
 def call_for(play: Play, id: int, damage: str) -> None:
     """A switch or an assassination is for his next attack only."""
     lasting = damage in get_args(Tactic)

@@ -1,6 +1,7 @@
 """A position with its brawl divided: all that the rules of attack need to know."""
 
-from functools import cached_property
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
 
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.state import Game, House
@@ -8,7 +9,17 @@ from lanik_qt.rules.lanik.division import Division, Fight, Pairing
 from lanik_qt.rules.lanik.gaps import Advance, Gap, advance_of, gaps_of
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.ring import Ring, limit_for, ring_around
+from lanik_qt.rules.lanik.standing import standing_of
 from lanik_qt.rules.play import Play
+
+
+class _Brawl:
+    def __init__(self, *depends_on: Hashable) -> None:
+        self.division: Division | None = None
+        self.rings: dict[int, Ring] = {}
+
+
+_brawl = lru_cache(maxsize=4)(_Brawl)
 
 
 class Battle(Position):
@@ -17,17 +28,32 @@ class Battle(Position):
     ) -> None:
         super().__init__(game, survey, house)
         self._choice = choice
-        self._rings: dict[int, Ring] = {}
+        self._foes: dict[int, int | None] = {}
         self._advances: dict[int, Advance] = {}
 
     @classmethod
     def of(cls, play: Play) -> "Battle":
         game = play.game
-        return cls(game, play.measure(game), play.house)
+        if not (isinstance(play.reading, cls) and play.reading.game is game):
+            play.reading = cls(game, play.measure(game), play.house)
+        return play.reading
+
+    @cached_property
+    def _brawl(self) -> _Brawl:
+        """It stays the same from blow to blow, until someone moves, falls or changes his foe."""
+        ties = [
+            (one.sheet, one.size, s.foe, bool(s.struck), s.switched, s.grips, s.arrived)
+            for one in map(self.fighters.__getitem__, self.contacts)
+            for s in (standing_of(one),)
+        ]
+        brawl = _brawl(self.survey, self._choice, self.game.pairings, self.game.overrides, *ties)
+        brawl.division = brawl.division or Division(self, self._choice)
+        return brawl
 
     @cached_property
     def division(self) -> Division:
-        return Division(self, self._choice)
+        assert self._brawl.division
+        return self._brawl.division
 
     def choosing(self, actor: int, target: int) -> "Battle":
         """The battle as it would be divided if the actor turned on this target."""
@@ -43,9 +69,10 @@ class Battle(Position):
 
     def ring(self, id: int) -> Ring:
         """The ring that his own opponents make around him."""
-        if id not in self._rings:
-            self._rings[id] = ring_around(self, id, self.opponents(id))
-        return self._rings[id]
+        rings = self._brawl.rings
+        if id not in rings:
+            rings[id] = ring_around(self, id, self.opponents(id))
+        return rings[id]
 
     def active(self, fight: Fight) -> tuple[int, ...]:
         """The loner's opponents who have room to strike."""
@@ -78,9 +105,14 @@ class Battle(Position):
 
     def foe(self, id: int) -> int | None:
         """The one among his opponents whom he strikes at unless told otherwise."""
+        if id not in self._foes:
+            self._foes[id] = self._foe(id)
+        return self._foes[id]
+
+    def _foe(self, id: int) -> int | None:
         opponents = self.opponents(id)
         if len(opponents) <= 1:
-            return next(iter(opponents), None)
+            return opponents[0] if opponents else None
         if clinch := self.division.fight_of[id].clinch:
             return clinch
         chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]

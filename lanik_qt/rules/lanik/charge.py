@@ -134,8 +134,8 @@ class Charge:
             facts,
             attacker.hand_attack(target, kind, from_behind=behind),
             defender.hand_defense(actor, kind, phalanx=phalanx, from_behind=behind),
-            attacker.damage_attack(kind, speed),
-            defender.damage_defense(kind),
+            attacker.own.damage_attack(kind, speed),
+            defender.own.damage_defense(kind),
         )
 
     def _hindrance(self) -> str | None:

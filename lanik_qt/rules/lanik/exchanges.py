@@ -97,7 +97,8 @@ def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> No
     run = charge.effort if charge.arrives else charge.left
     blow, reply = charge.blow(kind), charge.reply()
     share, height = run / charge.effort if charge.effort else 1, battle.fighters[actor].elevation
-    play.place(actor, between(lane.start, lane.end, share))
+    way = lane.start, between(lane.start, lane.end, share)
+    play.place(actor, way[-1])
     if charge.flies:
         height = round(height + (charge.height - height) * share, 6)
         play.change(actor, elevation=max(height, play.fighters[actor].ground))
@@ -108,13 +109,13 @@ def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> No
         to_go = (
             f"{metres(share * charge.length)} covered, {metres((1 - share) * charge.length)} to go."
         )
-        play.tell(Report("move", names, to_go, actor=actor, target=target))
+        play.tell(Report("move", names, to_go, actor=actor, target=target, way=way))
         return
     note(play, actor, aim=None, run_up=0.0)
     arrive(play, actor)
     come_to_blows(play, battle, actor, target)
     speed = f"Run-up {metres(charge.run_up or run)}" + (f": {charge.gait}." if charge.gait else ".")
-    play.tell(Report("move", names, speed, actor=actor, target=target))
+    play.tell(Report("move", names, speed, actor=actor, target=target, way=way))
     blows = {actor: blow}
     order = [[actor]]
     note(play, target, spent=True, run_up=0.0)

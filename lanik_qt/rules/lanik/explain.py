@@ -1,6 +1,7 @@
 """An attack as the card and the command line explain it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -13,15 +14,17 @@ from lanik_qt.model.state import Value
 from lanik_qt.rules.lanik import marks, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
+from lanik_qt.rules.lanik.choices import choices
 from lanik_qt.rules.lanik.fields import OF_THE_TARGET, OVERRIDABLE
 from lanik_qt.rules.lanik.hand import hand_blow, hand_kind, victims
-from lanik_qt.rules.lanik.kinds import KINDS, told_kind, unsuitable
+from lanik_qt.rules.lanik.kinds import told_kind
 from lanik_qt.rules.lanik.loading import shot_out_of_turn
 from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.psychic import stare_blow
 from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.rolls import break_chance
 from lanik_qt.rules.lanik.scores import Blow
+from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.siege import Siege
 from lanik_qt.rules.lanik.standing import Switch
 from lanik_qt.rules.lanik.structure import ASIDE, structure, structure_left
@@ -83,7 +86,10 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
         notes.append(f"A miss by {margin} or less hits {friend}.")
     measured = {"in_reach": target in battle.contacts.get(actor, ()), "style": blow.style}
     advice = out_of_turn(battle, actor, battle.division.fight_of.get(actor))
-    return _explained(battle, attack, blow, advice, notes, measured, marks.hand(battle, blow))
+    struck_as = partial(hand_blow, battle, actor, target)
+    return _explained(
+        battle, attack, blow, struck_as, advice, notes, measured, marks.hand(battle, blow)
+    )
 
 
 def _charge(battle: Battle, attack: Attack) -> Assessment:
@@ -104,7 +110,7 @@ def _charge(battle: Battle, attack: Attack) -> Assessment:
         at_mount = f" against {reply.victim}" * (reply.kind == "mount")
         notes.append(f"{battle.name(attack.target)} {odds}{at_mount}.")
     advice = out_of_turn(battle, attack.actor, None)
-    return _explained(battle, attack, blow, advice, notes, {}, marks.charge(charge))
+    return _explained(battle, attack, blow, charge.blow, advice, notes, {}, marks.charge(charge))
 
 
 def _shot(battle: Battle, attack: Attack) -> Assessment:
@@ -127,7 +133,7 @@ def _shot(battle: Battle, attack: Attack) -> Assessment:
         measured["shooter_pace"] = battle.riding_pace(actor)
     notes += _of_the_missile(battle, actor, shot.distance)
     advice = shot_out_of_turn(battle, actor)
-    found = _explained(battle, attack, blow, advice, notes, measured, marks.shot(shot))
+    found = _explained(battle, attack, blow, shot.blow, advice, notes, measured, marks.shot(shot))
     return replace(found, cover=shot.cover)
 
 
@@ -205,6 +211,7 @@ def _explained(
     battle: Battle,
     attack: Attack,
     blow: Blow,
+    struck_as: Callable[[DamageKind], Blow],
     advice: str | None,
     notes: Iterable[str],
     measured: Mapping[str, Value],
@@ -218,7 +225,7 @@ def _explained(
         facts["light"] = battle.light_on(target)
     return replace(
         _assessed(battle, attack, blow, _VERBS[attack.action], advice, notes, drawn),
-        kinds=tuple(k for k in KINDS if not unsuitable(battle, actor, target, blow.style, k)),
+        choices=tuple(choices(battle, blow, struck_as)),
         measurements=tuple(_measurements(battle, blow, facts)),
     )
 
@@ -241,7 +248,7 @@ def _assessed(
         title=f"{battle.name(blow.actor)} {verb} {blow.victim}",
         style=blow.style,
         kind=blow.kind,
-        kinds=(),
+        choices=(),
         reason=blow.reason,
         advice=advice,
         facts={fact: blow.facts.get(fact) for fact in _FACTS},

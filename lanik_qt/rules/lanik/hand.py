@@ -25,7 +25,7 @@ def hand_blow(
 ) -> Blow:
     division = battle.division
     fight, style = division.together(actor, target), hand_style(battle, actor, target)
-    attacker, defender = (_scorer(battle, id, style, kind) for id in (actor, target))
+    attacker, defender = _scorer(battle, actor, style, kind), _scorer(battle, target, style, kind)
     behind = fleeing or at_his_back(battle, actor, target)
     phalanx = division.holds_phalanx(target) and not fleeing
     # A switch is tried along with a damaging attack of his usual kind.
@@ -43,8 +43,8 @@ def hand_blow(
         {"from_behind": behind, "phalanx": phalanx},
         attacker.hand_attack(target, kind, from_behind=behind),
         defender.hand_defense(actor, kind, phalanx=phalanx, from_behind=behind),
-        attacker.damage_attack(rolled),
-        defender.damage_defense(rolled),
+        attacker.own.damage_attack(rolled),
+        defender.own.damage_defense(rolled),
         switch_for(battle, actor, target) if kind == "switch" else None,
     )
 

@@ -57,12 +57,13 @@ def bleeds(fighter: Fighter, house: House) -> bool:
 
 
 def immobilised(fighter: Fighter) -> bool:
-    return standing_of(fighter).grip >= tables.IMMOBILISING_GRIP
+    standing = standing_of(fighter)
+    return bool(standing.grips) and standing.grip >= tables.IMMOBILISING_GRIP
 
 
 def flight(fighter: Fighter) -> Wings:
     """How he flies, if he is in the air."""
-    if not fighter.aloft:
+    if fighter.elevation <= fighter.ground:
         return "none"
     sheet = sheet_of(fighter)
     return sheet.mount.wings if sheet.mounted else sheet.wings

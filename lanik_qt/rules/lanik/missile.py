@@ -70,6 +70,10 @@ class Shot:
     def hidden(self) -> bool:
         return self.solid >= 1 - 1e-6
 
+    @property
+    def tells(self) -> bool:
+        return not (self.hidden or out_of_range(self.sheet, self.distance, self.longest, self.band))
+
     def turned_on(self, battle: Battle, target: int) -> "Shot":
         """The same shot, flying at someone else or in a later position."""
         fits = not unsuitable(battle, self.actor, target, self.style, self.kind)
@@ -107,8 +111,8 @@ class Shot:
         bodies = self.battle.bodies
         return sum(not bodies[self.actor].opposes(bodies[id]) for id in self.group.members)
 
-    def blow(self) -> Blow:
-        battle, actor, target, kind = self.battle, self.actor, self.target, self.kind
+    def blow(self, kind: DamageKind | None = None) -> Blow:
+        battle, actor, target, kind = self.battle, self.actor, self.target, kind or self.kind
         shooter, victim = Scorer(battle, actor, "missile"), Scorer(battle, target, "missile")
         behind = at_his_back(battle, actor, target)
         aim = (FROM_BEHIND if behind else None, *self._group_bonus())
@@ -130,9 +134,9 @@ class Shot:
                 "soft_cover": self.soft,
             },
             shooter.missile_attack(target, self.band or "extreme", *aim),
-            self._defense(victim, from_behind=behind),
-            shooter.damage_attack(kind, range_damage(self.band)),
-            victim.damage_defense(kind),
+            self._defense(victim, kind, from_behind=behind),
+            shooter.own.damage_attack(kind, range_damage(self.band)),
+            victim.own.damage_defense(kind),
         )
 
     def _group_bonus(self) -> tuple[Part, ...]:
@@ -144,9 +148,9 @@ class Shot:
             Part(f"{self.density} formation", tables.DENSITY[self.density], "book"),
         )
 
-    def _defense(self, victim: Scorer, *, from_behind: bool) -> Score:
+    def _defense(self, victim: Scorer, kind: DamageKind, *, from_behind: bool) -> Score:
         shares = {"solid": self.solid, "soft": self.soft}
-        words = " + ".join(f"{share:.0%} {kind}" for kind, share in shares.items() if share)
+        words = " + ".join(f"{share:.0%} {sort}" for sort, share in shares.items() if share)
         cover = Part(
             f"cover, {words}", tables.rounded_down(16 * self.solid + 8 * self.soft), "book"
         )
@@ -155,9 +159,9 @@ class Shot:
         return score(
             "defense",
             cover,
-            None if self.kind == "mount" else self._posture(victim),
+            None if kind == "mount" else self._posture(victim),
             Part("in hand combat", 2, "book") if self.target in self.battle.contacts else None,
-            *victim.named("defense"),
+            *victim.own.named("defense"),
             *victim.off_guard(self.actor, from_behind=from_behind),
         )
 
@@ -201,10 +205,18 @@ def _fair_game(battle: Battle, id: int) -> bool:
     return id not in battle.contacts and not battle.fighters[id].hidden
 
 
+def best_shot(battle: Battle, actor: int, target: int) -> Shot:
+    """He rises only if he must."""
+    shot = Shot(battle, actor, target)
+    rises = shot.hidden and battle.fighters[actor].posture == "crouching"
+    return Shot(battle, actor, target, "rise") if rises else shot
+
+
 def planned_shot(battle: Battle, actor: int) -> Shot | None:
     """What he does unless told otherwise: he keeps his target, or takes the nearest.
 
     Left to himself he neither gives away a hiding place nor shoots where a friend stands.
+    One whom the app plays shoots only where it has aimed him.
     """
     fighter, sheet = battle.fighters[actor], battle.sheet(actor)
     if not sheet.shoots or sheet.batters or not left_to_himself(battle, actor):
@@ -212,7 +224,7 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
     if cannot_shoot(battle, actor) or shot_out_of_turn(battle, actor):
         return None
     ordered = [b for a, b in battle.game.pairings if a == actor]
-    if fighter.hidden and not ordered:
+    if fighter.hidden and not (ordered or fighter.automatic):
         return None
     enemies, aim = battle.survey.enemies(actor), battle.standing(actor).aim
     free = (
@@ -220,17 +232,14 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
         for id in enemies
         if _fair_game(battle, id) and (id == aim or not battle.sheet(id).machine)
     )
-    nearest = list(islice(free, _CANDIDATES))
+    nearest = list(islice(free, 0 if fighter.automatic else _CANDIDATES))
     if aim is not None and (aim in nearest or aim in free):
         nearest.insert(0, aim)
     for target in [*(id for id in ordered if id in enemies), *nearest]:
         if not (sheet.weapon.lobbed or battle.survey.in_view(actor, target)):
             continue
-        shot = Shot(battle, actor, target)
-        if shot.hidden and fighter.posture == "crouching":
-            shot = Shot(battle, actor, target, "rise")
-        in_range = not out_of_range(sheet, shot.distance, shot.longest, shot.band)
-        if in_range and not shot.hidden and (target in ordered or not shot.friends):
+        shot = best_shot(battle, actor, target)
+        if shot.tells and (target in ordered or not shot.friends):
             return shot
         if not shot.band and target not in (*ordered, aim):
             break  # the rest are farther still

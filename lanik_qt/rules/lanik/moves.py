@@ -134,7 +134,7 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
         way, left = leeway(battle, id, path), left_behind(battle, id, path, after)
         verb = "flees" if left else f"{way or 'move'}s"
-        play.tell(Report("move", f"{name} {verb} {metres(far)}", told.text, actor=id))
+        play.tell(Report("move", f"{name} {verb} {metres(far)}", told.text, actor=id, way=path))
         if left:
             _strike_his_back(play, battle, id, left)
             if is_out(play.fighters[id], play.house):

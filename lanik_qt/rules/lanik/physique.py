@@ -1,10 +1,14 @@
 """A fighter's body on the map, his load and his speed."""
 
+from bisect import bisect_left
+
 from lanik_qt.model.facts import Body
 from lanik_qt.model.state import Fighter, House, Size
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
+
+_LOADS = [most for most, _ in tables.ENCUMBRANCE]
 
 
 def size_on_map(fighter: Fighter) -> Size:
@@ -43,10 +47,8 @@ def body_of(fighter: Fighter, house: House) -> Body:
 
 def encumbrance(sheet: LanikSheet, house: House) -> int:
     """The grade: 0 is none, then light, medium, heavy and maximum."""
-    load = sheet.weapon.weight + sheet.sidearm.weight + sheet.second.weight
-    load += sheet.armor.weight + sheet.shield.weight
     limit = house["press"] * house["press_growth"] ** (sheet.strength - 11) / 5
-    return next(n for n, (most, _) in enumerate(tables.ENCUMBRANCE) if load <= most * limit + 1e-6)
+    return bisect_left(_LOADS, (sheet.load - 1e-6) / limit)
 
 
 def speed_factor(fighter: Fighter, house: House) -> float:

@@ -1,8 +1,8 @@
 """A game with its measurements, as the GM's overrides leave them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ class Position:
         self.game, self.survey, self.house = game, survey, house
         self.fighters, self.bodies = game.fighters, survey.bodies
         self.overrides = {(o.actor, o.target, o.fact): o.value for o in game.overrides}
+        self.kept: dict[Hashable, Any] = {}  # by those who build on it
         # Plain lookups, because a segment asks some fifty times for each fighter.
         sheets: dict[int, Any] = {id: fighter.sheet for id, fighter in game.fighters.items()}
         standings: dict[int, Any] = {id: fighter.status for id, fighter in game.fighters.items()}
@@ -33,7 +34,8 @@ class Position:
         return self.fighters[id].name
 
     def ruled(self, actor: int | None, target: int, fact: str, measured: T) -> T:
-        return cast(T, self.overrides.get((actor, target, fact), measured))
+        overrides: dict[Any, Any] = self.overrides
+        return overrides.get((actor, target, fact), measured) if overrides else measured
 
     def in_front(self, id: int, other: int) -> bool:
         off = self.bodies[id].off_front(self.bodies[other].at)
@@ -45,6 +47,8 @@ class Position:
 
     @cached_property
     def contacts(self) -> Mapping[int, Mapping[int, Contact]]:
+        if not self.overrides:
+            return self.survey.contacts
         contacts = dict(self.survey.contacts)
         for (actor, target, fact), value in self.overrides.items():
             if fact != "in_reach" or actor is None:

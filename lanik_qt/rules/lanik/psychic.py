@@ -4,8 +4,9 @@ from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.kinds import never, unable
+from lanik_qt.rules.lanik.prowess import prowess
 from lanik_qt.rules.lanik.rolls import breaks_defense
-from lanik_qt.rules.lanik.scores import Blow, Scorer
+from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.lanik.standing import Stare, note, standing_of
 from lanik_qt.rules.lanik.strike import face, told
@@ -13,11 +14,11 @@ from lanik_qt.rules.play import Play
 
 
 def _bearing(battle: Battle, id: int, name: str) -> Score:
-    own, options = Scorer(battle, id, "duel"), battle.game.options
+    own, options = prowess(battle, id, "duel"), battle.game.options
     sheet = own.sheet
     parts = [own.skill(), Part("charisma", sheet.charisma, "book"), *own.named(name)]
     if "psychic_build" in options:
-        parts += own.size(), own.strength
+        parts += own.size(), own.strength()
     if "psychic_gear" in options:
         armor = Part(sheet.armor.name, sheet.armor.absorption, "house")
         shield = Part(sheet.shield.name, sheet.shield.bonus, "house")

@@ -19,8 +19,8 @@ class Ring(Struct, frozen=True):
 
 
 def limit_for(position: Position, loner: int, opponent: int, shelter: ShelterKind) -> int:
-    sizes = (size_on_map(position.fighters[id]) for id in (loner, opponent))
-    measured = tables.surround_limit(next(sizes), next(sizes), shelter)
+    own, other = size_on_map(position.fighters[loner]), size_on_map(position.fighters[opponent])
+    measured = tables.surround_limit(own, other, shelter)
     return position.ruled(None, loner, "surround_limit", measured)
 
 

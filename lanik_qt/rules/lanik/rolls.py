@@ -1,5 +1,6 @@
 """The break defense roll and the two damage rolls."""
 
+from functools import cache
 from typing import NamedTuple
 
 
@@ -7,6 +8,7 @@ def breaks_defense(roll: int, needed: int) -> bool:
     return roll == 1 or (roll != 20 and roll <= needed)
 
 
+@cache
 def break_chance(needed: int) -> float:
     return sum(breaks_defense(roll, needed) for roll in range(1, 21)) / 20
 
@@ -18,6 +20,10 @@ class DamageRoll(NamedTuple):
     @property
     def sides(self) -> int:
         return self.lead if self.lead > 0 else 2 - self.lead
+
+    @property
+    def most(self) -> int:
+        return self.times * max(1, self.lead)
 
     def damage(self, roll: int) -> int:
         return self.times * (roll if self.lead > 0 else max(0, 2 - roll))

@@ -10,13 +10,14 @@ from lanik_qt.rules.house import read_house
 from lanik_qt.rules.lanik import attacks, deeds, fields, moves, segment
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.condition import condition
+from lanik_qt.rules.lanik.counsel import LanikCounsel
 from lanik_qt.rules.lanik.gear import Armor, Mount, Shield, Weapon
 from lanik_qt.rules.lanik.health import healed
 from lanik_qt.rules.lanik.judge import LanikJudge
 from lanik_qt.rules.lanik.kinds import KINDS
 from lanik_qt.rules.lanik.physique import body_of
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
-from lanik_qt.rules.lanik.standing import Standing, off_the_field
+from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
 from lanik_qt.rules.protocol import HouseNumber, Judge
 
 
@@ -48,6 +49,9 @@ class Lanik:
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
     attack = staticmethod(attacks.attack)
+    unbidden = staticmethod(unbidden)
+    counsel = LanikCounsel
+    aim = staticmethod(attacks.aim)
     call_for = staticmethod(attacks.call_for)
     batter = staticmethod(attacks.batter)
     perform = staticmethod(deeds.perform)

@@ -6,13 +6,12 @@ from msgspec import Struct
 
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.plane import SLACK
-from lanik_qt.model.reports import Origin, Part, Score, score
+from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Value
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.gear import Armor, Weapon, grade, quality
-from lanik_qt.rules.lanik.health import damage_in_effect, flight
-from lanik_qt.rules.lanik.physique import encumbrance
+from lanik_qt.rules.lanik.health import flight
 from lanik_qt.rules.lanik.position import Position
+from lanik_qt.rules.lanik.prowess import prowess
 from lanik_qt.rules.lanik.rolls import DamageRoll
 from lanik_qt.rules.lanik.sheet import DamageKind, Style
 from lanik_qt.rules.lanik.standing import Effect
@@ -59,61 +58,17 @@ class Blow(Struct, frozen=True):
 
 
 class Scorer:
-    """The parts that one fighter brings to a fight in one style."""
+    """The parts that one fighter brings to a fight in one style, where he stands."""
 
     def __init__(self, position: Position, id: int, style: Style) -> None:
         self.position, self.id, self.house = position, id, position.house
         self.fighter, self.sheet = position.fighters[id], position.sheet(id)
         self.standing = position.standing(id)
-        self.shot = style in ("missile", "artillery") and self.sheet.shoots
-        self.style: Style = "artillery" if self.sheet.machine else style
-        self.weapon = self.sheet.weapon if self.shot else self.sheet.hand_weapon
-        self.level: int = getattr(self.sheet.skills, self.style)
-        if self.sheet.machine:
-            self.level = position.crew_level(id)
-        self.damage = damage_in_effect(self.fighter)
-        self.strength = Part("strength", self.sheet.strength // 3, "book")
+        self.own = own = prowess(position, id, style)
+        self.shot, self.style, self.weapon = own.shot, own.style, own.weapon
 
-    def size(self, times: int = 1) -> Part:
-        return Part(_times("body size", times), times * tables.BODY_SIZE[self.fighter.size], "book")
-
-    def skill(self, times: int = 1) -> Part:
-        name = "crew’s skill" if self.sheet.machine else f"{self.style} skill"
-        return Part(_times(name, times), times * (self.level // 3), "derived")
-
-    def gear(self, factor: str) -> Part:
-        return Part(self.weapon.name, getattr(self.weapon, factor), "house")
-
-    def named(self, score: str) -> Parts:
-        for modifier in self.fighter.modifiers:
-            yield Part(modifier.name, getattr(modifier, score), "house", secret=True)
-
-    def ailments(self, score: str, skill_times: int = 1) -> Parts:
-        """What wounds, a grip and the GM's named modifiers do to any score that takes skill."""
-        if self.damage:
-            name = "wounds" if self.damage <= self.fighter.wounds else "damage taken"
-            if "exact_wounds" in self.position.game.options:
-                lost = self.level // 3 - max(0, self.level - self.damage) // 3
-                yield Part(f"{name}, exact", -skill_times * lost, "book")
-            else:
-                yield Part(name, -(self.damage // 3), "book")
-            if self.damage >= self.sheet.health and self.sheet.fights_on:
-                yield Part("crippled", tables.CRIPPLED_LEVELS // 3, "derived")
-        if self.standing.grips:
-            yield Part(f"held by {self.standing.grip}", -(self.standing.grip // 2), "book")
-        if self.fighter.modifiers:
-            yield from self.named(score)
-
-    def _hand_parts(self, score: str, other: int) -> Parts:
-        burden = int(min(3, encumbrance(self.sheet, self.house)) * self.house["encumbrance_step"])
-        yield from (self.size(), self.skill(), self.gear("combat_factor"))
-        yield None if self.sheet.machine else Part("encumbrance", -burden, "house")
-        yield from self.ailments(score)
-        if self.fighter.posture == "lying":
-            yield Part("lying", -4, "book")
-        if self.sheet.daunted:
-            yield Part("daunted", -1, "book")
-        yield self._darkness(other, 0)
+    def _hand_parts(self, score: str, other: int) -> tuple[Part | None, ...]:
+        return *self.own.hand_parts(score), self._darkness(other, 0)
 
     def _darkness(self, seen: int, column: int) -> Part | None:
         light = self.position.light(self.id, seen)
@@ -167,12 +122,12 @@ class Scorer:
         pace = position.ruled(self.id, target, "shooter_pace", position.riding_pace(self.id))
         return score(
             "attack",
-            self.skill(),
-            self.gear("combat_factor"),
+            self.own.skill(),
+            self.own.gear("combat_factor"),
             Part(f"{band} range", tables.RANGE_BANDS[band], "book"),
             Part(f"wind force {wind}", tables.wind_modifier(wind), "book"),
             Part(f"moving at a {pace}", tables.MOVING_SHOT[pace], "book"),
-            *self.ailments("attack"),
+            *self.own.ailments("attack"),
             Part("daunted", -1, "book") if self.sheet.daunted else None,
             self._darkness(target, 1),
             self._height(target),
@@ -200,58 +155,9 @@ class Scorer:
         if sheet.asleep or sheet.machine:
             return score("defense", self.gm_modifier(actor, self.id, "defense"))
         if kind == "mount":
-            own: tuple[Part | None, ...] = (*self._mount_parts(), self._darkness(actor, 0))
+            own: tuple[Part | None, ...] = (*self.own.mount_parts(), self._darkness(actor, 0))
         else:
             shield = Part(sheet.shield.name, sheet.shield.bonus, "house")
             own = (*self._hand_parts("defense", actor), None if self.style == "close" else shield)
         guard = PHALANX if phalanx else None
         return score("defense", *own, guard, *self.off_guard(actor, from_behind=from_behind))
-
-    def _mount_parts(self) -> tuple[Part, ...]:
-        mount = self.sheet.mount
-        return (
-            Part(f"{mount.name}’s size", tables.BODY_SIZE[mount.size], "book"),
-            Part("rider’s skill", self.level // 3, "house"),
-            Part(f"{mount.name}’s wounds", -(self.sheet.mount_wounds // 3), "book"),
-        )
-
-    def damage_attack(self, kind: DamageKind, extra: Part | None = None) -> Score:
-        """`extra` is a charge's speed or a shot's range, which bear on wounds and impact only."""
-        parts: tuple[Part | None, ...]
-        if kind == "disarm":
-            parts = self.skill(2), self.gear("disarm")
-        elif kind == "grapple":
-            parts = self.strength, self.skill(), self.gear("grapple")
-        else:
-            force = self.size() if self.shot or self.sheet.machine else self.strength
-            edge = self.gear("impact" if kind == "impact" else "wound")
-            parts = force, self.skill(), edge, _make(self.weapon, "house"), extra
-        ailments = self.ailments("damage_attack", 2 if kind == "disarm" else 1)
-        return score("damage attack", *parts, *ailments)
-
-    def damage_defense(self, kind: DamageKind) -> Score:
-        sheet = self.sheet
-        parts: tuple[Part | None, ...]
-        if kind == "mount":
-            barding = Part("barding or hide", sheet.mount.absorption, "house")
-            return score("damage defense", *self._mount_parts(), barding)
-        if kind == "disarm":
-            parts = (self.skill(3),)
-        elif kind == "grapple":
-            parts = self.size(), self.strength, self.skill()
-        elif kind == "impact":
-            parts = self.size(2), None if sheet.machine else self.skill()
-        else:
-            armor = Part(sheet.armor.name, sheet.armor.absorption, "house")
-            parts = self.size(), None if sheet.machine else self.skill(), armor
-            parts += (_make(sheet.armor, "book"),) if sheet.armor.absorption else ()
-        ailments = self.ailments("damage_defense", 3 if kind == "disarm" else 1)
-        return score("damage defense", *parts, *ailments)
-
-
-def _times(name: str, times: int) -> str:
-    return name if times == 1 else f"{name} × {times}"
-
-
-def _make(gear: Weapon | Armor, origin: Origin) -> Part | None:
-    return Part(f"{quality(gear)} quality", grade(gear), origin) if grade(gear) else None

@@ -1,5 +1,8 @@
 """What a Lanik fighter is, what he carries, and what ails him."""
 
+from collections.abc import Callable
+from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -42,7 +45,7 @@ class Skills(Struct, frozen=True, omit_defaults=True):
     armored: Level = 0
 
 
-class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True):
+class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True, dict=True):
     strength: Ability = 11
     health: Health = 11
     charisma: Ability = 11
@@ -83,33 +86,36 @@ class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True):
     tended: bool = False
     batters: Place | None = None  # the place on a wall that he keeps attacking
 
-    @property
+    @cached_property
     def mounted(self) -> bool:
         return self.mount.top_speed > 0
 
-    @property
+    @cached_property
     def shoots(self) -> bool:
         return self.weapon.range > 0
 
-    @property
+    @cached_property
     def machine(self) -> bool:
         return self.weapon.crew > 0
 
-    @property
+    @cached_property
     def hand_slot(self) -> str:
         return "sidearm" if self.weapon.range and not self.weapon.thrown else "weapon"
 
-    @property
+    @cached_property
     def hand_weapon(self) -> Weapon:
         return self.sidearm if self.hand_slot == "sidearm" else self.weapon
+
+    @cached_property
+    def load(self) -> float:
+        gear = self.weapon, self.sidearm, self.second, self.armor, self.shield
+        return sum(thing.weight for thing in gear)
 
 
 PASSING = (*LanikSheet.__struct_fields__[LanikSheet.__struct_fields__.index("loaded") :], "notches")
 
 
-def sheet_of(fighter: Fighter) -> LanikSheet:
-    assert isinstance(fighter.sheet, LanikSheet)
-    return fighter.sheet
+sheet_of: Callable[[Fighter], LanikSheet] = attrgetter("sheet")
 
 
 def write(play: Play, id: int, **fields: Any) -> None:

@@ -47,7 +47,7 @@ class Siege:
             if self.shot
             else own.hand_attack(NO_ONE, kind, from_behind=False),
             score("defense"),
-            own.damage_attack(kind, range_damage(self.band) if self.shot else None),
+            own.own.damage_attack(kind, range_damage(self.band) if self.shot else None),
             score("damage defense", hardness),
             wall=self.spot,
         )

@@ -1,5 +1,7 @@
 """Where a fighter stands in the turn order and in his fight."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -57,7 +59,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     switched: tuple[int, Settled] | None = None  # against whom, and to what
     grips: tuple[tuple[int, int], ...] = ()  # who holds him, by how many points
     unsteady: bool = False  # his weapon was nearly knocked away
-    tries: Literal["switch", "assassinate"] | None = None  # with his next attack
+    tries: Literal["switch", "assassinate", "impact"] | None = None  # with his next attack
     holding: bool = False  # he waits for the GM's word
     fought: int = 0  # segments for which his last blow, given or taken, is still recent
     fleeing: bool = False
@@ -87,9 +89,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
         return sum(points for _, points in self.grips) if self.grips else 0
 
 
-def standing_of(fighter: Fighter) -> Standing:
-    assert isinstance(fighter.status, Standing)
-    return fighter.status
+standing_of: Callable[[Fighter], Standing] = attrgetter("status")
 
 
 def off_the_field(fighter: Fighter) -> Fighter:
@@ -98,6 +98,11 @@ def off_the_field(fighter: Fighter) -> Fighter:
     return replace(fighter, status=Standing(loading=old.loading, grips=nets, clocks=old.clocks))
 
 
+def unbidden(fighter: Fighter) -> Fighter:
+    return replace(fighter, status=replace(standing_of(fighter), holding=False))
+
+
 def note(play: Play, id: int, **fields: Any) -> None:
     """Changes a fighter's standing."""
-    play.change(id, status=replace(standing_of(play.fighters[id]), **fields))
+    fighter = play.fighters[id]
+    play.fighters[id] = replace(fighter, status=replace(standing_of(fighter), **fields))

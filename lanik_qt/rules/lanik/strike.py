@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from lanik_qt.model.plane import Point, bearing
 from lanik_qt.model.reports import Part, Report, Score, StrikeId
+from lanik_qt.model.state import Fighter
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
@@ -16,6 +17,7 @@ from lanik_qt.rules.lanik.structure import damage_wall
 from lanik_qt.rules.lanik.wear import check_wear
 from lanik_qt.rules.play import Play
 
+INITIATIVE_DIE = 6
 # What the log and the map say of a blow that does damage.
 _DONE: dict[DamageKind, tuple[str, str]] = {
     "impact": ("batters {victim} for {damage}", ""),
@@ -38,16 +40,20 @@ def next_strike(play: Play, actor: int) -> StrikeId:
     return actor, len(standing_of(play.fighters[actor]).struck)
 
 
+def initiative_parts(fighter: Fighter, blow: Blow) -> list[Part]:
+    """Besides the die. Body size counts again, except for a shot."""
+    size = [] if blow.shot else [Part("body size", tables.BODY_SIZE[fighter.size], "book")]
+    return [*size, Part("attack score", blow.attack.total, "book")]
+
+
 def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
-    """Rolls for the one who makes each blow. Body size counts again, except for a shot."""
+    """Rolls for the one who makes each blow."""
     totals, scores = {}, []
     for blow in blows:
         fighter = play.fighters[blow.actor]
-        prompt = f"Initiative for {fighter.name}"
-        roll = play.dice.roll(Throw((blow.actor, -1), f"initiative {blow.target}", 6, prompt))
-        parts = [Part("d6", roll, "book"), Part("attack score", blow.attack.total, "book")]
-        if not blow.shot:
-            parts.insert(1, Part("body size", tables.BODY_SIZE[fighter.size], "book"))
+        prompt, purpose = f"Initiative for {fighter.name}", f"initiative {blow.target}"
+        roll = play.dice.roll(Throw((blow.actor, -1), purpose, INITIATIVE_DIE, prompt))
+        parts = [Part(f"d{INITIATIVE_DIE}", roll, "book"), *initiative_parts(fighter, blow)]
         scores.append(Score(fighter.name, tuple(parts)))
         totals[blow.actor] = scores[-1].total
     first = [play.fighters[id].name for id in in_order(totals)[0]]

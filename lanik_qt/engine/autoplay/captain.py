@@ -1,0 +1,154 @@
+"""What each fighter of a side does with his segment, most pressing first."""
+
+import math
+from collections.abc import Iterable
+
+from lanik_qt.engine.autoplay import archery, caution, closing, formation
+from lanik_qt.engine.autoplay.band import Band
+from lanik_qt.engine.autoplay.handing import bear_in_mind
+from lanik_qt.engine.autoplay.march import March, Order
+from lanik_qt.engine.autoplay.search import search
+from lanik_qt.model.facts import Body
+
+
+def lead(band: Band, ids: list[int], orders: list[Order]) -> None:
+    march, free = March(band, orders), []
+    for id in ids:
+        if band.counsel.leeway(id) and id in band.survey.contacts and not _sent(band, id):
+            caution.step_back(band, march, band.bodies[id])
+    for body in _nearest_first(band, ids):
+        if _is_free(band, march, body):
+            free.append(body.id)
+    cut_off = []
+    if not band.enemies:
+        for id in free:
+            _look_about(band, march, band.bodies[id])
+    else:
+        lined = [id for id in free if _keeps_ranks(band, id)]
+        companies = list(formation.companies(band, lined))
+        in_ranks = {man.id for men in companies for man in men}
+        eager = [id for id in free if id not in in_ranks and not _bides(band, march, id)]
+        for men in companies:
+            holds = formation.fighting_line(band, men)
+            eager += (formation.hold if holds else formation.draw_up)(band, march, men)
+        if eager:
+            march.carry_out()
+            band.look()
+            eager = closing.charge(band, eager, orders)
+            march = March(band, orders)
+            for id in [id for id in eager if band.bodies[id].aloof]:
+                eager.remove(id)
+                caution.wheel_away(band, march, band.bodies[id])
+            cut_off = closing.close_in(band, march, eager) if band.enemies else []
+    for id in cut_off:
+        _cut_off(band, march, band.bodies[id])
+    _remember(band, (id for id in ids if id not in cut_off))
+    march.carry_out()
+
+
+def _sent(band: Band, id: int) -> bool:
+    return band.game.fighters[id].mind.sent is not None
+
+
+def _nearest_first(band: Band, ids: list[int]) -> list[Body]:
+    """So that those in front clear the way."""
+
+    def far(body: Body) -> float:
+        return min([math.dist(enemy.at, body.at) for enemy in band.enemies], default=0)
+
+    return sorted((band.bodies[id] for id in ids), key=far)
+
+
+def _remember(band: Band, ids: Iterable[int]) -> None:
+    """Where each has his nearest enemy, in case they lose sight of him."""
+    for id in ids if band.enemies else ():
+        if id not in band.survey.contacts:
+            bear_in_mind(band.play, id, lead=band.nearest(band.bodies[id], 1)[0].at)
+
+
+def _is_free(band: Band, march: March, body: Body) -> bool:
+    """Of the GM's orders, of fear, and of anything else that has a claim on him."""
+    id, fighter = body.id, band.game.fighters[body.id]
+    footloose = band.counsel.footloose(id)
+    if footloose == "posted" and band.judge.besieges(id):
+        _bombard(band, march, body)
+    if footloose in ("busy", "posted"):
+        return False
+    if fighter.mind.sent:
+        way = None if fighter.mind.sent == body.at else march.approach(id).to(fighter.mind.sent)
+        if way:
+            march.go(Order(id, "goes where he is sent"), way, "sprint")
+        else:
+            march.stay(id, "stays, as he is told")
+        return False
+    if band.enemies and (fighter.routed or band.beaten(id)) and caution.flee(band, march, body):
+        return False
+    if fighter.routed:
+        march.stay(id, "has fled")
+    return footloose == "free" and not fighter.routed and not _fetches(band, march, body)
+
+
+def _fetches(band: Band, march: March, body: Body) -> bool:
+    things = (t for t in band.counsel.wanted(body.id) if not band.survey.walled(body.at, t.at))
+    for thing in sorted(things, key=lambda thing: math.dist(thing.at, body.at))[:2]:
+        way = march.approach(body.id).to(thing.at)
+        if way and math.dist(way.path[-1], thing.at) <= body.width < math.dist(body.at, thing.at):
+            march.go(Order(body.id, f"goes for the {thing.name}"), way, "run")
+            return True
+    return False
+
+
+def _bombard(band: Band, march: March, body: Body) -> None:
+    """A machine with no one to shoot at turns on what is in the way."""
+    busy = any(intent.actor == body.id and intent.action for intent in band.judge.agenda())
+    if not busy and not (band.enemies and archery.best_target(band, body.id, 1)):
+        lead = band.play.fighters[body.id].mind.lead
+        if lead and not any(math.dist(lead, friend.at) < 8 for friend in band.friends):
+            archery.lay_siege(band, march, body, lead)
+
+
+def _look_about(band: Band, march: March, body: Body) -> None:
+    if _lurks(band, body.id):
+        march.stay(body.id, "lies in wait")
+    else:
+        search(band, march, body)
+
+
+def _lurks(band: Band, id: int) -> bool:
+    fighter = band.game.fighters[id]
+    return fighter.hidden and not band.restless
+
+
+def _keeps_ranks(band: Band, id: int) -> bool:
+    fighter = band.game.fighters[id]
+    steady = fighter.temperament in ("disciplined", "cautious") and not fighter.hidden
+    return band.bodies[id].forms_line and steady and not band.counsel.shoots(id)
+
+
+def _bides(band: Band, march: March, id: int) -> bool:
+    """Whether he has something better to do than to go for the enemy."""
+    body = band.bodies[id]
+    far = math.dist(body.at, band.nearest(body, 1)[0].at)
+    if band.counsel.shoots(id) and archery.skirmish(band, march, body):
+        return True
+    if _lurks(band, id) and far > march.budget(id, "run"):
+        march.stay(id, "lies in wait")
+        return True
+    if any(actor == id for actor, _ in band.game.pairings) or band.game.fighters[id].hidden:
+        return False
+    if caution.shelter(band, march, body):
+        return True
+    engaged = any(friend.id in band.survey.contacts for friend in band.friends)
+    ranks = any(band.bodies[line.members[0]].side == band.side for line in band.survey.lines)
+    if not engaged and band.may_wait(id) and (band.volley_lead > 0 or ranks):
+        march.stay(id, "lets the enemy come")
+        return True
+    return False
+
+
+def _cut_off(band: Band, march: March, body: Body) -> None:
+    enemy = band.nearest(body, 1)[0]
+    if band.counsel.shoots(body.id) and archery.best_target(band, body.id, 1):
+        march.stay(body.id, "stands to shoot")
+    elif not archery.lay_siege(band, march, body, enemy.at):
+        search(band, march, body)

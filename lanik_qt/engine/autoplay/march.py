@@ -1,0 +1,145 @@
+"""The moves of one side in one segment. They are gathered, and then made together."""
+
+import math
+from collections.abc import Collection
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from lanik_qt.engine import mapping
+from lanik_qt.engine.autoplay.band import Band
+from lanik_qt.geometry.approach import Approach, Way
+from lanik_qt.geometry.barriers import Piece, cast
+from lanik_qt.model.board import Wall
+from lanik_qt.model.commands import Batter
+from lanik_qt.model.facts import Body
+from lanik_qt.model.plane import SLACK, Path, bearing, between, cut_at, length
+
+Pace = Literal["walk", "run", "sprint"]
+
+
+class Order(NamedTuple):
+    """A line of the plan."""
+
+    actor: int
+    text: str  # as it reads after his name
+    path: Path = ()
+    target: int | None = None
+    manner: Literal["move", "charge", "flight", "shot"] = "move"
+
+
+class March:
+    def __init__(self, band: Band, orders: list[Order]) -> None:
+        self._band, self.orders = band, orders
+        self.moved: dict[int, Body] = {}
+        self._paths: dict[int, Path] = {}
+        self._facings: dict[int, float] = {}
+        self._doors: dict[int, Wall] = {}
+
+    def approach(self, id: int, passable: Collection[int] = ()) -> Approach:
+        band = self._band
+        zones = band.survey.terrain.land.zones
+        shares = tuple(band.judge.speed_share(id, going) for going in zones)
+        return Approach(band.survey, band.bodies[id], shares, self.moved, passable)
+
+    def budget(self, id: int, pace: Pace) -> float:
+        paces = list(self._band.judge.paces(id).values()) or [0.0]
+        return paces[{"walk": 0, "run": len(paces) // 2, "sprint": -1}[pace]]
+
+    def stay(self, id: int, text: str, facing: float | None = None) -> None:
+        self.orders.append(Order(id, text))
+        if facing is not None:
+            self._facings[id] = facing
+
+    def go(self, order: Order, way: Way, pace: Pace, facing: float | None = None) -> bool:
+        """As far as he gets in this segment. Returns whether that is all the way."""
+        id, whole = order.actor, length(way.path)
+        far = min(self._tiring(id, way.path, self.budget(id, pace)), self._barred(id, way.path))
+        path = way.path if far >= whole else cut_at(way.path, far)
+        if way.door and far >= whole:
+            self._doors[id] = way.door
+            order = order._replace(text=f"{'batters' if way.door.locked else 'opens'} a door")
+        if length(path) > SLACK:
+            self._paths[id], self.moved[id] = path, replace(self._band.bodies[id], at=path[-1])
+            order = order._replace(path=path)
+            if facing is None and self._band.bodies[id].forms_line:  # the rules would not turn him
+                aim = self._band.bodies[order.target].at if order.target else None
+                facing = bearing(path[-1], aim) if aim else bearing(*path[-2:])
+        if facing is not None:
+            self._facings[id] = facing
+        self.orders.append(order)
+        return way.arrives and far >= whole
+
+    def _tiring(self, id: int, path: Path, budget: float) -> float:
+        """How far along it that effort takes him."""
+        far = 0.0
+        for stretch, footing in self._band.survey.stretches(path):
+            share = self._band.judge.speed_share(id, footing)
+            if stretch > budget * share:
+                return far + budget * share
+            far, budget = far + stretch, budget - stretch / share
+        return math.inf
+
+    def _barred(self, id: int, path: Path) -> float:
+        """No one strolls through a gap in an enemy line."""
+        band, far = self._band, 0.0
+        body = band.bodies[id]
+        bars = [
+            Piece(band.bodies[link.left].at, band.bodies[link.right].at, math.inf, "wall", 0)
+            for line in band.survey.lines
+            for link in line.links
+            if link.gap and body.opposes(band.bodies[link.left]) and id not in link.wedged
+        ]
+        for a, b in pairwise(path if bars else ()):
+            if (met := cast(a, bearing(a, b), bars)) <= math.dist(a, b) + body.width:
+                return max(0.0, far + met - body.width * 1.2)
+            far += math.dist(a, b)
+        return math.inf
+
+    def carry_out(self) -> None:
+        band = self._band
+        play, surveyor = band.play, band.surveyor
+        if paths := self._paths if band.sees_all else self._until_they_meet_someone():
+            surveyor.ruleset.move(play, paths)
+        for id, facing in self._facings.items():
+            play.change(id, facing=round(facing % 360, 2))
+        for id, door in self._doors.items():
+            at = play.fighters[id].at
+            if id in self._paths and at != self._paths[id][-1]:
+                continue
+            if door.locked:
+                self.batter(Batter(id, between(door.points[0], door.points[1])))
+            elif door.id not in play.scene.open_doors and door in play.scene.board.walls:
+                mapping.swing(play, door.id, surveyor)
+
+    def batter(self, blow: Batter) -> bool:
+        play, surveyor = self._band.play, self._band.surveyor
+        survey, judge = surveyor.read(play.game)
+        if allowed := bool(survey.wall_at(blow.at, SLACK)) and judge.assess(blow).allowed:
+            surveyor.ruleset.batter(play, blow)
+        return allowed
+
+    def _until_they_meet_someone(self) -> dict[int, Path]:
+        band, paths = self._band, {}
+        survey = band.surveyor.measure(band.play.game)
+        strangers = [body for body in survey.crowd.bodies if body.id not in band.bodies]
+        placed: dict[int, Body] = {}
+        for id, path in self._paths.items():
+            body, far = survey.bodies[id], 0.0
+            near = [
+                b
+                for b in strangers
+                if math.dist(b.at, body.at) <= length(path) + b.width + body.width
+            ]
+            if near or placed:
+                ground = survey.ground(body, band.bodies.keys() - placed.keys(), placed)
+                for a, b in pairwise(path):
+                    far += (free := ground.free_share(a, b)) * math.dist(a, b)
+                    if free < 1:
+                        path = cut_at(path, far)
+                        placed[id] = replace(body, at=path[-1])
+                        break
+            if length(path) > SLACK:
+                paths[id] = path
+        return paths

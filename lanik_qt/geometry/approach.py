@@ -1,0 +1,165 @@
+"""How one body gets somewhere: round walls and others, and as far as the next shut door."""
+
+import math
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lanik_qt.geometry.barriers import Barriers, WallIndex, cast
+from lanik_qt.geometry.crowd import NO_ONE
+from lanik_qt.geometry.movement import Ground, blocks
+from lanik_qt.geometry.reach import contact
+from lanik_qt.geometry.routes import Routes, Shares, build_of
+from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.board import Wall
+from lanik_qt.model.facts import Body
+from lanik_qt.model.plane import SLACK, Path, Point, ahead, bearing, distance_to, toward
+
+_AROUND = (0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180)
+_MOST_TRIES = 4
+
+
+class Way(NamedTuple):
+    path: Path
+    arrives: bool
+    door: Wall | None = None  # that he then stands at
+
+
+@lru_cache(maxsize=8)
+def _router(
+    index: WallIndex, passed: frozenset[int]
+) -> Callable[[Body, Shares, Point, Point], Path | None]:
+    routes = Routes(Barriers(index, passed))
+    return lru_cache(maxsize=4096)(
+        lambda body, shares, *ends: routes.ways(body, shares).route(*ends)
+    )
+
+
+@lru_cache(maxsize=8)
+def _doors(index: WallIndex, *, locked: bool) -> frozenset[int]:
+    return frozenset(d.id for d in index.board.doors if not d.secret and (locked or not d.locked))
+
+
+@lru_cache(maxsize=1024)
+def _kept(*question: Hashable) -> list[Way | None]:
+    return []
+
+
+class Approach:
+    """`moved` are those who have been given new places in this segment."""
+
+    def __init__(
+        self,
+        survey: MapSurvey,
+        body: Body,
+        shares: Shares,
+        moved: Mapping[int, Body],
+        passable: Collection[int] = (),
+    ) -> None:
+        self._survey, self._body, self._shares = survey, body, shares
+        self._barriers, self.ground = survey.terrain.barriers, survey.ground(body, passable, moved)
+
+    def route(self, goal: Point) -> Path | None:
+        """As if no one were in the way. A locked door is the last resort."""
+        body, barriers = self._body, self._barriers
+        index, start = barriers.index, body.at
+        walled = any(blocks(p, body) for p in barriers.near(start, goal, body.radius - SLACK))
+        if not (walled or min(self._shares, default=1) < 1):
+            return start, goal
+        doors = (_doors(index, locked=locked) | barriers.open_doors for locked in (False, True))
+        for passed in dict.fromkeys(doors):
+            if route := _router(index, passed)(build_of(body), self._shares, start, goal):
+                return route
+        return None
+
+    def to(self, goal: Point) -> Way | None:
+        if (route := self.route(goal)) is None:
+            return None
+        bends, door = self._short_of_a_door(route)
+        path: Path = route[:1]
+        for n, bend in enumerate(bends, 1):
+            # Someone may stand on a corner of the route.
+            if n == len(bends) or self.ground.fits(bend):
+                path += self._leg(path[-1], bend)
+        if door:
+            near = min(distance_to(path[-1], *leg) for leg in pairwise(door.points))
+            return Way(path, False, door if near <= self._body.width * 1.2 else None)
+        return Way(path, math.dist(path[-1], goal) <= 2 * SLACK)
+
+    def _leg(self, start: Point, end: Point) -> Path:
+        """Where he cannot slide past, he tries a wider bow to either side."""
+        clear = self.ground.clear
+        if clear(start, end):
+            return (end,)
+        way, far, width = bearing(start, end), math.dist(start, end), self._body.width
+        for back, aside in (
+            (0.0, 1.3),
+            (0.0, -1.3),
+            (0.5, 2.0),
+            (0.5, -2.0),
+            (0.2, 4.0),
+            (0.2, -4.0),
+        ):
+            bow = ahead(ahead(end, way, -back * far), way + 90, aside * width)
+            if clear(bow, end) and self.ground.fits(bow) and clear(start, bow):
+                return bow, end
+        return self.ground.walk((start,), end)[1:]
+
+    def _short_of_a_door(self, route: Path) -> tuple[Path, Wall | None]:
+        index = self._barriers.index
+        for n, (a, b) in enumerate(pairwise(route) if _doors(index, locked=True) else (), 1):
+            doors = [p for p in self._barriers.near(a, b) if p.kind == "door"]
+            if doors := [piece for piece in doors if blocks(piece, self._body)]:
+                far, id = min((cast(a, bearing(a, b), [door]), door.wall) for door in doors)
+                stop = toward(a, b, max(0.0, min(far, math.dist(a, b)) - self._body.radius))
+                return (*route[1:n], stop), index.walls[id]
+        return route[1:], None
+
+    def _spots_at(self, enemy: Body, first: float, ground: Ground) -> Iterator[Point]:
+        """Places from which he could strike him, those near this bearing from him first."""
+        body, terrain = self._body, self._survey.terrain
+        for gap in (min(0.6 * body.reach, 1.5), 0.05):
+            for turn in _AROUND:
+                at = ahead(enemy.at, first + turn, enemy.radius + body.radius + gap)
+                if terrain.barriers.index.board.holds(at) and ground.fits(at):
+                    height = body.elevation if body.aloft else terrain.land.height(at)
+                    there = replace(body, at=at, elevation=height)
+                    how = contact(there, enemy, terrain.barriers, terrain.house)[0]
+                    if how.may_strike or (how.engaged and how.level):
+                        yield at
+
+    def at(self, enemy: Body, first: float | None = None) -> Way | None:
+        """To where he can strike him, or as near as others let him. None if the map forbids it."""
+        moved = tuple((id, body.at) for id, body in self.ground.moved.items())
+        key = (self._survey.layout, moved, replace(self._body, facing=0), enemy.id, first)
+        # One who is stuck behind his friends would work it out again in every segment.
+        kept = _kept(self._survey.terrain, self._shares, *key)
+        if not kept:
+            kept.append(self._at(enemy, first))
+        return kept[0]
+
+    def _at(self, enemy: Body, first: float | None) -> Way | None:
+        if first is None:
+            route = self.route(enemy.at)
+            first = bearing(enemy.at, route[-2] if route and len(route) > 1 else self._body.at)
+        best = None
+        for spot in islice(self._spots_at(enemy, first, self.ground), _MOST_TRIES):
+            way = self.to(spot)
+            if way and (way.arrives or way.door):
+                return way
+            if way and not best and self._leads_to(spot):
+                best = way
+        if best:
+            return best
+        alone = Ground(self._body, self._barriers, NO_ONE)
+        for spot in islice(self._spots_at(enemy, first, alone), 2 * _MOST_TRIES):
+            if self._leads_to(spot) and (way := self.to(spot)):
+                return way
+        return None
+
+    def _leads_to(self, goal: Point) -> bool:
+        route = self.route(goal)
+        return route is not None and math.dist(route[-1], goal) <= 2 * SLACK
