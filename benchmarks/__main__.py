@@ -5,7 +5,20 @@ import subprocess
 import sys
 import tempfile
 
-ALL = ("start", "drag", "segment", "maps", "ways", "sight", "table", "features", "importing")
+ALL = (
+    "start",
+    "drag",
+    "segment",
+    "maps",
+    "ways",
+    "sight",
+    "table",
+    "features",
+    "importing",
+    "odds",
+    "forecast",
+    "tactics",
+)
 
 for name in sys.argv[1:] or ALL:
     with tempfile.TemporaryDirectory() as home:

@@ -16,10 +16,23 @@ from lanik_qt.geometry.routes import Routes, Shares, build_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.board import Wall
 from lanik_qt.model.facts import Body
-from lanik_qt.model.plane import SLACK, Path, Point, ahead, bearing, distance_to, toward
+from lanik_qt.model.plane import (
+    SLACK,
+    Path,
+    Point,
+    ahead,
+    bearing,
+    cut_at,
+    distance_to,
+    length,
+    toward,
+)
 
 _AROUND = (0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180)
 _MOST_TRIES = 4
+# How far back along a leg, as a share of it, and how many widths to its right.
+_BOWS = ((0.0, 1.3), (0.0, -1.3), (0.5, 2.0), (0.5, -2.0), (0.2, 4.0), (0.2, -4.0))
+_FAR = 90.0  # metres; no one gets farther in a segment
 
 
 class Way(NamedTuple):
@@ -66,7 +79,7 @@ class Approach:
         """As if no one were in the way. A locked door is the last resort."""
         body, barriers = self._body, self._barriers
         index, start = barriers.index, body.at
-        walled = any(blocks(p, body) for p in barriers.near(start, goal, body.radius - SLACK))
+        walled = any(blocks(p, body) for p in barriers.near(start, goal, body.radius - 2 * SLACK))
         if not (walled or min(self._shares, default=1) < 1):
             return start, goal
         doors = (_doors(index, locked=locked) | barriers.open_doors for locked in (False, True))
@@ -76,37 +89,48 @@ class Approach:
         return None
 
     def to(self, goal: Point) -> Way | None:
-        if (route := self.route(goal)) is None:
-            return None
+        return None if (route := self.route(goal)) is None else self._along(route, goal)
+
+    def _along(self, route: Path, goal: Point) -> Way:
         bends, door = self._short_of_a_door(route)
         path: Path = route[:1]
         for n, bend in enumerate(bends, 1):
             # Someone may stand on a corner of the route.
             if n == len(bends) or self.ground.fits(bend):
-                path += self._leg(path[-1], bend)
+                path += self._leg(path[-1], bend) or self.ground.walk(path[-1:], bend)[1:]
+                if math.dist(path[-1], bend) > 2 * self._body.width:
+                    break
         if door:
             near = min(distance_to(path[-1], *leg) for leg in pairwise(door.points))
             return Way(path, False, door if near <= self._body.width * 1.2 else None)
         return Way(path, math.dist(path[-1], goal) <= 2 * SLACK)
 
     def _leg(self, start: Point, end: Point) -> Path:
-        """Where he cannot slide past, he tries a wider bow to either side."""
-        clear = self.ground.clear
+        """Straight, or in a bow round whoever is in the way."""
+        clear, fits = self.ground.clear, self.ground.fits
         if clear(start, end):
             return (end,)
         way, far, width = bearing(start, end), math.dist(start, end), self._body.width
-        for back, aside in (
-            (0.0, 1.3),
-            (0.0, -1.3),
-            (0.5, 2.0),
-            (0.5, -2.0),
-            (0.2, 4.0),
-            (0.2, -4.0),
-        ):
+        for back, aside in _BOWS if fits(end) else ():
             bow = ahead(ahead(end, way, -back * far), way + 90, aside * width)
-            if clear(bow, end) and self.ground.fits(bow) and clear(start, bow):
+            if clear(bow, end) and clear(start, bow):
                 return bow, end
-        return self.ground.walk((start,), end)[1:]
+        return ()
+
+    def _round(self, start: Point, end: Point, centre: Point) -> Path:
+        """In a wide circle about a fight, and then straight in."""
+        clear, last = self.ground.clear, bearing(centre, end)
+        first = bearing(centre, start)
+        turn = (last - first + 180) % 360 - 180
+        steps = max(1, math.ceil(abs(turn) / 50))
+        for out in (1.6, 3.4):
+            radius = math.dist(centre, end) + out * self._body.width
+            path = [ahead(centre, first + turn * n / steps, radius) for n in range(1, steps + 1)]
+            if not clear(path[-1], end):
+                break
+            if all(clear(a, b) for a, b in pairwise((start, *path))):
+                return *path, end
+        return ()
 
     def _short_of_a_door(self, route: Path) -> tuple[Path, Wall | None]:
         index = self._barriers.index
@@ -118,18 +142,21 @@ class Approach:
                 return (*route[1:n], stop), index.walls[id]
         return route[1:], None
 
+    def _strikes_from(self, at: Point, enemy: Body) -> bool:
+        body, terrain = self._body, self._survey.terrain
+        height = body.elevation if body.aloft else terrain.land.height(at)
+        there = replace(body, at=at, elevation=height)
+        how = contact(there, enemy, terrain.barriers, terrain.house)[0]
+        return how.may_strike or (how.engaged and how.level)
+
     def _spots_at(self, enemy: Body, first: float, ground: Ground) -> Iterator[Point]:
         """Places from which he could strike him, those near this bearing from him first."""
-        body, terrain = self._body, self._survey.terrain
+        body, holds = self._body, self._barriers.index.board.holds
         for gap in (min(0.6 * body.reach, 1.5), 0.05):
             for turn in _AROUND:
                 at = ahead(enemy.at, first + turn, enemy.radius + body.radius + gap)
-                if terrain.barriers.index.board.holds(at) and ground.fits(at):
-                    height = body.elevation if body.aloft else terrain.land.height(at)
-                    there = replace(body, at=at, elevation=height)
-                    how = contact(there, enemy, terrain.barriers, terrain.house)[0]
-                    if how.may_strike or (how.engaged and how.level):
-                        yield at
+                if holds(at) and ground.fits(at) and self._strikes_from(at, enemy):
+                    yield at
 
     def at(self, enemy: Body, first: float | None = None) -> Way | None:
         """To where he can strike him, or as near as others let him. None if the map forbids it."""
@@ -142,24 +169,27 @@ class Approach:
         return kept[0]
 
     def _at(self, enemy: Body, first: float | None) -> Way | None:
+        body, route = self._body, self.route(enemy.at)
         if first is None:
-            route = self.route(enemy.at)
-            first = bearing(enemy.at, route[-2] if route and len(route) > 1 else self._body.at)
-        best = None
-        for spot in islice(self._spots_at(enemy, first, self.ground), _MOST_TRIES):
-            way = self.to(spot)
-            if way and (way.arrives or way.door):
-                return way
-            if way and not best and self._leads_to(spot):
-                best = way
-        if best:
-            return best
-        alone = Ground(self._body, self._barriers, NO_ONE)
-        for spot in islice(self._spots_at(enemy, first, alone), 2 * _MOST_TRIES):
-            if self._leads_to(spot) and (way := self.to(spot)):
-                return way
+            first = bearing(enemy.at, route[-2] if route and len(route) > 1 else body.at)
+        if route and len(route) > 1 and self._strikes_from(route[-1], enemy):
+            if self._short_of_a_door(route)[1] or length(route) > _FAR:
+                return self._along(cut_at(route, _FAR), enemy.at)
+            trunk = self._along(route[:-1], route[-2]).path
+            for n, spot in enumerate(islice(self._spots_at(enemy, first, self.ground), 8)):
+                leg = self._leg(trunk[-1], spot) if n < 2 else ()
+                if leg := leg or self._round(trunk[-1], spot, enemy.at):
+                    return Way(trunk + leg, True)
+            # Straight on, as far as he gets.
+            start = trunk[-1]
+            free = self.ground.free_share(start, route[-1]) * math.dist(start, route[-1])
+            path = trunk + (toward(start, route[-1], free - 0.05),) * (free > 0.3)
+            return Way(path, self._strikes_from(path[-1], enemy))
+        # He stands on a height or behind a barrier.
+        alone = Ground(body, self._barriers, NO_ONE)
+        for ground in (self.ground, alone):
+            for spot in islice(self._spots_at(enemy, first, ground), _MOST_TRIES):
+                route = self.route(spot)
+                if route and math.dist(route[-1], spot) <= 2 * SLACK:
+                    return self._along(route, spot)
         return None
-
-    def _leads_to(self, goal: Point) -> bool:
-        route = self.route(goal)
-        return route is not None and math.dist(route[-1], goal) <= 2 * SLACK

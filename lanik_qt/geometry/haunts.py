@@ -16,7 +16,7 @@ from lanik_qt.geometry.refuge import along_walls
 from lanik_qt.geometry.survey import Terrain
 from lanik_qt.geometry.vision import rooms
 from lanik_qt.model.facts import Body, ShelterKind
-from lanik_qt.model.plane import Point, toward
+from lanik_qt.model.plane import Path, Point, angle_between, bearing, cut_at, length, toward
 
 _MOST_SPOTS = 60
 _LOOKOUTS_ACROSS, _LEAST_APART = 12, 8.0
@@ -34,6 +34,20 @@ def shelters(terrain: Terrain, body: Body, within: float) -> list[tuple[Point, S
     """Nearest first."""
     places = islice(_by_walls(terrain, body, within), _MOST_SPOTS)
     return [(there.at, kind) for there in places if (kind := terrain.shelter(there).kind) != "open"]
+
+
+@lru_cache(maxsize=256)
+def narrows(terrain: Terrain, body: Body, route: Path) -> tuple[Point, float] | None:
+    """Where a route that begins in the open enters a passage, and the bearing back out of it."""
+    last = None
+    for step in range(int(length(route) / (0.6 * body.width)) + 1):
+        at = cut_at(route, step * 0.6 * body.width)[-1]
+        there = replace(body, at=at, facing=0.0, elevation=terrain.land.height(at))
+        if (axis := terrain.shelter(there).axis) is None:
+            last = at
+        elif last:
+            return at, axis + 180 * (angle_between(axis, bearing(at, last)) > 90)
+    return None
 
 
 @lru_cache(maxsize=4096)

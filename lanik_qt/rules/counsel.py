@@ -39,6 +39,9 @@ class Counsel(Protocol):
 
     def shoots(self, id: int) -> bool: ...
 
+    def has_shot(self, id: int) -> bool:
+        """Whether he has been seen to use his missiles."""
+
     def loaded(self, id: int) -> bool:
         """Whether he can shoot in this segment."""
 

@@ -1,7 +1,7 @@
 import pytest
-from msgspec.structs import replace
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from arena import SPACE, A, Arena, B, hero, orc, parts, ring, wall
 from lanik_qt.engine.drag import Drag
@@ -28,7 +28,10 @@ def test_undoing_and_repeating_an_attack_gives_the_same_roll_by_click_or_by_key(
 
 def test_seeded_dice_are_fair():
     game = Arena(seed=7).game
-    rolls = [SeededDice(replace(game, segment=n), {}).roll(Throw((1, 0), "break", 20, "")) for n in range(4000)]
+    rolls = [
+        SeededDice(replace(game, segment=n), {}).roll(Throw((1, 0), "break", 20, ""))
+        for n in range(4000)
+    ]
     chi_squared = sum((rolls.count(face) - 200) ** 2 / 200 for face in range(1, 21))
     assert chi_squared < 43.8  # 19 degrees of freedom, one time in a thousand
 

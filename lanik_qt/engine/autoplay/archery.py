@@ -40,8 +40,10 @@ def skirmish(band: Band, march: March, body: Body) -> bool:
         if not _takes_cover(band, march, body):
             march.stay(id, "stands to shoot")
         return True
-    near_friends = any(friend.id in band.survey.contacts for friend in band.friends)
-    way = None if near_friends and far <= reach else march.approach(id).at(enemy)
+    if far > reach and band.may_wait(id) and best_target(band, id, 1) is not None:
+        march.stay(id, "stands to shoot")
+        return True
+    way = None if band.engaged and far <= reach else march.approach(id).at(enemy)
     if not way or (far <= reach and length(way.path) < 2 * march.budget(id, "walk") / 3):
         return False
     ahead_by = max(far - 0.9 * reach, length(way.path) / 3)
@@ -67,7 +69,7 @@ def _falls_back(band: Band, march: March, body: Body, enemy: Body) -> bool:
 
 
 def _takes_cover(band: Band, march: March, body: Body) -> bool:
-    shooters = [enemy for enemy in band.loose if band.counsel.shoots(enemy.id)]
+    shooters = [enemy for enemy in band.loose if band.counsel.has_shot(enemy.id)]
     if not shooters or not band.patient(body.id):
         return False
     enemy, terrain = min(shooters, key=lambda e: math.dist(e.at, body.at)), band.survey.terrain

@@ -53,6 +53,7 @@ class Band:
         self.friends = [body for body in standing if body.side == self.side]
         enemies = [b for b in standing if b.side != self.side and not b.neutral]
         self.enemies = [body for body in enemies if not body.beaten]
+        self.engaged = any(body.id in self.survey.contacts for body in self.friends)
         # Those who could still come at them, or shoot.
         self.loose = [body for body in self.enemies if body.id not in self.survey.contacts]
 
@@ -81,17 +82,20 @@ class Band:
     def volley_lead(self) -> int:
         """How many more shooters they have free than the enemy has."""
         free = (b for b in self.friends if b.id not in self.survey.contacts)
-        shoots = self.counsel.shoots
-        return sum(shoots(b.id) for b in free) - sum(shoots(b.id) for b in self.loose)
+        own = sum(self.counsel.shoots(body.id) for body in free)
+        return own - sum(self.counsel.has_shot(body.id) for body in self.loose)
 
     def may_wait(self, id: int) -> bool:
         """For an enemy who has yet to come, and who gains nothing by staying away."""
-        return bool(self.loose) and self.patient(id) and self.volley_lead >= 0
+        return not self.engaged and self.patient(id) and self.volley_lead >= 0
 
     def _hopeless(self, body: Body) -> bool:
         """By how long those near him would take to put the enemy down, and the enemy them."""
         friends = sorted(self.friends, key=lambda friend: math.dist(friend.at, body.at))[:_WEIGHED]
-        friends, enemies = [b for b in friends if not b.beaten] or [body], self.nearest(body, _WEIGHED)
+        friends, enemies = (
+            [b for b in friends if not b.beaten] or [body],
+            self.nearest(body, _WEIGHED),
+        )
 
         def time(strikers: list[Body], victims: list[Body]) -> float:
             harms = ([self.counsel.harm(s.id, victim.id) for s in strikers] for victim in victims)
@@ -106,7 +110,9 @@ class Band:
             if state.health <= state.full_health * self.house["nerve_cautious"]:
                 return True
         losses = losses_of(self.survey, self.side)
-        return losses >= self.number("losses", fighter, math.inf) and self._hopeless(self.bodies[id])
+        return losses >= self.number("losses", fighter, math.inf) and self._hopeless(
+            self.bodies[id]
+        )
 
 
 def restless(play: Play) -> bool:

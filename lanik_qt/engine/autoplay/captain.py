@@ -24,13 +24,18 @@ def lead(band: Band, ids: list[int], orders: list[Order]) -> None:
         for id in free:
             _look_about(band, march, band.bodies[id])
     else:
+        steady = [id for id in free if not (band.counsel.shoots(id) or _has_a_mark(band, id))]
+        guards = set(steady).difference(caution.hold_a_pass(band, march, steady))
+        free = [id for id in free if id not in guards]
         lined = [id for id in free if _keeps_ranks(band, id)]
         companies = list(formation.companies(band, lined))
         in_ranks = {man.id for men in companies for man in men}
-        eager = [id for id in free if id not in in_ranks and not _bides(band, march, id)]
+        eager: list[int] = []
         for men in companies:
             holds = formation.fighting_line(band, men)
             eager += (formation.hold if holds else formation.draw_up)(band, march, men)
+        ranks = sorted(in_ranks.difference(eager))
+        eager += (id for id in free if id not in in_ranks and not _bides(band, march, id, ranks))
         if eager:
             march.carry_out()
             band.look()
@@ -110,6 +115,8 @@ def _bombard(band: Band, march: March, body: Body) -> None:
 def _look_about(band: Band, march: March, body: Body) -> None:
     if _lurks(band, body.id):
         march.stay(body.id, "lies in wait")
+    elif band.patient(body.id) and not band.game.fighters[body.id].mind.lead:
+        march.stay(body.id, "stands guard")
     else:
         search(band, march, body)
 
@@ -119,13 +126,18 @@ def _lurks(band: Band, id: int) -> bool:
     return fighter.hidden and not band.restless
 
 
+def _has_a_mark(band: Band, id: int) -> bool:
+    """The GM has set him against someone, or he is to spring an ambush."""
+    return any(actor == id for actor, _ in band.game.pairings) or band.game.fighters[id].hidden
+
+
 def _keeps_ranks(band: Band, id: int) -> bool:
     fighter = band.game.fighters[id]
     steady = fighter.temperament in ("disciplined", "cautious") and not fighter.hidden
     return band.bodies[id].forms_line and steady and not band.counsel.shoots(id)
 
 
-def _bides(band: Band, march: March, id: int) -> bool:
+def _bides(band: Band, march: March, id: int, ranks: list[int]) -> bool:
     """Whether he has something better to do than to go for the enemy."""
     body = band.bodies[id]
     far = math.dist(body.at, band.nearest(body, 1)[0].at)
@@ -134,16 +146,17 @@ def _bides(band: Band, march: March, id: int) -> bool:
     if _lurks(band, id) and far > march.budget(id, "run"):
         march.stay(id, "lies in wait")
         return True
-    if any(actor == id for actor, _ in band.game.pairings) or band.game.fighters[id].hidden:
+    if _has_a_mark(band, id):
         return False
     if caution.shelter(band, march, body):
         return True
-    engaged = any(friend.id in band.survey.contacts for friend in band.friends)
-    ranks = any(band.bodies[line.members[0]].side == band.side for line in band.survey.lines)
-    if not engaged and band.may_wait(id) and (band.volley_lead > 0 or ranks):
+    if not band.may_wait(id):
+        return False
+    if ranks:
+        formation.fall_in(band, march, body, ranks)
+    elif band.volley_lead > 0:
         march.stay(id, "lets the enemy come")
-        return True
-    return False
+    return bool(ranks) or band.volley_lead > 0
 
 
 def _cut_off(band: Band, march: March, body: Body) -> None:

@@ -5,7 +5,7 @@ import math
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.engine.autoplay.march import March, Order
 from lanik_qt.geometry.approach import Way
-from lanik_qt.geometry.haunts import lookouts, shelters
+from lanik_qt.geometry.haunts import lookouts, narrows, shelters
 from lanik_qt.model.facts import Body, ShelterKind
 from lanik_qt.model.plane import Point, ahead, bearing, cut_at, length, toward
 from lanik_qt.model.reports import Report
@@ -46,6 +46,39 @@ def shelter(band: Band, march: March, body: Body) -> bool:
     if sheltered := band.survey.shelter(id).kind != "open":
         march.stay(id, "keeps to his shelter")
     return sheltered
+
+
+def hold_a_pass(band: Band, march: March, ids: list[int]) -> list[int]:
+    """Round the mouth of a doorway or corridor, where several meet each who comes through.
+
+    Returns those who have no part in it.
+    """
+    men = [band.bodies[id] for id in ids if band.may_wait(id)]
+    if len(men) < 2 or len(band.survey.walls.pieces) < 2:
+        return ids
+    enemy = band.nearest(men[0], 1)[0]
+    last = max(men, key=lambda man: math.dist(man.at, enemy.at))
+    route = march.approach(last.id).route(enemy.at)
+    if not route or math.dist(route[-1], enemy.at) > enemy.width:
+        return ids
+    near = cut_at(route, min(length(route) - enemy.width, 2 * band.house["refuge_within"]))
+    if not (found := narrows(band.survey.terrain, last, near)):
+        return ids
+    mouth, back = found
+    for man in sorted(men, key=lambda man: math.dist(man.at, mouth)):
+        approach = march.approach(man.id, ids)
+        posts = (
+            ahead(mouth, back + turn, man.radius + enemy.radius + out)
+            for out in (0.9, 2.0, 3.2)
+            for turn in (32, -32, 0, 70, -70)
+        )
+        posts = (
+            at for at in posts if approach.ground.fits(at) and not band.survey.walled(mouth, at)
+        )
+        if (post := next(posts, None)) and (way := approach.to(post)) and way.arrives:
+            march.go(Order(man.id, "guards the way in"), way, "sprint", bearing(post, mouth))
+            ids = [id for id in ids if id != man.id]
+    return ids
 
 
 def step_back(band: Band, march: March, body: Body) -> None:

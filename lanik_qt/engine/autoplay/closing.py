@@ -24,7 +24,7 @@ def _marks(band: Band, body: Body, claimed: Counter[int]) -> list[Body]:
     def worth(enemy: Body) -> float:
         beset = len(band.survey.contacts.get(enemy.id, ())) + claimed[enemy.id]
         gain = counsel.harm(body.id, enemy.id) * math.sqrt(counsel.harm(enemy.id, body.id))
-        return gain * (1.5 if beset else 1) / (10 + math.dist(body.at, enemy.at))
+        return gain * (4 if beset else 1) / (30 + math.dist(body.at, enemy.at))
 
     return sorted(enemies, key=worth, reverse=True)
 
@@ -88,8 +88,9 @@ def _closes(band: Band, march: March, body: Body, claimed: Counter[int]) -> bool
         march.stay(body.id, "waits for room")
     else:
         mad = band.game.fighters[body.id].temperament == "berserk"
+        sprints = way.arrives and length(way.path) <= march.budget(body.id, "sprint")
         order = Order(body.id, f"{verb} {band.game.fighters[enemy.id].name}", target=enemy.id)
-        march.go(order, way, "sprint" if mad else "run")
+        march.go(order, way, "sprint" if mad or sprints else "run")
     return True
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.engine.autoplay.march import March, Order
 from lanik_qt.model.facts import Body
-from lanik_qt.model.plane import Point, ahead, bearing, cut_at, frame, length
+from lanik_qt.model.plane import Point, ahead, bearing, cut_at, frame, length, toward
 
 _FEWEST, _RALLY = 3, 12.0
 _SPACING, _DEPTH = 1.06, 1.15  # widths
@@ -43,7 +43,7 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
     formed, spare = _formed(band), []
     rear = {id for line in band.survey.lines for id in line.rear}
     for man in men:
-        needed = band.loose or (man.id not in rear and _holds_it_together(band, man.id))
+        needed = band.loose if man.id in rear else _holds_it_together(band, man.id)
         if man.id in formed and needed and not band.restless:
             march.stay(man.id, "stands ready to fill a gap" if man.id in rear else "holds the line")
         else:
@@ -95,6 +95,20 @@ def draw_up(band: Band, march: March, men: list[Body]) -> list[int]:
             else:
                 left.append(man.id)
     return [*left, *(man.id for man in men)]
+
+
+def fall_in(band: Band, march: March, body: Body, ranks: list[int]) -> None:
+    """Behind the line, so that the enemy meets that first."""
+    places = [march.moved.get(id, band.bodies[id]).at for id in ranks]
+    enemy = band.nearest(body, 1)[0].at
+    man = min(places, key=lambda at: math.dist(at, body.at))
+    if math.dist(body.at, enemy) < math.dist(man, enemy) + 1 and math.dist(man, body.at) < _RALLY:
+        approach = march.approach(body.id)
+        spot = approach.ground.free_spot(toward(man, enemy, -3 * body.width), man)
+        if spot and (way := approach.to(spot)) and way.arrives:
+            march.go(Order(body.id, "falls in behind the line"), way, "run", bearing(spot, enemy))
+            return
+    march.stay(body.id, "lets the enemy come")
 
 
 def _rank(

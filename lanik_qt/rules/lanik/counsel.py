@@ -164,6 +164,9 @@ class LanikCounsel:
         calm = self._battle.game.wind < tables.IMPOSSIBLE_WIND
         return sheet.shoots and sheet.weapon.ammunition != 0 and calm
 
+    def has_shot(self, id: int) -> bool:
+        return self.shoots(id) and self._battle.standing(id).loading is not None
+
     def loaded(self, id: int) -> bool:
         battle = self._battle
         return left_to_himself(battle, id) and not (
