@@ -5,11 +5,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from lanik_qt.model.errors import BadInput, nearest
 
-_COMMANDS = ("catalogue", "explain", "import", "info", "render")
+_COMMANDS = ("catalogue", "explain", "import", "info", "odds", "render", "simulate")
+_CHANCES = ("odds", "simulate")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BadInput as error:
         print(f"lanik: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     finally:
         gc.enable()
 
@@ -33,10 +37,9 @@ def _run_command(words: list[str]) -> int:
     from lanik_qt.cli.arguments import new_parser
 
     arguments = new_parser().parse_args(words)
-    from lanik_qt.cli import commands
-
     name = "convert" if arguments.command == "import" else arguments.command
-    data, text = getattr(commands, name)(arguments)
+    module = import_module(f"lanik_qt.cli.{'chances' if name in _CHANCES else 'commands'}")
+    data, text = getattr(module, name)(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print(json.dumps(data, indent=2) if arguments.json else text)

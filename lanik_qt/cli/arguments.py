@@ -35,9 +35,24 @@ def new_parser() -> argparse.ArgumentParser:
         type=str.lower,
         help="wound, impact, grapple, disarm, switch, mount or assassinate",
     )
+    odds = command("odds", "Give the odds of a duel to the end.")
+    odds.add_argument("a", metavar="A")
+    odds.add_argument("b", metavar="B")
+    simulate = command("simulate", "Play the encounter many times, and say how it tends to end.")
+    for each, runs, when in ((simulate, 1000, ""), (odds, 2000, " if they cannot be exact")):
+        each.add_argument("--runs", metavar="N", type=int, default=runs, help=f"{runs}{when}")
+        each.add_argument("--seed", metavar="S", type=int, help="the same gives the same result")
+        each.add_argument("--workers", metavar="N", type=int, help="processes; one for each core")
     command("info", "Check a file and summarise it.")
     render = command("render", "Draw a file as the app would. Needs no display.")
-    render.add_argument("-o", "--output", metavar="OUT.png", type=Path, required=True)
+    render.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help=".png, .jpg, .pdf, or .html for a report",
+        type=Path,
+        required=True,
+    )
     render.add_argument("--view", type=str.lower, choices=("gm", "table"), default="gm")
     render.add_argument(
         "--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="for OUT.pdf"

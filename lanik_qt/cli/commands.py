@@ -58,9 +58,7 @@ def _summary(opened: Opened) -> Answer:
 def explain(arguments: Namespace) -> Answer:
     session = Session(open_file(arguments.file).history)
     with naming(arguments.file):
-        actor, target = (_named(session.game, n) for n in (arguments.attacker, arguments.target))
-        if actor == target:
-            raise BadInput("the attacker and the target are the same fighter")
+        actor, target = two_named(session.game, arguments.attacker, arguments.target)
     _check("--action", arguments.action, session.ruleset.actions)
     kinds = session.ruleset.damage_kinds
     _check("--damage", arguments.damage, kinds)
@@ -94,6 +92,11 @@ def render(arguments: Namespace) -> Answer:
     from lanik_qt.ui.exports import export_pdf, export_picture
 
     with naming(output):
+        if output.suffix.lower() in (".html", ".htm"):
+            from lanik_qt.ui.report import export_report
+
+            export_report(history, output, public=arguments.view == "table")
+            return {"output": str(output)}, f"Wrote the report {output}."
         if output.suffix.lower() == ".pdf":
             sheets = export_pdf(history, output, arguments.paper)
             return {
@@ -152,6 +155,13 @@ def catalogue(arguments: Namespace) -> Answer:
 def _check(option: str, value: str | None, known: Collection[str]) -> None:
     if value is not None and value not in known:
         raise BadInput(f"{option} cannot be “{value}”; it can be: {', '.join(known)}")
+
+
+def two_named(game: Game, first: str, second: str) -> tuple[int, int]:
+    a, b = _named(game, first), _named(game, second)
+    if a == b:
+        raise BadInput(f"“{first}” and “{second}” are the same fighter")
+    return a, b
 
 
 def _named(game: Game, name: str) -> int:

@@ -1,7 +1,7 @@
 """The turn order and the latest rolls, as far as the players may know them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lanik_qt.engine.fog import party
@@ -55,8 +55,6 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
     Those who are in sight now may not have been before, so of earlier acts only the party's count.
     """
     own = set(party(public))
-    names = sorted({one.name for one in history.game.fighters.values()}, key=len, reverse=True)
-    known, naming = {one.name for one in public.fighters.values()}, "|".join(map(re.escape, names))
     for act in reversed(history.acts[: history.cursor]):
         yield [
             report
@@ -64,10 +62,18 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
             if report.roll is not None
             and (act is history.last or own & {report.actor, report.target})
             and {report.actor, report.target} - {None} <= public.fighters.keys()
-            and known.issuperset(re.findall(rf"(?<!\w)(?:{naming})(?!\w)", report.text))
+            and names_only(public.fighters, history.game, report.text)
         ]
         if act.replaces:  # the act before it no longer happened
             return
+
+
+def names_only(known: Iterable[int], game: Game, text: str) -> bool:
+    """Whether every fighter whom it names is one of these."""
+    named = [one.name for one in game.fighters.values() if one.name in text]
+    naming = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    found = re.findall(rf"(?<!\w)(?:{naming})(?!\w)", text) if named else ()
+    return {game.fighters[id].name for id in known}.issuperset(found)
 
 
 def _known(score: Score) -> Score:

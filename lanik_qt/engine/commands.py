@@ -36,13 +36,18 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
                 raise BadInput("Time cannot be let pass while an attack is due.")
             play.tell(Report("order", f"{passed} segment{'s pass' if passed > 1 else ' passes'}"))
             return "waiting"
-        case c.ResolveSegment():
+        case c.ResolveSegment(everyone):
+            if kept := tuple(
+                id for id, one in game.fighters.items() if everyone and not one.automatic
+            ):
+                handing.hand_over(play, c.HandOver(kept, "segment"))
             clock.end_segment(play, surveyor)
             if not play.reports:
                 play.tell(Report("order", f"Segment {game.segment} ends"))
             return f"segment {game.segment}"
         case c.HandOver():
             handing.hand_over(play, command)
+            play.set(lull=0)
             return "handing over" if command.lasting else "taking back"
         case c.Send(id, to):
             handing.bear_in_mind(play, id, sent=to)

@@ -13,7 +13,7 @@ from lanik_qt.model.commands import Redraw, Visit
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import Site
+from lanik_qt.model.state import Mind, Site
 from lanik_qt.rules.play import Play
 
 MOST_SITES = 200
@@ -72,7 +72,8 @@ def raze(play: Play) -> None:
 
 def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     """Those who come along keep their sheets and wounds, and leave their fights behind."""
-    party = [surveyor.ruleset.off_the_field(play.fighters[id]) for id in command.ids]
+    leaving = (replace(play.fighters[id], routed=False, mind=Mind()) for id in command.ids)
+    party = list(map(surveyor.ruleset.off_the_field, leaving))
     editing.take_off(play, command.ids)
     play.restart(play.game.turned_to(command.site))
     entry = _entry(play.scene.board)

@@ -29,9 +29,9 @@ class _Attempt(Struct, frozen=True):
 
 
 class Session:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, surveyor: Surveyor | None = None) -> None:
         self.history = history
-        self.surveyor = Surveyor(history.start)
+        self.surveyor = surveyor.fork() if surveyor else Surveyor(history.start)
         self.ruleset = self.surveyor.ruleset
         self._memory = Memory()
         self._attempts: dict[int, _Attempt] = {}

@@ -17,7 +17,7 @@ from lanik_qt.model.board import Board, Wall, WallKind
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Fighter, Game, among
+from lanik_qt.model.state import Fighter, Game, Mind, among
 
 # This share of a man's radius must be in sight, so that one behind a thin wall is not.
 _SHOWING = 0.7
@@ -104,7 +104,8 @@ def _touches(seen: Sequence[Area] | None, shape: BaseGeometry, within: float) ->
 
 
 def _plain(fighter: Fighter) -> Fighter:
-    return replace(fighter, modifiers=()) if fighter.modifiers else fighter
+    plain = replace(fighter, modifiers=(), temperament="disciplined", automatic=False, mind=Mind())
+    return fighter if plain == fighter else plain
 
 
 def _shows(body: Body, place: shapely.Point, seen: BaseGeometry, survey: MapSurvey) -> bool:

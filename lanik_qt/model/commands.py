@@ -42,7 +42,7 @@ class Perform(Struct, frozen=True):
 
 
 class ResolveSegment(Struct, frozen=True):
-    pass
+    everyone: bool = False  # is played by the app for it
 
 
 class HandOver(Struct, frozen=True):

@@ -17,6 +17,7 @@ Shape = Literal[
     "sector",
     "tag",
     "dot",
+    "ghost",
     "region",
     "shade",
     "contour",

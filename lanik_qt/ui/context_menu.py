@@ -29,6 +29,8 @@ def show_menu(table: Table, orders: Orders, position: QPoint) -> None:
             menu.addAction("Show cover from him", partial(table.scout.cover_from, id))
         _on_a_fighter(menu, desk, orders, id)
     elif not table.editing:
+        if desk.actor is not None and desk.game.fighters[desk.actor].automatic:
+            menu.addAction("Send him here", partial(desk.submit, c.Send(desk.actor, place)))
         _on_a_wall(menu, desk, spot, table.scene.doors.at(place, max(0.3, 8 / table.scene.zoom)))
     if menu.isEmpty():
         menu.deleteLater()
@@ -79,6 +81,13 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     for deed in desk.session.judge.deeds(id):
         on_him(deed.label, partial(orders.perform, deed.name), deeds).setEnabled(not deed.reason)
     menu.addSeparator()
+    if fighters[id].automatic:
+        on_him("Take him back from the app", lambda: desk.submit(c.HandOver(desk.selection, None)))
+        stays = None if fighters[id].mind.sent else fighters[id].at
+        words = "Let him stay put" if stays else "Leave his move to the app"
+        menu.addAction(words, partial(desk.submit, c.Send(id, stays)))
+    else:
+        on_him("Let the app play him", lambda: desk.submit(c.HandOver(desk.selection, "fight")))
     on_him(f"Edit {fighters[id].name}", orders.edit)
     on_him("Change posture", orders.next_posture)
     hides = not fighters[id].hidden

@@ -1,38 +1,22 @@
 """The menus, keys and toolbar of an open game."""
 
-from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from lanik_qt.model.commands import SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
+from lanik_qt.ui.auto_menu import AutoMenu
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
-from lanik_qt.ui.panels.widgets import Editor, finish_typing, literal, text
+from lanik_qt.ui.panels.widgets import Editor, action, literal, text
 from lanik_qt.ui.scout import OVERLAYS
 from lanik_qt.ui.table import Table
-
-
-def action(
-    menu: QMenu, label: str, keys: str, does: Callable[[], object], picture: str = ""
-) -> QAction:
-    """`keys` are separated by spaces. The picture is drawn later, in the theme's colour."""
-    made = menu.addAction(label)
-    made.setIconText(label.replace("&", "").rstrip("…"))
-    made.setShortcuts([QKeySequence(key) for key in keys.split()])
-    native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    made.setToolTip(f"{made.iconText()} ({native})")
-    made.setData(picture)
-    made.setIconVisibleInMenu(False)
-    made.triggered.connect(finish_typing)
-    made.triggered.connect(lambda: does())
-    return made
 
 
 class Controls(QObject):
@@ -45,12 +29,15 @@ class Controls(QObject):
         self._window, self._table, self._desk = window, table, table.desk
         self._orders = Orders(table)
         self.menus = [QMenu(name, table) for name in ("&Edit", "&Play", "&Act", "&View")]
+        self.auto = AutoMenu(table)
+        self.menus.insert(3, self.auto)
+        table.turn.auto.setMenu(self.auto)
         for menu in self.menus:
             window.menuBar().insertMenu(before, menu)
         self._edit_menu(self.menus[0])
         self._play_menu(self.menus[1])
         self._act_menu(self.menus[2])
-        self._view_menu(self.menus[3])
+        self._view_menu(self.menus[4])
         table.view.nudged.connect(lambda way: self._orders.nudge(way))
         table.view.entered.connect(lambda: self._orders.attack())
         self.toolbar = self._toolbar(files)

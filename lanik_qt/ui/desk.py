@@ -74,7 +74,9 @@ class Desk(QObject):
         self.selected.emit()
 
     def select_next_to_act(self) -> None:
-        if due := [intent.actor for intent in self.agenda if intent.action]:
+        if due := [
+            i.actor for i in self.agenda if i.action and not self.game.fighters[i.actor].automatic
+        ]:
             self.select(due[:1])
 
     def point_at(

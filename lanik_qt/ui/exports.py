@@ -30,7 +30,7 @@ _PIXELS_TO_A_SQUARE = 100
 _LONGEST_SIDE = 8192
 
 
-def _start_qt() -> None:
+def start_qt() -> None:
     if not QApplication.instance():
         # Elsewhere the native platform needs no display, and it alone finds the system's fonts.
         QApplication(["lanik", "-platform", "offscreen"] if sys.platform == "linux" else [])
@@ -42,7 +42,7 @@ def _picture(history: History) -> Mipmap | None:
 
 
 def _scene(history: History, game: Game, *, measured: bool = False) -> MapScene:
-    _start_qt()
+    start_qt()
     scene = scene_of(Session(History(game)), measured=measured)
     scene.backdrop.picture = _picture(history)
     return scene
@@ -61,7 +61,7 @@ def _players_view(game: Game) -> View:
     return Onlooker().view(game, Surveyor(game).measure(game))
 
 
-def _encoded(image: QImage, kind: str) -> bytes:
+def encoded(image: QImage, kind: str) -> bytes:
     buffer = QBuffer()
     image.save(buffer, kind, 85)  # type: ignore[call-overload, unused-ignore]  # 6.8 types it as bytes
     return bytes(buffer.data().data())
@@ -77,8 +77,8 @@ def export_picture(
 ) -> QSize:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "jpg", "jpeg"):
-        raise BadInput("the output's name must end in .png, .jpg or .pdf")
-    _start_qt()
+        raise BadInput("the output's name must end in .png, .jpg, .pdf or .html")
+    start_qt()
     game = history.game
     paint: Callable[[QRectF, QSize], QImage]
     if table:
@@ -96,7 +96,7 @@ def export_picture(
     with QPainter(image) as painter:
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
         paint_scale_bar(painter, zoom)
-    write_safely(path, _encoded(image, kind))
+    write_safely(path, encoded(image, kind))
     return image.size()
 
 
@@ -122,5 +122,5 @@ def export_uvtt(history: History, path: Path) -> None:
         size = (
             (scene.backdrop.area.size() * (pixels / board.square)).toSize().expandedTo(QSize(1, 1))
         )
-        image = _encoded(draw(scene, scene.backdrop.area, size), "jpg")
+        image = encoded(draw(scene, scene.backdrop.area, size), "jpg")
     write_safely(path, uvtt_bytes(board, game.open_doors, image, pixels))

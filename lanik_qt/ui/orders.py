@@ -28,7 +28,7 @@ class Orders:
     def escape(self) -> None:
         """Backs out of one thing at a time."""
         table, desk = self._table, self._desk
-        if desk.throw:
+        if table.planner.stop() or desk.throw:
             desk.stop_asking()
         elif table.editing and not table.view.hasFocus():
             table.view.setFocus()
@@ -47,6 +47,7 @@ class Orders:
         return table.editor.picker if table.editing and table.editor.easel.picked else None
 
     def undo(self) -> None:
+        self._table.planner.stop()
         if not self._table.view.tool.back():
             self._desk.go_by(-1)
 
@@ -112,7 +113,7 @@ class Orders:
 
     def resolve(self) -> None:
         if not (self._table.view.tool.confirm() or self._table.editing):
-            self._desk.submit(c.ResolveSegment())
+            self._table.planner.resolve()
 
     def _add(self, fighters: Iterable[Fighter]) -> None:
         desk, first = self._desk, self._desk.game.next_id

@@ -1,33 +1,38 @@
 """Decodes the picture of the map in play, in another thread."""
 
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.model.errors import BadInput
-from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scene import MapScene
 
 
 class PictureLoader(QObject):
     _decoded = Signal(str, object)
+    failed = Signal(str)
 
-    def __init__(self, desk: Desk, scene: MapScene) -> None:
-        super().__init__(desk)
-        self._desk, self._scene = desk, scene
+    def __init__(
+        self, pictures: Mapping[str, bytes], scene: MapScene, like: MapScene | None = None
+    ) -> None:
+        """`like` may have decoded the first one already."""
+        super().__init__(scene)
+        self._pictures, self._scene = pictures, scene
         self._key: str | None = None
+        if like and like.backdrop.picture:
+            self._key, scene.backdrop.picture = like.game.board.picture, like.backdrop.picture
         self._decoded.connect(self._show)
-        desk.changed.connect(self._follow)
+        scene.shown.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        if (key := self._desk.game.board.picture) != self._key:
+        if (key := self._scene.game.board.picture) != self._key:
             self._key, self._scene.backdrop.picture = key, None
             if key:
-                data = self._desk.session.history.pictures[key]
-                threading.Thread(target=self._decode, args=(key, data)).start()
+                threading.Thread(target=self._decode, args=(key, self._pictures[key])).start()
 
     def _decode(self, key: str, data: bytes) -> None:
         result: Mipmap | BadInput
@@ -42,7 +47,7 @@ class PictureLoader(QObject):
         if key != self._key:
             return
         if isinstance(result, BadInput):
-            self._desk.warned.emit(f"The map is drawn plain: {result}.")
+            self.failed.emit(f"The map is drawn plain: {result}.")
         else:
             self._scene.backdrop.picture = result
             self._scene.repaint_backdrop()

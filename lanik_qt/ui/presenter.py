@@ -1,6 +1,5 @@
 """Keeps the scene in step with the desk."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,10 +7,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Attack
-from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import Point, ahead, length
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Point, ahead
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.tools.tool import snapped
 
@@ -101,29 +101,15 @@ class Presenter(QObject):
 
     def _show_results(self) -> None:
         act, bodies = self.desk.session.history.last, self.scene.survey.bodies
-        marks, damage, effects = [], Counter[Point](), dict[Point, str]()
-        for report in act.reports if act else ():
-            at = report.at or (bodies[report.target].at if report.target in bodies else None)
-            if at is None or report.actor is None or report.actor not in bodies:
-                continue
-            actor = bodies[report.actor]
-            if report.strike:
-                damage[at] += 0 if report.effect else report.damage
-                effects[at] = report.effect or effects.get(at, "")
-                room = bodies[report.target].width if report.target in bodies else 1
-                if length((actor.at, at)) > actor.reach + actor.radius + room:
-                    marks.append(Mark("area", (actor.at, at), "bad" if report.damage else "faint"))
-            elif report.at:
-                marks.append(Mark("ring", (at,), "warn", radius=0.5))
-        for at, points in damage.items():
-            text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]])) or "0"
-            tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
-            marks.append(Mark("tag", (at,), tone, text))
-        self.scene.results.show(marks)
+        reports, fighters = act.reports if act else (), self.desk.game.fighters
+        self.scene.results.show(result_marks(reports, bodies))
+        played = (r for r in reports if r.actor in fighters and fighters[r.actor or 0].automatic)
+        self.scene.trails.show(trail_marks(played))
         self._fade.start(_RESULTS_MS)
 
     def _clear_results(self) -> None:
         self.scene.results.show()
+        self.scene.trails.show()
 
 
 def _trail(drag: Drag) -> Iterator[Mark]:

@@ -1,12 +1,10 @@
 """The tactical overlays of the selected fighter. They are worked out in another thread."""
 
-import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject
 
-from lanik_qt.model.marks import Mark
+from lanik_qt.ui.errand import Errand, Job
 from lanik_qt.ui.presenter import Presenter
 
 OVERLAYS = {
@@ -15,47 +13,6 @@ OVERLAYS = {
     "cover": "Where he has cover from an archer",
     "charges": "Whom he can charge",
 }
-# While the GM is still pressing keys, the work would only slow him.
-_CALM_MS = 150
-
-
-Job = Callable[[], Iterable[Mark]]
-
-
-class Errand(QObject):
-    """Finds marks once the GM pauses. Only the latest request is answered."""
-
-    done = Signal(list)
-    _found = Signal(int, object)
-
-    def __init__(self, jobs: Callable[[], Iterable[Job]], parent: QObject) -> None:
-        super().__init__(parent)
-        self._jobs, self._asked, self.busy = jobs, 0, False
-        self._calm = QTimer(self)
-        self._calm.setSingleShot(True)
-        self._calm.timeout.connect(self._start)
-        self._found.connect(self._answer)
-
-    def call_off(self) -> None:
-        self._asked, self.busy = self._asked + 1, False
-        self._calm.stop()
-
-    def ask(self) -> None:
-        self._asked, self.busy = self._asked + 1, True
-        self._calm.start(_CALM_MS)
-
-    def _start(self) -> None:
-        threading.Thread(target=self._work, args=(self._asked, self._jobs())).start()
-
-    def _work(self, asked: int, jobs: Iterable[Job]) -> None:
-        marks = [mark for job in jobs if asked == self._asked for mark in job()]
-        with suppress(RuntimeError):  # the game was closed in the meantime
-            self._found.emit(asked, marks)
-
-    def _answer(self, asked: int, marks: list[Mark]) -> None:
-        if asked == self._asked:
-            self.busy = False
-            self.done.emit(marks)
 
 
 class Scout(QObject):

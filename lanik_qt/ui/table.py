@@ -18,6 +18,7 @@ from lanik_qt.ui.panels.tabs import Tabs
 from lanik_qt.ui.panels.turn import TurnPanel
 from lanik_qt.ui.panels.widgets import text
 from lanik_qt.ui.picture_loader import PictureLoader
+from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.scout import Scout
 from lanik_qt.ui.tools.placer import Placer
@@ -28,6 +29,7 @@ from lanik_qt.ui.tools.tool import Tool
 
 if TYPE_CHECKING:
     from lanik_qt.ui.editor.panel import MapPanel
+    from lanik_qt.ui.foresight.windows import Foresight
     from lanik_qt.ui.panels.deeds import DeedPanel
     from lanik_qt.ui.panels.inspector import Inspector
     from lanik_qt.ui.panels.overrides import OverridePanel
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 
 class Table(QWidget):
     tool_changed = Signal()
+    branched = Signal(object)
 
     def __init__(self, journal: Journal, display: "Callable[[], Display]", *, saved: bool) -> None:
         super().__init__()
@@ -46,11 +49,11 @@ class Table(QWidget):
         desk = self.desk = Desk(journal, saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
         self.presenter = Presenter(desk, self.scene)
-        self.scout = Scout(self.presenter)
+        self.scout, self.planner = Scout(self.presenter), Planner(self.presenter)
         self.view = MapView(self.scene)
         self.card = Card(desk, self.view, self)
-        self.turn, self.log = TurnPanel(desk), LogPanel(desk)
-        self.play, self.ruler = PlayTool(self.presenter), Ruler(self.presenter)
+        self.turn, self.log = TurnPanel(desk, self.planner), LogPanel(desk)
+        self.play, self.ruler = PlayTool(self.presenter, self.planner), Ruler(self.presenter)
         self.placer = Placer(self.presenter, lambda: self.ready.fighters())
         self.templates = {shape: TemplateTool(self.presenter, shape) for shape in SHAPES}
         self.hint = text(style="muted", wrap=False)
@@ -75,7 +78,15 @@ class Table(QWidget):
         desk.select_next_to_act()
         if not desk.game.fighters:
             self.tabs.turn_to("Add")
-        PictureLoader(desk, self.scene)
+        PictureLoader(journal.history.pictures, self.scene).failed.connect(desk.warned)
+        self.turn.forecast.clicked.connect(lambda: self.foresight.forecast())
+        self.turn.replay.clicked.connect(lambda: self.foresight.replay())
+
+    @cached_property
+    def foresight(self) -> "Foresight":
+        from lanik_qt.ui.foresight.windows import Foresight
+
+        return Foresight(self.desk, self.scene, self, self.branched.emit)
 
     @cached_property
     def deeds(self) -> "DeedPanel":

@@ -97,6 +97,10 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QPushButton#primary {{ background: {t.accent}; color: {t.on_accent}; font-weight: bold;
                                border-color: {t.accent}; padding: 8px 14px; }}
         QPushButton#unable, QPushButton:disabled {{ color: {t.muted}; background: transparent; }}
+        QPushButton#small {{ padding: 3px 6px; font-size: 12px; }}
+        QPushButton::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
+        QProgressBar {{ border: 0; border-radius: 2px; background: {t.raised}; }}
+        QProgressBar::chunk {{ border-radius: 2px; background: {t.accent}; }}
         QPushButton#brush {{ padding: 4px 2px; font-size: 12px; }}
         QPushButton#brush:checked {{ background: {t.accent}; color: {t.on_accent}; }}
         QLabel#heading {{ font-size: 18px; font-weight: bold; }}

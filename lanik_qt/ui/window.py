@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from lanik_qt.engine.history import History
 from lanik_qt.files import autosave, recents, saves
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
@@ -16,10 +17,10 @@ from lanik_qt.files.opening import blank_game, open_file
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs
-from lanik_qt.ui.controls import Controls, action
+from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.panels.notice import Notice
-from lanik_qt.ui.panels.widgets import finish_typing
+from lanik_qt.ui.panels.widgets import action, finish_typing
 from lanik_qt.ui.render import preview, scene_of
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.waiting import waited_for
@@ -117,6 +118,15 @@ class Window(QMainWindow):
         with self._reporting():
             self._seat(autosave.Journal(blank_game().history), saved=True)
 
+    def _branch(self, history: History) -> None:
+        with self._reporting():
+            journal = autosave.Journal(history)
+            self._seat(journal, saved=False)
+            journal.record()
+            self.notice.say(
+                "This branch is a new game. The one that it came from is in the gallery."
+            )
+
     def _take(self, opened: Opened, path: Path) -> None:
         file = path.resolve() if path.suffix.lower() == saves.SUFFIX else None
         self._seat(autosave.Journal(opened.history, file), saved=True)
@@ -146,6 +156,7 @@ class Window(QMainWindow):
             earlier.remove()
             self._pages.removeWidget(old)
             old.deleteLater()
+        table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)
         table.desk.informed.connect(self.notice.say)
         table.desk.changed.connect(self._retitle)
@@ -163,6 +174,7 @@ class Window(QMainWindow):
         """Closes the open game. If its play cannot be kept, this raises and it stays open."""
         finish_typing()
         if table := self.table:
+            table.planner.stop()
             journal = table.desk.journal
             kept = (
                 journal.path.with_suffix(".png") if journal.path and table.desk.modified else None
@@ -199,6 +211,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{desk.game.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
 
     def show_gallery(self) -> None:
+        if self.table:
+            self.table.planner.stop()
         self.gallery.fill(playing=self.table is not None)
         self._pages.setCurrentWidget(self.gallery)
         self._retitle()
@@ -250,7 +264,10 @@ class Window(QMainWindow):
     def _keys(self) -> None:
         from lanik_qt.ui.panels.keys import KeysDialog
 
-        menus = [*(self.controls.menus[i] for i in (1, 2, 0, 3) if self.controls), self._file_menu]
+        menus = [
+            *(self.controls.menus[i] for i in (1, 2, 3, 0, 4) if self.controls),
+            self._file_menu,
+        ]
         dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lanik_qt.engine.autoplay import archery, caution, closing, formation
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.engine.autoplay.handing import bear_in_mind
-from lanik_qt.engine.autoplay.march import March, Order
+from lanik_qt.engine.autoplay.march import March, Order, do_chore
 from lanik_qt.engine.autoplay.search import search
 from lanik_qt.model.facts import Body
 
@@ -38,6 +38,9 @@ def lead(band: Band, ids: list[int], orders: list[Order]) -> None:
         eager += (id for id in free if id not in in_ranks and not _bides(band, march, id, ranks))
         if eager:
             march.carry_out()
+            for id in eager:
+                if band.game.fighters[id].posture != "standing":
+                    do_chore(band.play, band.counsel.chore(id, restless=True), id, orders)
             band.look()
             eager = closing.charge(band, eager, orders)
             march = March(band, orders)

@@ -11,8 +11,6 @@ from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import bearing, length
 
 _CONSIDERED, _TRIED = 8, 3
-# How much more harm a charge must promise than the reply to it.
-_EDGE = {"berserk": 0.0, "disciplined": 0.8, "cautious": 1.5, "skirmisher": 1.5}
 
 
 def _marks(band: Band, body: Body, claimed: Counter[int]) -> list[Body]:
@@ -39,14 +37,14 @@ def charge(band: Band, ids: Iterable[int], orders: list[Order]) -> list[int]:
 
 
 def _charges(band: Band, body: Body, orders: list[Order]) -> bool:
-    fighter, ruleset = band.game.fighters[body.id], band.surveyor.ruleset
+    ruleset = band.surveyor.ruleset
     sprint = max(band.judge.paces(body.id).values(), default=0)
     for enemy in _marks(band, body, Counter())[:_TRIED]:
         if math.dist(body.at, enemy.at) > sprint and not body.aloof:
             continue
         found = band.counsel.charge(body.id, enemy.id)
         # One who cannot hover has no other way to fight.
-        if not found or not (body.aloof or found[1] >= found[2] * _EDGE[fighter.temperament]):
+        if not found or not (body.aloof or _pays(band, body, enemy, *found[1:])):
             continue
         if band.sees_all or ruleset.counsel(band.play).charge(body.id, enemy.id):
             ruleset.attack(band.play, found[0])
@@ -56,6 +54,12 @@ def _charges(band: Band, body: Body, orders: list[Order]) -> bool:
             band.look()
             return True
     return False
+
+
+def _pays(band: Band, body: Body, enemy: Body, harm: float, reply: float) -> bool:
+    """Set against how he would fare if he walked up."""
+    edge, plain = band.number("charge", band.game.fighters[body.id], 0), band.counsel.harm
+    return harm * plain(enemy.id, body.id) >= edge * reply * plain(body.id, enemy.id)
 
 
 def close_in(band: Band, march: March, ids: Iterable[int]) -> list[int]:

@@ -25,4 +25,3 @@ def hand_over(play: Play, order: HandOver) -> None:
             bear_in_mind(play, id, lent=order.lasting == "segment")
         else:
             play.change(id, automatic=False, mind=Mind())
-    play.set(lull=0)

@@ -15,6 +15,8 @@ from lanik_qt.model.board import Wall
 from lanik_qt.model.commands import Batter
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import SLACK, Path, bearing, between, cut_at, length
+from lanik_qt.rules.counsel import Chore
+from lanik_qt.rules.play import Play
 
 Pace = Literal["walk", "run", "sprint"]
 
@@ -27,6 +29,12 @@ class Order(NamedTuple):
     path: Path = ()
     target: int | None = None
     manner: Literal["move", "charge", "flight", "shot"] = "move"
+
+
+def do_chore(play: Play, chore: Chore | None, id: int, orders: list[Order]) -> None:
+    if chore:
+        chore.do(play)
+        orders.append(Order(id, chore.text))
 
 
 class March:

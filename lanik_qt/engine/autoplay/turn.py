@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from lanik_qt.engine.autoplay import archery, captain
 from lanik_qt.engine.autoplay.band import Band, losses_of, restless
 from lanik_qt.engine.autoplay.handing import bear_in_mind
-from lanik_qt.engine.autoplay.march import Order
+from lanik_qt.engine.autoplay.march import Order, do_chore
 from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import MOST_SEGMENTS, Game, Mind
 from lanik_qt.rules.dice import Throw
@@ -50,9 +51,8 @@ def _undecided(play: Play, surveyor: Surveyor, side: str, ids: list[int]) -> boo
 def _chores(play: Play, surveyor: Surveyor, ids: list[int], orders: list[Order]) -> None:
     counsel, weary = surveyor.ruleset.counsel(play), restless(play)
     for id in ids:
-        if not play.fighters[id].routed and (chore := counsel.chore(id, restless=weary)):
-            chore.do(play)
-            orders.append(Order(id, chore.text))
+        if not play.fighters[id].routed:
+            do_chore(play, counsel.chore(id, restless=weary), id, orders)
 
 
 def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
@@ -74,6 +74,8 @@ def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
 
 def manoeuvre(play: Play, surveyor: Surveyor) -> None:
     """Their moves and charges, ahead of the rest of the segment."""
+    if not _played(play, surveyor):
+        raise BadInput("The app plays no one yet. Hand it fighters in the Auto menu.")
     _manoeuvre(play, surveyor, [])
     for id, fighter in list(play.fighters.items()):
         if fighter.automatic:

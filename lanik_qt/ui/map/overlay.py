@@ -27,6 +27,7 @@ _STYLES = {
     "area": (0.99, 0.7, 0.2),
     "sector": (0.99, 0.9, 0.28),
     "dot": (0.99, 0.9, 0.8),
+    "ghost": (1.6, 0.9, 0.25),
     "region": (0.99, 0, 0.1),
     "shade": (0.99, 0.7, 0.3),
     "veil": (0.99, 0, 0.55),
@@ -113,11 +114,11 @@ def _path(mark: Mark) -> QPainterPath:
         for ring in mark.rings:
             path.addPolygon(polygon(ring))
         return path
-    if mark.shape in ("ring", "dot", "arc", "sector"):
+    if mark.shape in ("ring", "dot", "ghost", "arc", "sector"):
         (x, y), radius = mark.points[0], mark.radius
         box, path = QRectF(x - radius, y - radius, 2 * radius, 2 * radius), QPainterPath()
         start = -mark.bearing - mark.spread / 2
-        if mark.shape in ("ring", "dot") or mark.spread == 360:
+        if mark.shape in ("ring", "dot", "ghost") or mark.spread == 360:
             path.addEllipse(box)
         elif mark.shape == "arc":
             path.arcMoveTo(box, start)

@@ -46,6 +46,7 @@ class MapScene(QGraphicsScene):
         self.torches, self.frame = Layer(self, 0.1), Layer(self, 4.6)
         self.pings = Layer(self, 20)
         self.areas = Layer(self, 0.5)
+        self.trails, self.plan = Layer(self, 0.8), Layer(self, 2.5)
         self.fights = Layer(self, 1)
         self.measurements = Layer(self, 2, self.tokens, self.fights)
         self.selection = Layer(self, 3, loud=True)

@@ -207,7 +207,8 @@ def _state(fighter: Fighter, condition: Condition) -> str:
     """The one thing most worth saying of him. The dead need no word."""
     if fighter.enters:
         return f"segment {fighter.enters}"
-    states = [*condition.states, *(modifier.name[:14] for modifier in fighter.modifiers)]
+    routed = ["routed"] if fighter.routed and condition.health else []
+    states = [*routed, *condition.states, *(modifier.name[:14] for modifier in fighter.modifiers)]
     if not states or condition.gone:
         return ""
     return states[0] + " …" * (len(states) > 1 and condition.health > 0)

@@ -1,6 +1,8 @@
 """The card that explains an attack while the GM points at its target."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPixmap, QTransform
@@ -18,6 +20,9 @@ from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.rows import write
 
+if TYPE_CHECKING:
+    from lanik_qt.ui.foresight.oracle import Oracle
+
 _WIDTH, _PAD, _LINE = 372, 12, 17
 _INNER = _WIDTH - 2 * _PAD
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -33,9 +38,22 @@ class Card(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         desk.aimed.connect(self._refresh)
+        self.duel: tuple[str, ...] = ()
+
+    @cached_property
+    def oracle(self) -> "Oracle":
+        from lanik_qt.ui.foresight.oracle import Oracle
+
+        oracle = Oracle(self._desk)
+        oracle.answered.connect(self._refresh)
+        return oracle
 
     def _refresh(self) -> None:
         aim = self._desk.aim
+        # A drag changes the duel at every step, and has no time for it.
+        attack = self._desk.aimed_attack if self._view.map.game is self._desk.game else None
+        if attack or self.duel:
+            self.duel = self.oracle.words(attack)
         if aim is None:
             self.hide()
             return
@@ -45,7 +63,8 @@ class Card(QWidget):
             aim.title,
             aim.style,
             aim.kind,
-            aim.kinds,
+            aim.choices,
+            self.duel,
             aim.scores,
             aim.reason,
             aim.advice,
@@ -58,7 +77,9 @@ class Card(QWidget):
         if drawn != self._drawn:
             self._drawn, self._pixmap = (
                 drawn,
-                _Drawing(aim, footer, self._desk.session.ruleset.damage_kinds).pixmap(ratio),
+                _Drawing(aim, self.duel, footer, self._desk.session.ruleset.damage_kinds).pixmap(
+                    ratio
+                ),
             )
             self.resize(self._pixmap.deviceIndependentSize().toSize())
             self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {aim.chance:.0%}")
@@ -111,10 +132,11 @@ class Card(QWidget):
 
 
 class _Drawing:
-    def __init__(self, aim: Assessment, footer: str, kinds: Sequence[str]) -> None:
-        offered = [(n, k) for n, k in enumerate(kinds, 1) if k in (*aim.kinds, aim.kind)]
-        self.chips = _flowed(offered) if aim.kinds else []
-        self.top = 96 + (self.chips[-1][0].bottom() + 8 if self.chips else 0)
+    def __init__(
+        self, aim: Assessment, duel: Sequence[str], footer: str, kinds: Sequence[str]
+    ) -> None:
+        self.keys, self.duel = {kind: n for n, kind in enumerate(kinds, 1)}, duel
+        self.top = 96 + (len(aim.choices) * _LINE + 6) * bool(aim.choices) + 42 * bool(duel)
         self.aim, self.footer, self.colours = aim, footer, theme.current()
         scores = list(aim.scores.values())
         self.pairs = [scores[n : n + 2] for n in range(0, len(scores), 2)]
@@ -141,7 +163,8 @@ class _Drawing:
             painter.setBrush(QColor(self.colours.panel))
             painter.drawRoundedRect(QRectF(0.5, 0.5, _WIDTH - 1, height - 1), 8, 8)
             self._heading(painter)
-            self._kinds(painter)
+            self._choices(painter)
+            self._duel(painter)
             y = self.top
             for pair in self.pairs:
                 painter.fillRect(_PAD, y - 5, _INNER, 1, QColor(self.colours.line))
@@ -203,17 +226,29 @@ class _Drawing:
         if aim.cover:
             self._outline(painter, aim.cover)
 
-    def _kinds(self, painter: QPainter) -> None:
-        """The kinds of damage that he could do, each with its key."""
+    def _choices(self, painter: QPainter) -> None:
+        """What each kind of damage would do, with its key."""
         colours = self.colours
-        for box, key, kind in self.chips:
-            box, chosen = box.translated(_PAD, 90), kind == self.aim.kind
-            painter.setPen(NO_PEN)
-            painter.setBrush(QColor(colours.accent if chosen else colours.raised))
-            painter.drawRoundedRect(box, 4, 4)
-            painter.setFont(theme.font(11))
-            painter.setPen(QColor(colours.on_accent if chosen else colours.text))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{key} {kind}")
+        for row, choice in enumerate(self.aim.choices):
+            box, chosen = QRect(_PAD, 91 + row * _LINE, _INNER, _LINE), choice.kind == self.aim.kind
+            ink = colours.muted if choice.chance is None else colours.text
+            if chosen:
+                painter.setPen(NO_PEN)
+                painter.setBrush(QColor(colours.raised))
+                painter.drawRoundedRect(box.adjusted(-5, 0, 5, 0), 4, 4)
+            name, font = f"{self.keys[choice.kind]} {choice.kind}", theme.font(11, bold=chosen)
+            write(painter, box, name, font, ink)
+            if choice.chance is not None:
+                painter.drawText(QRect(_PAD, box.top(), 116, _LINE), _RIGHT, f"{choice.chance:.0%}")
+            left = 86 if choice.chance is None else 124
+            write(painter, box.adjusted(left, 0, 0, 0), choice.effect, theme.font(11), ink)
+
+    def _duel(self, painter: QPainter) -> None:
+        if self.duel:
+            box, colours = QRect(_PAD, self.top - 42, _INNER, _LINE), self.colours
+            painter.fillRect(_PAD, box.top() - 4, _INNER, 1, QColor(colours.line))
+            write(painter, box, self.duel[0], theme.font(13, bold=True), colours.text)
+            write(painter, box.translated(0, _LINE), self.duel[1], theme.font(11), colours.muted)
 
     def _outline(self, painter: QPainter, cover: Cover) -> None:
         """The target as the shooter sees him, with what hides him."""
@@ -255,14 +290,3 @@ class _Drawing:
 
 def _height(pair: Sequence[Score]) -> int:
     return (1 + max(len(score.parts) for score in pair)) * _LINE + 10
-
-
-def _flowed(kinds: Sequence[tuple[int, str]]) -> list[tuple[QRect, int, str]]:
-    metrics, chips, x, y = QFontMetrics(theme.font(11)), [], 0, 0
-    for key, kind in kinds:
-        width = metrics.horizontalAdvance(f"{key} {kind}") + 10
-        if x + width > _INNER:
-            x, y = 0, y + 22
-        chips.append((QRect(x, y, width, 19), key, kind))
-        x += width + 4
-    return chips

@@ -1,5 +1,6 @@
 """The log of the fight. Choosing a line itemises it, and lets the GM change a fresh result."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt, QTimer
@@ -9,14 +10,14 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWi
 from lanik_qt.engine.history import shared_acts
 from lanik_qt.model.commands import Revise, Roll
 from lanik_qt.model.events import Act
-from lanik_qt.model.reports import Report, Score, itemised
+from lanik_qt.model.reports import Report, itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.rows import Rows, write
-from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.panels.widgets import button, capital, text
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     act: int
     segment: int
     report: Report
@@ -27,10 +28,8 @@ class LogPanel(QWidget):
         super().__init__()
         self._desk = desk
         self._acts: list[Act] = []
-        self.entries: list[_Entry] = []
-        self.rows = Rows(
-            38, self._paint_row, lambda e: f"{e.report.text}\n{e.report.detail}".strip()
-        )
+        self.entries: list[Entry] = []
+        self.rows = Rows(38, self._paint_row, spoken)
         self.rows.setAccessibleName("Log")
         self.rows.selectionModel().selectionChanged.connect(self._itemise)
         self.details = text(style="muted")
@@ -70,9 +69,9 @@ class LogPanel(QWidget):
             self.entries.pop()
         self._acts[same:] = history.acts[same : history.cursor]
         for n, act in enumerate(self._acts[same:], same):
-            self.entries += [_Entry(n, act.segment, report) for report in act.reports]
+            self.entries += [Entry(n, act.segment, report) for report in act.reports]
         segment = self._desk.game.segment
-        self.entries += [_Entry(history.cursor, segment, report) for report in self._desk.told]
+        self.entries += [Entry(history.cursor, segment, report) for report in self._desk.told]
         self.rows.show_rows(self.entries)
         self._itemise()
         self.rows.scrollToBottom()
@@ -80,7 +79,7 @@ class LogPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self.rows, self.rows.scrollToBottom)  # once it has its height
 
-    def _chosen(self) -> _Entry | None:
+    def _chosen(self) -> Entry | None:
         chosen = self.rows.selectionModel().selectedIndexes()
         return self.entries[chosen[0].row()] if chosen else None
 
@@ -94,7 +93,11 @@ class LogPanel(QWidget):
             return
         report = entry.report
         self.damage.setValue(report.damage)
-        lines = map(_itemised, report.scores[:4]) if report.scores else (report.text, report.detail)
+        lines = (
+            map(capital, map(itemised, report.scores[:4]))
+            if report.scores
+            else (report.text, report.detail)
+        )
         self.details.setText("\n".join(filter(None, lines)))
 
     def _revise(self, damage: int | None) -> None:
@@ -102,22 +105,27 @@ class LogPanel(QWidget):
             self._desk.submit(Revise(entry.report.strike, damage))
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        (act, segment, report), colours = self.entries[row], theme.current()
-        if row == 0 or self.entries[row - 1].segment != segment:
-            painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
-            painter.setFont(theme.font(12, bold=True))
-            painter.setPen(QColor(colours.accent))
-            painter.drawText(
-                QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, str(segment)
-            )
-        inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
-        font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))
-        font.setStrikeOut(act + 1 < len(self._acts) and self._acts[act + 1].replaces)
-        line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
-        write(painter, line, report.text, font, inks.get(report.kind, colours.text))
-        write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)
+        paint_entry(painter, box, self.entries, row, self._acts)
 
 
-def _itemised(score: Score) -> str:
-    words = itemised(score)
-    return words[:1].upper() + words[1:]
+def spoken(entry: Entry) -> str:
+    return f"{entry.report.text}\n{entry.report.detail}".strip()
+
+
+def paint_entry(
+    painter: QPainter, box: QRect, entries: Sequence[Entry], row: int, acts: Sequence[Act]
+) -> None:
+    (act, segment, report), colours = entries[row], theme.current()
+    if row == 0 or entries[row - 1].segment != segment:
+        painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(QColor(colours.accent))
+        painter.drawText(
+            QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, str(segment)
+        )
+    inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
+    font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))
+    font.setStrikeOut(act + 1 < len(acts) and acts[act + 1].replaces)
+    line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
+    write(painter, line, report.text, font, inks.get(report.kind, colours.text))
+    write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)

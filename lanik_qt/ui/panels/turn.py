@@ -5,16 +5,17 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import outcome
-from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.map.shapes import NO_PEN, pen
+from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.sites import SiteChooser
 from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.planner import Planner
 
 _ROW = 23
+_PLAYED = ((-4, -5), (5.5, 0), (-4, 5))
 
 
 class _DieEntry(QLineEdit):
@@ -27,15 +28,20 @@ class _DieEntry(QLineEdit):
 
 
 class TurnPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, planner: Planner) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._planner = desk, planner
+        self.auto, self.forecast, self.replay = (
+            button(n, bool, "small") for n in ("Let the app play", "Forecast", "Replay")
+        )
+        self.forecast.setToolTip("Plays the encounter many times from here (F6)")
+        self.replay.setToolTip("The fight so far on a timeline, and its report (Ctrl+T)")
         self.heading, self.summary = text(style="heading"), text(style="muted")
         self.rows = Rows(_ROW, self._paint_row, self._spoken)
         self.rows.setAccessibleName("Turn order")
-        self.rows.setFixedHeight(7 * _ROW + 3)
+        self.rows.setFixedHeight(6 * _ROW + 3)
         self.rows.clicked.connect(self._choose)
-        self.resolve = button("", lambda: desk.submit(ResolveSegment()), "primary")
+        self.resolve = button("", planner.resolve, "primary")
         self.summary.setFixedHeight(32)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
 
@@ -59,6 +65,11 @@ class TurnPanel(QWidget):
         layout.addLayout(top)
         for widget in (self.rows, self.resolve, self._asking, self.summary):
             layout.addWidget(widget)
+        ahead = QHBoxLayout()
+        for widget in (self.auto, self.forecast, self.replay):
+            ahead.addWidget(widget, 3 if widget is self.auto else 2)
+        layout.addLayout(ahead)
+        planner.changed.connect(self._refresh)
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._highlight)
         desk.asked.connect(self._ask)
@@ -71,8 +82,19 @@ class TurnPanel(QWidget):
         self.rows.show_rows(desk.agenda)
         self.heading.setText(ending or f"Segment {desk.game.segment}")
         due = sum(intent.action is not None for intent in desk.agenda)
-        self.resolve.setText("Resolve the segment  ·  Space" if due else "Next segment  ·  Space")
-        if due:
+        played = 0 if ending else len(self._planner.played)
+        doing = "Resolve the segment" if due or played else "Next segment"
+        self.resolve.setText(f"{'Stop' if self._planner.playing else doing}  ·  Space")
+        if desk.throw:
+            return
+        if self._planner.playing:
+            summary = "The app plays everyone until the fight is over."
+        elif played:
+            summary = (
+                f"The app plays {played}. Space follows its arrows, then rolls all attacks."
+                " Drag an arrow’s end to change it."
+            )
+        elif due:
             attacks = "the attack" if due == 1 else f"the {due} attacks"
             summary = f"Space rolls {attacks} above and ends the segment. Move fighters first."
         elif not desk.game.fighters:
@@ -84,8 +106,11 @@ class TurnPanel(QWidget):
         self.summary.setText(summary)
         self._highlight()
 
+    def _words(self, intent: Intent) -> str:
+        return self._planner.words(intent.actor) or intent.text
+
     def _spoken(self, intent: Intent) -> str:
-        return f"{self._desk.game.fighters[intent.actor].name} {intent.text}"
+        return f"{self._desk.game.fighters[intent.actor].name} {self._words(intent)}"
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
         intent, colours = self._desk.agenda[row], theme.current()
@@ -93,12 +118,16 @@ class TurnPanel(QWidget):
         colour = theme.side_colour(self._desk.game.side_number(fighter.side))
         painter.setPen(NO_PEN if due else pen(colour, 1.5))
         painter.setBrush(colour if due else Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(QPointF(box.left() + 12, box.center().y() + 1), 4.5, 4.5)
+        middle = QPointF(box.left() + 12, box.center().y() + 1)
+        if fighter.automatic:
+            painter.drawPolygon(polygon(_PLAYED).translated(middle))
+        else:
+            painter.drawEllipse(middle, 4.5, 4.5)
         ink, box = colours.text if due else colours.muted, box.adjusted(24, 0, -4, 0)
         used = write(
             painter, box.adjusted(0, 0, -140, 0), fighter.name, theme.font(12, bold=due), ink
         )
-        write(painter, box.adjusted(used + 4, 0, 0, 0), intent.text, theme.font(12), ink)
+        write(painter, box.adjusted(used + 4, 0, 0, 0), self._words(intent), theme.font(12), ink)
 
     def _choose(self, index: QModelIndex) -> None:
         intent = self._desk.agenda[index.row()]

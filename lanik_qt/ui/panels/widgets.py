@@ -1,12 +1,12 @@
 """Labels, buttons and editors that the panels share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from html import escape
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -51,6 +52,26 @@ def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushB
     return made
 
 
+def action(
+    menu: QMenu, label: str, keys: str, does: Callable[[], object], picture: str = ""
+) -> QAction:
+    """`keys` are separated by spaces. The picture is drawn later, in the theme's colour."""
+    made = menu.addAction(label)
+    made.setIconText(label.replace("&", "").rstrip("…"))
+    made.setShortcuts([QKeySequence(key) for key in keys.split()])
+    native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{made.iconText()} ({native})")
+    made.setData(picture)
+    made.setIconVisibleInMenu(False)
+    made.triggered.connect(finish_typing)
+    made.triggered.connect(lambda: does())
+    return made
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
 def literal(words: str) -> str:
     """For menus, where an ampersand would mark a shortcut."""
     return words.replace("&", "&&")
@@ -82,6 +103,14 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def choice_of(name: str, choices: Sequence[str], chosen: Callable[[], object]) -> Choice:
+    made = Choice()
+    made.setAccessibleName(name)
+    made.addItems(choices)
+    made.activated.connect(lambda: chosen())
+    return made
 
 
 class Number(QDoubleSpinBox):

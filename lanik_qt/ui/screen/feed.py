@@ -13,8 +13,8 @@ from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
+from lanik_qt.ui.errand import Errand, Job
 from lanik_qt.ui.presenter import Presenter
-from lanik_qt.ui.scout import Errand, Job
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.projector import Projector
 

@@ -1,7 +1,9 @@
-"""What holding the button down can do: move fighters, turn one, or box some in."""
+"""What holding the button down can do: move fighters, turn one, change a plan, or box some in."""
+
+import math
 
 from lanik_qt.engine.drag import Drag
-from lanik_qt.model.commands import Turn
+from lanik_qt.model.commands import Send, Turn
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point, ahead, bearing
 from lanik_qt.ui.presenter import Presenter
@@ -55,6 +57,31 @@ class Turning(Tool):
     def leave(self) -> bool:
         self._presenter.scene.tokens.by_id[self._id].pointer.setRotation(self._body.facing)
         return True
+
+
+class Sending(Tool):
+    """Moves the end of a planned move. Back on the fighter himself, it tells him to stay."""
+
+    def __init__(self, presenter: Presenter, id: int) -> None:
+        self._presenter, self._body = presenter, presenter.desk.session.survey.bodies[id]
+
+    def _goal(self, pointer: Pointer) -> Point:
+        at = round(pointer.at[0], 3), round(pointer.at[1], 3)
+        return self._body.at if math.dist(at, self._body.at) <= self._body.radius else at
+
+    def drag(self, pointer: Pointer) -> None:
+        body, goal = self._body, self._goal(pointer)
+        words, top = "stay" if goal == body.at else "go here", (goal[0], goal[1] - body.radius)
+        self._presenter.scene.tool.show(
+            [
+                Mark("dashes", (body.at, goal)),
+                Mark("ghost", (goal,), radius=body.radius),
+                Mark("tag", (top,), text=words),
+            ]
+        )
+
+    def release(self, pointer: Pointer) -> None:
+        self._presenter.desk.submit(Send(self._body.id, self._goal(pointer)))
 
 
 class Boxing(Tool):

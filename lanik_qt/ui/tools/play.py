@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from lanik_qt.model.commands import Batter, Perform, SwingDoor
+from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
-from lanik_qt.ui.tools.gestures import Boxing, Moving, Turning
+from lanik_qt.ui.tools.gestures import Boxing, Moving, Sending, Turning
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _DRAG_PIXELS = 5
@@ -20,7 +21,8 @@ class PlayTool(Tool):
         " · Right-drag pans · F1: all keys"
     )
 
-    def __init__(self, presenter: Presenter) -> None:
+    def __init__(self, presenter: Presenter, planner: Planner) -> None:
+        self._planner = planner
         self._presenter, self._desk, self._scene = presenter, presenter.desk, presenter.scene
         self._pressed: Pointer | None = None
         self._gesture: Tool | None = None
@@ -64,6 +66,7 @@ class PlayTool(Tool):
             over is not None
             or self._on_handle(pointer)
             or self._door(pointer)
+            or self._planner.bound_for(pointer.at)
             or self._scene.litter.at(pointer.at)
         ):
             self.cursor = Qt.CursorShape.PointingHandCursor
@@ -96,6 +99,8 @@ class PlayTool(Tool):
         desk, id = self._desk, self._scene.tokens.at(start.at)
         if desk.actor is not None and self._on_handle(start):
             return Turning(self._presenter, desk.actor)
+        if id is None and (sent := self._planner.bound_for(start.at)) is not None:
+            return Sending(self._presenter, sent)
         if id is None:
             return Boxing(self._presenter, start.at)
         if id not in desk.selection:

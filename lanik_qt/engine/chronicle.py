@@ -1,0 +1,61 @@
+"""A fight told segment by segment, for the GM or as far as the players saw it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lanik_qt.engine.bulletin import names_only
+from lanik_qt.engine.history import History
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.engine.views import Onlooker
+from lanik_qt.model.events import apply
+from lanik_qt.model.reports import Report
+from lanik_qt.model.state import Game
+
+
+class Chapter(NamedTuple):
+    segment: int
+    reports: list[Report]
+    after: Game
+
+
+def chapters(history: History, *, public: bool) -> list[Chapter]:
+    """An act that the GM played again is told as it came out in the end."""
+    told: list[Chapter] = []
+    for (segment, site), reports, after in _acts(history, public):
+        if told and (told[-1].segment, told[-1].after.site) == (segment, site):
+            reports = told.pop().reports + reports
+        if reports:
+            told.append(Chapter(segment, reports, after))
+    return told
+
+
+def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], list[Report], Game]]:
+    game, acts = history.start, history.acts[: history.cursor]
+    surveyor, onlooker = Surveyor(game), Onlooker()
+
+    def shown(state: Game) -> set[int]:
+        return set(onlooker.view(state, surveyor.measure(state)).game.fighters) if public else set()
+
+    seen = shown(game)
+    for n, act in enumerate(acts, 1):
+        game, reports = apply(game, act.events), list(act.reports)
+        if n < len(acts) and acts[n].replaces:
+            continue
+        if public:
+            before, seen = seen, shown(game)
+            known = (before | seen) & game.fighters.keys()
+            reports = [
+                replace(report, detail="", scores=(), way=())
+                for report in reports
+                if _is_news(report, game, known)
+            ]
+        yield (act.segment, game.site), reports, game
+
+
+def _is_news(report: Report, game: Game, known: set[int]) -> bool:
+    """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
+    involved = {report.actor, report.target} - {None}
+    blow = report.roll is not None or report.kind == "fall"
+    return blow and bool(involved) and involved <= known and names_only(known, game, report.text)

@@ -1,0 +1,94 @@
+"""An encounter played many times from where it stands, and what comes of it."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from lanik_qt.engine.runs import Run, handed_over
+from lanik_qt.engine.session import standing_sides
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.engine.workers import played
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game, among
+
+MOST_RUNS = 1_000_000
+
+
+class Share(NamedTuple):
+    share: float
+    margin: float
+
+    def __str__(self) -> str:
+        return f"{self.share:.0%} ± {max(0.01, self.margin):.0%}"
+
+
+def share_of(count: float, runs: int) -> Share:
+    """The margin reaches the farther end of Wilson's 95% interval, so it is never 0."""
+    if not runs:
+        return Share(0.0, 1.0)
+    share, pull = count / runs, 1.96**2 / runs
+    middle = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
+    return Share(share, abs(middle - share) + half)
+
+
+class Summary(NamedTuple):
+    runs: int
+    wins: dict[str, Share]  # allies win as one
+    undecided: Share
+    falls: dict[int, Share]  # of each who is in the fight
+    flights: dict[int, Share]
+    lengths: Counter[int]
+    mean_length: float
+
+
+class Forecast:
+    def __init__(self, game: Game, surveyor: Surveyor, seed: int | None = None) -> None:
+        self.start, self.seed = handed_over(game, surveyor), game.seed if seed is None else seed
+        survey = surveyor.fork().measure(game)
+        standing = standing_sides(survey)
+        if len(standing) < 2:
+            raise BadInput("a forecast needs two sides that can still fight")
+        bodies = [
+            body
+            for body in survey.bodies.values()
+            if not body.neutral and (body.awaited or not body.fallen)
+        ]
+        self.heroes = [b.id for b in bodies if among(game.fighters[b.id].side, game.player_sides)]
+        sides = (body.side for body in sorted(bodies, key=lambda body: body.id not in self.heroes))
+        self.sides = [side for side in dict.fromkeys(sides) if side in standing]
+        # The colour of each is that of its first fighter.
+        self.leaders = {body.side: game.fighters[body.id].side for body in reversed(bodies)}
+        self._fighters = [body.id for body in bodies]
+        self.lent = tuple(id for id, one in game.fighters.items() if not one.automatic)
+        self.runs: list[Run] = []
+
+    def play(
+        self,
+        count: int,
+        workers: int | None = None,
+        stopped: Callable[[], bool] = bool,
+        *,
+        gently: bool = False,
+    ) -> None:
+        """Another thread may read `runs` meanwhile."""
+        for run in played(self.start, self.seed, count, workers, stopped, gently=gently):
+            self.runs.append(run)
+
+    def summary(self) -> Summary:
+        runs: Sequence[Run] = self.runs[:]
+        winners = Counter(run.winner for run in runs)
+        falls = Counter(id for run in runs for id in run.fallen)
+        flights = Counter(id for run in runs for id in run.routed)
+        wins = {side: share_of(winners[side], len(runs)) for side in self.sides}
+        return Summary(
+            len(runs),
+            wins,
+            share_of(len(runs) - sum(winners[side] for side in wins), len(runs)),
+            {id: share_of(falls[id], len(runs)) for id in self._fighters},
+            {id: share_of(flights[id], len(runs)) for id in self._fighters},
+            Counter(run.segments for run in runs),
+            fmean([run.segments for run in runs] or [0]),
+        )

@@ -1,0 +1,1 @@
+"""Looking ahead and looking back: odds, the forecast, the balance and the replay."""

@@ -1,0 +1,85 @@
+"""The odds of a duel between the two on the card."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from lanik_qt.engine.duel import Duel, estimate
+from lanik_qt.engine.forecast import share_of
+from lanik_qt.engine.runs import Run
+from lanik_qt.model.commands import Attack
+from lanik_qt.rules.protocol import Odds
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.errand import Errand, Job
+
+# Beyond these, pointing at someone would keep the window waiting.
+_MOST_STATES, _MOST_RUNS, _MOST_SECONDS = 2500, 400, 1.5
+
+
+class Oracle(QObject):
+    answered = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self._known: dict[tuple[int, int], Odds] = {}
+        self._asked: tuple[tuple[int, int], Duel, str] | None = None
+        self.errand = Errand(self._jobs, self)
+        self.errand.done.connect(self._take)
+        self._game = desk.game
+
+    def words(self, attack: Attack | None) -> tuple[str, ...]:
+        if attack is None:
+            self._forget()
+            return ()
+        name = self._desk.game.fighters[attack.actor].name
+        return _in_words(name, self._odds(attack.actor, attack.target))
+
+    def _odds(self, a: int, b: int) -> Odds | None:
+        """None until a simulation has answered."""
+        session, pair = self._desk.session, (a, b)
+        if session.game is not self._game:
+            self._game, self._known = session.game, {}
+            self._forget()
+        if pair not in self._known and not (self._asked and self._asked[0] == pair):
+            duel = Duel(session.game, session.surveyor, a, b)
+            if isinstance(found := duel.exact(_MOST_STATES), Odds):
+                self._known[pair] = found
+            else:
+                self._asked = pair, duel, found
+                self.errand.ask()
+        return self._known.get(pair)
+
+    def _forget(self) -> None:
+        self._asked = None
+        self.errand.call_off()
+
+    def _jobs(self) -> Iterator[Job]:
+        assert self._asked
+        duel, end = self._asked[1], time.monotonic() + _MOST_SECONDS
+
+        def run(number: int) -> list[Run]:
+            return [duel.run(number)] if not number or time.monotonic() < end else []
+
+        return (partial(run, number) for number in range(_MOST_RUNS))
+
+    def _take(self, runs: list[Run]) -> None:
+        if self._asked:
+            self._known[self._asked[0]] = estimate(runs, self._asked[2])
+            self.answered.emit()
+
+
+def _in_words(name: str, odds: Odds | None) -> tuple[str, str]:
+    """The chance, and how it was found."""
+    if odds is None:
+        return "In a duel to the end…", "It is being simulated"
+    lasts = f"about {odds.segments:.0f} segments"
+    if not odds.runs:
+        return (
+            f"{odds.a_wins:.1%} that {name} wins a duel",
+            f"Exact, if left to themselves · {lasts}",
+        )
+    share = share_of(odds.a_wins * odds.runs, odds.runs)
+    return f"{share} that {name} wins a duel", f"Simulated in {odds.runs} runs · {lasts}"

@@ -1,0 +1,177 @@
+"""A fight on a timeline. Nothing here changes the game that it came from."""
+
+from bisect import bisect_right
+
+from msgspec.structs import replace
+from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
+
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session, outcome
+from lanik_qt.model.errors import BadInput
+from lanik_qt.ui import dialogs, theme
+from lanik_qt.ui.map.results import result_marks, trail_marks
+from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.map.shapes import NO_PEN, pen
+from lanik_qt.ui.map.view import MapView
+from lanik_qt.ui.panels.log import Entry, paint_entry, spoken
+from lanik_qt.ui.panels.rows import Rows
+from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.picture_loader import PictureLoader
+
+_ACT_MS = 1000
+_INSET = 10
+
+
+class Timeline(QSlider):
+    """A dot marks each act in which someone falls."""
+
+    def __init__(self, acts: int, falls: set[int]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._falls = falls
+        self.setRange(0, acts)
+        self.setFixedHeight(34)
+        self.setAccessibleName("Timeline")
+
+    def x_of(self, value: int) -> float:
+        return _INSET + (self.width() - 2 * _INSET) * value / max(1, self.maximum())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - _INSET) / (self.width() - 2 * _INSET)
+        self.setValue(round(share * self.maximum()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, here = theme.current(), QPointF(self.x_of(self.value()), 21)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for ink, end in ((colours.line, self.x_of(self.maximum())), (colours.accent, here.x())):
+                painter.setPen(pen(ink, 5))
+                painter.drawLine(QPointF(_INSET, 21), QPointF(end, 21))
+            painter.setPen(NO_PEN)
+            painter.setBrush(QColor(colours.bad))
+            for act in self._falls:
+                painter.drawEllipse(QPointF(self.x_of(act), 6), 3, 3)
+            painter.setPen(pen(colours.panel, 2))
+            painter.setBrush(QColor(colours.accent))
+            painter.drawEllipse(here, 8, 8)
+
+
+class ReplayDialog(QDialog):
+    branched = Signal(object)  # a history that ends where the timeline stands
+
+    def __init__(self, source: Session, title: str, like: MapScene, parent: QWidget) -> None:
+        super().__init__(parent)
+        told = source.history
+        self._whole = History(told.start, told.acts[: told.cursor], pictures=told.pictures)
+        self.session = Session(
+            History(told.start, self._whole.acts, 0, told.pictures), source.surveyor
+        )
+        acts = self._whole.acts
+        self.entries = [Entry(n, a.segment, r) for n, a in enumerate(acts) for r in a.reports]
+        self.scene = MapScene(self.session, self)
+        PictureLoader(told.pictures, self.scene, like)
+        self.view, self.heading = MapView(self.scene), text(style="heading")
+        falls = {entry.act + 1 for entry in self.entries if entry.report.kind == "fall"}
+        self.timeline = Timeline(len(acts), falls)
+        self.rows = Rows(38, self._paint_row, spoken)
+        self.rows.setAccessibleName("Log")
+        self.play, self.notice = button("Play", self._play_or_pause), text(style="muted")
+        self.branch = button("Branch from here", self._branch)
+        self.branch.setToolTip("Goes on from this point as a new game. The open one is kept.")
+        self.report, menu = button("Export a report", bool), QMenu(self)
+        menu.addAction("For the players: only what they saw…", lambda: self.export(public=True))
+        menu.addAction("For the GM: everything…", lambda: self.export(public=False))
+        self.report.setMenu(menu)
+        self._clock, self._site = QTimer(self), 0
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._lay_out()
+        self._connect()
+        self.rows.show_rows(self.entries)
+        self._go_to(0)
+
+    def _lay_out(self) -> None:
+        self.resize(1120, 660)
+        self.play.setFixedWidth(76)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side, top, bottom = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        for part in (self.heading, self.rows, self.notice):
+            part.setFixedWidth(340)
+            side.addWidget(part, part is self.rows)
+        top.addWidget(self.view, 1)
+        top.addLayout(side)
+        for control in (self.play, self.timeline, self.branch, self.report):
+            bottom.addWidget(control, control is self.timeline)
+        whole = QVBoxLayout(self)
+        whole.addLayout(top, 1)
+        whole.addLayout(bottom)
+        self.notice.setText("Space plays · arrows step · a dot marks a fall")
+        self.timeline.setFocus()
+
+    def _connect(self) -> None:
+        self.timeline.valueChanged.connect(self._go_to)
+        self.rows.clicked.connect(self._turn_to)
+        self._clock.timeout.connect(self._step)
+        QShortcut(QKeySequence("Space"), self).activated.connect(self._play_or_pause)
+        QShortcut(QKeySequence("F"), self).activated.connect(self.view.fit)
+
+    def _go_to(self, cursor: int) -> None:
+        session, scene = self.session, self.scene
+        session.go_to(cursor)
+        act = session.history.last
+        scene.show(session.game, session.survey, session.judge.overview())
+        scene.place_labels()
+        scene.results.show(result_marks(act.reports if act else (), session.survey.bodies))
+        scene.trails.show(trail_marks(act.reports if act else ()))
+        if session.game.site != self._site:
+            self._site = session.game.site
+            self.view.fit()
+        segment = f"Segment {act.segment}" if act else "The start"
+        self.heading.setText(outcome(session.survey) or segment)
+        shown = bisect_right(self.entries, cursor - 1, key=lambda entry: entry.act)
+        self.rows.scrollTo(
+            self.rows.model().index(max(0, shown - 1), 0), Rows.ScrollHint.PositionAtBottom
+        )
+        self.rows.viewport().update()
+
+    def _turn_to(self, index: QModelIndex) -> None:
+        self.timeline.setValue(self.entries[index.row()].act + 1)
+
+    def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        painter.setOpacity(1 if self.entries[row].act < self.timeline.value() else 0.3)
+        paint_entry(painter, box, self.entries, row, self._whole.acts)
+
+    def _play_or_pause(self) -> None:
+        if self._clock.isActive():
+            self._clock.stop()
+        elif self.timeline.maximum():
+            self.timeline.setValue(self.timeline.value() % self.timeline.maximum())
+            self._clock.start(_ACT_MS)
+        self.play.setText("Pause" if self._clock.isActive() else "Play")
+
+    def _step(self) -> None:
+        self.timeline.setValue(self.timeline.value() + 1)
+        if self.timeline.value() == self.timeline.maximum():
+            self._play_or_pause()
+
+    def _branch(self) -> None:
+        whole = self._whole
+        title = f"{whole.start.title.removesuffix(' (branch)')[:190]} (branch)"
+        acts = whole.acts[: self.timeline.value()]
+        self.branched.emit(History(replace(whole.start, title=title), acts, None, whole.pictures))
+
+    def export(self, *, public: bool) -> None:
+        from lanik_qt.files.reading import naming
+        from lanik_qt.ui.report import export_report
+
+        try:
+            if path := dialogs.file_to_write(self, self._whole.start.title, "Report", ".html"):
+                with naming(path):
+                    export_report(self._whole, path, public=public)
+                self.notice.setText(f"Exported as {path.name}.")
+        except BadInput as error:
+            self.notice.setText(str(error))

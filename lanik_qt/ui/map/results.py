@@ -1,0 +1,38 @@
+"""What an act did, as marks: damage, shots and the ways that were taken."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from lanik_qt.model.facts import Body
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import Point, length
+from lanik_qt.model.reports import Report
+
+
+def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Iterator[Mark]:
+    damage, effects = Counter[Point](), dict[Point, str]()
+    for report in reports:
+        target = bodies.get(report.target or 0)
+        at = report.at or (target.at if target else None)
+        if at is None or report.actor is None or report.actor not in bodies:
+            continue
+        actor = bodies[report.actor]
+        if report.strike:
+            damage[at] += 0 if report.effect else report.damage
+            effects[at] = report.effect or effects.get(at, "")
+            room = target.width if target else 1
+            if length((actor.at, at)) > actor.reach + actor.radius + room:
+                yield Mark("area", (actor.at, at), "bad" if report.damage else "faint")
+        elif report.at:
+            yield Mark("ring", (at,), "warn", radius=0.5)
+    for at, points in damage.items():
+        text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]])) or "0"
+        tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
+        yield Mark("tag", (at,), tone, text)
+
+
+def trail_marks(reports: Iterable[Report]) -> Iterator[Mark]:
+    for report in reports:
+        if report.way:
+            yield Mark("dashes", report.way, "faint")
+            yield Mark("dot", report.way[:1], "faint", radius=0.08)

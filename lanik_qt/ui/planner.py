@@ -1,0 +1,129 @@
+"""Shows what those whom the app plays will do, and plays on without the GM if he wishes."""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.runs import goes_on
+from lanik_qt.model.commands import ResolveSegment
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import Point, cut_at, length
+from lanik_qt.ui.errand import Errand, Job
+from lanik_qt.ui.presenter import Presenter
+
+if TYPE_CHECKING:
+    from lanik_qt.engine.autoplay.march import Order
+
+_SEGMENT_MS = 900
+_TONES: dict[str, Tone] = {"move": "guard", "charge": "bad", "flight": "faint", "shot": "warn"}
+
+
+class Planner(QObject):
+    changed = Signal()
+
+    def __init__(self, presenter: Presenter) -> None:
+        super().__init__(presenter)
+        self._desk, self._layer = presenter.desk, presenter.scene.plan
+        self.orders: list[Order] = []
+        self.errand, self._clock = Errand(self._jobs, self), QTimer(self)
+        self.errand.done.connect(self._show)
+        self._clock.timeout.connect(self._next_segment)
+        self._desk.changed.connect(self._refresh)
+        presenter.drag_began.connect(self._clear)
+        presenter.drag_ended.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def played(self) -> list[int]:
+        bodies = self._desk.session.survey.bodies
+        return [
+            id
+            for id, one in self._desk.game.fighters.items()
+            if one.automatic and not bodies[id].fallen
+        ]
+
+    def _clear(self) -> None:
+        self.errand.call_off()
+        if self.orders:
+            self._show([])
+
+    def _refresh(self) -> None:
+        self._clear()
+        if self.played and not self.playing:
+            self.errand.ask()
+
+    def _jobs(self) -> Iterable[Job]:
+        return [partial(plan, self._desk.game, self._desk.session.surveyor.fork())]
+
+    def _show(self, orders: "list[Order]") -> None:
+        self.orders = orders
+        self._layer.show(mark for order in orders for mark in self._marks(order))
+        self.changed.emit()
+
+    def _marks(self, order: "Order") -> Iterator[Mark]:
+        radius, tone = self._desk.session.survey.bodies[order.actor].radius, _TONES[order.manner]
+        far = length(order.path)
+        if order.manner == "shot":
+            yield Mark("dashes", order.path, tone)
+        elif far > radius / 2:
+            yield Mark("ghost", order.path[-1:], tone, radius=radius)
+            if far > 2.4 * radius:
+                yield Mark(
+                    "arrow",
+                    cut_at(cut_at(order.path, far - radius)[::-1], far - 2 * radius)[::-1],
+                    tone,
+                )
+
+    def words(self, id: int) -> str:
+        texts = [order.text for order in self.orders if order.actor == id]
+        aims = any(order.actor == id and order.manner == "shot" for order in self.orders)
+        return ", ".join(text for text in texts if not (aims and text == "stands to shoot"))
+
+    def bound_for(self, place: Point) -> int | None:
+        """The one whose planned move ends there."""
+        bodies = self._desk.session.survey.bodies
+        near = [
+            (far, order.actor)
+            for order in self.orders
+            if order.path
+            and order.manner != "shot"
+            and (far := math.dist(order.path[-1], place)) <= bodies[order.actor].radius
+        ]
+        return min(near)[1] if near else None
+
+    @property
+    def playing(self) -> bool:
+        return self._clock.isActive()
+
+    def play_on(self) -> None:
+        """Until the fight is over. Anyone whom the GM has kept is lent for each segment."""
+        if self.playing:
+            self.stop()
+        elif not goes_on(self._desk.game, self._desk.session.survey):
+            self._desk.warned.emit("There is no fight left to play.")
+        else:
+            self._clock.start(_SEGMENT_MS)
+            self._next_segment()
+
+    def resolve(self) -> None:
+        """While it plays on, the same key stops it."""
+        if not self.stop():
+            self._desk.submit(ResolveSegment())
+
+    def stop(self) -> bool:
+        if was := self.playing:
+            self._clock.stop()
+            self._refresh()
+            self.changed.emit()
+        return was
+
+    def _next_segment(self) -> None:
+        desk = self._desk
+        if not (desk.dragging or desk.throw):
+            desk.submit(ResolveSegment(everyone=True))
+            if not goes_on(desk.game, desk.session.survey):
+                self.stop()

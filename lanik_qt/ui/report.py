@@ -1,0 +1,120 @@
+"""An illustrated report of a fight, as one HTML file."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QImage
+
+from lanik_qt.engine.chronicle import Chapter, chapters
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session, outcome
+from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.engine.views import Onlooker, table_colour
+from lanik_qt.files.writing import write_safely
+from lanik_qt.model.bundled import RESOURCES
+from lanik_qt.model.reports import Report, itemised
+from lanik_qt.model.state import Game, among
+from lanik_qt.ui import theme
+from lanik_qt.ui.exports import encoded, start_qt
+from lanik_qt.ui.map.pictures import decode_picture
+from lanik_qt.ui.map.results import result_marks, trail_marks
+from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.render import draw
+from lanik_qt.ui.screen.projector import Projector
+
+_MOST_PICTURES = 24
+_SIZE = QSize(1120, 630)
+
+
+class _Illustrator:
+    def __init__(self, history: History, *, public: bool) -> None:
+        self._surveyor, self._onlooker, self._public = Surveyor(history.start), Onlooker(), public
+        self._picture = cache(lambda key: key and decode_picture(history.pictures[key]))
+
+    def known(self, game: Game) -> Game:
+        survey = self._surveyor.measure(game)
+        return self._onlooker.view(game, survey).game if self._public else game
+
+    def figure(self, game: Game, reports: Sequence[Report], caption: str) -> str:
+        survey, picture = self._surveyor.measure(game), self._picture(game.board.picture)
+        scene: MapScene
+        paint: Callable[[QRectF, QSize], QImage]
+        if self._public:
+            projector = Projector(self._onlooker.view(game, survey))
+            projector.lay(picture)
+            scene, paint = projector.pieces, projector.draw
+        else:
+            scene = MapScene(Session(History(game), self._surveyor))
+            scene.show(game, survey, ())
+            scene.backdrop.picture, paint = picture, lambda *frame: draw(scene, *frame)
+            scene.trails.show(trail_marks(reports))
+        scene.results.show(result_marks(reports, scene.survey.bodies))
+        area = scene.action(4.5) if scene.game.fighters else scene.extent()
+        data = b64encode(encoded(paint(area, _SIZE), "jpg")).decode()
+        return f'<img alt="{escape(caption)}" src="data:image/jpeg;base64,{data}">'
+
+
+def export_report(history: History, path: Path, *, public: bool) -> None:
+    start_qt()
+    told, painter = chapters(history, public=public), _Illustrator(history, public=public)
+    game, session = history.game, Session(History(history.game))
+    # Falls come first, and then the most damage.
+    weights = sorted(range(len(told)), key=lambda n: _weight(told[n]), reverse=True)
+    pictured = {n for n in weights[: _MOST_PICTURES - 2] if any(_weight(told[n]))} | {len(told) - 1}
+    known = painter.known(game)
+    ending = outcome(session.survey) if known.fighters.keys() == game.fighters.keys() else None
+    title, whose = (
+        escape(game.title),
+        "as the players saw it" if public else "with the GM’s secrets",
+    )
+    lead = escape(ending or f"Up to segment {game.segment}")
+    page = [
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
+        f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
+        painter.figure(history.start, (), "How it began"),
+        *_roll_call(session, known, told, public=public),
+    ]
+    for n, chapter in enumerate(told):
+        page.append(f"<section><h2>Segment {chapter.segment}</h2>")
+        if n in pictured:
+            caption = f"The map after segment {chapter.segment}"
+            page.append(painter.figure(chapter.after, chapter.reports, caption))
+        page += "<ul>", *map(_line, chapter.reports), "</ul></section>"
+    write_safely(path, "\n".join([*page, "</html>"]).encode())
+
+
+def _weight(chapter: Chapter) -> tuple[int, int]:
+    reports = chapter.reports
+    return sum(r.kind == "fall" for r in reports), sum(r.damage or bool(r.way) for r in reports)
+
+
+def _line(report: Report) -> str:
+    scores = escape("\n".join(map(itemised, report.scores)))
+    words = f"{escape(report.text)} <small>{escape(report.detail)}</small>"
+    return f'<li class={report.kind} title="{scores}">{words}</li>'
+
+
+def _roll_call(
+    session: Session, known: Game, told: list[Chapter], *, public: bool
+) -> Iterator[str]:
+    blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
+    for report in (r for chapter in told for r in chapter.reports if r.strike):
+        blows[report.actor] += 1
+        hits[report.actor] += bool(report.damage)
+        dealt[report.actor] += report.damage
+    yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>That told<th>Damage done"
+    for id, one in known.fighters.items():
+        state = session.condition(one).summary + " · routed" * one.routed
+        if public and not among(one.side, known.player_sides):
+            state = "Out of the fight" if session.survey.bodies[id].fallen else "Standing"
+        side = table_colour(known, one.side) if public else known.side_number(one.side)
+        name = f'<b style="color:{theme.side_colour(side).name()}">●</b> {escape(one.name)}'
+        yield f"<tr><td>{name}<td>{escape(state)}<td>{blows[id]}<td>{hits[id]}<td>{dealt[id]}"
+    yield "</table>"

@@ -1,0 +1,84 @@
+"""Many runs, in worker processes."""
+
+import multiprocessing
+
+import pytest
+
+from arena import A, Arena, B, hero, orc, wall
+from lanik_qt.engine.balance import Balance, kinds, making_it
+from lanik_qt.engine.forecast import Forecast
+from lanik_qt.engine.runs import play_out, recorded
+from lanik_qt.engine.session import Session, standing_sides
+from lanik_qt.files.opening import open_file
+from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.errors import BadInput
+
+
+def forecast(session, seed=1):
+    return Forecast(session.game, session.surveyor, seed)
+
+
+def by_number(found):
+    return sorted(found.runs, key=lambda run: run.number)
+
+
+def test_a_seed_gives_the_same_runs_on_any_number_of_cores_and_each_can_be_watched():
+    session = Session(open_file(MAPS / "5_archers.toml").history)
+    one, three, other = forecast(session), forecast(session), forecast(session, 2)
+    one.play(9, workers=1)
+    three.play(9, workers=3)
+    other.play(3, workers=1)
+    assert by_number(one) == by_number(three)
+    assert by_number(other) != by_number(one)[:3]
+    for run in by_number(one)[6:]:
+        watched = Session(recorded(one.start, 1, run, {}))
+        fallen = {id: body.at for id, body in watched.survey.bodies.items() if body.fallen}
+        assert (standing_sides(watched.survey), fallen) == (set(run.standing), run.fallen)
+
+
+def test_stopping_ends_the_processes_and_keeps_what_was_found():
+    found = forecast(Arena(A, B))
+    found.play(1_000_000, workers=2, stopped=lambda: len(found.runs) >= 5)
+    summary = found.summary()
+    assert (5 <= summary.runs < 100, multiprocessing.active_children()) == (True, [])
+    assert summary.wins["heroes"].share + summary.wins["orcs"].share == pytest.approx(1)
+    assert summary.falls[1].share == summary.wins["orcs"].share
+
+
+def test_two_who_cannot_meet_leave_it_undecided():
+    walls = [wall((10, -1), (10, 21))]
+    arena = Arena(
+        hero("H", 2, 2),
+        orc("O", 18, 2),
+        walls=walls,
+        size=[20, 20],
+        top={"house": {"stalemate": 12}},
+    )
+    run = play_out(forecast(arena).start, arena.surveyor, 1, 0)
+    assert (run.winner, run.segments, run.fallen) == (None, 12, {})
+
+
+def test_it_waits_for_reinforcements_and_for_no_one_who_holds():
+    arena = Arena(hero("H", 2, 2, strength=60), orc("O", 3.2, 2, enters=20))
+    arena.do("H", "hold")
+    run = play_out(forecast(arena).start, arena.surveyor, 1, 0)
+    assert (run.segments >= 20, run.winner) == (True, "heroes")
+
+
+def test_a_fight_that_is_over_has_no_forecast():
+    with pytest.raises(BadInput, match="two sides"):
+        forecast(Arena(A, B | {"wounds": 20}))
+
+
+def test_balance_finds_the_most_that_leave_the_chance():
+    """One such enemy beats him 21% of the time, so 60% allows one and 95% none."""
+    arena = Arena(A | {"at": [9, 9]}, B | {"at": [10.2, 9], "name": "Orc 1"})
+    assert kinds(arena) == {"Orc (orcs)": [2]}
+    for wanted, answer in ((0.6, 1), (0.95, 0)):
+        balance = Balance(arena.game, [2], wanted, 60)
+        balance.search()
+        assert balance.answer == answer
+    arena.submit(making_it(3, [2], arena))
+    assert kinds(arena) == {"Orc (orcs)": [2, 3, 4]}
+    arena.submit(making_it(2, [2, 3, 4], arena))
+    assert list(arena.game.fighters) == [1, 2, 3]

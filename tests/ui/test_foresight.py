@@ -1,0 +1,194 @@
+"""Automatic play, the odds, the forecast, the balance and the replay, as a GM reaches them."""
+
+import multiprocessing
+import re
+
+import pytest
+import tomli_w
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from arena import A, B, hero, orc, wall
+from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
+from lanik_qt.cli import main
+from lanik_qt.files import autosave
+from lanik_qt.files.saves import save_game
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.foresight.replay import ReplayDialog
+
+DUEL = A | {"at": [9, 9]}, B | {"at": [10.2, 9]}
+
+
+@pytest.fixture
+def stage(gm, tmp_path):
+    def opened(*fighters, **keys):
+        table = {"title": "T", "map": {"size": [30, 20], **keys}, "fighters": list(fighters)}
+        (tmp_path / "s.toml").write_text(tomli_w.dumps(table))
+        gm.open(tmp_path / "s.toml")
+
+    return opened
+
+
+def plan(gm):
+    gm.wait_while(lambda: gm.planner.errand.busy)
+    return [gm.turn.rows.model().index(n, 0).data() for n in range(len(gm.desk.agenda))]
+
+
+def replay(gm):
+    gm.wait_while(lambda: not any(d.isVisible() for d in gm.window.findChildren(ReplayDialog)))
+    return gm.window.findChildren(ReplayDialog)[-1]
+
+
+def test_the_card_gives_the_exact_odds_or_says_that_it_simulates(gm, stage):
+    stage(*DUEL)
+    gm.click("A")
+    gm.point("B")
+    assert gm.card.duel == (
+        "78.6% that A wins a duel",
+        "Exact, if left to themselves · about 12 segments",
+    )
+    gm.key("2")
+    gm.wait_while(lambda: gm.card.oracle.errand.busy)
+    assert re.fullmatch(r"\d+% ± \d+% that A wins a duel", gm.card.duel[0])
+    assert gm.card.duel[1].startswith("Simulated in")
+    assert gm.card.geometry().top() >= 0
+
+
+def test_the_enemy_is_handed_over_and_space_follows_the_arrows(gm, stage):
+    stage(hero("H", 5, 10), orc("O", 20, 10))
+    gm.key("J")
+    assert "O charges H" in plan(gm)
+    assert {mark.shape for mark in gm.scene.plan.marks} == {"arrow", "ghost"}
+    gm.key("Space")
+    assert (gm["O"].at, gm.game.segment) == (pytest.approx((6, 10)), 2)
+    gm.key("Z", keys=CTRL)
+    gm.key("J")
+    assert ("O is free to move" in plan(gm), gm.scene.plan.marks) == (True, [])
+
+
+def test_the_plan_is_changed_by_dragging_its_end_or_from_the_menu(gm, stage):
+    stage(hero("H", 2, 10), orc("O", 20, 10), walls=[wall((8, 6), (8, 14), height=1)])
+    gm.click("O")
+    gm.key("Z", "Escape")
+    plan(gm)
+    gm.drag(gm.planner.orders[0].path[-1], (15, 3))
+    assert "O goes where he is sent" in plan(gm)
+    gm.click("O", button=RIGHT)
+    gm.pick("Leave his move")
+    gm.click("O", button=RIGHT)
+    gm.pick("Let him stay put")
+    assert "O stays, as he is told" in plan(gm)
+    gm.click((25, 4), button=RIGHT)
+    gm.pick("Send him here")
+    gm.key("Return", keys=SHIFT)
+    assert (gm["O"].at, gm.game.segment) == (pytest.approx((25, 4), abs=0.1), 1)
+    gm.key("Space")
+    assert not gm["O"].automatic
+
+
+def test_a_side_and_a_temperament_are_chosen_in_the_menu(gm, stage):
+    stage(hero("H", 2, 10), orc("O", 20, 10))
+    gm.click("O")
+    menu = gm.window.controls.auto
+    for submenu, entry in ((menu.sides, "The orcs"), (menu.tempers, "Berserk")):
+        menu.aboutToShow.emit()
+        gm.pick(entry, submenu)
+    assert (gm["O"].automatic, gm["O"].temperament, gm["H"].automatic) == (True, "berserk", False)
+
+
+def test_the_app_plays_on_to_the_end_and_esc_stops_it(gm, stage, monkeypatch):
+    monkeypatch.setattr("lanik_qt.ui.planner._SEGMENT_MS", 1)
+    stage(hero("H", 2, 10), orc("O", 20, 10))
+    gm.key("K", "Escape")
+    reached = gm.game.segment
+    QTest.qWait(30)
+    assert gm.game.segment == reached > 1
+    gm.key("K")
+    gm.wait_while(lambda: gm.planner.playing)
+    assert (bool(gm.ended), gm["H"].automatic, gm["O"].automatic) == (True, False, False)
+
+
+def test_a_forecast_runs_while_play_goes_on_and_a_run_is_watched_and_taken_over(gm, stage):
+    stage(*DUEL)
+    gm.press(gm.turn.forecast)
+    dialog = gm.foresight.forecasting
+    gm.wait_while(lambda: len(dialog.listed) < 30)
+    gm.press(gm.turn.resolve)
+    assert "The game has changed since" in dialog.state.text()
+    gm.press(dialog.go)
+    gm.wait_while(multiprocessing.active_children)
+    heroes, orcs = dialog.wins.bars[:2]
+    assert (heroes.name, orcs.name) == ("Heroes", "Orcs")
+    assert heroes.chance.share == pytest.approx(0.786, abs=2 * heroes.chance.margin)
+    assert [bar.name for bar in dialog.falls.bars] == ["A"]
+    assert set(dialog.map.places) == {(9, 9), (10.2, 9)} and sum(dialog.lengths.columns) >= 30
+    assert not dialog.grab().isNull()
+    gm.choose(dialog.which, "Won by the orcs")
+    gm.press(dialog.watch)
+    watched = replay(gm)
+    QTest.keyClick(watched.timeline, Qt.Key.Key_End)
+    assert watched.heading.text() == "Victory for the orcs"
+    QTest.keyClick(watched.timeline, Qt.Key.Key_Left)
+    wounds = watched.session.game.fighters[1].wounds
+    gm.press(watched.branch)
+    assert (gm.game.title, gm["A"].wounds, gm["A"].automatic) == ("T (branch)", wounds, False)
+
+
+def test_closing_the_forecast_ends_its_work_and_a_lone_side_has_none(gm, stage):
+    stage(*DUEL)
+    gm.key("F6")
+    gm.wait_while(lambda: not gm.foresight.forecasting.listed)
+    gm.foresight.forecasting.close()
+    gm.wait_while(multiprocessing.active_children)
+    stage(DUEL[0])
+    gm.press(gm.turn.forecast)
+    assert not gm.foresight.forecasting.isVisible() and gm.window.notice.isVisible()
+
+
+def test_the_balance_is_found_and_put_on_the_map(gm, stage):
+    stage(DUEL[0], *(DUEL[1] | {"name": f"Orc {n}", "at": [10.2, 7.8 + 1.2 * n]} for n in (1, 2)))
+    gm.key("F7")
+    dialog = gm.foresight.balancing
+    dialog.wanted.setValue(60)
+    gm.press(dialog.go)
+    gm.wait_while(lambda: dialog.labour.busy)
+    assert dialog.answer.text().startswith("1 × Orc: the party wins")
+    gm.press(dialog.apply)
+    assert [one.name for one in gm.game.fighters.values()] == ["A", "Orc 1"]
+
+
+def test_the_timeline_scrubs_without_touching_the_game_and_a_branch_keeps_it(gm, stage):
+    stage(*(one | {"health": 99} for one in DUEL))
+    gm.key(*["Space"] * 6)
+    game, third = gm.game, gm.desk.session.history.game_at(3)
+    gm.key("T", keys=CTRL)
+    dialog = replay(gm)
+    QTest.mouseClick(dialog.timeline, LEFT, PLAIN, QPoint(round(dialog.timeline.x_of(3)), 20))
+    assert (dialog.scene.game, gm.game is game, dialog.heading.text()) == (third, True, "Segment 3")
+    gm.press(dialog.branch)
+    assert (gm.game.fighters, gm.game.segment) == (third.fighters, 4)
+    assert [(each.title, each.segment) for each in autosave.unfinished()] == [("T", 7)]
+
+
+def test_a_report_is_one_file_and_the_players_copy_keeps_the_secrets(
+    gm, stage, tmp_path, monkeypatch
+):
+    unseen = orc("Lurker", 25, 3), orc("Prey", 26.2, 3) | {"side": "wolves"}
+    stage(DUEL[0] | {"name": "<b>A</b>"}, DUEL[1], *unseen, walls=[wall((20, 0), (20, 20))])
+    gm.key(*["Space"] * 8)
+    monkeypatch.setattr(dialogs, "file_to_write", lambda *_: tmp_path / "players.html")
+    gm.press(gm.turn.replay)
+    gm.pick("For the players", replay(gm).report.menu())
+    QApplication.processEvents()
+    save_game(gm.desk.session.history, tmp_path / "g.lanik")
+    assert main(["render", str(tmp_path / "g.lanik"), "-o", str(tmp_path / "gm.html")]) == 0
+    pages = [(tmp_path / f"{name}.html").read_text("utf-8") for name in ("players", "gm")]
+    for page in pages:
+        assert "&lt;b&gt;A&lt;/b&gt; wounds B" in page and "<b>A</b>" not in page
+        sources = re.findall(r'(?:src|href)="(.{10})', page)
+        assert len(sources) > 2 and set(sources) == {"data:image"}
+    words = [re.sub(r'src="[^"]*"', "", page) for page in pages]
+    assert [[secret in page for page in words] for secret in ("Lurker", "Needed")] == [
+        [False, True]
+    ] * 2
