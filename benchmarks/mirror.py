@@ -11,8 +11,7 @@ from lanik_qt.engine.autoplay.march import March, Order, Pace
 from lanik_qt.engine.autoplay.turn import manoeuvre
 from lanik_qt.engine.clock import end_segment
 from lanik_qt.engine.editing import add
-from lanik_qt.engine.runs import goes_on
-from lanik_qt.engine.session import standing_sides
+from lanik_qt.engine.session import goes_on, standing_sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.geometry.approach import Approach

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from lanik_qt.engine.autoplay import turn
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Report
@@ -10,7 +9,11 @@ from lanik_qt.rules.play import Play
 
 
 def end_segment(play: Play, surveyor: Surveyor) -> None:
-    with turn.played(play, surveyor):
+    if any(fighter.automatic for fighter in play.fighters.values()):
+        from lanik_qt.engine.autoplay.turn import play_segment
+
+        play_segment(play, surveyor)
+    else:
         surveyor.ruleset.resolve_segment(play)
     for id, fighter in list(play.fighters.items()):
         if any(modifier.segments for modifier in fighter.modifiers) and not fighter.enters:

@@ -6,7 +6,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from lanik_qt.engine import clock, editing, free_roll, mapping, sides
-from lanik_qt.engine.autoplay import handing, turn
+from lanik_qt.engine.autoplay import handing
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
@@ -53,7 +53,9 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             handing.bear_in_mind(play, id, sent=to)
             return "change of plan"
         case c.FollowPlan():
-            turn.manoeuvre(play, surveyor)
+            from lanik_qt.engine.autoplay.turn import manoeuvre
+
+            manoeuvre(play, surveyor)
             return "the plan’s moves"
         case c.Move(paths, lifted=False):
             ruleset.move(play, paths)

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from lanik_qt.engine import clock
 from lanik_qt.engine.history import History
-from lanik_qt.engine.session import Session, standing_sides
+from lanik_qt.engine.session import Session, goes_on, standing_sides
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Game
@@ -44,13 +43,6 @@ def handed_over(game: Game, surveyor: Surveyor) -> Game:
 def _seeded(game: Game, seed: int, number: int) -> Game:
     digest = blake2b(f"{seed} {number}".encode(), digest_size=6).digest()
     return replace(game, seed=int.from_bytes(digest))
-
-
-def goes_on(game: Game, survey: MapSurvey) -> bool:
-    """Those who are yet to come keep a lull from being a stalemate."""
-    stale = game.lull >= survey.terrain.house["stalemate"]
-    awaited = stale and any(body.awaited for body in survey.bodies.values())
-    return len(standing_sides(survey)) > 1 and (awaited or not stale)
 
 
 def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:

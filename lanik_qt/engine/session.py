@@ -9,6 +9,7 @@ from lanik_qt.engine.commands import carry_out
 from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.commands import Attack, Command, Revise, Roll
 from lanik_qt.model.events import Act, changes
 from lanik_qt.model.facts import Survey
@@ -118,6 +119,13 @@ def standing_sides(survey: Survey) -> set[str]:
         for body in survey.bodies.values()
         if not body.neutral and (body.awaited or not (body.fallen or body.beaten))
     }
+
+
+def goes_on(game: Game, survey: MapSurvey) -> bool:
+    """Those who are yet to come keep a lull from being a stalemate."""
+    stale = game.lull >= survey.terrain.house["stalemate"]
+    awaited = stale and any(body.awaited for body in survey.bodies.values())
+    return len(standing_sides(survey)) > 1 and (awaited or not stale)
 
 
 def outcome(survey: Survey) -> str | None:

@@ -13,7 +13,7 @@ from lanik_qt.geometry.crowd import NO_ONE
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.geometry.reach import contact
 from lanik_qt.geometry.routes import Routes, Shares, build_of
-from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.board import Wall
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import (
@@ -142,26 +142,10 @@ class Approach:
                 return (*route[1:n], stop), index.walls[id]
         return route[1:], None
 
-    def _strikes_from(self, at: Point, enemy: Body) -> bool:
-        body, terrain = self._body, self._survey.terrain
-        height = body.elevation if body.aloft else terrain.land.height(at)
-        there = replace(body, at=at, elevation=height)
-        how = contact(there, enemy, terrain.barriers, terrain.house)[0]
-        return how.may_strike or (how.engaged and how.level)
-
-    def _spots_at(self, enemy: Body, first: float, ground: Ground) -> Iterator[Point]:
-        """Places from which he could strike him, those near this bearing from him first."""
-        body, holds = self._body, self._barriers.index.board.holds
-        for gap in (min(0.6 * body.reach, 1.5), 0.05):
-            for turn in _AROUND:
-                at = ahead(enemy.at, first + turn, enemy.radius + body.radius + gap)
-                if holds(at) and ground.fits(at) and self._strikes_from(at, enemy):
-                    yield at
-
     def at(self, enemy: Body, first: float | None = None) -> Way | None:
         """To where he can strike him, or as near as others let him. None if the map forbids it."""
         moved = tuple((id, body.at) for id, body in self.ground.moved.items())
-        key = (self._survey.layout, moved, replace(self._body, facing=0), enemy.id, first)
+        key = (self._survey.layout, moved, self._body.unturned, enemy.id, first)
         # One who is stuck behind his friends would work it out again in every segment.
         kept = _kept(self._survey.terrain, self._shares, *key)
         if not kept:
@@ -169,14 +153,14 @@ class Approach:
         return kept[0]
 
     def _at(self, enemy: Body, first: float | None) -> Way | None:
-        body, route = self._body, self.route(enemy.at)
+        body, terrain, route = self._body, self._survey.terrain, self.route(enemy.at)
         if first is None:
             first = bearing(enemy.at, route[-2] if route and len(route) > 1 else body.at)
-        if route and len(route) > 1 and self._strikes_from(route[-1], enemy):
+        if route and len(route) > 1 and _strikes_from(terrain, body, route[-1], enemy):
             if self._short_of_a_door(route)[1] or length(route) > _FAR:
                 return self._along(cut_at(route, _FAR), enemy.at)
             trunk = self._along(route[:-1], route[-2]).path
-            for n, spot in enumerate(islice(self._spots_at(enemy, first, self.ground), 8)):
+            for n, spot in enumerate(islice(_spots_at(terrain, self.ground, enemy, first), 8)):
                 leg = self._leg(trunk[-1], spot) if n < 2 else ()
                 if leg := leg or self._round(trunk[-1], spot, enemy.at):
                     return Way(trunk + leg, True)
@@ -184,12 +168,33 @@ class Approach:
             start = trunk[-1]
             free = self.ground.free_share(start, route[-1]) * math.dist(start, route[-1])
             path = trunk + (toward(start, route[-1], free - 0.05),) * (free > 0.3)
-            return Way(path, self._strikes_from(path[-1], enemy))
+            return Way(path, _strikes_from(terrain, body, path[-1], enemy))
         # He stands on a height or behind a barrier.
-        alone = Ground(body, self._barriers, NO_ONE)
-        for ground in (self.ground, alone):
-            for spot in islice(self._spots_at(enemy, first, ground), _MOST_TRIES):
-                route = self.route(spot)
-                if route and math.dist(route[-1], spot) <= 2 * SLACK:
-                    return self._along(route, spot)
+        places = _places_at(terrain, replace(body.unturned, id=0, at=(0, 0)), enemy.unturned)
+        places = sorted(places, key=lambda at: (not self.ground.fits(at), math.dist(at, body.at)))
+        for spot in places[:_MOST_TRIES]:
+            route = self.route(spot)
+            if route and math.dist(route[-1], spot) <= 2 * SLACK:
+                return self._along(route, spot)
         return None
+
+
+def _strikes_from(terrain: Terrain, body: Body, at: Point, enemy: Body) -> bool:
+    height = body.elevation if body.aloft else terrain.land.height(at)
+    how = contact(replace(body, at=at, elevation=height), enemy, terrain.barriers, terrain.house)[0]
+    return how.may_strike or (how.engaged and how.level)
+
+
+def _spots_at(terrain: Terrain, ground: Ground, enemy: Body, first: float) -> Iterator[Point]:
+    """Places from which he could strike him, those near this bearing from him first."""
+    body, holds = ground.body, terrain.barriers.index.board.holds
+    for gap in (min(0.6 * body.reach, 1.5), 0.05):
+        for turn in _AROUND:
+            at = ahead(enemy.at, first + turn, enemy.radius + body.radius + gap)
+            if holds(at) and ground.fits(at) and _strikes_from(terrain, body, at, enemy):
+                yield at
+
+
+@lru_cache(maxsize=256)
+def _places_at(terrain: Terrain, body: Body, enemy: Body) -> list[Point]:
+    return list(_spots_at(terrain, Ground(body, terrain.barriers, NO_ONE), enemy, 0))

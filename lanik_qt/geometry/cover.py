@@ -6,7 +6,7 @@ is a quadrilateral and their union is measured, not sampled.
 
 import math
 from collections.abc import Collection
-from functools import partial
+from functools import lru_cache, partial
 
 import shapely
 
@@ -41,6 +41,18 @@ def cover(
     crowd: Crowd,
 ) -> Cover:
     """`eye` is the height that he shoots from, above his own feet."""
+    others = [
+        body.unturned
+        for body in crowd.near(shooter.at, target.at, target.radius)
+        if body.id not in group
+        and body.id != shooter.id
+        and (body.side != shooter.side or gap(body, shooter) > SLACK)
+    ]
+    return _cover(shooter.unturned, eye, target.unturned, barriers, *others)
+
+
+@lru_cache(maxsize=1024)
+def _cover(shooter: Body, eye: float, target: Body, barriers: Barriers, *others: Body) -> Cover:
     sight = _Sight(shooter.at, shooter.elevation + eye, target)
     solid: list[Path] = []
     soft: list[Path] = []
@@ -55,12 +67,8 @@ def cover(
         if piece.kind != "window" and not looks_through(shooter, piece):
             for a, b in _jambs(piece):
                 hide(solid if piece.solid else soft, a, b, -math.inf, piece.top)
-    for body in crowd.near(shooter.at, target.at, target.radius):
-        if body.id in group or body.id == shooter.id:
-            continue
-        if body.side != shooter.side or gap(body, shooter) > SLACK:
-            a, b = sight.edges(body)
-            hide(soft, a, b, body.elevation, body.elevation + body.posture_height)
+    for body in others:
+        hide(soft, *sight.edges(body), body.elevation, body.elevation + body.posture_height)
 
     hard = _share(solid)
     return Cover(

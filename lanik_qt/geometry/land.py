@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeVar, get_args
 
@@ -42,6 +42,7 @@ class Land:
     def __init__(self, board: Board) -> None:
         self._board, floors = board, board.floors
         self.level = not any(floor.height for floor in floors)
+        self.floors_at = lru_cache(maxsize=2048)(self._floors_at)
         self.firm = board.ground != "water" and not any(
             floor.ground == "water" or floor.terrain != "light" for floor in floors
         )
@@ -50,7 +51,7 @@ class Land:
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree([shape_of(floor) for floor in self._board.floors])
 
-    def floors_at(self, point: Point) -> list[int]:
+    def _floors_at(self, point: Point) -> list[int]:
         """By their places in the board's list, the topmost first."""
         return sorted(self._tree.query(shapely.Point(point), "intersects").tolist(), reverse=True)
 

@@ -26,6 +26,8 @@ from lanik_qt.model.state import House
 def lines(bodies: Iterable[Body], barriers: Barriers, house: House) -> tuple[Line, ...]:
     """The lines formed by those who choose to, before any enemy is considered."""
     willing = [body for body in bodies if body.forms_line]
+    if not willing:
+        return ()
     men = Crowd(willing)
     fallen = [body for body in willing if body.fallen]
     rows = [row for row in _rows(men, barriers, house) if _formed(row, fallen, barriers, house)]

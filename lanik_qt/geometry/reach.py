@@ -23,13 +23,10 @@ def gap(a: Body, b: Body) -> float:
 def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact, Contact]:
     """How `a` stands to `b`, and `b` to `a`."""
     apart = gap(a, b)
-    top = max(
-        (piece.top for piece in barriers.walls_between(a.at, b.at, max(a.elevation, b.elevation))),
-        default=-math.inf,
-    )
-    a_walled, b_walled = (
-        top > body.elevation + body.height * house["fight_over"] + SLACK for body in (a, b)
-    )
+    walls = barriers.walls_between(a.at, b.at, max(a.elevation, b.elevation))
+    top = max(piece.top for piece in walls) if walls else -math.inf
+    a_walled = top > a.elevation + a.height * house["fight_over"] + SLACK
+    b_walled = top > b.elevation + b.height * house["fight_over"] + SLACK
     a_reaches = not a_walled and apart <= a.reach + SLACK
     b_reaches = not b_walled and apart <= b.reach + SLACK
     level = (

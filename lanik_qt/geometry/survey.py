@@ -87,13 +87,15 @@ class MapSurvey:
         if swung is None:
             earlier = None
         before = earlier.bodies if earlier else {}
-        changed = {id for id, body in bodies.items() if before.get(id) != body}
-        changed |= before.keys() - bodies.keys()
+        differing = {id for id, body in bodies.items() if before.get(id) != body}
+        differing |= before.keys() - bodies.keys()
+        both = differing & before.keys() & bodies.keys()
+        changed = differing - {id for id in both if before[id].unturned == bodies[id].unturned}
         for door in swung or ():
             within = self.crowd.longest_reach + self.crowd.widest
             changed |= {body.id for body in self.crowd.near(*door, within)}
         self._screened: dict[tuple[int, int], bool] = {}
-        if earlier and len(changed) <= _FEW:
+        if earlier and earlier._screened and len(changed) <= _FEW:
             stirred = self.around(
                 some[id] for id in changed for some in (before, bodies) if id in some
             )
@@ -107,7 +109,7 @@ class MapSurvey:
             earlier
             and not swung
             and not any(
-                id in some and some[id].forms_line for id in changed for some in (before, bodies)
+                id in some and some[id].forms_line for id in differing for some in (before, bodies)
             )
         ):
             self._rows: tuple[Line, ...] = earlier._rows
@@ -121,7 +123,7 @@ class MapSurvey:
     @cached_property
     def layout(self) -> frozenset[Body]:
         """Who stands where, whichever way he faces."""
-        return frozenset(replace(body, facing=0) for body in self.crowd.bodies)
+        return frozenset(body.unturned for body in self.crowd.bodies)
 
     @cached_property
     def _chains(self) -> Chains:
@@ -161,7 +163,7 @@ class MapSurvey:
 
     def shelter(self, id: int) -> Shelter:
         # He is taken to put his back to it, so turning him needs no new measurement.
-        return self.terrain.shelter(replace(self.bodies[id], facing=0.0))
+        return self.terrain.shelter(self.bodies[id].unturned)
 
     def ground(
         self, body: Body, passable: Collection[int] = (), moved: Mapping[int, Body] | None = None

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lanik_qt.model.board import Board, Dent, Template, TerrainClass, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
@@ -51,6 +52,11 @@ class Body(Struct, frozen=True):
     @property
     def reach(self) -> float:
         return self.weapon_length + self.width / 2
+
+    @property
+    def unturned(self) -> "Body":
+        """For what does not depend on his facing, and so need not be measured again."""
+        return replace(self, facing=0.0) if self.facing else self
 
     def off_front(self, point: Point) -> float:
         """How far he would have to turn to face the point."""

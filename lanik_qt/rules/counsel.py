@@ -43,7 +43,7 @@ class Counsel(Protocol):
         """Whether he has been seen to use his missiles."""
 
     def loaded(self, id: int) -> bool:
-        """Whether he can shoot in this segment."""
+        """Whether he can shoot in this segment, or a machine strike."""
 
     def range(self, id: int) -> float:
         """Within which he shoots well."""

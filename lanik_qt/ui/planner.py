@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from lanik_qt.engine.autoplay.turn import plan
-from lanik_qt.engine.runs import goes_on
+from lanik_qt.engine.session import goes_on
 from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, cut_at, length
@@ -57,6 +56,8 @@ class Planner(QObject):
             self.errand.ask()
 
     def _jobs(self) -> Iterable[Job]:
+        from lanik_qt.engine.autoplay.turn import plan
+
         return [partial(plan, self._desk.game, self._desk.session.surveyor.fork())]
 
     def _show(self, orders: "list[Order]") -> None:

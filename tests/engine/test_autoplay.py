@@ -13,8 +13,8 @@ from benchmarks.mirror import wins
 from lanik_qt.engine.autoplay.turn import plan
 from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
-from lanik_qt.engine.runs import goes_on, handed_over
-from lanik_qt.engine.session import Session
+from lanik_qt.engine.runs import handed_over
+from lanik_qt.engine.session import Session, goes_on
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS

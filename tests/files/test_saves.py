@@ -27,6 +27,15 @@ def rewrite(path, name, change):
             archive.writestr(member, change(data) if member == name else data)
 
 
+def test_a_game_of_format_3_opens_whole():
+    """O has closed in from behind a low wall. P was sent off for one segment, and Q is routed."""
+    history = open_file(Path(__file__).with_name("format_3.lanik")).history
+    _, o, p, q = history.game.fighters.values()
+    assert (o.automatic, o.temperament, o.mind.lead) == (True, "berserk", (5, 5))
+    assert (p.mind.sent, p.mind.lent, q.routed, history.game.lull) == ((20, 15), True, True, 1)
+    assert history.acts[0].reports[0].way[0] == (15, 5)
+
+
 def test_a_game_of_format_2_opens_whole():
     """A grips B by 5, C drops his mace, a door is dented and a hedge cut through."""
     game = open_file(Path(__file__).with_name("format_2.lanik")).history.game

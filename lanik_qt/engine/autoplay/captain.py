@@ -108,8 +108,7 @@ def _fetches(band: Band, march: March, body: Body) -> bool:
 
 def _bombard(band: Band, march: March, body: Body) -> None:
     """A machine with no one to shoot at turns on what is in the way."""
-    busy = any(intent.actor == body.id and intent.action for intent in band.judge.agenda())
-    if not busy and not (band.enemies and archery.best_target(band, body.id, 1)):
+    if band.counsel.loaded(body.id) and archery.best_target(band, body.id, 1) is None:
         lead = band.play.fighters[body.id].mind.lead
         if lead and not any(math.dist(lead, friend.at) < 8 for friend in band.friends):
             archery.lay_siege(band, march, body, lead)

@@ -1,8 +1,5 @@
 """A segment of automatic play, and the plan that shows it beforehand."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from lanik_qt.engine.autoplay import archery, captain
 from lanik_qt.engine.autoplay.band import Band, losses_of, restless
 from lanik_qt.engine.autoplay.handing import bear_in_mind
@@ -49,6 +46,8 @@ def _undecided(play: Play, surveyor: Surveyor, side: str, ids: list[int]) -> boo
 
 
 def _chores(play: Play, surveyor: Surveyor, ids: list[int], orders: list[Order]) -> None:
+    if not ids:
+        return
     counsel, weary = surveyor.ruleset.counsel(play), restless(play)
     for id in ids:
         if not play.fighters[id].routed:
@@ -83,21 +82,17 @@ def manoeuvre(play: Play, surveyor: Surveyor) -> None:
     _break_cover(play)
 
 
-@contextmanager
-def played(play: Play, surveyor: Surveyor) -> Iterator[None]:
-    """Around the resolving of a segment."""
+def play_segment(play: Play, surveyor: Surveyor) -> None:
     told = len(play.reports)
-    if anyone := any(fighter.automatic for fighter in play.fighters.values()):
-        _manoeuvre(play, surveyor, [])
-        _take_aim(play, surveyor, [])
-    yield
-    if anyone:
-        hurt = any(report.damage for report in play.reports[told:])
-        play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
-        _break_cover(play)
-        for id, fighter in list(play.fighters.items()):
-            if (mind := fighter.mind).lent or mind.sent or mind.played:
-                play.change(id, automatic=fighter.automatic and not mind.lent, mind=Mind(mind.lead))
+    _manoeuvre(play, surveyor, [])
+    _take_aim(play, surveyor, [])
+    surveyor.ruleset.resolve_segment(play)
+    hurt = any(report.damage for report in play.reports[told:])
+    play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
+    _break_cover(play)
+    for id, fighter in list(play.fighters.items()):
+        if (mind := fighter.mind).lent or mind.sent or mind.played:
+            play.change(id, automatic=fighter.automatic and not mind.lent, mind=Mind(mind.lead))
 
 
 def _break_cover(play: Play) -> None:

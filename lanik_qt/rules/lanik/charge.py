@@ -17,9 +17,9 @@ from lanik_qt.rules.lanik.sheet import DamageKind
 
 
 class Charge:
-    def __init__(self, battle: Battle, actor: int, target: int) -> None:
+    def __init__(self, battle: Battle, actor: int, target: int, lane: Lane | None = None) -> None:
         self.battle, self.actor, self.target = battle, actor, target
-        self.lane: Lane = battle.survey.lane(actor, target)
+        self.lane = lane or battle.survey.lane(actor, target)
         standing, sheet = battle.standing(actor), battle.sheet(actor)
         ahead = standing.aim == target and battle.in_front(actor, target)
         self.carried = standing.run_up if ahead else 0.0

@@ -15,7 +15,7 @@ from lanik_qt.rules.lanik.choices import knock_out_chance
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.gear import Weapon
 from lanik_qt.rules.lanik.health import damage_taken, flight, helpless
-from lanik_qt.rules.lanik.loading import cannot_shoot, shot_out_of_turn
+from lanik_qt.rules.lanik.loading import cannot_shoot, not_ready, shot_out_of_turn
 from lanik_qt.rules.lanik.missile import best_shot, left_to_himself, longest_shot
 from lanik_qt.rules.lanik.prowess import Prowess, prowess
 from lanik_qt.rules.lanik.ring import limit_for
@@ -169,8 +169,10 @@ class LanikCounsel:
 
     def loaded(self, id: int) -> bool:
         battle = self._battle
+        sheet = battle.sheet(id)
+        waits = cannot_shoot if sheet.shoots else not_ready
         return left_to_himself(battle, id) and not (
-            cannot_shoot(battle, id) or shot_out_of_turn(battle, id) or battle.sheet(id).batters
+            sheet.batters or waits(battle, id) or shot_out_of_turn(battle, id)
         )
 
     def range(self, id: int) -> float:
@@ -178,14 +180,16 @@ class LanikCounsel:
 
     def shot(self, actor: int, target: int) -> float:
         battle = self._battle
-        if target in battle.contacts:
+        if target in battle.contacts or not self.shoots(actor):
             return 0.0
         shot = best_shot(battle, actor, target)
         return self._harm_of(shot.blow()) if shot.tells and not shot.friends else 0.0
 
     def charge(self, actor: int, target: int) -> tuple[Attack, float, float] | None:
-        charge = Charge(self._battle, actor, target)
-        if charge.lane.stop or not charge.gait or (blow := charge.blow()).reason:
+        if (lane := self._battle.survey.lane(actor, target)).stop:
+            return None
+        charge = Charge(self._battle, actor, target, lane)
+        if not charge.gait or (blow := charge.blow()).reason:
             return None
         harm, reply = self._harm_of(blow), charge.reply()
         answer = self._harm_of(reply) if reply else 0.0

@@ -1,6 +1,6 @@
 """Damage points, body points, and what keeps a fighter from acting."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from lanik_qt.rules.lanik.sheet import sheet_of
 from lanik_qt.rules.lanik.standing import standing_of
 
 Injury = Literal["crippled", "down", "dying", "dead", "destroyed"]
-_GRAVEST_FIRST: tuple[Injury, ...] = ("destroyed", "dead", "dying", "down")
+_GRAVEST_FIRST: list[tuple[Injury, str]] = [(n, f"body_{n}") for n in get_args(Injury)[:0:-1]]
 
 
 def damage_taken(fighter: Fighter) -> int:
@@ -39,7 +39,10 @@ def injury(fighter: Fighter, house: House) -> Injury | None:
     lost = share_lost(fighter)
     if lost < 0:
         return None
-    return next((name for name in _GRAVEST_FIRST if lost >= house[f"body_{name}"]), "crippled")
+    for name, key in _GRAVEST_FIRST:
+        if lost >= house[key]:
+            return name
+    return "crippled"
 
 
 def is_out(fighter: Fighter, house: House) -> bool:

@@ -11,7 +11,6 @@ from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
-from lanik_qt.rules.lanik.odds import duel_odds
 from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds
 
 
@@ -39,6 +38,8 @@ class LanikJudge:
         return explain(self._battle, attack)
 
     def duel(self, a: int, b: int, most_states: int) -> Odds | str:
+        from lanik_qt.rules.lanik.odds import duel_odds
+
         return duel_odds(self._battle, a, b, most_states)
 
     def besieges(self, id: int) -> bool:

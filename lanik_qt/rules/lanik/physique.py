@@ -3,11 +3,12 @@
 from bisect import bisect_left
 
 from lanik_qt.model.facts import Body
-from lanik_qt.model.state import Fighter, House, Size
+from lanik_qt.model.state import SIZES, Fighter, House, Size
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 
+_HEIGHTS = {size: f"height_{size}" for size in SIZES}
 _LOADS = [most for most, _ in tables.ENCUMBRANCE]
 
 
@@ -17,29 +18,28 @@ def size_on_map(fighter: Fighter) -> Size:
 
 
 def body_of(fighter: Fighter, house: House) -> Body:
-    sheet, size = sheet_of(fighter), size_on_map(fighter)
-    height = house[f"height_{size}"]
-    upright = fighter.posture == "standing"
+    sheet, size, posture = sheet_of(fighter), size_on_map(fighter), fighter.posture
+    height, machine, aloft = house[_HEIGHTS[size]], sheet.machine, fighter.aloft
     return Body(
-        id=fighter.id,
-        side=fighter.side,
-        at=fighter.at,
-        facing=fighter.facing,
-        width=tables.WIDTH[size],
-        height=height,
-        posture_height=height if upright else height * house[f"{fighter.posture}_height"],
-        elevation=fighter.elevation,
+        fighter.id,
+        fighter.side,
+        fighter.at,
+        fighter.facing,
+        tables.WIDTH[size],
+        height,
+        height if posture == "standing" else height * house[f"{posture}_height"],
+        fighter.elevation,
         weapon_length=0.0 if sheet.asleep else sheet.hand_weapon.length,
         mounted=sheet.mounted,
         forms_line=sheet.style == "phalanx"
-        and fighter.posture != "lying"
+        and posture != "lying"
         and not (sheet.asleep or sheet.surrendered),
         fallen=is_out(fighter, house),
-        aloft=fighter.aloft,
+        aloft=aloft,
         stride=height * house["stride"],
         neutral=sheet.surrendered,
-        aloof=sheet.machine or flight(fighter) == "swooping",
-        beaten=sheet.machine or sheet.surrendered or immobilised(fighter),
+        aloof=machine or (aloft and flight(fighter) == "swooping"),
+        beaten=machine or sheet.surrendered or immobilised(fighter),
         dark_sight=sheet.dark_sight,
         blind=sheet.blind or sheet.asleep,
     )

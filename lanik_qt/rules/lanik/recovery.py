@@ -39,7 +39,8 @@ def pass_segment(play: Play, fought: Battle, id: int) -> None:
     if not (tiring or ailing or before.wounds >= sheet.health or clocks != _STOPPED):
         return
     if sheet.machine or before.enters or injury(before, play.house) in ("dead", "destroyed"):
-        note(play, id, clocks=_STOPPED)
+        if clocks != _STOPPED:
+            note(play, id, clocks=_STOPPED)
         return
     if sheet.stunned or sheet.knocked_out:
         write(
@@ -51,6 +52,8 @@ def pass_segment(play: Play, fought: Battle, id: int) -> None:
     else:
         clocks = _rest(play, id, clocks)
     note(play, id, clocks=clocks)
+    if play.fighters[id].sheet is sheet and play.fighters[id].wounds == before.wounds:
+        return
     if damage_taken(play.fighters[id]) > damage_taken(before):
         tell_injury(play, before)
     elif is_out(before, play.house) and not is_out(play.fighters[id], play.house):
