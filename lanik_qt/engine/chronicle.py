@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lanik_qt.engine.bulletin import names_only
+from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.model.events import apply
-from lanik_qt.model.reports import Report
+from lanik_qt.model.reports import Report, ways_taken
 from lanik_qt.model.state import Game
 
 
@@ -45,17 +46,19 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
             continue
         if public:
             before, seen = seen, shown(game)
-            known = (before | seen) & game.fighters.keys()
-            reports = [
-                replace(report, detail="", scores=(), way=())
-                for report in reports
-                if _is_news(report, game, known)
-            ]
+            known = (seen | (before - ways_taken(reports).keys())) & game.fighters.keys()
+            reports = [news for report in reports if (news := _as_news(report, game, known))]
         yield (act.segment, game.site), reports, game
 
 
-def _is_news(report: Report, game: Game, known: set[int]) -> bool:
+def _as_news(report: Report, game: Game, known: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
-    blow = report.roll is not None or report.kind == "fall"
-    return blow and bool(involved) and involved <= known and names_only(known, game, report.text)
+    if not involved or (report.roll is None and report.kind != "fall"):
+        return None
+    if involved <= known and names_only(known, game, report.text):
+        return replace(report, detail="", scores=())
+    if report.damage and report.target is not None and report.target in party(game):
+        text = f"Someone unseen hits {game.fighters[report.target].name} for {report.damage}"
+        return Report("hit", text, target=report.target)
+    return None

@@ -23,6 +23,7 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
     match command:
         case c.Attack() | c.Batter():
             _attack(play, game, command, surveyor)
+            handing.raise_alarm(play, play.reports)
             return f"{game.fighters[command.actor].name}’s attack"
         case c.CallFor(ids, damage):
             for id in ids:

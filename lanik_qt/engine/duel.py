@@ -10,6 +10,7 @@ from lanik_qt.engine.session import standing_sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.board import Board
 from lanik_qt.model.state import Fighter, Game, Mind
+from lanik_qt.rules.dice import SeededDice
 from lanik_qt.rules.protocol import Odds
 
 _A, _B = "a", "b"
@@ -31,6 +32,7 @@ class Duel:
             if not engaged:
                 at, facing = (10 + apart * (side == _B), 10.0), 180.0 * (side == _B)
                 one = replace(one, at=at, facing=facing, elevation=0.0, ground=0.0)
+            one = replace(one, posture="standing") if one.posture == "crouching" else one
             # A berserk neither runs nor waits.
             one = replace(one, temperament="berserk", routed=False, mind=Mind())
             return replace(one, side=side, enters=0, torch=0.01 * lit)
@@ -53,6 +55,10 @@ class Duel:
         survey, judge = self._surveyor.read(self.game)
         if len(standing := standing_sides(survey)) < 2:
             return Odds(float(_A in standing), float(_B in standing), float(not standing), 0.0)
+        play = self._surveyor.begin(self.game, SeededDice(self.game, {}), {})
+        for id in self._ids:
+            if chore := self._surveyor.ruleset.counsel(play).chore(id, restless=False):
+                return f"{self.game.fighters[id].name} first {chore.text}"
         return judge.duel(*self._ids, most_states)
 
     def run(self, number: int) -> Run:

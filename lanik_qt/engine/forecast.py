@@ -18,20 +18,27 @@ MOST_RUNS = 1_000_000
 
 class Share(NamedTuple):
     share: float
-    margin: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.share - self.low, self.high - self.share)
 
     def __str__(self) -> str:
+        if self.margin > min(self.share, 1 - self.share):
+            return f"{100 * self.low:.0f}–{max(0.01, self.high):.0%}".replace("100–", "99–")
         return f"{self.share:.0%} ± {max(0.01, self.margin):.0%}"
 
 
 def share_of(count: float, runs: int) -> Share:
-    """The margin reaches the farther end of Wilson's 95% interval, so it is never 0."""
+    """With Wilson's 95% interval, which is never empty."""
     if not runs:
-        return Share(0.0, 1.0)
+        return Share(0.0, 0.0, 1.0)
     share, pull = count / runs, 1.96**2 / runs
     middle = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
-    return Share(share, abs(middle - share) + half)
+    return Share(share, max(0.0, middle - half), min(1.0, middle + half))
 
 
 class Summary(NamedTuple):

@@ -95,7 +95,7 @@ def _entry(board: Board) -> Point:
     return inside.x, inside.y
 
 
-def swing(play: Play, door: int, surveyor: Surveyor) -> None:
+def swing(play: Play, door: int, surveyor: Surveyor, by: int | None = None) -> None:
     game = play.game
     opens, survey = door not in game.open_doors, surveyor.measure(game)
     if opens and survey.walls.walls[door].locked:
@@ -105,4 +105,6 @@ def swing(play: Play, door: int, surveyor: Surveyor) -> None:
             if inside := survey.crowd.near(a, b, -0.05):
                 raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")
     play.set(open_doors=game.open_doors ^ {door})
-    play.tell(Report("move", "A door opens" if opens else "A door closes"))
+    verb = "opens" if opens else "closes"
+    text = f"A door {verb}" if by is None else f"{game.fighters[by].name} {verb} a door"
+    play.tell(Report("move", text, actor=by))

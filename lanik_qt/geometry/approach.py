@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -31,7 +31,7 @@ from lanik_qt.model.plane import (
 _AROUND = (0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180)
 _MOST_TRIES = 4
 # How far back along a leg, as a share of it, and how many widths to its right.
-_BOWS = ((0.0, 1.3), (0.0, -1.3), (0.5, 2.0), (0.5, -2.0), (0.2, 4.0), (0.2, -4.0))
+_BOWS = ((0.5, 2.0), (0.5, -2.0), (0.0, 1.3), (0.0, -1.3), (1.0, 1.3), (1.0, -1.3))
 _FAR = 90.0  # metres; no one gets farther in a segment
 
 
@@ -62,7 +62,10 @@ def _kept(*question: Hashable) -> list[Way | None]:
 
 
 class Approach:
-    """`moved` are those who have been given new places in this segment."""
+    """`moved` have been given new places in this segment, and `leaving` are about to be.
+
+    He may pass those who `give way`, but not stay where they stand.
+    """
 
     def __init__(
         self,
@@ -70,10 +73,16 @@ class Approach:
         body: Body,
         shares: Shares,
         moved: Mapping[int, Body],
-        passable: Collection[int] = (),
+        leaving: Collection[int] = (),
+        give_way: frozenset[int] = frozenset(),
     ) -> None:
         self._survey, self._body, self._shares = survey, body, shares
-        self._barriers, self.ground = survey.terrain.barriers, survey.ground(body, passable, moved)
+        self._barriers, self.ground = survey.terrain.barriers, survey.ground(body, leaving, moved)
+        self._give_way, self._walking = give_way, survey.ground(body, {*leaving, *give_way}, moved)
+        self._holds = self._barriers.index.board.holds
+
+    def _clear(self, start: Point, end: Point) -> bool:
+        return (self._holds(end) or not self._holds(start)) and self._walking.clear(start, end)
 
     def route(self, goal: Point) -> Path | None:
         """As if no one were in the way. A locked door is the last resort."""
@@ -96,8 +105,8 @@ class Approach:
         path: Path = route[:1]
         for n, bend in enumerate(bends, 1):
             # Someone may stand on a corner of the route.
-            if n == len(bends) or self.ground.fits(bend):
-                path += self._leg(path[-1], bend) or self.ground.walk(path[-1:], bend)[1:]
+            if n == len(bends) or self._walking.fits(bend):
+                path += self._leg(path[-1], bend) or self._slide(path[-1], bend)
                 if math.dist(path[-1], bend) > 2 * self._body.width:
                     break
         if door:
@@ -105,21 +114,25 @@ class Approach:
             return Way(path, False, door if near <= self._body.width * 1.2 else None)
         return Way(path, math.dist(path[-1], goal) <= 2 * SLACK)
 
+    def _slide(self, start: Point, end: Point) -> Path:
+        path = self._walking.walk((start,), end)[1:]
+        return tuple(takewhile(self._holds, path)) if self._holds(start) else path
+
     def _leg(self, start: Point, end: Point) -> Path:
         """Straight, or in a bow round whoever is in the way."""
-        clear, fits = self.ground.clear, self.ground.fits
+        clear, fits = self._clear, self._walking.fits
         if clear(start, end):
             return (end,)
         way, far, width = bearing(start, end), math.dist(start, end), self._body.width
         for back, aside in _BOWS if fits(end) else ():
             bow = ahead(ahead(end, way, -back * far), way + 90, aside * width)
-            if clear(bow, end) and clear(start, bow):
+            if clear(start, bow) and clear(bow, end):
                 return bow, end
         return ()
 
     def _round(self, start: Point, end: Point, centre: Point) -> Path:
         """In a wide circle about a fight, and then straight in."""
-        clear, last = self.ground.clear, bearing(centre, end)
+        clear, last = self._clear, bearing(centre, end)
         first = bearing(centre, start)
         turn = (last - first + 180) % 360 - 180
         steps = max(1, math.ceil(abs(turn) / 50))
@@ -145,7 +158,7 @@ class Approach:
     def at(self, enemy: Body, first: float | None = None) -> Way | None:
         """To where he can strike him, or as near as others let him. None if the map forbids it."""
         moved = tuple((id, body.at) for id, body in self.ground.moved.items())
-        key = (self._survey.layout, moved, self._body.unturned, enemy.id, first)
+        key = (self._survey.layout, moved, self._body.unturned, enemy.id, first, self._give_way)
         # One who is stuck behind his friends would work it out again in every segment.
         kept = _kept(self._survey.terrain, self._shares, *key)
         if not kept:
@@ -164,10 +177,7 @@ class Approach:
                 leg = self._leg(trunk[-1], spot) if n < 2 else ()
                 if leg := leg or self._round(trunk[-1], spot, enemy.at):
                     return Way(trunk + leg, True)
-            # Straight on, as far as he gets.
-            start = trunk[-1]
-            free = self.ground.free_share(start, route[-1]) * math.dist(start, route[-1])
-            path = trunk + (toward(start, route[-1], free - 0.05),) * (free > 0.3)
+            path = trunk + self._slide(trunk[-1], route[-1])
             return Way(path, _strikes_from(terrain, body, path[-1], enemy))
         # He stands on a height or behind a barrier.
         places = _places_at(terrain, replace(body.unturned, id=0, at=(0, 0)), enemy.unturned)

@@ -58,4 +58,9 @@ def contacts(
                 if forth.engaged:
                     found[a.id] = {**found.get(a.id, {}), b.id: forth}
                     found[b.id] = {**found.get(b.id, {}), a.id: back}
-    return {id: foes for id, foes in found.items() if foes}
+    # In one order, whatever was measured before.
+    return {
+        id: foes if foes is earlier.get(id) else dict(sorted(foes.items()))
+        for id, foes in sorted(found.items())
+        if foes
+    }

@@ -80,6 +80,7 @@ class Mind(Struct, frozen=True, omit_defaults=True):
     """What the app remembers for a fighter whom it plays."""
 
     lead: Place | None = None  # where he last saw an enemy, or means to look for one
+    stung: Place | None = None  # where he was shot at from, in this segment or the last
     # The rest lasts one segment.
     sent: Place | None = None  # by the GM, in place of the plan
     lent: bool = False  # to the app

@@ -100,11 +100,11 @@ class Desk(QObject):
             self.aim = aim
             self.aimed.emit()
 
-    def submit(self, command: Command) -> None:
+    def submit(self, command: Command, *, by_the_app: bool = False) -> None:
         if self._waiting:
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
         elif not self.dragging:
-            self._attempt(command, {}, ask=self.real_dice)
+            self._attempt(command, {}, ask=self.real_dice and not by_the_app)
 
     def answer(self, roll: int | None, *, rest: bool = False) -> None:
         """Gives the awaited die. None leaves it to the app, and `rest` all that follow too."""

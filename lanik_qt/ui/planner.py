@@ -82,7 +82,7 @@ class Planner(QObject):
     def words(self, id: int) -> str:
         texts = [order.text for order in self.orders if order.actor == id]
         aims = any(order.actor == id and order.manner == "shot" for order in self.orders)
-        return ", ".join(text for text in texts if not (aims and text == "stands to shoot"))
+        return ", then ".join(text for text in texts if not (aims and text == "stands to shoot"))
 
     def bound_for(self, place: Point) -> int | None:
         """The one whose planned move ends there."""
@@ -125,6 +125,6 @@ class Planner(QObject):
     def _next_segment(self) -> None:
         desk = self._desk
         if not (desk.dragging or desk.throw):
-            desk.submit(ResolveSegment(everyone=True))
+            desk.submit(ResolveSegment(everyone=True), by_the_app=True)
             if not goes_on(desk.game, desk.session.survey):
                 self.stop()

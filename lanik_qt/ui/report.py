@@ -109,11 +109,12 @@ def _roll_call(
         blows[report.actor] += 1
         hits[report.actor] += bool(report.damage)
         dealt[report.actor] += report.damage
-    yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>That told<th>Damage done"
+    yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>Did damage<th>Damage in all"
     for id, one in known.fighters.items():
         state = session.condition(one).summary + " · routed" * one.routed
         if public and not among(one.side, known.player_sides):
-            state = "Out of the fight" if session.survey.bodies[id].fallen else "Standing"
+            state = "Fled" if one.routed else "Standing"
+            state = "Out of the fight" if session.survey.bodies[id].fallen else state
         side = table_colour(known, one.side) if public else known.side_number(one.side)
         name = f'<b style="color:{theme.side_colour(side).name()}">●</b> {escape(one.name)}'
         yield f"<tr><td>{name}<td>{escape(state)}<td>{blows[id]}<td>{hits[id]}<td>{dealt[id]}"

@@ -86,7 +86,7 @@ class Table(QWidget):
     def foresight(self) -> "Foresight":
         from lanik_qt.ui.foresight.windows import Foresight
 
-        return Foresight(self.desk, self.scene, self, self.branched.emit)
+        return Foresight(self.desk, self.scene, self.planner, self, self.branched.emit)
 
     @cached_property
     def deeds(self) -> "DeedPanel":
@@ -196,6 +196,7 @@ class Table(QWidget):
         self.turn.setVisible(self.tabs.current not in ("Map", "Table"))
         self.scene.set_editing(self.editing)
         if self.editing:
+            self.planner.stop()
             self.desk.select([])
             self.use(self.editor.picker)
         elif self.view.tool is self.placer:

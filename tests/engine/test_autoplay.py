@@ -18,6 +18,7 @@ from lanik_qt.engine.session import Session, goes_on
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.state import Mind
 
 SHUT = [wall((10, 0), (10, 8)), wall((10, 8), (10, 10), kind="door"), wall((10, 10), (10, 20))]
 SPEAR = {"style": "phalanx", "weapon": "spear", "skills": {"phalanx": 9}}
@@ -59,7 +60,7 @@ def test_he_closes_in_round_a_wall_as_the_plan_shows_and_one_undo_takes_it_back(
 
 
 @pytest.mark.parametrize(
-    ("door", "said"), [({}, "A door opens"), ({"locked": True}, "The door gives way")]
+    ("door", "said"), [({}, "O opens a door"), ({"locked": True}, "The door gives way")]
 )
 def test_he_looks_for_the_enemy_and_opens_or_breaks_a_door(door, said):
     walls = [SHUT[0], SHUT[1] | door, SHUT[2]]
@@ -292,3 +293,27 @@ def test_it_beats_those_who_only_walk_up():
     """`benchmarks/tactics.py` measures the share over all kinds of band."""
     won = wins(open_file(MAPS / "4_charge.toml").history.game, 7, 30, "walk")
     assert sum(won) > 0.55 * len(won)
+
+
+def test_those_who_are_shot_at_from_the_dark_go_for_the_archer():
+    sniper = hero("H", 20, 10, dark_sight=True, weapon="shortbow", **TOUGH)
+    arena = field(sniper, auto("O", 5, 10, **TOUGH), auto("P", 5, 12, **TOUGH), light="dark")
+    until(arena, lambda: arena.opponent("H"), 2)
+
+
+def test_a_sleeping_comrade_in_a_doorway_stops_no_one():
+    walls = [SHUT[0], wall((10, 9.2), (10, 20))]
+    arena = field(
+        hero("H", 2, 8.6), auto("O", 11.2, 8.6), auto("Z", 10, 8.6, asleep=True), walls=walls
+    )
+    until(arena, lambda: arena.opponent("H"), 5)
+
+
+def test_searchers_who_meet_in_a_corridor_get_past_one_another():
+    corridor = [wall((0, 4.4), (30, 4.4)), wall((0, 5.6), (30, 5.6))]
+    start = field(hero("H", 2, 15), auto("O", 10, 5), auto("P", 11.2, 5), walls=corridor).game
+    leads = {2: (28, 5), 3: (2, 5)}
+    men = {id: replace(start.fighters[id], mind=Mind(lead)) for id, lead in leads.items()}
+    session = Session(History(replace(start, fighters=start.fighters | men)))
+    session.submit(SPACE)
+    assert {id: session.game.fighters[id].at for id in leads} == leads

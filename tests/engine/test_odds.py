@@ -91,7 +91,12 @@ def test_the_fallen_have_lost():
 
 @pytest.mark.parametrize(
     ("keys", "why"),
-    [({"damage": "impact"}, "impact"), ({"stunned": 2}, "state"), ({"health": 9000}, "health")],
+    [
+        ({"damage": "impact"}, "impact"),
+        ({"stunned": 2}, "state"),
+        ({"posture": "lying"}, "first gets up"),
+        ({"health": 9000}, "health"),
+    ],
 )
 def test_what_cannot_be_exact_says_why(keys, why):
     assert why in exact(Arena(A | keys, B))
@@ -118,13 +123,13 @@ def test_each_choice_says_what_this_attack_would_do():
     assert list(found) == ["wound", "impact", "grapple", "disarm", "switch"]
     assert (found["wound"].chance, found["wound"].effect) == (
         0.5,
-        "2.8 on average · 35% to fell him",
+        "to hurt · 2.8 on average · 35% to fell",
     )
     # 1, 2 and 3 points knock him out 1, 2 and 3 times in 8.
-    assert found["impact"].effect == "2.8 on average · 39% to fell him"
+    assert found["impact"].effect == "to hurt · 2.8 on average · 39% to fell"
     assert (found["grapple"].chance, found["grapple"].effect) == (
         None,
         "Grappling needs close combat.",
     )
-    assert found["disarm"].effect == "38% that he loses his weapon"
+    assert found["disarm"].effect == "to shake his grip · 38% to disarm"
     assert found["switch"].effect == "to close in on him"

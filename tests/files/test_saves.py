@@ -32,7 +32,8 @@ def test_a_game_of_format_3_opens_whole():
     history = open_file(Path(__file__).with_name("format_3.lanik")).history
     _, o, p, q = history.game.fighters.values()
     assert (o.automatic, o.temperament, o.mind.lead) == (True, "berserk", (5, 5))
-    assert (p.mind.sent, p.mind.lent, q.routed, history.game.lull) == ((20, 15), True, True, 1)
+    assert (p.mind.sent, p.mind.lent, q.routed) == ((20, 15), True, True)
+    assert (history.game_at(1).lull, history.game.lull) == (1, 0)
     assert history.acts[0].reports[0].way[0] == (15, 5)
 
 

@@ -54,6 +54,11 @@ class Band:
         enemies = [b for b in standing if b.side != self.side and not b.neutral]
         self.enemies = [body for body in enemies if not body.beaten]
         self.engaged = any(body.id in self.survey.contacts for body in self.friends)
+        # Comrades let one another by until the fighting starts, and in the end so does all else.
+        idle = self.friends if not self.engaged else []
+        if self.restless:
+            idle = [body for body in standing if body not in self.enemies]
+        self.giving_way = frozenset(body.id for body in idle)
         # Those who could still come at them, or shoot.
         self.loose = [body for body in self.enemies if body.id not in self.survey.contacts]
 
@@ -87,7 +92,16 @@ class Band:
 
     def may_wait(self, id: int) -> bool:
         """For an enemy who has yet to come, and who gains nothing by staying away."""
-        return not self.engaged and self.patient(id) and self.volley_lead >= 0
+        return not (self.engaged or self._sniped) and self.patient(id) and self.volley_lead >= 0
+
+    @cached_property
+    def _sniped(self) -> bool:
+        """By someone whom they cannot see."""
+        leads = (self.game.fighters[body.id].mind for body in self.friends)
+        return any(
+            mind.stung and all(math.dist(mind.stung, enemy.at) > 1 for enemy in self.enemies)
+            for mind in leads
+        )
 
     def _hopeless(self, body: Body) -> bool:
         """By how long those near him would take to put the enemy down, and the enemy them."""

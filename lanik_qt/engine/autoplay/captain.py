@@ -87,7 +87,8 @@ def _is_free(band: Band, march: March, body: Body) -> bool:
         if way:
             march.go(Order(id, "goes where he is sent"), way, "sprint")
         else:
-            march.stay(id, "stays, as he is told")
+            stays = fighter.mind.sent == body.at
+            march.stay(id, "stays, as he is told" if stays else "finds no way to where he is sent")
         return False
     if band.enemies and (fighter.routed or band.beaten(id)) and caution.flee(band, march, body):
         return False

@@ -78,7 +78,7 @@ def _closes(band: Band, march: March, body: Body, claimed: Counter[int]) -> bool
             best = way, enemy
         if way.arrives:
             break
-    if not (best and best[0].arrives) and body.id in band.survey.contacts:
+    if not (best and best[0].arrives) and body.id in band.survey.contacts and not band.restless:
         march.stay(body.id, "waits for room")
         return True
     best = best or next(((near, e) for e in marks if (near := approach.at(e))), None)

@@ -19,6 +19,7 @@ from lanik_qt.rules.counsel import Chore
 from lanik_qt.rules.play import Play
 
 Pace = Literal["walk", "run", "sprint"]
+_LEAST = 0.15  # metres; a shorter move is not worth making
 
 
 class Order(NamedTuple):
@@ -44,12 +45,14 @@ class March:
         self._paths: dict[int, Path] = {}
         self._facings: dict[int, float] = {}
         self._doors: dict[int, Wall] = {}
+        self._shuffled = False
 
     def approach(self, id: int, passable: Collection[int] = ()) -> Approach:
         band = self._band
         zones = band.survey.terrain.land.zones
         shares = tuple(band.judge.speed_share(id, going) for going in zones)
-        return Approach(band.survey, band.bodies[id], shares, self.moved, passable)
+        self._shuffled = self._shuffled or bool(passable or band.giving_way)
+        return Approach(band.survey, band.bodies[id], shares, self.moved, passable, band.giving_way)
 
     def budget(self, id: int, pace: Pace) -> float:
         paces = list(self._band.judge.paces(id).values()) or [0.0]
@@ -68,7 +71,7 @@ class March:
         if way.door and far >= whole:
             self._doors[id] = way.door
             order = order._replace(text=f"{'batters' if way.door.locked else 'opens'} a door")
-        if length(path) > SLACK:
+        if length(path) > _LEAST or (way.arrives and order.target and length(path) > SLACK):
             self._paths[id], self.moved[id] = path, replace(self._band.bodies[id], at=path[-1])
             order = order._replace(path=path)
             if facing is None and self._band.bodies[id].forms_line:  # the rules would not turn him
@@ -108,18 +111,56 @@ class March:
     def carry_out(self) -> None:
         band = self._band
         play, surveyor = band.play, band.surveyor
-        if paths := self._paths if band.sees_all else self._until_they_meet_someone():
-            surveyor.ruleset.move(play, paths)
+        if not band.sees_all:
+            self._stop_at_strangers()
+        if self._shuffled:
+            self._make_room()
+        for n, order in enumerate(self.orders):
+            if order.actor in self.moved and order.path and order.manner in ("move", "flight"):
+                self.orders[n] = order._replace(path=self._paths.get(order.actor, ()))
+        if self._paths:
+            surveyor.ruleset.move(play, self._paths)
         for id, facing in self._facings.items():
             play.change(id, facing=round(facing % 360, 2))
         for id, door in self._doors.items():
-            at = play.fighters[id].at
-            if id in self._paths and at != self._paths[id][-1]:
-                continue
+            if id in self._paths and play.fighters[id].at != self._paths[id][-1]:
+                continue  # he fell on the way
             if door.locked:
                 self.batter(Batter(id, between(door.points[0], door.points[1])))
             elif door.id not in play.scene.open_doors and door in play.scene.board.walls:
-                mapping.swing(play, door.id, surveyor)
+                mapping.swing(play, door.id, surveyor, id)
+
+    def _cut_short(self, id: int, far: float) -> None:
+        path = cut_at(self._paths.pop(id), max(0.0, far))
+        self.moved[id] = replace(self._band.bodies[id], at=path[-1])
+        self._doors.pop(id, None)
+        self._shuffled = True
+        if far > SLACK:
+            self._paths[id] = path
+
+    def _stop_at_strangers(self) -> None:
+        """Those whom they did not see."""
+        band = self._band
+        survey = band.surveyor.measure(band.play.game)
+        for id, path in list(self._paths.items()):
+            ground, far = survey.ground(survey.bodies[id], band.bodies), 0.0
+            for a, b in pairwise(path):
+                far += (free := ground.free_share(a, b)) * math.dist(a, b)
+                if free < 1:
+                    self._cut_short(id, far)
+                    break
+
+    def _make_room(self) -> None:
+        """One who counted on a comrade's going elsewhere stops short of him."""
+        survey, bodies = self._band.survey, self._band.bodies
+        unsettled = list(self._paths)
+        while unsettled:
+            id = unsettled.pop()
+            fits = survey.ground(bodies[id], (), self.moved).fits
+            while id in self._paths and not fits(self._paths[id][-1]):
+                self._cut_short(id, length(self._paths[id]) - bodies[id].radius / 2)
+                if id not in self._paths:  # someone may have been sent to his old place
+                    unsettled = list(self._paths)
 
     def batter(self, blow: Batter) -> bool:
         play, surveyor = self._band.play, self._band.surveyor
@@ -127,27 +168,3 @@ class March:
         if allowed := bool(survey.wall_at(blow.at, SLACK)) and judge.assess(blow).allowed:
             surveyor.ruleset.batter(play, blow)
         return allowed
-
-    def _until_they_meet_someone(self) -> dict[int, Path]:
-        band, paths = self._band, {}
-        survey = band.surveyor.measure(band.play.game)
-        strangers = [body for body in survey.crowd.bodies if body.id not in band.bodies]
-        placed: dict[int, Body] = {}
-        for id, path in self._paths.items():
-            body, far = survey.bodies[id], 0.0
-            near = [
-                b
-                for b in strangers
-                if math.dist(b.at, body.at) <= length(path) + b.width + body.width
-            ]
-            if near or placed:
-                ground = survey.ground(body, band.bodies.keys() - placed.keys(), placed)
-                for a, b in pairwise(path):
-                    far += (free := ground.free_share(a, b)) * math.dist(a, b)
-                    if free < 1:
-                        path = cut_at(path, far)
-                        placed[id] = replace(body, at=path[-1])
-                        break
-            if length(path) > SLACK:
-                paths[id] = path
-        return paths

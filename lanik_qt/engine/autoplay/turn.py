@@ -2,7 +2,7 @@
 
 from lanik_qt.engine.autoplay import archery, captain
 from lanik_qt.engine.autoplay.band import Band, losses_of, restless
-from lanik_qt.engine.autoplay.handing import bear_in_mind
+from lanik_qt.engine.autoplay.handing import bear_in_mind, raise_alarm
 from lanik_qt.engine.autoplay.march import Order, do_chore
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
@@ -91,8 +91,9 @@ def play_segment(play: Play, surveyor: Surveyor) -> None:
     play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
     _break_cover(play)
     for id, fighter in list(play.fighters.items()):
-        if (mind := fighter.mind).lent or mind.sent or mind.played:
+        if (mind := fighter.mind).lent or mind.sent or mind.played or mind.stung:
             play.change(id, automatic=fighter.automatic and not mind.lent, mind=Mind(mind.lead))
+    raise_alarm(play, play.reports[told:])
 
 
 def _break_cover(play: Play) -> None:

@@ -41,15 +41,15 @@ def _effect(battle: Battle, blow: Blow, spread: Spread) -> str:
         return f"to {WORDS[cast(Switch, blow.switch.kind)][0].format('him')}"
     if kind == "disarm":
         drops = sum(p for n, p in spread.items() if n >= battle.house["disarm_drop"])
-        return f"{drops:.0%} that he loses his weapon"
+        return f"to shake his grip · {drops:.0%} to disarm"
     if kind != "mount" and not (sheet.absorbs and kind != "grapple"):
         grip = dict(battle.standing(blow.actor).grips).get(blow.target, 0)
         spread = {n - grip: p for n, p in spread.items() if n > grip}
-    left, verb = sheet.health - damage_taken(battle.fighters[blow.target]), "fell him"
+    left, verb = sheet.health - damage_taken(battle.fighters[blow.target]), "fell"
     if kind == "grapple":
-        left, verb = tables.IMMOBILISING_GRIP - battle.standing(blow.target).grip, "pin him"
+        left, verb = tables.IMMOBILISING_GRIP - battle.standing(blow.target).grip, "pin"
     elif kind == "mount":
-        left, verb = sheet.mount.health - sheet.mount_wounds, "fell it"
+        left, verb = sheet.mount.health - sheet.mount_wounds, "fell"
     elif sheet.asleep:
         spread = {n + max(0, left): p for n, p in spread.items() if n}
     ends = sum(
@@ -57,4 +57,5 @@ def _effect(battle: Battle, blow: Blow, spread: Spread) -> str:
         for n, p in spread.items()
         if n
     )
-    return f"{sum(n * p for n, p in spread.items()):.1f} on average · {ends:.0%} to {verb}"
+    mean, does = sum(n * p for n, p in spread.items()), "grip" if kind == "grapple" else "hurt"
+    return f"to {does} · {mean:.1f} on average · {ends:.0%} to {verb}"

@@ -72,10 +72,12 @@ class LanikCounsel:
         if standing.holding or sheet.machine:
             return None
         if fighter.aloft and (flight(fighter) == "unstable" or restless):
-            return self._deed(id, "fly", "lands")
+            body = battle.bodies[id]
+            beneath = battle.survey.near(body.at, body.radius - 0.05) != [id]
+            return None if beneath else self._deed(id, "fly", "lands")
         if standing.grips and NO_ONE in dict(standing.grips) and id not in battle.contacts:
             return self._deed(id, "struggle", "struggles with the net")
-        if standing.acted or helpless(fighter):
+        if standing.acted or helpless(fighter) or battle.bodies[id].fallen:
             return None
         if fighter.posture != "standing" and (
             fighter.posture == "lying" or restless or id in battle.contacts or not self.shoots(id)
@@ -86,6 +88,11 @@ class LanikCounsel:
         for thing in self.wanted(id):
             if chore := self._deed(id, "pick_up", f"picks up the {thing.name}", thing.id):
                 return chore
+        foe = battle.foe(id) if id in battle.contacts else None
+        holds = foe and battle.pinned(foe) and id in dict(battle.standing(foe).grips)
+        if foe and holds and (restless or sheet.damage == "wound"):
+            order = Attack(id, foe, "attack", forced=True, damage="wound")
+            return Chore(f"finishes off {battle.name(foe)}", partial(attacks.attack, order=order))
         if id in battle.line_of and (chore := self._mend_the_line(id)):
             return chore
         return self._choose_his_blow(id) if id in battle.contacts else None
@@ -186,7 +193,11 @@ class LanikCounsel:
         return self._harm_of(shot.blow()) if shot.tells and not shot.friends else 0.0
 
     def charge(self, actor: int, target: int) -> tuple[Attack, float, float] | None:
-        if (lane := self._battle.survey.lane(actor, target)).stop:
+        survey = self._battle.survey
+        if (lane := survey.lane(actor, target)).stop:
+            return None
+        body = survey.bodies[actor]  # a flyer passes over those whom he would come down on
+        if body.aloft and set(survey.near(lane.end, body.radius - 0.05)) - {actor, target}:
             return None
         charge = Charge(self._battle, actor, target, lane)
         if not charge.gait or (blow := charge.blow()).reason:

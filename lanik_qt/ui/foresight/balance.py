@@ -20,7 +20,7 @@ class BalanceDialog(QDialog):
         super().__init__(parent)
         self._desk, self._kinds = desk, dict[str, list[int]]()
         self.balance: Balance | None = None
-        self.labour = Labour(self)
+        self.labour, self._from = Labour(self), desk.game
         self.kind, self.wanted = choice_of("Enemy", [], self._forget), Number()
         self.kind.setSizeAdjustPolicy(
             self.kind.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -62,6 +62,7 @@ class BalanceDialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
+            self.balance = None
             self._restock()
             for n, ids in enumerate(self._kinds.values()):
                 if not set(ids).isdisjoint(self._desk.selection):
@@ -77,7 +78,10 @@ class BalanceDialog(QDialog):
             self.kind.clear()
             self.kind.addItems(list(self._kinds))
             self.kind.setCurrentText(was)
-            self._forget()
+            if was in self._kinds:
+                self._refresh()
+            else:
+                self._forget()
 
     def _forget(self) -> None:
         self.balance = None
@@ -88,6 +92,7 @@ class BalanceDialog(QDialog):
             self.labour.stop()
         elif self.go.isEnabled():
             ids = self._kinds[self.kind.currentText()]
+            self._from = self._desk.game
             self.balance = Balance(self._desk.game, ids, self.wanted.value() / 100, _RUNS)
             self.labour.start(self.balance.search)
 
@@ -123,6 +128,8 @@ class BalanceDialog(QDialog):
             answer = "Even one is too many"
         else:
             answer = f"Trying {trying[0]}…" if trying else ""
+        if balance and self._from is not game:
+            state += " The game has changed since."
         if not ready:
             state = "Place the party and at least one enemy first."
         self.answer.setText(answer)

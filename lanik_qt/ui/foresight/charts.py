@@ -57,8 +57,8 @@ class Bars(QWidget):
                         track.adjusted(0, 0, (share - 1) * track.width(), 0), 3, 3
                     )
                 low, high, mark = (
-                    track.left() + track.width() * max(0, min(1, share))
-                    for share in (chance.share - chance.margin, sum(chance), self.mark or 0)
+                    track.left() + track.width() * share
+                    for share in (chance.low, chance.high, self.mark or 0)
                 )
                 painter.setPen(pen(colours.text, 1.2))
                 painter.drawLine(QLineF(low, track.center().y(), high, track.center().y()))

@@ -1,15 +1,20 @@
-"""The map as the fight stands, glowing where fighters fall."""
+"""The map with a dot where each fighter stands now, glowing where they fall."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from lanik_qt.engine.session import Session
+from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
+from lanik_qt.ui import theme
+from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.scene import MapScene
-from lanik_qt.ui.map.shapes import polygon
+from lanik_qt.ui.map.shapes import pen, polygon
 from lanik_qt.ui.render import draw, widened
 
 _CELLS = 220
@@ -34,9 +39,17 @@ class FallMap(QWidget):
         self._area = QRectF()
         self._drawn: tuple[object, ...] = ()
         self._ground = QImage()
+        self._dots: list[tuple[Body, QColor]] = []
 
-    def show_scene(self, scene: MapScene) -> None:
-        self._scene, self._area, self.places = scene, scene.action(5), ()
+    def show_game(self, session: Session, picture: Mipmap | None) -> None:
+        game, scene = session.game, MapScene(session)
+        self._area, self.places = scene.action(5), ()
+        self._dots = [
+            (body, theme.side_colour(game.side_number(game.fighters[body.id].side)))
+            for body in session.survey.crowd.bodies
+        ]
+        scene.show(replace(game, fighters={}, templates=()), session.survey, ())
+        scene.backdrop.picture, scene.backdrop.grid, self._scene = picture, False, scene
         self.update()
 
     def show_falls(self, places: Sequence[Point]) -> None:
@@ -58,6 +71,13 @@ class FallMap(QWidget):
             painter.drawImage(self.rect(), self._ground)
             if self.places:
                 painter.drawImage(self.rect(), _heat(self.places, area))
+            zoom = self.width() / area.width()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen("#fff", 1.2))
+            for body, colour in self._dots:
+                radius = max(3.0, min(6.0, body.radius * zoom))
+                painter.setBrush(colour)
+                painter.drawEllipse((QPointF(*body.at) - area.topLeft()) * zoom, radius, radius)
 
 
 def _heat(places: Sequence[Point], area: QRectF) -> QImage:

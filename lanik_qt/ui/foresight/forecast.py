@@ -7,9 +7,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from lanik_qt.engine.forecast import Forecast, Summary
-from lanik_qt.engine.history import History
 from lanik_qt.engine.runs import Run
-from lanik_qt.engine.session import Session
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
@@ -19,7 +17,6 @@ from lanik_qt.ui.foresight.labour import Labour
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import Choice, button, capital, choice_of, scrolling, text
-from lanik_qt.ui.render import scene_of
 
 _COUNTS = (200, 1000, 5000)
 _MOST_HEROES = 60
@@ -99,9 +96,7 @@ class ForecastDialog(QDialog):
             return
         self.forecast, self._from = forecast, session.game
         self._wanted = _COUNTS[self.count.currentIndex()]
-        scene = scene_of(Session(History(session.game), session.surveyor), measured=False)
-        scene.backdrop.picture, scene.backdrop.grid = self._scene.backdrop.picture, False
-        self.map.show_scene(scene)
+        self.map.show_game(session, self._scene.backdrop.picture)
         self.which.clear()
         self.which.addItems(
             ["All runs", *(f"Won by the {side}" for side in forecast.sides), "Undecided"]
@@ -154,7 +149,7 @@ class ForecastDialog(QDialog):
             [Bar(start.fighters[id].name, found.falls[id], QColor(colours.bad)) for id in heroes]
         )
         mean = f": {found.mean_length:.0f} on average" * bool(found.runs)
-        self.lasts.setText(f"Segments that it lasts{mean}")
+        self.lasts.setText(f"Length in segments{mean}")
         self.lengths.show_lengths(found.lengths)
 
     def _list_runs(self) -> None:
@@ -183,7 +178,7 @@ class ForecastDialog(QDialog):
         fighters = self.forecast.start.fighters
         lost = [fighters[id].name for id in self.forecast.heroes if id in run.fallen]
         end = f"The {run.winner} win" if run.winner else "Undecided" if run.standing else "All fall"
-        return f"{end} in {run.segments}" + f" · fallen: {', '.join(lost)}" * bool(lost)
+        return f"{end} in {run.segments} segments" + f" · fallen: {', '.join(lost)}" * bool(lost)
 
     def _paint_run(self, painter: QPainter, box: QRect, row: int) -> None:
         run, colours = self.listed[row], theme.current()

@@ -15,14 +15,21 @@ from lanik_qt.ui.foresight.balance import BalanceDialog
 from lanik_qt.ui.foresight.forecast import ForecastDialog
 from lanik_qt.ui.foresight.replay import ReplayDialog
 from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.waiting import waited_for
 
 
 class Foresight:
     def __init__(
-        self, desk: Desk, scene: MapScene, parent: QWidget, branch: Callable[[History], None]
+        self,
+        desk: Desk,
+        scene: MapScene,
+        planner: Planner,
+        parent: QWidget,
+        branch: Callable[[History], None],
     ) -> None:
         self._desk, self._scene, self._parent, self._branch = desk, scene, parent, branch
+        self._planner = planner
 
     @cached_property
     def forecasting(self) -> ForecastDialog:
@@ -39,15 +46,15 @@ class Foresight:
         if dialog.outdated or not dialog.isVisible():
             dialog.begin()
         if dialog.isVisible():
-            _bring_up(dialog)
+            self._bring_up(dialog)
 
     def balance(self) -> None:
-        _bring_up(self.balancing)
+        self._bring_up(self.balancing)
 
     def replay(self) -> None:
         dialog = ReplayDialog(self._desk.session, "Replay", self._scene, self._parent)
         dialog.branched.connect(self._branch)
-        _bring_up(dialog)
+        self._bring_up(dialog)
 
     def _watch(self, forecast: Forecast, run: Run) -> None:
         title, pictures = f"Run {run.number + 1}", self._desk.session.history.pictures
@@ -55,7 +62,7 @@ class Foresight:
         if history := waited_for(self.forecasting, title, again):
             dialog = ReplayDialog(Session(history), title, self._scene, self._parent)
             dialog.branched.connect(partial(self._take_over, forecast.lent))
-            _bring_up(dialog)
+            self._bring_up(dialog)
             dialog.play.click()
 
     def _take_over(self, lent: tuple[int, ...], history: History) -> None:
@@ -64,8 +71,9 @@ class Foresight:
             Session(history).submit(HandOver(lent, None))
         self._branch(history)
 
-
-def _bring_up(dialog: QDialog) -> None:
-    dialog.show()
-    dialog.raise_()
-    dialog.activateWindow()
+    def _bring_up(self, dialog: QDialog) -> None:
+        self._planner.stop()
+        dialog.resize(dialog.size().boundedTo(self._parent.window().size()))
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()

@@ -240,7 +240,7 @@ class _Drawing:
             write(painter, box, name, font, ink)
             if choice.chance is not None:
                 painter.drawText(QRect(_PAD, box.top(), 116, _LINE), _RIGHT, f"{choice.chance:.0%}")
-            left = 86 if choice.chance is None else 124
+            left = 86 if choice.chance is None else 120
             write(painter, box.adjusted(left, 0, 0, 0), choice.effect, theme.font(11), ink)
 
     def _duel(self, painter: QPainter) -> None:
