@@ -58,6 +58,12 @@ def measure(path: Path) -> dict[str, float]:
         "pan": typical(lambda _: view.pan_by(QPoint(-15, -10))),
         "zoom": typical(lambda _: view.zoom_by(1.2)),
         "save": typical(lambda _: desk.save(path.with_suffix(".lanik"))),
+        "automatic segment": typical(lambda _: desk.submit(ResolveSegment(everyone=True))),
+        "open the replay": timed(table.foresight.replay),
+        "lanik odds": command("odds", path, "Knight 0", "Orc 0"),
+        "lanik report": command(
+            "render", path.with_suffix(".lanik"), "-o", path.with_suffix(".html")
+        ),
         "lanik info": command("info", path),
         "lanik explain": command("explain", path, "Knight 0", "Orc 0"),
         "lanik render": command("render", path, "-o", path.with_suffix(".png")),

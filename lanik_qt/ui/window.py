@@ -1,5 +1,6 @@
 """The main window: the gallery, one open game, and the files that they come from."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -156,6 +157,8 @@ class Window(QMainWindow):
             earlier.remove()
             self._pages.removeWidget(old)
             old.deleteLater()
+            # Its picture and caches hang in cycles, which the collector would be slow to visit.
+            old.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)
         table.desk.informed.connect(self.notice.say)

@@ -76,7 +76,7 @@ def _closes(band: Band, march: March, body: Body, claimed: Counter[int]) -> bool
     for way, enemy in islice(((way, enemy) for way, enemy in ways if way), _TRIED):
         if way.arrives or not best:
             best = way, enemy
-        if way.arrives:
+        if way.arrives or length(way.path) > march.budget(body.id, "run"):
             break
     if not (best and best[0].arrives) and body.id in band.survey.contacts and not band.restless:
         march.stay(body.id, "waits for room")

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from itertools import chain
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,8 +16,9 @@ from lanik_qt.rules.protocol import Odds
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.errand import Errand, Job
 
-# Beyond these, pointing at someone would keep the window waiting.
-_MOST_STATES, _MOST_RUNS, _MOST_SECONDS = 2500, 400, 1.5
+# Exact odds of up to so many states come at once, and larger ones from another thread.
+_AT_ONCE, _MOST_STATES = 500, 40_000
+_MOST_RUNS, _MOST_SECONDS = 400, 1.5
 
 
 class Oracle(QObject):
@@ -25,7 +28,7 @@ class Oracle(QObject):
         super().__init__(desk)
         self._desk = desk
         self._known: dict[tuple[int, int], Odds] = {}
-        self._asked: tuple[tuple[int, int], Duel, str] | None = None
+        self._asked: tuple[tuple[int, int], Duel] | None = None
         self.errand = Errand(self._jobs, self)
         self.errand.done.connect(self._take)
         self._game = desk.game
@@ -38,17 +41,17 @@ class Oracle(QObject):
         return _in_words(name, self._odds(attack.actor, attack.target))
 
     def _odds(self, a: int, b: int) -> Odds | None:
-        """None until a simulation has answered."""
+        """None until the other thread has answered."""
         session, pair = self._desk.session, (a, b)
         if session.game is not self._game:
             self._game, self._known = session.game, {}
             self._forget()
         if pair not in self._known and not (self._asked and self._asked[0] == pair):
             duel = Duel(session.game, session.surveyor, a, b)
-            if isinstance(found := duel.exact(_MOST_STATES), Odds):
+            if isinstance(found := duel.exact(_AT_ONCE), Odds):
                 self._known[pair] = found
             else:
-                self._asked = pair, duel, found
+                self._asked = pair, duel
                 self.errand.ask()
         return self._known.get(pair)
 
@@ -59,22 +62,25 @@ class Oracle(QObject):
     def _jobs(self) -> Iterator[Job]:
         assert self._asked
         duel, end = self._asked[1], time.monotonic() + _MOST_SECONDS
+        exact = cache(partial(duel.exact, _MOST_STATES))
 
         def run(number: int) -> list[Run]:
-            return [duel.run(number)] if not number or time.monotonic() < end else []
+            in_time = not number or time.monotonic() < end
+            return [duel.run(number)] if in_time and isinstance(exact(), str) else []
 
-        return (partial(run, number) for number in range(_MOST_RUNS))
+        return chain([lambda: [exact()]], (partial(run, number) for number in range(_MOST_RUNS)))
 
-    def _take(self, runs: list[Run]) -> None:
+    def _take(self, found: list[Any]) -> None:
         if self._asked:
-            self._known[self._asked[0]] = estimate(runs, self._asked[2])
+            exact, *runs = found
+            self._known[self._asked[0]] = estimate(runs, exact) if runs else exact
             self.answered.emit()
 
 
 def _in_words(name: str, odds: Odds | None) -> tuple[str, str]:
     """The chance, and how it was found."""
     if odds is None:
-        return "In a duel to the end…", "It is being simulated"
+        return "In a duel to the end…", "Working it out"
     lasts = f"about {odds.segments:.0f} segments"
     if not odds.runs:
         return (
