@@ -147,6 +147,8 @@ class Window(QMainWindow):
         self._put_away()
         old, earlier = self.table, self.controls
         self._source = journal.file
+        if old:  # before the next is decoded
+            old.scene.backdrop.picture = None
         table = self.table = Table(journal, self.display, saved=saved)
         if self._display:
             table.players.feed.refresh()
@@ -157,7 +159,7 @@ class Window(QMainWindow):
             earlier.remove()
             self._pages.removeWidget(old)
             old.deleteLater()
-            # Its picture and caches hang in cycles, which the collector would be slow to visit.
+            # Its walls and caches hang in cycles, which the collector would be slow to visit.
             old.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)

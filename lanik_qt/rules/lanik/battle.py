@@ -14,7 +14,7 @@ from lanik_qt.rules.play import Play
 
 
 class _Brawl:
-    def __init__(self, *depends_on: Hashable) -> None:
+    def __init__(self, *_key: Hashable) -> None:
         self.division: Division | None = None
         self.rings: dict[int, Ring] = {}
 

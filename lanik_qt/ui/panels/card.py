@@ -104,7 +104,7 @@ class Card(QWidget):
         attack = aim.attack
         end = attack.at if isinstance(attack, Batter) else fighters[attack.target].at
         ends = fighters[attack.actor].at, end
-        margin = round(30 + 1.5 * view.map.zoom)
+        margin = round(24 + 0.6 * view.map.survey.crowd.widest * view.map.zoom)
         spots = [view.pixel(between(*ends, n / 8)) for n in range(9)]
         right, bottom = view.width() - self.width() - 10, view.height() - self.height() - 10
         corners = [
