@@ -56,7 +56,8 @@ class FallMap(QWidget):
         self.places = places
         if places:
             ends = np.percentile(places, (1, 99), axis=0).tolist()
-            if not self._area.contains(box := polygon(ends).boundingRect().adjusted(-1, -1, 1, 1)):
+            box = polygon([(x, y) for x, y in ends]).boundingRect().adjusted(-1, -1, 1, 1)
+            if not self._area.contains(box):
                 self._area |= box.adjusted(-3, -3, 3, 3)
         self.update()
 
