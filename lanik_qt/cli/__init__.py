@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lanik_qt.model.errors import BadInput, nearest
 
-_COMMANDS = ("catalogue", "explain", "import", "info", "odds", "render", "simulate")
+_COMMANDS = ("catalogue", "character", "explain", "import", "info", "odds", "render", "simulate")
 _CHANCES = ("odds", "simulate")
 
 
@@ -38,7 +38,7 @@ def _run_command(words: list[str]) -> int:
 
     arguments = new_parser().parse_args(words)
     name = "convert" if arguments.command == "import" else arguments.command
-    module = import_module(f"lanik_qt.cli.{'chances' if name in _CHANCES else 'commands'}")
+    module = import_module(f"lanik_qt.cli.{_home_of(name, vars(arguments).get('file'))}")
     data, text = getattr(module, name)(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -46,14 +46,22 @@ def _run_command(words: list[str]) -> int:
     return 0
 
 
+def _home_of(command: str, file: Path | None) -> str:
+    from lanik_qt.files.opening import is_character
+
+    if command == "character" or (command in ("info", "render") and file and is_character(file)):
+        return "characters"
+    return "chances" if command in _CHANCES else "commands"
+
+
 def _open_app(words: list[str]) -> int:
     if len(words) > 1:
         guess = nearest(words[0], _COMMANDS)
         raise BadInput(f"“{words[0]}” is not a command; did you mean “{guess}”? See lanik --help.")
-    from lanik_qt.files.opening import open_file
+    from lanik_qt.files.opening import is_character, open_file
 
     file = Path(words[0]) if words else None
-    opened = open_file(file) if file else None
+    opened = open_file(file) if file and not is_character(file) else None
     from lanik_qt.ui.app import run
 
     return run(file, opened)

@@ -43,8 +43,8 @@ def new_parser() -> argparse.ArgumentParser:
         each.add_argument("--runs", metavar="N", type=int, default=runs, help=f"{runs}{when}")
         each.add_argument("--seed", metavar="S", type=int, help="the same gives the same result")
         each.add_argument("--workers", metavar="N", type=int, help="processes; one for each core")
-    command("info", "Check a file and summarise it.")
-    render = command("render", "Draw a file as the app would. Needs no display.")
+    command("info", "Check a file, or a .character, and summarise it.")
+    render = command("render", "Draw a file as the app would, or print a .character.")
     render.add_argument(
         "-o",
         "--output",
@@ -67,9 +67,18 @@ def new_parser() -> argparse.ArgumentParser:
     convert.add_argument("--picture", type=Path, help="in place of the map's own")
     rows = command("catalogue", "List, import or export a catalogue.", file=False)
     rows.add_argument(
-        "name", metavar="NAME", type=str.lower, help="weapons, armors, shields, mounts or creatures"
+        "name",
+        metavar="NAME",
+        type=str.lower,
+        help="weapons, armors, shields, mounts, creatures, "
+        "equipment, skills, ages, poisons or diseases",
     )
     rows.add_argument("--import", dest="source", metavar="IN.csv", type=Path, help="add these rows")
     rows.add_argument("--export", dest="output", metavar="OUT.csv", type=Path)
     rows.add_argument("--ruleset", default="lanik")
+    character = command("character", "Roll characters.", file=False)
+    character.add_argument("verb", type=str.lower, choices=("roll",))
+    character.add_argument("--count", metavar="N", type=int, default=1)
+    character.add_argument("--seed", metavar="S", type=int, help="the same gives the same result")
+    character.add_argument("-o", "--output", metavar="FOLDER", type=Path, help="for their files")
     return parser

@@ -15,15 +15,30 @@ def end_segment(play: Play, surveyor: Surveyor) -> None:
         play_segment(play, surveyor)
     else:
         surveyor.ruleset.resolve_segment(play)
+    _wear_off(play, 1)
+    bring_on(play, surveyor)
+
+
+def skip(play: Play, surveyor: Surveyor, segments: int) -> None:
+    """A long time counts as one segment of the log."""
+    _wear_off(play, segments)
+    now = play.scene.segment + 1
+    for id, fighter in list(play.fighters.items()):
+        if fighter.enters:
+            play.change(id, enters=max(now, fighter.enters - segments + 1))
+    play.set(segment=now)
+    bring_on(play, surveyor)
+
+
+def _wear_off(play: Play, segments: int) -> None:
     for id, fighter in list(play.fighters.items()):
         if any(modifier.segments for modifier in fighter.modifiers) and not fighter.enters:
-            kept = (m for m in fighter.modifiers if m.segments != 1)
-            play.change(
-                id, modifiers=tuple(replace(m, segments=max(0, m.segments - 1)) for m in kept)
-            )
-            for ended in (m for m in fighter.modifiers if m.segments == 1):
-                play.tell(Report("order", f"{fighter.name}: {ended.name} wears off", actor=id))
-    bring_on(play, surveyor)
+            ended = [m for m in fighter.modifiers if 0 < m.segments <= segments]
+            kept = (m for m in fighter.modifiers if m not in ended)
+            left = tuple(replace(m, segments=max(0, m.segments - segments)) for m in kept)
+            play.change(id, modifiers=left)
+            for modifier in ended:
+                play.tell(Report("order", f"{fighter.name}: {modifier.name} wears off", actor=id))
 
 
 def bring_on(play: Play, surveyor: Surveyor) -> None:

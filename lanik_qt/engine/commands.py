@@ -32,6 +32,13 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.Perform():
             ruleset.perform(play, command)
             return "deed"
+        case c.Feat():
+            ruleset.attempt(play, command)
+            if command.target is not None:
+                handing.raise_alarm(play, play.reports)
+            if play.elapsed:
+                clock.skip(play, surveyor, play.elapsed)
+            return ruleset.feats[command.name].label.lower()
         case c.Wait(segments):
             if not (passed := clock.wait(play, surveyor, segments)):
                 raise BadInput("Time cannot be let pass while an attack is due.")

@@ -39,6 +39,7 @@ _COMMON = (
     Field("elevation", "Elevation (m)", "number", -1000, 1000),
     Field("torch", "Torch (m)", "number", 0, 1000),
     Field("hidden", "Hidden", "flag"),
+    Field("unnoticed", "Unnoticed", "flag"),
     Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
     Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),
     Field("routed", "Routed", "flag"),
@@ -118,11 +119,17 @@ def described(modifier: Modifier) -> str:
 
 
 def add(play: Play, surveyor: Surveyor, command: Add) -> None:
-    numbered = enumerate(command.fighters, play.scene.next_id)
-    new = [
-        replace(one, id=id, status=surveyor.ruleset.status_type(), routed=False, mind=Mind())
-        for id, one in numbered
-    ]
+    """A character who is on this map already takes his own place."""
+    there = {one.tie.character: id for id, one in play.fighters.items() if one.tie}
+    new: list[Fighter] = []
+    for one in command.fighters:
+        if one.tie and one.tie.character in there:
+            play.fighters[there[one.tie.character]] = replace(one, id=there[one.tie.character])
+            play.tell(Report("gm", f"{one.name} is brought in step with the roster"))
+            continue
+        status = one.status if one.tie else surveyor.ruleset.status_type()
+        id = play.scene.next_id + len(new)
+        new.append(replace(one, id=id, status=status, routed=False, mind=Mind()))
     for fighter in map(play.fighters.__getitem__, set_down(play, surveyor, new, command.seen_from)):
         play.tell(Report("gm", f"{fighter.name} joins the {fighter.side}", actor=fighter.id))
 

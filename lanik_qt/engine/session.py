@@ -10,7 +10,7 @@ from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.survey import MapSurvey
-from lanik_qt.model.commands import Attack, Command, Revise, Roll
+from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll
 from lanik_qt.model.events import Act, changes
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.reports import Report, StrikeId
@@ -68,7 +68,8 @@ class Session:
             attempt = _revised(self._attempts[history.cursor], command)
             name = self.game.fighters[command.strike[0]].name
             verb = "rerolls" if command.damage is None else "rules on"
-            told = [Report("gm", f"The GM {verb} {name}’s attack", "This replaces the act above.")]
+            what = "roll" if isinstance(attempt.command, Feat) else "attack"
+            told = [Report("gm", f"The GM {verb} {name}’s {what}", "This replaces the act above.")]
         attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
         before = history.game_at(attempt.cursor)
         dice = TypedDice(

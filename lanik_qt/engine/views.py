@@ -104,7 +104,9 @@ def _touches(seen: Sequence[Area] | None, shape: BaseGeometry, within: float) ->
 
 
 def _plain(fighter: Fighter) -> Fighter:
-    plain = replace(fighter, modifiers=(), temperament="disciplined", automatic=False, mind=Mind())
+    plain = replace(
+        fighter, modifiers=(), temperament="disciplined", automatic=False, mind=Mind(), tie=None
+    )
     return fighter if plain == fighter else plain
 
 

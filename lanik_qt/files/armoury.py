@@ -17,7 +17,7 @@ from lanik_qt.files.writing import write_safely
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Value
-from lanik_qt.rules.protocol import Ruleset
+from lanik_qt.rules.protocol import HouseNumber, Ruleset
 
 CREATURES = "creatures"
 MOST_ROWS = 5000
@@ -38,17 +38,22 @@ def _shipped(ruleset: str, file: str) -> dict[str, list[Row]]:
 
 
 def house_numbers(table: Any, ruleset: Ruleset) -> dict[str, float]:
-    changed = tables.keyed(table, ruleset.house, "“house”")
+    return checked_numbers(table, ruleset.house, "“house”")
+
+
+def checked_numbers(table: Any, known: Mapping[str, HouseNumber], where: str) -> dict[str, float]:
+    changed = tables.keyed(table, known, where)
     for name, value in changed.items():
-        field = ruleset.house[name].field
-        if not isinstance(value, int | float) or not ruleset.house[name].allows(value):
-            raise BadInput(f"“{name}” of “house” must be from {field.low:g} to {field.high:g}")
+        field = known[name].field
+        if not isinstance(value, int | float) or not known[name].allows(value):
+            raise BadInput(f"“{name}” of {where} must be from {field.low:g} to {field.high:g}")
     return {name: float(value) for name, value in changed.items()}
 
 
 class Armoury:
     def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset, self.names = ruleset, (*ruleset.gear, CREATURES)
+        self.ruleset, self.names = ruleset, (*ruleset.gear, CREATURES, *ruleset.tables)
+        self._kinds = {**ruleset.gear, **ruleset.tables}
         self._columns: dict[str, dict[str, Column]] = {}
         self._read()
 
@@ -59,8 +64,10 @@ class Armoury:
     def _read(self) -> None:
         """If the GM's file is unusable, ours stand alone and `fault` says why."""
         self.fault = ""
+        self._stamp: int | None = None
         try:
             with naming(self.path):
+                self._stamp = self._written()
                 self._take(read_toml(self.path) if self.path.exists() else {})
         except BadInput as error:
             self.fault = f"Your own catalogues are not in use until this is mended: {error}"
@@ -73,25 +80,27 @@ class Armoury:
             if not isinstance(listed := own.get(name, []), list) or len(listed) > MOST_ROWS:
                 raise BadInput(f"“{name}” must be a list of at most {MOST_ROWS:,} rows")
             rows[name] = listed
-        catalogues: dict[type, dict[str, Any]] = {}
-        for name, kind in self.ruleset.gear.items():
-            items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
-            items += [
-                tables.record(row, kind, f"row {n} of {name}")
-                for n, row in enumerate(rows[name], 1)
-            ]
-            catalogues[kind] = {
-                i.name: i for i in {tables.plain(i.name): i for i in items}.values()
-            }
+        catalogues = {
+            kind: self._merged(name, rows[name]) for name, kind in self.ruleset.gear.items()
+        }
+        lore = {name: self._merged(name, rows[name]) for name in self.ruleset.tables if rows[name]}
         for row in rows[CREATURES]:
             self._creature(row, catalogues)
         for name, listed in rows.items():
             if not all("name" in row for row in listed):
                 raise BadInput(f"a row of {name} has no “name”")
         self._own, self.house, self.catalogues = rows, house, catalogues
+        self._lore = lore
+
+    def _merged(self, name: str, own: list[Any]) -> dict[str, Any]:
+        kind = self._kinds[name]
+        items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
+        items += [tables.record(row, kind, f"row {n} of {name}") for n, row in enumerate(own, 1)]
+        return {i.name: i for i in {tables.plain(i.name): i for i in items}.values()}
 
     def _stock(self, name: str) -> list[Row]:
-        return _shipped(self.ruleset.name, CREATURES if name == CREATURES else "gear")[name]
+        file = "gear" if name in self.ruleset.gear else name if name == CREATURES else "tables"
+        return _shipped(self.ruleset.name, file)[name]
 
     def _creature(self, row: Any, catalogues: tables.Catalogues) -> Fighter:
         placed = row | {"side": "none", "at": [0, 0]} if isinstance(row, dict) else row
@@ -113,7 +122,12 @@ class Armoury:
         return listed and name is not None and not self.is_own(name, gear.name)
 
     def gear(self, name: str) -> Mapping[str, Any]:
-        return self.catalogues[self.ruleset.gear[name]]
+        """Or the rows of a table."""
+        if name in self.ruleset.gear:
+            return self.catalogues[self.ruleset.gear[name]]
+        if name not in self._lore:
+            self._lore[name] = self._merged(name, [])
+        return self._lore[name]
 
     def creatures(self) -> list[Fighter]:
         return [self._creature(row, self.catalogues) for row in self.rows(CREATURES).values()]
@@ -124,7 +138,7 @@ class Armoury:
         return self._columns[name]
 
     def _find_columns(self, name: str) -> dict[str, Column]:
-        fields = tables.fields_of(self.ruleset.gear.get(name, self.ruleset.sheet_type))
+        fields = tables.fields_of(self._kinds.get(name, self.ruleset.sheet_type))
         if name == CREATURES:
             fields = {key: tables.fields_of(FighterEntry)[key] for key in _OF_A_CREATURE} | fields
         found = {}
@@ -145,7 +159,7 @@ class Armoury:
 
     def cells(self, name: str, row: Row) -> Cells:
         if name != CREATURES:
-            gear: object = tables.record(row, self.ruleset.gear[name], name)
+            gear: object = tables.record(row, self._kinds[name], name)
             return {key: value_of(gear, key) for key in self.columns(name)}
         one = self._creature(row, self.catalogues)
         return {
@@ -195,6 +209,14 @@ class Armoury:
     def keep_house(self, numbers: Mapping[str, float]) -> None:
         self._reread()
         self._write({"house": dict(numbers)})
+
+    def refresh(self) -> None:
+        """Takes in what another window has changed."""
+        if self._stamp != self._written():
+            self._read()
+
+    def _written(self) -> int | None:
+        return self.path.stat().st_mtime_ns if self.path.exists() else None
 
     def _reread(self) -> None:
         """Another window may have changed the file. One that cannot be read is never replaced."""

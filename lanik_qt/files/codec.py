@@ -12,7 +12,7 @@ from lanik_qt.model.state import Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
-FORMAT = 3  # earlier formats lack some fields and events, and are read as they are
+FORMAT = 4  # earlier formats lack some fields and events, and are read as they are
 
 
 class _Heading(msgspec.Struct):

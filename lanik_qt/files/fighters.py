@@ -41,6 +41,7 @@ class FighterEntry(Struct, frozen=True, omit_defaults=True):
     temperament: Temperament = "disciplined"
     automatic: bool = False
     routed: bool = False
+    unnoticed: bool = False
 
 
 def read_fighter(

@@ -1,4 +1,4 @@
-"""Map pictures. They are kept as they came, and decoded only to be drawn."""
+"""Portraits, and map pictures, which are kept as they came and decoded only to be drawn."""
 
 import hashlib
 import io
@@ -8,13 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lanik_qt.files.reading import read_bytes
+from lanik_qt.files.reading import naming, read_bytes
 from lanik_qt.model.errors import BadInput
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_PIXELS = 170_000_000
+PORTRAIT = 256  # pixels across
 
 
 def picture_key(data: bytes) -> str:
@@ -55,3 +56,28 @@ def load_upright(image: "Image") -> None:
     damaged = (AttributeError, SyntaxError, TypeError, ValueError, struct.error)
     with suppress(*damaged), warnings.catch_warnings(action="ignore"):
         ImageOps.exif_transpose(image, in_place=True)
+
+
+def open_portrait(data: bytes, widest: float = 4 * PORTRAIT) -> "Image":
+    image = open_picture(data)
+    if max(image.size) > widest:
+        raise BadInput(f"its portrait is more than {widest} pixels across")
+    image.draft("RGB", (2 * PORTRAIT, 2 * PORTRAIT))
+    try:
+        load_upright(image)
+    except (OSError, ValueError, SyntaxError):
+        raise BadInput("its picture is damaged") from None
+    return image
+
+
+def read_portrait(path: Path) -> bytes:
+    """A small square, without what the camera noted. In a tall picture the face is high up."""
+    from PIL import Image, ImageOps
+
+    with naming(path):
+        image = open_portrait(read_bytes(path), MOST_PIXELS).convert("RGBA")
+    size, out = (PORTRAIT, PORTRAIT), io.BytesIO()
+    square = ImageOps.fit(image, size, Image.Resampling.LANCZOS, centering=(0.5, 0.2))
+    flat = Image.alpha_composite(Image.new("RGBA", size, "#d9d4c7"), square)
+    flat.convert("RGB").save(out, "JPEG", quality=82)
+    return out.getvalue()

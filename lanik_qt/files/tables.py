@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
+import msgspec
 from msgspec import inspect as types
 
 from lanik_qt.model.errors import BadInput, nearest
@@ -23,13 +24,13 @@ def plain(word: str) -> str:
     return re.sub("|".join(_SPELLINGS), lambda found: _SPELLINGS[found[0]], word)
 
 
-@cache
-def _info(kind: type) -> types.Type:
-    return types.type_info(kind)
-
-
 def fields_of(kind: type) -> dict[str, types.Field]:
-    info = _info(kind)
+    return _fields(kind)
+
+
+@cache
+def _fields(kind: type) -> dict[str, types.Field]:
+    info = types.type_info(kind)
     assert isinstance(info, types.StructType)
     return {field.name: field for field in info.fields}
 
@@ -86,6 +87,8 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
             if not isinstance(value, list) or len(value) < (kind.min_length or 0):
                 least = f" of at least {kind.min_length}" if kind.min_length else ""
                 raise BadInput(f"{where} must be a list{least}, not {_shown(value)}")
+            if len(value) > (kind.max_length or math.inf):
+                raise BadInput(f"{where} has more than {kind.max_length} items")
             return tuple(
                 checked(item, kind.item_type, f"item {n} in {where}", catalogues)
                 for n, item in enumerate(value, 1)
@@ -98,6 +101,13 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
             if len(value) > (kind.max_length or math.inf):
                 raise BadInput(f"{where} is longer than {kind.max_length} characters")
             return value.strip()
+        case types.BytesType():
+            try:
+                return msgspec.convert(
+                    value, Annotated[bytes, msgspec.Meta(max_length=kind.max_length)]
+                )
+            except msgspec.ValidationError as error:
+                raise BadInput(f"{where} is damaged: {error}") from None
         case types.BoolType() if not isinstance(value, bool):
             raise BadInput(f"{where} must be true or false, not {_shown(value)}")
     return value

@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.model.board import Board, Floor, TerrainClass
-from lanik_qt.model.facts import Footing
+from lanik_qt.model.facts import Footing, Surface, Tread
 from lanik_qt.model.plane import Path, Point, Segment, across, bearing, between
 
 _CLASSES: tuple[TerrainClass, ...] = get_args(TerrainClass)
@@ -80,6 +80,18 @@ class Land:
             else:
                 return Footing(_CLASSES[max(0, _CLASSES.index(floor.terrain) - road)])
         return Footing(depth=math.inf) if self._board.ground == "water" and not road else FIRM
+
+    def surface(self, point: Point) -> Surface:
+        top = next(self._layers(point), None)
+        return Surface(top.ground, top.road) if top else Surface(self._board.ground)
+
+    def profile(self, a: Point, b: Point) -> list[Tread]:
+        parts = ((a, b),) if a == b or (self.firm and self.level) else self._split(a, b)
+        return [
+            Tread(math.dist(a, start), math.dist(a, end), self.height(at), self.footing(at))
+            for start, end in parts
+            for at in (between(start, end),)
+        ]
 
     @cached_property
     def _edges(self) -> BaseGeometry:

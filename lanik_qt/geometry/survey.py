@@ -29,6 +29,8 @@ from lanik_qt.model.facts import (
     Lane,
     Line,
     Shelter,
+    Surface,
+    Tread,
     WallSpot,
 )
 from lanik_qt.model.plane import SLACK, Path, Point, Segment, across, ahead, bearing, cut_at, toward
@@ -174,7 +176,9 @@ class MapSurvey:
         return self.ground(self.bodies[actor], (target,)).lane(self.bodies[target])
 
     def in_view(self, actor: int, target: int) -> bool:
-        a, b = self.bodies[actor], self.bodies[target]
+        return self._in_view(self.bodies[actor], self.bodies[target])
+
+    def _in_view(self, a: Body, b: Body) -> bool:
         highest = max(a.elevation + a.height, b.elevation + b.height)
         return not all(
             self._barriers.screen(a.at, point, highest)
@@ -247,6 +251,26 @@ class MapSurvey:
 
     def stretches(self, path: Path) -> list[tuple[float, Footing]]:
         return self.terrain.land.stretches(path)
+
+    def surface(self, point: Point) -> Surface:
+        return self.terrain.land.surface(point)
+
+    def profile(self, a: Point, b: Point) -> list[Tread]:
+        return self.terrain.land.profile(a, b)
+
+    def hurdles(self, a: Point, b: Point) -> list[tuple[float, float]]:
+        walls = (piece for piece in self._barriers.near(a, b) if piece.kind != "ledge")
+        met = ((cast(a, bearing(a, b), [piece]), piece.top) for piece in walls)
+        return sorted(hurdle for hurdle in met if math.isfinite(hurdle[0]))
+
+    def cover_at(self, watcher: int, id: int, place: Point) -> float | None:
+        one, other = self.bodies[watcher], self.bodies[id]
+        other = replace(other, at=place, elevation=self.height(place))
+        if not self._in_view(one, other):
+            return None
+        eye = one.posture_height * self._house["eye_height"]
+        found = cover(one, eye, other, (id,), self._barriers, self.crowd)
+        return None if found.solid >= 1 - 1e-6 else found.solid + found.soft
 
     def lit(self, point: Point) -> bool:
         lights = self.terrain.vision.lights

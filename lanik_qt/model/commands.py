@@ -41,6 +41,17 @@ class Perform(Struct, frozen=True):
     item: int | None = None  # the dropped thing that it concerns
 
 
+class Feat(Struct, frozen=True):
+    """A trial of the physical world, which the ruleset names and sets the terms of."""
+
+    ids: tuple[int, ...]
+    name: str
+    terms: dict[str, Value | Struct] = {}  # a row of a catalogue comes whole
+    way: Path = ()  # from him to where the GM points
+    target: int | None = None  # who is there
+    forced: bool = False
+
+
 class ResolveSegment(Struct, frozen=True):
     everyone: bool = False  # is played by the app for it
 
@@ -196,7 +207,7 @@ class Revise(Struct, frozen=True):
 
 
 Command = (
-    Attack | Batter | CallFor | Perform | ResolveSegment | Wait
+    Attack | Batter | CallFor | Perform | Feat | ResolveSegment | Wait
     | HandOver | Send | FollowPlan
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance

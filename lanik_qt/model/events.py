@@ -18,6 +18,7 @@ from lanik_qt.model.state import (
     Override,
     Patch,
     Segments,
+    Sheet,
     Site,
     Status,
     Wind,
@@ -51,6 +52,11 @@ class Wounded(_Event, frozen=True):
 class Marked(_Event, frozen=True):
     id: int
     status: Status
+
+
+class Written(_Event, frozen=True):
+    id: int
+    sheet: Sheet
 
 
 class Minded(_Event, frozen=True):
@@ -145,14 +151,14 @@ class Visited(_Event, frozen=True):
 
 
 # Apart from `id`, these events' fields are named after the fields that they set.
-_OF_A_FIGHTER = (Moved, Wounded, Marked, Minded)
+_OF_A_FIGHTER = (Moved, Wounded, Marked, Written, Minded)
 _OF_THE_GAME = (
     Began, Swung, Weather, Overridden, Paired, Housed,
     Opted, Allied, Littered, Dented, Laid, Rolled, Fogged, Lulled,
 )  # fmt: skip
 
 Event = (
-    Placed | Removed | Moved | Wounded | Marked | Minded
+    Placed | Removed | Moved | Wounded | Marked | Written | Minded
     | Began | Swung | Weather | Overridden | Paired | Housed
     | Opted | Allied | Littered | Dented | Laid | Rolled | Fogged | Lulled
     | Explored | Rebuilt | Redrawn | Founded | Razed | Visited
@@ -253,6 +259,7 @@ def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
         facing=before.facing,
         wounds=before.wounds,
         status=before.status,
+        sheet=before.sheet,
         mind=before.mind,
     ):
         yield Placed(after)
@@ -263,5 +270,7 @@ def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
         yield Wounded(after.id, after.wounds)
     if before.status != after.status:
         yield Marked(after.id, after.status)
+    if before.sheet != after.sheet:
+        yield Written(after.id, after.sheet)
     if before.mind != after.mind:
         yield Minded(after.id, after.mind)

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lanik_qt.model.board import Board, Dent, Template, TerrainClass, Wall
+from lanik_qt.model.board import Board, Dent, Ground, Template, TerrainClass, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
 
 ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
@@ -15,6 +15,20 @@ ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
 class Footing(Struct, frozen=True):
     terrain: TerrainClass = "light"
     depth: float = 0.0  # of water
+
+
+class Surface(Struct, frozen=True):
+    ground: Ground
+    road: bool = False
+
+
+class Tread(Struct, frozen=True):
+    """A stretch of a straight line that is all of one height and footing."""
+
+    start: float  # metres along it
+    end: float
+    height: float
+    footing: Footing
 
 
 class Body(Struct, frozen=True):
@@ -210,6 +224,17 @@ class Survey(Hashable, Protocol):
 
     def stretches(self, path: Path) -> list[tuple[float, Footing]]:
         """The path in lengths of one footing each."""
+
+    def surface(self, point: Point) -> Surface: ...
+
+    def profile(self, a: Point, b: Point) -> list[Tread]:
+        """The land along a straight line."""
+
+    def hurdles(self, a: Point, b: Point) -> list[tuple[float, float]]:
+        """How far along it each wall stands, and the height of its top. The nearest comes first."""
+
+    def cover_at(self, watcher: int, id: int, place: Point) -> float | None:
+        """The share of him that would be hidden there; None if all is behind something solid."""
 
     def lit(self, point: Point) -> bool:
         """Whether a lamp shines there."""

@@ -59,6 +59,12 @@ class Report(Struct, frozen=True, omit_defaults=True):
     at: Point | None = None  # where it struck, if not on a fighter
     roll: int | None = None  # of an attack; its first two scores are the actor’s and the target’s
     way: Path = ()  # that the actor took
+    check: bool = False  # the roll does no damage
+
+    @property
+    def attack(self) -> bool:
+        """Feats number their dice below 0."""
+        return self.strike is not None and self.strike[1] >= 0
 
 
 def ways_taken(reports: Iterable[Report]) -> dict[int, Path]:

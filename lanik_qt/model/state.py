@@ -29,6 +29,7 @@ Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
 Torch = Annotated[float, Meta(ge=0, le=1000)]
+Portrait = Annotated[bytes, Meta(max_length=200_000)]  # a small JPEG
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
@@ -87,6 +88,14 @@ class Mind(Struct, frozen=True, omit_defaults=True):
     played: bool = False
 
 
+class Tie(Struct, frozen=True, array_like=True):
+    """Which character of the roster a fighter is, and fingerprints of what he set out with."""
+
+    character: Name
+    gear: int
+    harm: int
+
+
 class Fighter(Struct, frozen=True, omit_defaults=True):
     id: int
     name: Name
@@ -108,6 +117,13 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     automatic: bool = False
     routed: bool = False
     mind: Mind = Mind()
+    unnoticed: bool = False  # by his enemies, as he has crept up; the players still see him
+    portrait: Portrait = b""
+    tie: Tie | None = None
+
+    @property
+    def lurks(self) -> bool:
+        return self.hidden or self.unnoticed
 
     @property
     def aloft(self) -> bool:

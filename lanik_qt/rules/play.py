@@ -28,6 +28,7 @@ class Play:
         self.height = height  # of the land
         self.rulings = rulings  # damage that the GM has set, in place of the dice
         self.reports: list[Report] = []
+        self.elapsed = 0  # segments that a feat has let pass
         self.reading: object = None  # the ruleset's own, of a snapshot
 
     @property

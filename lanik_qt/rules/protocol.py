@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from lanik_qt.model.commands import Attack, Batter, Perform
+from lanik_qt.model.commands import Attack, Batter, Feat, Perform
 from lanik_qt.model.facts import Body, Cover, Footing, Survey
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path
@@ -65,6 +65,34 @@ class Odds(Struct, frozen=True):
     why: str = ""  # it is not exact
 
 
+class Outlook(Struct, frozen=True):
+    """What the card says of an attack or a feat before it is made."""
+
+    title: str
+    figure: str = ""  # in large type
+    lines: tuple[str, ...] = ()  # up to three, beside it
+    scores: tuple[Score, ...] = ()
+    notes: tuple[str, ...] = ()
+    reason: str | None = None  # why it cannot be done
+    advice: str | None = None  # why it takes the GM's leave
+    marks: tuple[Mark, ...] = ()
+    style: str = ""
+    kind: str = ""
+    choices: tuple[Choice, ...] = ()
+    cover: Cover | None = None
+
+
+class FeatForm(Struct, frozen=True):
+    """What the window asks for a feat."""
+
+    label: str
+    about: str
+    terms: tuple[tuple[Field, Value], ...]  # each with what it starts as
+    # Straight at a place, at a place or an enemy, or by the way that he would walk.
+    aim: Literal["line", "target", "way"] | None = None
+    verb: str = ""  # on its button, if it is not aimed
+
+
 class Assessment(Struct, frozen=True):
     """An attack, explained before any die is rolled."""
 
@@ -92,6 +120,18 @@ class Assessment(Struct, frozen=True):
     @property
     def allowed(self) -> bool:
         return self.reason is None and self.advice is None
+
+    @property
+    def outlook(self) -> Outlook:
+        harm = f"Damage {self.damage_roll} · {1 - self.damage.get(0, 0):.0%} {self.purpose}"
+        return Outlook(
+            self.title,
+            f"{self.chance:.0%}",
+            (f"Needs {self.needed} or less", self.test, harm),
+            tuple(self.scores.values()),
+            *(self.notes, self.reason, self.advice, self.marks),
+            *(self.style, self.kind, self.choices, self.cover),
+        )
 
     @property
     def kinds(self) -> list[str]:
@@ -145,6 +185,8 @@ class Judge(Protocol):
         """Those that his gear allows, the most natural first."""
 
     def assess(self, attack: Attack | Batter) -> Assessment: ...
+
+    def foresee(self, feat: Feat) -> Outlook: ...
 
     def duel(self, a: int, b: int, most_states: int) -> Odds | str:
         """Exact odds for the only two fighters, who are in reach; or else why there are none."""
@@ -206,6 +248,9 @@ class Ruleset(Protocol):
         """Those with a key of their own: each one's name, label and key."""
 
     @property
+    def feats(self) -> Mapping[str, FeatForm]: ...
+
+    @property
     def picking_up(self) -> str:
         """The deed that a click on a dropped thing means."""
 
@@ -220,6 +265,10 @@ class Ruleset(Protocol):
         """Each catalogue's name, and the type of its rows."""
 
     @property
+    def tables(self) -> Mapping[str, type]:
+        """The same for those that no sheet names, which are read only when they are wanted."""
+
+    @property
     def units(self) -> Mapping[str, str]:
         """Of those columns of the catalogues that have one."""
 
@@ -229,6 +278,9 @@ class Ruleset(Protocol):
 
     @property
     def house(self) -> Mapping[str, HouseNumber]: ...
+
+    def distance(self, far: float) -> str:
+        """As the ruler gives it."""
 
     def body(self, fighter: Fighter, house: House) -> Body: ...
 
@@ -257,6 +309,8 @@ class Ruleset(Protocol):
     def batter(self, play: Play, batter: Batter) -> None: ...
 
     def perform(self, play: Play, order: Perform) -> None: ...
+
+    def attempt(self, play: Play, feat: Feat) -> None: ...
 
     def move(self, play: Play, paths: Mapping[int, Path]) -> None: ...
 

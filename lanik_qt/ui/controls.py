@@ -80,6 +80,7 @@ class Controls(QObject):
         table, desk, orders = self._table, self._desk, self._orders
         action(menu, "Resolve the segment", "Space", orders.resolve)
         action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(Wait(10)))
+        action(menu, "Let time pass…", "Shift+T", lambda: table.world.take_up("time"))
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
         action(menu, "Other action", "A", orders.next_action)
@@ -120,6 +121,7 @@ class Controls(QObject):
         for deed, (label, keys) in ruleset.deeds.items():
             action(menu, label, keys, partial(orders.perform, deed)).setAutoRepeat(False)
         action(menu, "All deeds and modifiers", "M", lambda: table.tabs.turn_to("Act"))
+        action(menu, "Feats and hazards", "Y", lambda: table.tabs.turn_to("World"))
 
     def _view_menu(self, menu: QMenu) -> None:
         table, view = self._table, self._table.view
@@ -157,7 +159,10 @@ class Controls(QObject):
             bar.addActions(group)
             bar.addSeparator()
         shapes = [self._tools[tool] for tool in self._table.templates.values()]
-        for each in (files[0], *(each for group in named for each in group if each not in shapes)):
+        for each in (
+            files[0],
+            *(each for group in named for each in group if each not in shapes),
+        ):
             tool = bar.widgetForAction(each)
             assert isinstance(tool, QToolButton)
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -212,7 +217,8 @@ class Controls(QObject):
     def _catalogues(self) -> None:
         from lanik_qt.ui.panels.catalogues import CatalogueDialog
 
-        (self._table.findChild(CatalogueDialog) or CatalogueDialog(self._desk, self._table)).show()
+        desk, shown = self._desk, self._table.findChild(CatalogueDialog)
+        (shown or CatalogueDialog(desk.armoury, desk.stocked.emit, self._table)).show()
 
     def _house_numbers(self) -> None:
         from lanik_qt.ui.panels.house import HouseDialog

@@ -9,7 +9,7 @@ from PySide6 import QtCore, QtWidgets
 
 from lanik_qt import __version__
 from lanik_qt.files import recents
-from lanik_qt.files.opening import SUFFIXES
+from lanik_qt.files.opening import CHARACTER, SUFFIXES
 from lanik_qt.model.errors import BadInput
 
 _ABOUT = f"""Lanik: the tactical table, version {__version__}
@@ -36,6 +36,20 @@ def may_discard(parent: QtWidgets.QWidget, question: str) -> bool:
     return box.exec() == buttons.Discard
 
 
+def ask(parent: QtWidgets.QWidget, title: str, question: str, *answers: str) -> str:
+    """Closing it gives the last answer."""
+    box = QtWidgets.QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(QtCore.Qt.TextFormat.PlainText)
+    box.setText(question)
+    buttons = [box.addButton(answer, box.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    clicked = box.clickedButton()
+    return clicked.text() if clicked else answers[-1]
+
+
 def _folder() -> Path:
     paths = QtCore.QStandardPaths
     documents = Path(paths.writableLocation(paths.StandardLocation.DocumentsLocation))
@@ -44,7 +58,9 @@ def _folder() -> Path:
 
 
 def file_to_open(
-    parent: QtWidgets.QWidget, kind: str = "Games and maps", suffixes: tuple[str, ...] = SUFFIXES
+    parent: QtWidgets.QWidget,
+    kind: str = "Games, maps and characters",
+    suffixes: tuple[str, ...] = (*SUFFIXES, CHARACTER),
 ) -> Path | None:
     kinds = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
     name = QtWidgets.QFileDialog.getOpenFileName(parent, "Open", str(_folder()), kinds)[0]

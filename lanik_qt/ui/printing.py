@@ -30,6 +30,22 @@ PAPERS = {
 }
 
 
+class Pdf:
+    def __init__(self, title: str, paper: Paper, *, upright: bool = True) -> None:
+        self._buffer = QBuffer()
+        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        self.writer, ways = QPdfWriter(self._buffer), QPageLayout.Orientation
+        self.writer.setTitle(title)
+        self.writer.setCreator("Lanik")
+        way = ways.Portrait if upright else ways.Landscape
+        self.writer.setPageLayout(QPageLayout(QPageSize(paper.size), way, QMarginsF()))
+
+    def finished(self) -> bytes:
+        # Qt 6.8.0 leaves the first dictionary unclosed. The mend keeps every offset.
+        data = bytes(self._buffer.data().data())
+        return data.replace(b"/False\n2\nendobj", b"/False>>\nendobj", 1)
+
+
 def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
     """Each sheet holds whole squares, so that the cuts run along the grid. Gives the count too."""
     board, page = scene.game.board, QPageSize(paper.size).size(QPageSize.Unit.Millimeter)
@@ -58,17 +74,8 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
         ).intersected(area)
         for row, column in product(range(rows), range(columns))
     }
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer, way = QPdfWriter(buffer), QPageLayout.Orientation
-    writer.setTitle(title)
-    writer.setCreator("Lanik")
-    writer.setPageLayout(
-        QPageLayout(
-            QPageSize(paper.size), way.Portrait if sheet == page else way.Landscape, QMarginsF()
-        )
-    )
-    scene.backdrop.grid_ink = PRINTED_GRID
+    pdf = Pdf(title, paper, upright=sheet == page)
+    writer, scene.backdrop.grid_ink = pdf.writer, PRINTED_GRID
     with QPainter(writer) as painter:
         painter.scale(*[writer.resolution() / 25.4] * 2)
         painter.translate(_MARGIN, _MARGIN + _CAPTION)
@@ -82,9 +89,7 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
             _caption(painter, f"Row {row}, column {column} · {title}")
-    # Qt 6.8.0 leaves the first dictionary unclosed. The mend keeps every offset.
-    mended = bytes(buffer.data().data()).replace(b"/False\n2\nendobj", b"/False>>\nendobj", 1)
-    return mended, len(tiles)
+    return pdf.finished(), len(tiles)
 
 
 def _place(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> QRectF:

@@ -105,7 +105,7 @@ def _roll_call(
     session: Session, known: Game, told: list[Chapter], *, public: bool
 ) -> Iterator[str]:
     blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
-    for report in (r for chapter in told for r in chapter.reports if r.strike):
+    for report in (r for chapter in told for r in chapter.reports if r.attack):
         blows[report.actor] += 1
         hits[report.actor] += bool(report.damage)
         dealt[report.actor] += report.damage

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from lanik_qt.ui.panels.palette import Palette
     from lanik_qt.ui.screen.display import Display
     from lanik_qt.ui.screen.panel import ScreenPanel
+    from lanik_qt.ui.world.panel import WorldPanel
 
 
 class Table(QWidget):
@@ -61,6 +62,7 @@ class Table(QWidget):
             {
                 "Log": lambda: self.log,
                 "Act": lambda: self.deeds,
+                "World": lambda: self.world,
                 "Fighter": lambda: self.inspector,
                 "Add": lambda: self.ready,
                 "Map": lambda: self.editor,
@@ -93,6 +95,12 @@ class Table(QWidget):
         from lanik_qt.ui.panels.deeds import DeedPanel
 
         return DeedPanel(self.desk)
+
+    @cached_property
+    def world(self) -> "WorldPanel":
+        from lanik_qt.ui.world.panel import WorldPanel
+
+        return WorldPanel(self)
 
     @cached_property
     def inspector(self) -> "Inspector":
@@ -193,7 +201,7 @@ class Table(QWidget):
 
     def _tab_changed(self) -> None:
         was_editing = self.scene.editing
-        self.turn.setVisible(self.tabs.current not in ("Map", "Table"))
+        self.turn.setVisible(self.tabs.current not in ("Map", "Table", "World"))
         self.scene.set_editing(self.editing)
         if self.editing:
             self.planner.stop()
@@ -206,3 +214,5 @@ class Table(QWidget):
             "players" in vars(self) and self.view.tool in self.players.tools.values()
         ):
             self.use(self.play)
+        if "world" in vars(self):
+            self.world.follow_tab()

@@ -107,12 +107,15 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#title {{ font-size: 28px; font-weight: bold; }}
         QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
+        QLabel#fault {{ color: {t.bad}; }}
+        QTabWidget#pages > QTabBar::tab {{ padding: 8px 16px; font-size: 14px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
-        QTabBar::tab {{ padding: 7px 7px; border: 0; color: {t.muted};
+        QTabBar::tab {{ padding: 7px 5px; border: 0; color: {t.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
-        QTableView, QListWidget {{ border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}
+        QTableView, QTreeView, QListWidget, QPlainTextEdit {{
+             border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}
         QScrollArea {{ border: 0; }}
         QScrollBar:vertical {{ width: 9px; background: transparent; }}
         QScrollBar:horizontal {{ height: 9px; background: transparent; }}

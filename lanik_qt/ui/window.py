@@ -3,10 +3,11 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -14,7 +15,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.files import autosave, recents, saves
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
-from lanik_qt.files.opening import blank_game, open_file
+from lanik_qt.files.opening import blank_game, is_character, open_file
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs
@@ -27,6 +28,7 @@ from lanik_qt.ui.table import Table
 from lanik_qt.ui.waiting import waited_for
 
 if TYPE_CHECKING:
+    from lanik_qt.ui.characters.window import CharactersWindow
     from lanik_qt.ui.screen.display import Display
 
 
@@ -47,12 +49,14 @@ class Window(QMainWindow):
         self.gallery.journal_chosen.connect(self.resume)
         self.gallery.browse.connect(self._browse)
         self.gallery.blank.connect(self._blank)
+        self.gallery.characters.connect(self.show_characters)
         self.gallery.back.connect(self._show_table)
 
         menu = self.menuBar().addMenu("&File")
         gallery = action(menu, "Gallery", "Ctrl+G", self.show_gallery, "gallery")
         action(menu, "Empty map", "Ctrl+N", self._blank)
         browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
+        characters = action(menu, "Characters", "Ctrl+K", self.show_characters, "characters")
         menu.addSeparator()
         self._writes = [
             action(menu, "Save", "Ctrl+S", self._save, "save"),
@@ -75,7 +79,7 @@ class Window(QMainWindow):
                 lambda: self._export("PDF", ".pdf", "letter"),
             ),
         ]
-        self._on_toolbar = [gallery, browse, self._writes[0]]
+        self._on_toolbar = [gallery, browse, self._writes[0], characters]
         menu.addSeparator()
         action(menu, "Quit", "Ctrl+Q", self.close)
         self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
@@ -98,13 +102,29 @@ class Window(QMainWindow):
             self._take(opened, file)
         elif not (interrupted and self.resume(interrupted[0].journal)):
             self.show_gallery()
-        if interrupted and self.table:
+        if file and not opened:  # a character
+            QTimer.singleShot(0, self, lambda: self.open(file))
+        elif interrupted and self.table:
             where = "is in the gallery" if file else "is back as you left it"
             self.notice.say(f"Lanik stopped during “{interrupted[0].title}”. That game {where}.")
 
+    @cached_property
+    def characters(self) -> "CharactersWindow":
+        from lanik_qt.ui.characters.window import CharactersWindow
+
+        return CharactersWindow(lambda: self.table, self._show_table)
+
+    def show_characters(self) -> None:
+        self.characters.show()
+        self.characters.raise_()
+        self.characters.activateWindow()
+
     def open(self, path: Path) -> None:
         with self._reporting():
-            if opened := waited_for(self, path.name, lambda: open_file(path)):
+            if is_character(path):
+                if self.characters.post.take_in([path], self):
+                    self.show_characters()
+            elif opened := waited_for(self, path.name, lambda: open_file(path)):
                 self._take(opened, path)
 
     def resume(self, journal: Path) -> bool:
@@ -180,6 +200,9 @@ class Window(QMainWindow):
         finish_typing()
         if table := self.table:
             table.planner.stop()
+            sites = table.desk.game.sites.values()
+            if any(one.tie for site in sites for one in site.fighters.values()):
+                self.characters.muster.before_leaving(self)
             journal = table.desk.journal
             kept = (
                 journal.path.with_suffix(".png") if journal.path and table.desk.modified else None
@@ -286,9 +309,23 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()))
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        screen = self.mapToGlobal(event.position().toPoint())
         # Not within the drop itself, which holds up the program that it came from.
-        QTimer.singleShot(0, self, lambda: self._take_drop(path))
+        if party := list(filter(is_character, paths)):
+            QTimer.singleShot(0, self, lambda: self._take_party(party, screen))
+        else:
+            QTimer.singleShot(0, self, lambda: self._take_drop(paths[0]))
+
+    def _take_party(self, paths: list[Path], screen: QPoint) -> None:
+        table = self.table
+        pointer = table.view.pointer_at(screen) if table and table.isVisible() else None
+        with self._reporting():
+            ids = self.characters.post.take_in(paths, self)
+            if ids and pointer:
+                self.characters.muster.put_on_map(ids, self, pointer.at)
+            elif ids:
+                self.show_characters()
 
     def _take_drop(self, path: Path) -> None:
         """With the Map tab open, a map joins this game."""
@@ -308,4 +345,6 @@ class Window(QMainWindow):
             if self._display:
                 self._display.close()
             self.table = None
+            if "characters" in vars(self):
+                self.characters.close()
             self._retitle()

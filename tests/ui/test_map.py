@@ -87,7 +87,7 @@ def test_a_door_opens_with_a_click(gm):
 def test_the_ruler(gm):
     gm.key("R")
     gm.drag("Guard 1", "Orc 3")
-    assert gm.tags("tool") == ["2.76 m"]  # the hypotenuse of 1.9 and 2
+    assert gm.tags("tool") == ["2.76 m · range class short"]  # the hypotenuse of 1.9 and 2
 
 
 def test_zoom_holds_the_point_under_the_mouse_and_tokens_stay_true_to_size(gm):

@@ -28,7 +28,7 @@ class Band:
     def _sees(self, other: Body, survey: MapSurvey) -> bool:
         if any(survey.bodies[id].side == self.side for id in survey.contacts.get(other.id, ())):
             return True
-        if self.play.fighters[other.id].hidden:
+        if self.play.fighters[other.id].lurks:
             return False
         lit = self.play.scene.light != "dark" or survey.lit(other.at)
         watchers = [body for body in self._own if lit or body.dark_sight]

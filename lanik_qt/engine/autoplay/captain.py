@@ -126,17 +126,17 @@ def _look_about(band: Band, march: March, body: Body) -> None:
 
 def _lurks(band: Band, id: int) -> bool:
     fighter = band.game.fighters[id]
-    return fighter.hidden and not band.restless
+    return fighter.lurks and not band.restless
 
 
 def _has_a_mark(band: Band, id: int) -> bool:
     """The GM has set him against someone, or he is to spring an ambush."""
-    return any(actor == id for actor, _ in band.game.pairings) or band.game.fighters[id].hidden
+    return any(actor == id for actor, _ in band.game.pairings) or band.game.fighters[id].lurks
 
 
 def _keeps_ranks(band: Band, id: int) -> bool:
     fighter = band.game.fighters[id]
-    steady = fighter.temperament in ("disciplined", "cautious") and not fighter.hidden
+    steady = fighter.temperament in ("disciplined", "cautious") and not fighter.lurks
     return band.bodies[id].forms_line and steady and not band.counsel.shoots(id)
 
 

@@ -25,15 +25,21 @@ def _states(fighter: Fighter, house: House) -> Iterator[str]:
     if hurt and (sheet.machine or hurt in ("dead", "destroyed")):
         yield "wrecked" if sheet.machine else hurt
         return
+    ills = sheet.ills
     for state, holds in (
         (hurt, hurt),
         ("knocked out", sheet.knocked_out),
         ("bleeding", hurt and bleeds(fighter, house)),
+        ("choking", ills.choking),
+        ("holding his breath", any(clock == "breath" for clock, _ in standing.clocks.others)),
+        ("poisoned", ills.venom),
         ("surrendered", sheet.surrendered),
         ("asleep", sheet.asleep),
         ("stunned", sheet.stunned),
         ("surprised", sheet.surprised),
         ("immobilised" if immobilised(fighter) else f"held {standing.grip}", standing.grips),
+        ("on his way", sheet.busy),
+        ("unnoticed", fighter.unnoticed),
         ("fleeing", standing.fleeing),
         ("waiting", standing.holding),
         ("flying", flight(fighter) != "none"),
@@ -43,6 +49,10 @@ def _states(fighter: Fighter, house: House) -> Iterator[str]:
         ("under water", sheet.under_water),
         ("unsteady", standing.unsteady),
         ("no ammunition", sheet.shoots and sheet.weapon.ammunition == 0),
+        ("sick", ills.sickness),
+        ("parched", ills.thirst),
+        ("starving", ills.hunger),
+        ("frostbitten", ills.frostbite),
     ):
         if state and holds:
             yield state

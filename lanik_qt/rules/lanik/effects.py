@@ -5,26 +5,17 @@ from collections.abc import Iterable
 
 from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS, Fighter
+from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.gear import ON_FOOT
-from lanik_qt.rules.lanik.health import (
-    bleeds,
-    flight,
-    immobilised,
-    injury,
-    is_out,
-    share_lost,
-)
+from lanik_qt.rules.lanik.health import flight, immobilised, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of
 from lanik_qt.rules.lanik.switch import WORDS, make_switch, settle
 from lanik_qt.rules.play import Play
-
-# A fall from higher than this, in metres, is no worse.
-_HIGHEST_FALL = 100
 
 
 def take_effects(play: Play, battle: Battle, ids: Iterable[int], *, switches: bool) -> None:
@@ -83,24 +74,17 @@ def _wound_mount(play: Play, id: int, damage: int) -> None:
 
 
 def fall(play: Play, id: int) -> None:
-    """Out of the air, which costs d4 for each metre, or else out of the saddle."""
+    """Out of the air, or else out of the saddle."""
     before = play.fighters[id]
-    flew = flight(before) != "none"
-    dice = (
-        min(_HIGHEST_FALL, max(1, tables.rounded_down(before.elevation - before.ground)))
-        if flew
-        else 1
-    )
-    sides = tables.FALLING_DIE if flew else int(play.house["unhorsed_die"])
-    prompt = f"Damage to {before.name} from the fall"
-    damage = sum(play.dice.roll(Throw((id, -5), f"fall {n}", sides, prompt)) for n in range(dice))
-    wounds, height = (
-        min(MOST_WOUNDS, before.wounds + damage),
-        before.ground if flew else before.elevation,
-    )
-    play.change(id, posture="lying", wounds=wounds, elevation=height)
-    text = f"{before.name} {'falls to the ground' if flew else 'is thrown'}, and takes {damage}"
-    play.tell(Report("hit", text, f"{dice}d{sides}.", target=id))
+    if flight(before) != "none":
+        landing = landing_at(play.measure(play.game), before.at)
+        Drop(max(1, before.elevation - before.ground), landing, play.house).hurt(play, id)
+        return
+    sides, prompt = int(play.house["unhorsed_die"]), f"Damage to {before.name} from the fall"
+    damage = play.dice.roll(Throw((id, -5), "fall 0", sides, prompt))
+    play.change(id, posture="lying", wounds=min(MOST_WOUNDS, before.wounds + damage))
+    text = f"{before.name} is thrown, and takes {damage}"
+    play.tell(Report("hit", text, f"1d{sides}.", target=id))
     tell_injury(play, before)
 
 
@@ -118,21 +102,3 @@ def _grip(play: Play, id: int, grip: Effect) -> None:
     else:
         detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."
         play.tell(Report("order", f"{before.name} is held by {total}", detail, target=id))
-
-
-def tell_injury(play: Play, before: Fighter) -> None:
-    """Says so if he has fallen since, or has come to be worse off."""
-    now, house = play.fighters[before.id], play.house
-    hurt = injury(now, house)
-    if hurt is None or hurt == injury(before, house):
-        return
-    lost = f"{min(share_lost(now), 999)}% of his body points lost"
-    blood = ", and bleeding" if bleeds(now, house) else ""
-    if sheet_of(now).machine:
-        if not is_out(before, house):
-            play.tell(Report("fall", f"{now.name} is wrecked", target=now.id))
-    elif is_out(now, house) and not is_out(before, house):
-        detail = f"{hurt.capitalize()}: {lost}{blood}."
-        play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
-    else:
-        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))

@@ -5,7 +5,7 @@ from typing import get_args
 from lanik_qt.model.state import LIGHTS, MOST_SEGMENTS, MOST_WOUNDS
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import QUALITIES, Motion, Wings
-from lanik_qt.rules.lanik.sheet import Skills, Style, Tactic
+from lanik_qt.rules.lanik.sheet import ILLS, Skills, Style, Tactic
 from lanik_qt.rules.protocol import Field
 
 
@@ -46,8 +46,9 @@ SHEET = (
     _flag("asleep", "Asleep", _STATE),
     _flag("under_water", "Under water", _STATE),
     _flag("daunted", "Daunted", _STATE),
+    _whole("busy", "On his way for", 0, MOST_SEGMENTS, _STATE),
     *(
-        _whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels")
+        _whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels", "usual" * (s == "jumping"))
         for s in Skills.__struct_fields__
     ),
     _gear("weapon", "Weapon", "weapons", _ARMS),
@@ -76,13 +77,19 @@ SHEET = (
     _number("top_speed", "Sprints (m/s)", 200, _NATURE, "as a man"),
     _number("swim_speed", "Swims (m/s)", 200, _NATURE),
     _number("fly_speed", "Flies (m/s)", 200, _NATURE),
+    _flag("gills", "Needs no air", _NATURE),
+    _number("pack", "Pack (kg)", 10_000, _NATURE),
+    _number("weight", "Weighs (kg)", 10_000, _NATURE, "by size"),
     _choice("wings", "Wings", get_args(Wings), _NATURE),
+    *(_whole(f"ills.{ill}", ill.capitalize(), 0, MOST_WOUNDS, "Other damage") for ill in ILLS),
+    _whole("ills.venom", "Poison to come", 0, MOST_WOUNDS, "Other damage"),
 )
 
 UNITS = {
     **dict.fromkeys(("length", "range", "min_range", "elevation"), "m"),
     **dict.fromkeys(("walk", "run", "top_speed", "swim_speed", "fly_speed"), "m/s"),
-    "weight": "kg",
+    **dict.fromkeys(("weight", "pack"), "kg"),
+    **dict.fromkeys(("incubation", "rise", "decline"), "days"),
     "rate_of_fire": "segments",
 }
 

@@ -48,6 +48,7 @@ class Weapon(Struct, Item, frozen=True, omit_defaults=True):
     quality: Quality = "normal"
     notches: Notches = 0  # grades of quality lost in play
     emblem: Emblem | None = None
+    improvised: bool = False
 
     @property
     def natural(self) -> bool:

@@ -7,10 +7,8 @@ from lanik_qt.model.state import MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.effects import take_effect, tell_injury
-from lanik_qt.rules.lanik.health import (
-    damage_taken,
-)
+from lanik_qt.rules.lanik.effects import take_effect
+from lanik_qt.rules.lanik.health import damage_taken, tell_injury
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of

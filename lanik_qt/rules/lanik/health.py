@@ -4,19 +4,20 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter, House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import Wings
-from lanik_qt.rules.lanik.sheet import sheet_of
+from lanik_qt.rules.lanik.sheet import Ills, sheet_of
 from lanik_qt.rules.lanik.standing import standing_of
+from lanik_qt.rules.play import Play
 
 Injury = Literal["crippled", "down", "dying", "dead", "destroyed"]
 _GRAVEST_FIRST: list[tuple[Injury, str]] = [(n, f"body_{n}") for n in get_args(Injury)[:0:-1]]
 
 
 def damage_taken(fighter: Fighter) -> int:
-    sheet = sheet_of(fighter)
-    return fighter.wounds + sheet.concussion + sheet.fatigue
+    return fighter.wounds + sheet_of(fighter).strain
 
 
 def damage_in_effect(fighter: Fighter) -> int:
@@ -26,7 +27,8 @@ def damage_in_effect(fighter: Fighter) -> int:
 def healed(fighter: Fighter) -> Fighter:
     sheet = sheet_of(fighter)
     whole = replace(sheet, concussion=0, fatigue=0, mount_wounds=0, knocked_out=0, stunned=0)
-    return replace(fighter, wounds=0, sheet=replace(whole, fights_on=False, tended=False))
+    whole = replace(whole, fights_on=False, tended=False, busy=0, ills=Ills())
+    return replace(fighter, wounds=0, sheet=whole, tie=None)
 
 
 def share_lost(fighter: Fighter) -> int:
@@ -45,6 +47,10 @@ def injury(fighter: Fighter, house: House) -> Injury | None:
     return "crippled"
 
 
+def is_dead(fighter: Fighter, house: House) -> bool:
+    return injury(fighter, house) in ("dead", "destroyed")
+
+
 def is_out(fighter: Fighter, house: House) -> bool:
     sheet = sheet_of(fighter)
     if damage_in_effect(fighter) >= sheet.health:
@@ -53,7 +59,7 @@ def is_out(fighter: Fighter, house: House) -> bool:
 
 
 def bleeds(fighter: Fighter, house: House) -> bool:
-    """Concussion and fatigue draw no blood."""
+    """Only wounds draw blood."""
     sheet = sheet_of(fighter)
     open_wounds = fighter.wounds >= sheet.health and not (sheet.tended or sheet.bloodless)
     return open_wounds and not sheet.machine and injury(fighter, house) in ("crippled", "down")
@@ -81,6 +87,26 @@ def helpless(fighter: Fighter) -> str | None:
         return "is stunned"
     if sheet.surprised:
         return "is surprised"
+    if sheet.busy:
+        return "is still on his way"
     if immobilised(fighter):
         return "is immobilised"
     return "cannot steady himself in the air" if flight(fighter) == "unstable" else None
+
+
+def tell_injury(play: Play, before: Fighter) -> None:
+    """Says so if he has fallen since, or has come to be worse off."""
+    now, house = play.fighters[before.id], play.house
+    hurt = injury(now, house)
+    if hurt is None or hurt == injury(before, house):
+        return
+    lost = f"{min(share_lost(now), 999)}% of his body points lost"
+    blood = ", and bleeding" if bleeds(now, house) else ""
+    if sheet_of(now).machine:
+        if not is_out(before, house):
+            play.tell(Report("fall", f"{now.name} is wrecked", target=now.id))
+    elif is_out(now, house) and not is_out(before, house):
+        detail = f"{hurt.capitalize()}: {lost}{blood}."
+        play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
+    else:
+        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))

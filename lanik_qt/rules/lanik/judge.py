@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from lanik_qt.model.commands import Attack, Batter
+from lanik_qt.model.commands import Attack, Batter, Feat
 from lanik_qt.model.facts import Footing, Survey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path
@@ -11,7 +11,7 @@ from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
-from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds
+from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds, Outlook
 
 
 class LanikJudge:
@@ -36,6 +36,11 @@ class LanikJudge:
 
     def assess(self, attack: Attack | Batter) -> Assessment:
         return explain(self._battle, attack)
+
+    def foresee(self, feat: Feat) -> Outlook:
+        from lanik_qt.rules.lanik.feats import foresee
+
+        return foresee(self._battle, feat)
 
     def duel(self, a: int, b: int, most_states: int) -> Odds | str:
         from lanik_qt.rules.lanik.odds import duel_odds

@@ -187,8 +187,9 @@ def ranges(battle: Battle, id: int) -> Iterator[Mark]:
         if least := battle.sheet(id).weapon.min_range:
             yield Mark("ring", (body.at,), "bad", radius=least)
             yield Mark("tag", (ahead(body.at, body.facing + 20, least),), "faint", "too near")
-        for fifths, (band, penalty) in enumerate(tables.RANGE_BANDS.items(), 1):
-            far = longest * fifths / 5
+        improvised = battle.sheet(id).weapon.improvised
+        for band, far in tables.band_ends(longest, improvised=improvised).items():
+            penalty = tables.RANGE_BANDS[band]
             text = f"{band} ({signed(penalty) if penalty else 0}) to {metres(far)}"
             yield Mark("ring", (body.at,), "faint", radius=far)
             yield Mark("tag", (ahead(body.at, body.facing - 20, far),), "faint", text)

@@ -63,7 +63,10 @@ class Shot:
         shooter, flyer = (flight(battle.fighters[id]) != "none" for id in (actor, target))
         self.upward = flyer and not shooter
         self.longest = longest_shot(self.sheet) * (tables.AT_FLYERS if self.upward else 1)
-        measured = tables.range_band(self.distance, self.longest) if self.longest else None
+        band = tables.range_band(
+            self.distance, self.longest, improvised=self.sheet.weapon.improvised
+        )
+        measured = band if self.longest else None
         self.band: str | None = battle.ruled(actor, target, "range_band", measured)
 
     @property
@@ -165,7 +168,7 @@ class Shot:
             *victim.off_guard(self.actor, from_behind=from_behind),
         )
 
-    def _posture(self, victim: Scorer) -> Part:
+    def _posture(self, victim: Scorer) -> Part | None:
         battle, posture = self.battle, victim.fighter.posture
         shield = victim.sheet.shield.bonus if battle.in_front(self.target, self.actor) else 0
         if posture == "lying":
@@ -178,7 +181,7 @@ class Shot:
             return Part("crouching behind shield", 5 * shield, "house")
         if posture == "crouching":
             return Part("crouching", 2, "book")
-        return Part(f"{victim.sheet.shield.name} × 3", 3 * shield, "house")
+        return victim.own.shield_against_shots() if shield else None
 
     def _hindrance(self) -> str | None:
         battle, fighter = self.battle, self.battle.fighters[self.actor]
@@ -202,7 +205,7 @@ def left_to_himself(battle: Battle, id: int) -> bool:
 
 
 def _fair_game(battle: Battle, id: int) -> bool:
-    return id not in battle.contacts and not battle.fighters[id].hidden
+    return id not in battle.contacts and not battle.fighters[id].lurks
 
 
 def best_shot(battle: Battle, actor: int, target: int) -> Shot:
@@ -224,7 +227,7 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
     if cannot_shoot(battle, actor) or shot_out_of_turn(battle, actor):
         return None
     ordered = [b for a, b in battle.game.pairings if a == actor]
-    if fighter.hidden and not (ordered or fighter.automatic):
+    if fighter.lurks and not (ordered or fighter.automatic):
         return None
     enemies, aim = battle.survey.enemies(actor), battle.standing(actor).aim
     free = (

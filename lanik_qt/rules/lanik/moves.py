@@ -123,7 +123,8 @@ def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
     return round(bearing(path[-2], path[-1]), 2) if length(path) > SLACK else body.facing
 
 
-def move(play: Play, paths: Mapping[int, Path]) -> None:
+def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = None) -> None:
+    """`words` tell of a feat, and give its detail."""
     battle = Battle.of(play)
     ends = {
         id: battle.fighters[id].moved_to(path[-1], play.height(path[-1]))
@@ -134,13 +135,14 @@ def move(play: Play, paths: Mapping[int, Path]) -> None:
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
         way, left = leeway(battle, id, path), left_behind(battle, id, path, after)
         verb = "flees" if left else f"{way or 'move'}s"
-        play.tell(Report("move", f"{name} {verb} {metres(far)}", told.text, actor=id, way=path))
+        text, detail = words or (f"{verb} {metres(far)}", told.text)
+        play.tell(Report("move", f"{name} {text}", detail, actor=id, way=path))
         if left:
             _strike_his_back(play, battle, id, left)
             if is_out(play.fighters[id], play.house):
                 continue
         play.place(id, path[-1])
-        play.change(id, facing=told.facing)
+        play.change(id, facing=told.facing, unnoticed=False)
         standing = standing_of(play.fighters[id])
         if way == "retreat":
             note(play, id, retreated=standing.retreated + far)

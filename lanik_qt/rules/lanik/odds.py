@@ -15,6 +15,7 @@ from lanik_qt.rules.lanik.hand import hand_blow, hand_kind
 from lanik_qt.rules.lanik.health import damage_taken, helpless
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
 from lanik_qt.rules.lanik.scores import Blow
+from lanik_qt.rules.lanik.sheet import Ills
 from lanik_qt.rules.lanik.strike import INITIATIVE_DIE, initiative_parts
 from lanik_qt.rules.lanik.turns import next_role, roles
 from lanik_qt.rules.protocol import Odds
@@ -60,6 +61,7 @@ def _inexact(battle: Battle, id: int, foe: int) -> str | None:
         return f"{name} goes for {kind}"
     passing = (
         helpless(fighter) or battle.surprises(id, foe) or sheet.concussion or sheet.fatigue,
+        sheet.ills != Ills() or battle.airless(id),
         sheet.fights_on or fighter.aloft or any(each.segments for each in fighter.modifiers),
         standing.grips or standing.unsteady or standing.pending or standing.later,
         standing.fleeing or standing.stare or standing.spent != battle.standing(foe).spent,

@@ -45,10 +45,14 @@ def body_of(fighter: Fighter, house: House) -> Body:
     )
 
 
-def encumbrance(sheet: LanikSheet, house: House) -> int:
+def press(sheet: LanikSheet, house: House) -> float:
+    """The most kilograms that he can hold over his head."""
+    return float(house["press"] * house["press_growth"] ** (sheet.strength - 11))
+
+
+def encumbrance(sheet: LanikSheet, house: House, more: float = 0.0) -> int:
     """The grade: 0 is none, then light, medium, heavy and maximum."""
-    limit = house["press"] * house["press_growth"] ** (sheet.strength - 11) / 5
-    return bisect_left(_LOADS, (sheet.load - 1e-6) / limit)
+    return bisect_left(_LOADS, (sheet.load + more - 1e-6) / (press(sheet, house) / 5))
 
 
 def speed_factor(fighter: Fighter, house: House) -> float:
@@ -57,6 +61,11 @@ def speed_factor(fighter: Fighter, house: House) -> float:
         return 1.0
     crippled = 0.5 if injury(fighter, house) == "crippled" else 1.0
     return tables.ENCUMBRANCE[encumbrance(sheet, house)][1] * crippled
+
+
+def fitness(rank: int, sprinting: int, health: int) -> float:
+    """For a trip of that time class. Of the book's two rules for a short trip, the second holds."""
+    return sprinting / 10 if rank < 2 else (sprinting + health) / 22 if rank == 2 else health / 12
 
 
 def paces(fighter: Fighter, house: House, *, swimming: bool) -> dict[str, float]:

@@ -10,8 +10,8 @@ from lanik_qt.model.facts import Body, Contact, Footing, Line, Survey
 from lanik_qt.model.plane import SLACK, SLACK_DEGREES, Path
 from lanik_qt.model.state import Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.health import flight, helpless, immobilised
-from lanik_qt.rules.lanik.physique import paces
+from lanik_qt.rules.lanik.health import flight, helpless, immobilised, is_dead
+from lanik_qt.rules.lanik.physique import encumbrance, paces
 from lanik_qt.rules.lanik.sheet import LanikSheet
 from lanik_qt.rules.lanik.standing import Settled, Standing
 
@@ -126,6 +126,26 @@ class Position:
             not body.aloft and self._drowns(id, self.survey.footing(body.at))
         )
 
+    def lives(self, id: int) -> bool:
+        """Whether he is here, and a living thing."""
+        gone = self.bodies[id].awaited or is_dead(self.fighters[id], self.house)
+        return not (gone or self.sheet(id).machine)
+
+    def needs_air(self, id: int) -> bool:
+        sheet = self.sheet(id)
+        return not (
+            sheet.gills or sheet.bloodless or sheet.swim_speed >= self.house["water_dweller"]
+        )
+
+    def airless(self, id: int) -> bool:
+        """In deep water he keeps his head up, unless he dives, is helpless or is weighed down."""
+        if not (self.under_water(id) and self.needs_air(id)):
+            return False
+        sheet, house = self.sheet(id), self.house
+        limp = self.bodies[id].fallen or sheet.asleep or self.pinned(id)
+        sinks = limp or encumbrance(sheet, house) > house["swimming_load"]
+        return sheet.under_water or (sinks and not sheet.mounted)
+
     def speed_share(self, id: int, footing: Footing) -> float:
         """Of his speed that this footing leaves him. One who starts out swimming is paced so."""
         if self.bodies[id].aloft or self.under_water(id):
@@ -147,7 +167,7 @@ class Position:
 
     def surprises(self, actor: int, target: int) -> bool:
         """A hidden fighter's first attack is a surprise to anyone who is not hidden too."""
-        lurks = self.fighters[actor].hidden and not self.fighters[target].hidden
+        lurks = self.fighters[actor].lurks and not self.fighters[target].lurks
         measured = self.sheet(target).surprised or (lurks and not self.standing(actor).fought)
         return self.ruled(actor, target, "surprised", measured and not self.sheet(target).asleep)
 

@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from lanik_qt.model.reports import Origin, Part, Score, score
-from lanik_qt.model.state import Modifier, Size
+from lanik_qt.model.state import Fighter, House, Modifier, Size
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import Armor, Weapon, grade, quality
 from lanik_qt.rules.lanik.health import damage_in_effect
 from lanik_qt.rules.lanik.physique import encumbrance
 from lanik_qt.rules.lanik.position import Position
-from lanik_qt.rules.lanik.sheet import DamageKind, LanikSheet, Style
+from lanik_qt.rules.lanik.sheet import DamageKind, LanikSheet, Style, sheet_of
+from lanik_qt.rules.lanik.standing import standing_of
 
 
 class _Form(Struct, frozen=True):
@@ -33,25 +34,31 @@ class _Form(Struct, frozen=True):
 
 def prowess(position: Position, id: int, style: Style) -> "Prowess":
     if (id, style) not in position.kept:
-        position.kept[id, style] = _prowess(_form(position, id, style))
+        crew = position.crew_level(id) if position.sheet(id).machine else None
+        exact = "exact_wounds" in position.game.options
+        form = _form(position.fighters[id], style, position.house, crew, exact=exact)
+        position.kept[id, style] = _prowess(form)
     found: Prowess = position.kept[id, style]
     return found
 
 
-def _form(position: Position, id: int, style: Style) -> _Form:
-    fighter, sheet, house = position.fighters[id], position.sheet(id), position.house
-    damage, machine = damage_in_effect(fighter), sheet.machine
+def prowess_alone(fighter: Fighter, style: Style, house: House) -> "Prowess":
+    return Prowess(_form(fighter, style, house, None, exact=False))
+
+
+def _form(fighter: Fighter, style: Style, house: House, crew: int | None, *, exact: bool) -> _Form:
+    sheet, damage = sheet_of(fighter), damage_in_effect(fighter)
     return _Form(
         sheet,
         style,
-        position.crew_level(id) if machine else getattr(sheet.skills, style),
+        getattr(sheet.skills, style) if crew is None else crew,
         fighter.size,
         fighter.posture == "lying",
         damage,
         damage <= fighter.wounds,
-        "exact_wounds" in position.game.options,
-        position.standing(id).grip,
-        0 if machine else int(min(3, encumbrance(sheet, house)) * house["encumbrance_step"]),
+        exact,
+        standing_of(fighter).grip,
+        0 if sheet.machine else int(min(3, encumbrance(sheet, house)) * house["encumbrance_step"]),
         fighter.modifiers,
     )
 
@@ -81,6 +88,17 @@ class Prowess:
 
     def gear(self, factor: str) -> Part:
         return Part(self.weapon.name, getattr(self.weapon, factor), "house")
+
+    def two_weapons(self, house: House) -> Part | None:
+        two = not (self.sheet.second.natural or self.sheet.shield.bonus)
+        return Part("two weapons", int(house["second_weapon"]), "house") if two else None
+
+    def shield(self) -> Part | None:
+        shield = self.sheet.shield
+        return None if self.style == "close" else Part(shield.name, shield.bonus, "house")
+
+    def shield_against_shots(self) -> Part:
+        return Part(f"{self.sheet.shield.name} × 3", 3 * self.sheet.shield.bonus, "house")
 
     def named(self, score: str) -> Iterator[Part]:
         for modifier in self._form.modifiers:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
 
+from lanik_qt.model.commands import Feat
 from lanik_qt.model.facts import Survey
+from lanik_qt.model.plane import metres
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.house import read_house
 from lanik_qt.rules.lanik import attacks, deeds, fields, moves, segment
@@ -15,10 +17,13 @@ from lanik_qt.rules.lanik.gear import Armor, Mount, Shield, Weapon
 from lanik_qt.rules.lanik.health import healed
 from lanik_qt.rules.lanik.judge import LanikJudge
 from lanik_qt.rules.lanik.kinds import KINDS
+from lanik_qt.rules.lanik.lore import Age, Disease, Equipment, Poison, Skill
 from lanik_qt.rules.lanik.physique import body_of
+from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
 from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
-from lanik_qt.rules.protocol import HouseNumber, Judge
+from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import FeatForm, HouseNumber, Judge
 
 
 class Lanik:
@@ -39,6 +44,15 @@ class Lanik:
     )
     gear: Mapping[str, type] = MappingProxyType(
         {"weapons": Weapon, "armors": Armor, "shields": Shield, "mounts": Mount}
+    )
+    tables: Mapping[str, type] = MappingProxyType(
+        {
+            "equipment": Equipment,
+            "skills": Skill,
+            "ages": Age,
+            "poisons": Poison,
+            "diseases": Disease,
+        }
     )
     picking_up = "pick_up"
     passing = PASSING
@@ -63,6 +77,20 @@ class Lanik:
     @cached_property
     def house(self) -> Mapping[str, HouseNumber]:
         return read_house(self.name)
+
+    @property
+    def feats(self) -> Mapping[str, FeatForm]:
+        from lanik_qt.rules.lanik.feats import FORMS
+
+        return FORMS
+
+    def attempt(self, play: Play, feat: Feat) -> None:
+        from lanik_qt.rules.lanik.feats import attempt
+
+        attempt(play, feat)
+
+    def distance(self, far: float) -> str:
+        return f"{metres(far)} · {range_class(far)}"
 
     def judge(self, game: Game, survey: Survey, house: House) -> Judge:
         return LanikJudge(Battle(game, survey, house))

@@ -106,12 +106,10 @@ class Scorer:
         return Part("GM’s modifier", value, "house", secret=True) if value else None
 
     def hand_attack(self, target: int, kind: DamageKind, *, from_behind: bool) -> Score:
-        sheet = self.sheet
-        two = not (sheet.second.natural or sheet.shield.bonus)
         return score(
             "attack",
             *self._hand_parts("attack", target),
-            Part("two weapons", int(self.house["second_weapon"]), "house") if two else None,
+            self.own.two_weapons(self.house),
             self._height(target, at_mount=kind == "mount"),
             FROM_BEHIND if from_behind else None,
             *self._hampered(target),
@@ -157,7 +155,6 @@ class Scorer:
         if kind == "mount":
             own: tuple[Part | None, ...] = (*self.own.mount_parts(), self._darkness(actor, 0))
         else:
-            shield = Part(sheet.shield.name, sheet.shield.bonus, "house")
-            own = (*self._hand_parts("defense", actor), None if self.style == "close" else shield)
+            own = (*self._hand_parts("defense", actor), self.own.shield())
         guard = PHALANX if phalanx else None
         return score("defense", *own, guard, *self.off_guard(actor, from_behind=from_behind))

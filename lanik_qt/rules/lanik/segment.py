@@ -6,10 +6,10 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
-from lanik_qt.rules.lanik.effects import fall, take_effects, tell_injury
+from lanik_qt.rules.lanik.effects import fall, take_effects
 from lanik_qt.rules.lanik.exchanges import run_charge, trade_blows
 from lanik_qt.rules.lanik.gaps import Gap
-from lanik_qt.rules.lanik.health import flight, is_out
+from lanik_qt.rules.lanik.health import flight, is_out, tell_injury
 from lanik_qt.rules.lanik.loading import next_loading
 from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
 from lanik_qt.rules.lanik.psychic import planned_stare, stare_blow, stare_down

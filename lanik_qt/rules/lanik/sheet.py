@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Place
-from lanik_qt.model.state import Fighter, Segments, Sheet, Wounds
+from lanik_qt.model.state import Fighter, Name, Segments, Sheet, Wounds
 from lanik_qt.rules.lanik.gear import (
     NO_ARMOR,
     ON_FOOT,
@@ -21,8 +21,10 @@ from lanik_qt.rules.lanik.gear import (
     Shield,
     Speed,
     Weapon,
+    Weight,
     Wings,
 )
+from lanik_qt.rules.lanik.lore import Disease
 from lanik_qt.rules.play import Play
 
 Style = Literal["close", "duel", "melee", "phalanx", "charge", "missile", "artillery"]
@@ -31,6 +33,7 @@ Tactic = Literal["wound", "impact", "grapple", "disarm", "mount"]
 DamageKind = Literal["wound", "impact", "grapple", "disarm", "switch", "mount", "assassinate"]
 
 Level = Annotated[int, Meta(ge=0, le=20)]
+Days = Annotated[float, Meta(ge=0, le=1e7)]
 Ability = Annotated[int, Meta(ge=1, le=100)]
 
 
@@ -43,6 +46,41 @@ class Skills(Struct, frozen=True, omit_defaults=True):
     missile: Level = 0
     artillery: Level = 0
     armored: Level = 0
+    jumping: Level | None = None  # None goes by his strength
+    climbing: Level = 0
+    ropes: Level = 0
+    stealth: Level = 0
+    healing: Level = 0
+
+
+# The skills that the map asks for, by their names in the skill tree.
+ON_THE_SHEET = {
+    "close combat": "close", "duel": "duel", "melee": "melee", "phalanx": "phalanx",
+    "charge": "charge", "missile weapons": "missile", "artillery": "artillery",
+    "armored fighting": "armored", "jumping": "jumping", "free climbing": "climbing",
+    "rope climbing": "ropes", "stealth": "stealth", "healing": "healing",
+}  # fmt: skip
+
+
+class Ills(Struct, frozen=True, omit_defaults=True):
+    """Damage from the world, by its cause."""
+
+    poison: Wounds = 0
+    choking: Wounds = 0
+    frostbite: Wounds = 0
+    thirst: Wounds = 0
+    hunger: Wounds = 0
+    sickness: Wounds = 0
+    winded: Wounds = 0  # fatigue from running,
+    footsore: Wounds = 0  # from a forced march
+    weary: Wounds = 0  # and from labour
+    venom: Wounds = 0  # poison that has yet to tell
+    disease: Disease | None = None
+    mending: bool = False  # it is past its height
+
+
+ILLS = Ills.__struct_fields__[: Ills.__struct_fields__.index("venom")]
+_ILLS = attrgetter(*ILLS)
 
 
 class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True, dict=True):
@@ -69,6 +107,9 @@ class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True
     bloodless: bool = False
     absorbs: bool = False  # he keeps his grip and takes the damage
     emblem: Emblem | None = None
+    gills: bool = False  # or any other way to do without air
+    pack: Weight = 0.0  # all that he carries besides his arms
+    weight: Weight | None = None  # of his body; None goes by his size
 
     # The rest changes in play.
     loaded: bool = True
@@ -85,6 +126,15 @@ class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True
     fights_on: bool = False  # though crippled
     tended: bool = False
     batters: Place | None = None  # the place on a wall that he keeps attacking
+    busy: Segments = 0  # with a climb or a swim
+    ills: Ills = Ills()
+    days: Days = 0.0  # that a character has lived through in play
+    knacks: tuple[tuple[Name, Level], ...] = ()  # a character's other abilities and skills
+
+    @cached_property
+    def strain(self) -> int:
+        """All his damage but wounds."""
+        return self.concussion + self.fatigue + sum(_ILLS(self.ills))
 
     @cached_property
     def mounted(self) -> bool:
@@ -109,10 +159,11 @@ class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True
     @cached_property
     def load(self) -> float:
         gear = self.weapon, self.sidearm, self.second, self.armor, self.shield
-        return sum(thing.weight for thing in gear)
+        return self.pack + sum(thing.weight for thing in gear)
 
 
-PASSING = (*LanikSheet.__struct_fields__[LanikSheet.__struct_fields__.index("loaded") :], "notches")
+_FIELDS = LanikSheet.__struct_fields__
+PASSING = (*_FIELDS[_FIELDS.index("loaded") :], "notches", "improvised")
 
 
 sheet_of: Callable[[Fighter], LanikSheet] = attrgetter("sheet")

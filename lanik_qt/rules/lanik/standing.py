@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Place
-from lanik_qt.model.state import Fighter, Status
+from lanik_qt.model.state import Fighter, Name, Status
 from lanik_qt.rules.play import Play
 
 # In place of a fighter's id: the holder of a net's grip, or the target of a blow at a wall.
 NO_ONE = 0
 
+Count = Annotated[int, Meta(ge=0, le=10**9)]
 Settled = Literal["close", "duel"]
 Switch = Literal["close", "open", "part", "break", "rejoin", "wedge", "throw back", "retake"]
 
@@ -36,14 +37,15 @@ class Stare(Struct, frozen=True):
 
 
 class Clocks(Struct, frozen=True, omit_defaults=True):
-    """Segments counted toward each thing that happens once a minute."""
+    """Segments counted toward each thing that happens from time to time."""
 
-    concussion: int = 0
-    bleeding: int = 0
-    exertion: int = 0
-    rest: int = 0
-    checks: int = 0  # fatigue checks passed since the last failure
-    dies_in: int | None = None  # minutes
+    concussion: Count = 0
+    bleeding: Count = 0
+    exertion: Count = 0
+    rest: Count = 0
+    checks: Count = 0  # fatigue checks passed since the last failure
+    dies_in: Count | None = None  # minutes, on the clock of his bleeding
+    others: tuple[tuple[Name, Annotated[float, Meta(ge=0, le=1e10)]], ...] = ()
 
 
 class Standing(Struct, Status, frozen=True, omit_defaults=True):

@@ -136,6 +136,8 @@ def land(
     note(
         play, blow.actor, struck=struck, wounded=wounded, unsteady=False, fleeing=False, tries=None
     )
+    if play.fighters[blow.actor].unnoticed:
+        play.change(blow.actor, unnoticed=False)
     if damage and felt.wall:
         damage_wall(play, battle.survey, felt.wall, damage)
     elif damage:

@@ -13,14 +13,20 @@ RUN_SPEED = 4.0
 HAND_BASE = 10
 MISSILE_BASE = 12
 MINUTE = 10  # segments
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
 IMMOBILISING_GRIP = 16
 CRIPPLED_LEVELS = -6
+DOWN_LEVELS = -12
+SUFFOCATION = 2  # points in a segment
 AT_FLYERS = 0.7  # of a missile's range
 DRAG = {"thrust": -1, "mixed": -2, "swing": -3}  # on attack, under water
 MOVING_SHOT = {"standstill": 0, "walk": -1, "trot": -2, "gallop": -4}
 FATIGUE_STEP = -4  # on each further check
 FATIGUE_UNDER_WATER = -6
 FALLING_DIE = 4  # for each metre
+SLOPE_DIE = 2
 TERRAIN = {"light": 1.0, "medium": 0.75, "heavy": 0.5, "ultra-heavy": 0.25}  # shares of speed
 NOTCH_MARGIN = 6
 
@@ -48,6 +54,7 @@ RANGE_BANDS = {"point blank": 0, "short": -2, "medium": -4, "long": -6, "extreme
 IMPOSSIBLE_WIND = 9
 DENSITY = {"close": 2, "open": 1, "sparse": 0}
 
+LOADS = ("no", "light", "medium", "heavy", "maximum")
 # For each grade of encumbrance: the load, in unencumbered limits, and the share of his speed.
 ENCUMBRANCE = ((1, 1.0), (2, 0.75), (4, 0.5), (8, 0.25), (math.inf, 0.0))
 
@@ -81,11 +88,15 @@ def sweep_limit(loner: Size, opponent: Size) -> int:
     return _LADDER[max(0, BODY_SIZE[loner] - BODY_SIZE[opponent] - 1)]
 
 
-def range_band(distance: float, farthest: float) -> str | None:
-    for fifths, band in enumerate(RANGE_BANDS, 1):
-        if distance <= farthest * fifths / 5 + SLACK:
-            return band
-    return None
+def band_ends(farthest: float, *, improvised: bool = False) -> dict[str, float]:
+    """An object that is no weapon has no point blank, so its range goes in quarters."""
+    bands = list(RANGE_BANDS)[improvised:]
+    return {band: farthest * n / len(bands) for n, band in enumerate(bands, 1)}
+
+
+def range_band(distance: float, farthest: float, *, improvised: bool = False) -> str | None:
+    ends = band_ends(farthest, improvised=improvised).items()
+    return next((band for band, end in ends if distance <= end + SLACK), None)
 
 
 def wind_modifier(force: int) -> int:

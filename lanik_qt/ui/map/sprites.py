@@ -5,8 +5,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QRadialGradient
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QPixmap,
+    QRadialGradient,
+    QTransform,
+)
 
+from lanik_qt.files.pictures import open_portrait
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import ahead
 from lanik_qt.model.state import Posture
 from lanik_qt.ui import theme
@@ -23,6 +34,7 @@ class Look(NamedTuple):
     health: float = 1.0  # the share that is left
     posture: Posture = "standing"
     fallen: bool = False
+    portrait: bytes = b""
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +76,17 @@ def dropped(emblem: str, radius: float, ratio: float) -> QPixmap:
     return pixmap
 
 
+def likeness(portrait: bytes, side: int) -> QImage | None:
+    """Scaled beforehand, since a painter would skip pixels. None if it cannot be read."""
+    try:
+        image = open_portrait(portrait).convert("RGB")
+    except BadInput:
+        return None
+    side = min(side, max(image.size))
+    pixels = image.resize((side, side)).tobytes()
+    return QImage(pixels, side, side, 3 * side, QImage.Format.Format_RGB888).copy()
+
+
 def _fallen(painter: QPainter, look: Look) -> None:
     painter.setPen(pen(faded(theme.side_colour(look.side), 0.85), 0.1))
     painter.setBrush(faded("#1a1a1e", 0.6))
@@ -96,6 +119,17 @@ def _standing(painter: QPainter, look: Look, rim: float) -> None:
     painter.setPen(NO_PEN)
     painter.setBrush(face)
     painter.drawEllipse(_CENTRE, wide, high)
+    portrait = look.portrait and likeness(
+        look.portrait, math.ceil(1.6 * painter.deviceTransform().m11())
+    )
+    if portrait:  # inside a band of his side's colour
+        brush, side = QBrush(portrait), 2 * wide * 0.88
+        brush.setTransform(
+            QTransform.fromTranslate(-side / 2, -side / 2).scale(*[side / portrait.width()] * 2)
+        )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setBrush(brush)
+        painter.drawEllipse(_CENTRE, wide * 0.88, high * 0.88)
     if look.side and look.posture != "lying":
         painter.setBrush(QColor("#15161a"))
         teeth = (12, 4, 8, 3, 6)[(look.side - 1) % 5]
@@ -104,7 +138,8 @@ def _standing(painter: QPainter, look: Look, rim: float) -> None:
             painter.drawPolygon(polygon(ahead((0, 0), *corner) for corner in corners))
     size = high * (0.82 if look.posture == "lying" else 0.6)
     box = QRectF(-size, -size - 0.04, 2 * size, 2 * size)
-    drawing(f"emblem-{look.emblem}", "#fff").render(painter, box)
+    if not portrait:
+        drawing(f"emblem-{look.emblem}", "#fff").render(painter, box)
     if look.posture == "crouching":
         painter.setPen(pen("#fff", 0.09))
         for x in (-0.7, 0.7):

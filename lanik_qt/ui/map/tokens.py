@@ -147,6 +147,7 @@ class Tokens:
                 health,
                 fighter.posture,
                 body.fallen and not body.awaited,
+                fighter.portrait,
             )
             if id not in self.by_id:
                 self.by_id[id] = Token(self._scene)

@@ -1,6 +1,6 @@
 """The GM's own catalogues: editing, adding, importing and exporting rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from lanik_qt.files import spreadsheet, tables
-from lanik_qt.files.armoury import Cells
+from lanik_qt.files.armoury import Armoury, Cells
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs, theme
-from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
 from lanik_qt.ui.panels.widgets import button, text
 
@@ -29,9 +28,9 @@ _ABOUT = (
 
 
 class CatalogueDialog(QDialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, armoury: Armoury, stocked: Callable[[], object], parent: QWidget) -> None:
         super().__init__(parent)
-        self._desk, self._armoury = desk, desk.armoury
+        self._armoury, self._stocked = armoury, stocked
         self._named: str | None = None
         self.setWindowTitle("Catalogues")
         self.tabs, self.search, self.view = QTabBar(), QLineEdit(), QTableView()
@@ -139,7 +138,7 @@ class CatalogueDialog(QDialog):
         self.status.setStyleSheet("")
         self.status.setText(words)
         self._follow()
-        self._desk.stocked.emit()
+        self._stocked()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

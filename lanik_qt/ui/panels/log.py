@@ -93,6 +93,8 @@ class LogPanel(QWidget):
             return
         report = entry.report
         self.damage.setValue(report.damage)
+        for widget in (self.rule, self.damage):
+            widget.setVisible(not report.check)
         lines = (
             map(capital, map(itemised, report.scores[:4]))
             if report.scores

@@ -127,7 +127,7 @@ class Number(QDoubleSpinBox):
             super().keyPressEvent(event)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:g}"
+        return f"{value:.10g}"
 
     def validate(self, text: str, position: int) -> Any:
         return super().validate(text.replace(",", "."), position)
@@ -143,13 +143,14 @@ class Editor:
         self.widget = self._make(field)
         self.widget.setProperty("editor", True)
         self.widget.setObjectName(field.key)
-        self.widget.setAccessibleName(field.label)
+        self.widget.setAccessibleName(field.label or field.key)
         self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.widget.setMinimumWidth(56)
 
     def _make(self, field: Field) -> QWidget:
         if field.kind == "text":
             line = QLineEdit()
+            line.setPlaceholderText(field.blank)
             line.setMaxLength(int(field.high) or 200)
             line.editingFinished.connect(lambda: self._report(line.text()))
             line.returnPressed.connect(line.clearFocus)  # Space is a command again
@@ -196,6 +197,7 @@ class Editor:
         with QSignalBlocker(widget):
             if isinstance(widget, QLineEdit):
                 widget.setText(str(value))
+                widget.setCursorPosition(0)
             elif isinstance(widget, QCheckBox):
                 widget.setChecked(bool(value))
             elif isinstance(widget, QComboBox):
@@ -209,8 +211,10 @@ class Editor:
 class Form(QWidget):
     """Editors in two columns. They are made anew only when the fields change."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, tight: bool = False) -> None:
+        """In a tight form a short choice shares its row."""
         super().__init__()
+        self._tight = tight
         self.editors: dict[str, Editor] = {}
         self._fields: list[Field] = []
         self._edited: Callable[[str, Value], object] = lambda *_: None
@@ -237,7 +241,7 @@ class Form(QWidget):
             old.deleteLater()  # one of them may be the caller
         row = column = 0
         for n, field in enumerate(self._fields):
-            wide = field.kind in ("text", "choice")
+            wide = bool(field.catalogue) if self._tight else field.kind in ("text", "choice")
             fresh = field.section and (not n or field.section != self._fields[n - 1].section)
             if (wide or fresh) and column:
                 row, column = row + 1, 0

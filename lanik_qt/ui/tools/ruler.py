@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point, between, metres
+from lanik_qt.model.plane import Point, between
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
@@ -31,7 +31,8 @@ class Ruler(Tool):
         if self._start:
             ends = (self._start, self._presenter.anchored(pointer.at))
             dots = (Mark("ring", (end,), radius=4 / self._scene.zoom) for end in ends)
-            text = Mark("tag", (between(*ends),), text=metres(math.dist(*ends)))
+            far = self._presenter.desk.session.ruleset.distance(math.dist(*ends))
+            text = Mark("tag", (between(*ends),), text=far)
             self._show([Mark("line", ends), text, *dots])
 
     def leave(self) -> bool:

@@ -1,0 +1,51 @@
+"""A character as one portable file."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from lanik_qt.files import tables
+from lanik_qt.files.pictures import open_portrait
+from lanik_qt.files.reading import MEGABYTE, naming, read_text
+from lanik_qt.files.writing import write_safely
+from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.handbook.character import Character
+
+FORMAT, _KEY = 1, "lanik_character"
+_LARGEST = 5 * MEGABYTE
+
+
+def encode(character: Character) -> bytes:
+    return msgspec.json.format(msgspec.json.encode({_KEY: FORMAT} | msgspec.to_builtins(character)))
+
+
+def write_character(character: Character, path: Path) -> None:
+    with naming(path):
+        write_safely(path, encode(character))
+
+
+def read_kept(path: Path) -> Character:
+    """One of the roster's own."""
+    with naming(path):
+        try:
+            table: Any = msgspec.json.decode(read_text(path, _LARGEST))
+        except msgspec.DecodeError as error:
+            raise BadInput(f"it is damaged, or is not a character: {error}") from None
+        if not isinstance(table, dict) or not isinstance(version := table.pop(_KEY, None), int):
+            raise BadInput(f"it is not a character, for it has no number “{_KEY}”")
+        if version > FORMAT:
+            raise BadInput("it was saved by a newer version of Lanik; update to open it")
+        return tables.record(table, Character, "the character")
+
+
+def read_character(path: Path) -> Character:
+    """From someone else: what his GM accepted does not bind this one."""
+    character = read_kept(path)
+    with naming(path):
+        if character.portrait:
+            open_portrait(character.portrait)
+    id = character.id or hashlib.sha256(character.name.encode()).hexdigest()[:24]
+    return replace(character, id=id, accepted=())

@@ -1,0 +1,1 @@
+"""Characters, by the LANIK 2.0 Players Handbook."""

@@ -1,0 +1,130 @@
+"""One fighter living through a stretch of time, be it a segment or a year."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lanik_qt.model.reports import Report
+from lanik_qt.model.state import MOST_WOUNDS, Fighter
+from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_out, tell_injury
+from lanik_qt.rules.lanik.sheet import Ills, LanikSheet, sheet_of, write
+from lanik_qt.rules.lanik.standing import Clocks, note, standing_of
+from lanik_qt.rules.play import Play
+
+Exertion = Literal["rest", "fighting", "running", "forced march", "labour"]
+_NAMED = Clocks.__struct_fields__[:-2]
+
+
+class Lot(Struct, frozen=True):
+    """What he goes through."""
+
+    exertion: Exertion = "rest"
+    tires: bool = True  # or else it only keeps him from resting
+    wet: bool = False
+    airless: bool = False
+    food: float = 1.0  # as a share of what he needs; 2 is as much as he can eat
+    water: float = 1.0
+    frost: float = 0.0  # points in a quarter of an hour
+    healer: int = 0  # the expertise of whoever tends him
+
+
+class Course(NamedTuple):
+    """Something that happens whenever its clock has run for so many segments."""
+
+    clock: str
+    every: float
+    does: Callable[["Life"], None]
+    rate: float = 1.0
+    restart: float = 0.0
+
+
+Courses = Callable[["Life"], Iterable[Course]]
+
+
+class Life:
+    def __init__(self, play: Play, id: int, *, brief: bool = False) -> None:
+        """`brief` leaves the single points out of the log."""
+        self.play, self.id, self.house, self.brief = play, id, play.house, brief
+        self.name, self.lot = play.fighters[id].name, Lot()
+        kept = standing_of(play.fighters[id]).clocks
+        self.dies_in = kept.dies_in
+        self.clocks: dict[str, float] = defaultdict(int, kept.others)
+        self.clocks.update(zip(_NAMED, map(kept.__getattribute__, _NAMED), strict=True))
+        self.lived = 0
+        self.turning_points: list[tuple[int, Report]] = []
+
+    @property
+    def fighter(self) -> Fighter:
+        return self.play.fighters[self.id]
+
+    @property
+    def sheet(self) -> LanikSheet:
+        return sheet_of(self.play.fighters[self.id])
+
+    def write(self, **fields: Any) -> None:
+        write(self.play, self.id, **fields)
+
+    def ail(self, **fields: Any) -> None:
+        self.write(ills=replace(self.sheet.ills, **fields))
+
+    def points(self, kind: str) -> int:
+        fighter, sheet = self.fighter, self.sheet
+        holder = fighter if kind == "wounds" else sheet if hasattr(sheet, kind) else sheet.ills
+        return int(getattr(holder, kind))
+
+    def add(self, kind: str, points: int) -> int:
+        """Returns how many of that kind he has then."""
+        total = min(MOST_WOUNDS, max(0, self.points(kind) + points))
+        if kind == "wounds":
+            self.play.change(self.id, wounds=total)
+        else:
+            (self.ail if kind in Ills.__struct_fields__ else self.write)(**{kind: total})
+        return total
+
+    def roll(self, purpose: str, sides: int, prompt: str) -> int:
+        when = f" after {self.lived}" * (self.lived > 1)
+        return self.play.dice.roll(Throw((self.id, -3), purpose + when, sides, prompt))
+
+    def tell(self, text: str, detail: str = "", kind: Literal["order", "hit"] = "order") -> None:
+        if not self.brief:
+            self.play.tell(Report(kind, f"{self.name} {text}", detail, target=self.id))
+
+    def live(self, segments: int, lot: Lot, *kinds: Courses) -> None:
+        """From one thing that happens to the next."""
+        self.lot, clocks, end = lot, self.clocks, self.lived + segments
+        while self.lived < end and not is_dead(before := self.fighter, self.house):
+            courses = [course for kind in kinds for course in kind(self)]
+            waits = [math.ceil((c.every - clocks[c.clock]) / c.rate - 1e-6) for c in courses]
+            step = max(1, min(end - self.lived, sheet_of(before).knocked_out or end, *waits))
+            self.lived += step
+            told = len(self.play.reports)
+            self._count_down(step)
+            for course, wait in zip(courses, waits, strict=True):
+                clocks[course.clock] += step * course.rate
+                if wait <= step:
+                    clocks[course.clock] = course.restart
+                    course.does(self)
+            if self.fighter is not before:
+                self._take_stock(before)
+            self.turning_points += ((self.lived, r) for r in self.play.reports[told:])
+        named: dict[str, Any] = {name: round(clocks[name]) for name in _NAMED}
+        others = tuple(sorted((k, v) for k, v in clocks.items() if v and k not in _NAMED))
+        note(self.play, self.id, clocks=Clocks(**named, dies_in=self.dies_in, others=others))
+
+    def _count_down(self, step: int) -> None:
+        sheet = self.sheet
+        if sheet.stunned or sheet.knocked_out or sheet.busy:
+            counts = ("stunned", "knocked_out", "busy")
+            self.write(**{name: max(0, getattr(sheet, name) - step) for name in counts})
+
+    def _take_stock(self, before: Fighter) -> None:
+        if damage_taken(self.fighter) > damage_taken(before):
+            tell_injury(self.play, before)
+        elif is_out(before, self.house) and not is_out(self.fighter, self.house):
+            self.play.change(self.id, posture="lying")
+            self.play.tell(Report("order", f"{self.name} comes round", target=self.id))

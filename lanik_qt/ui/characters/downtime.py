@@ -1,0 +1,152 @@
+"""Between encounters: skill points, checks and the passing of time."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
+from lanik_qt.model.board import Board
+from lanik_qt.model.state import Game, Value
+from lanik_qt.rules.handbook import training
+from lanik_qt.rules.handbook.fielding import brought_back
+from lanik_qt.rules.protocol import Field
+from lanik_qt.ui.characters.page import in_a_row
+from lanik_qt.ui.characters.shelf import Shelf
+from lanik_qt.ui.panels.widgets import Form, button, text
+from lanik_qt.ui.world.pane import FeatPane
+
+
+def _whom(shelf: Shelf) -> str:
+    return (
+        shelf.chosen[0].name if len(shelf.selection) == 1 else f"{len(shelf.selection)} characters"
+    )
+
+
+class DowntimeDialog(QDialog):
+    """The feats that need no map. The chosen stand on an empty one, so the same rules apply."""
+
+    def __init__(self, shelf: Shelf, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._shelf, armoury = shelf, shelf.campaign.armoury
+        forms = {name: form for name, form in armoury.ruleset.feats.items() if not form.aim}
+        self.pane = FeatPane(forms, lambda: armoury)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 4, 6, 4)
+        layout.addWidget(self.pane)
+        self.setFixedWidth(400)
+        self.resize(400, 620)
+        self.pane.changed.connect(self._refresh)
+        self.pane.pressed.connect(self._attempt)
+        shelf.changed.connect(self._refresh)
+        self.pane.choose("time")
+
+    def _session(self) -> Session:
+        shelf = self._shelf
+        fighters = {
+            id: replace(
+                shelf.profile(him).fighter, id=id, at=(20.0 * (id % 100), 20.0 * (id // 100))
+            )
+            for id, him in enumerate(shelf.chosen, 1)
+        }
+        armoury, seed = shelf.campaign.armoury, shelf.rng.getrandbits(48)
+        return Session(
+            History(
+                Game(
+                    "",
+                    armoury.ruleset.name,
+                    Board((2000, 2000)),
+                    fighters,
+                    seed,
+                    house=armoury.house,
+                )
+            )
+        )
+
+    def _refresh(self) -> None:
+        session = self._session()
+        self.setWindowTitle(f"Time and checks: {_whom(self._shelf)}")
+        self.pane.show_outlook(session.judge.foresee(self.pane.feat(list(session.game.fighters))))
+
+    def _attempt(self) -> None:
+        shelf = self._shelf
+        shelf.leaving.emit()
+        session = self._session()
+        with shelf.reporting():
+            session.submit(self.pane.feat(list(session.game.fighters)))
+            self.pane.show_outcome(session.history.last)
+            lived = zip(shelf.chosen, session.game.fighters.values(), strict=True)
+            shelf.put(
+                self.pane.form.label.lower(),
+                *(brought_back(him, one, shelf.book) for him, one in lived),
+            )
+
+
+class AwardDialog(QDialog):
+    def __init__(self, shelf: Shelf, skill: str | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._shelf, book = shelf, shelf.book
+        branches = {name for each in book.skills.values() for name in training.branches(each)}
+        whole = sorted(branches - book.skills.keys()) if book.rules["container points"] else []
+        self._names = {name: name for name in sorted(book.skills, key=str.casefold)}
+        self._names |= {f"any under {name}": name for name in whole}
+        self.values: dict[str, Value] = {
+            "skill": skill or "duel",
+            "days": 1.0,
+            "hours": training.HOURS_FOR_A_POINT,
+            "kind": "training",
+        }
+        fields = [
+            Field("skill", "In", "choice", choices=tuple(self._names)),
+            Field("days", "Days", "number", 0, 10_000),
+            Field("hours", "Hours a day", "number", 0, 16),
+            *[Field("kind", "As", "choice", choices=("training", "experience"))]
+            * bool(book.rules["experience"]),
+        ]
+        self.form, self.give = Form(), button("", self._give, "primary")
+        self.form.show_fields({field: self.values[field.key] for field in fields}, self._set)
+        layout = QVBoxLayout(self)
+        layout.addWidget(text(f"Eight hours of practice give {_whom(shelf)} one skill point."))
+        layout.addWidget(self.form)
+        layout.addLayout(in_a_row(None, button("Cancel", self.reject), self.give))
+        self.setWindowTitle("Award skill points")
+        self.setMinimumWidth(380)
+        self._set("days", 1.0)
+
+    @property
+    def _points(self) -> float:
+        return (
+            float(self.values["days"] or 0)
+            * float(self.values["hours"] or 0)
+            / training.HOURS_FOR_A_POINT
+        )
+
+    def _set(self, key: str, value: Value) -> None:
+        self.values[key] = value
+        self.give.setText(f"Award {round(self._points, 2):g} point{'s' * (self._points != 1)}")
+
+    def _give(self) -> None:
+        shelf, name, lived = (
+            self._shelf,
+            self._names[str(self.values["skill"])],
+            self.values["kind"] == "experience",
+        )
+        shelf.put(
+            "skill points",
+            *(
+                training.award(him, shelf.book, name, self._points, experience=lived)
+                for him in shelf.chosen
+            ),
+        )
+        levels = [shelf.profile(him).skills.get(name) for him in shelf.chosen[:6]]
+        now = [
+            f"{him.name} {one.level}" + ", and needs a teacher" * one.needs_teacher
+            for him, one in zip(shelf.chosen, levels, strict=False)
+            if one
+        ]
+        shelf.told.emit(
+            f"Levels in {name}: {'; '.join(now)}."
+            if now
+            else "Assign the points on the Skills page.",
+            False,
+        )
+        self.accept()

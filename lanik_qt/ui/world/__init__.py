@@ -1,0 +1,1 @@
+"""Feats, hazards and the passing of time."""
