@@ -7,7 +7,7 @@ from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.session import Session
 from lanik_qt.files import tables
 from lanik_qt.files.scenario import Scenario, build
-from lanik_qt.model.commands import Attack, Perform, ResolveSegment
+from lanik_qt.model.commands import Attack, Feat, Perform, ResolveSegment
 from lanik_qt.rules.dice import RollNeeded
 
 SWORD = {"length": 1.0}
@@ -24,6 +24,10 @@ def orc(name, x, y, **keys):
 
 def wall(*points, **keys):
     return {"points": [list(point) for point in points], **keys}
+
+
+def area(x0, y0, x1, y1, ground="earth", **keys):
+    return {"points": [[x0, y0], [x1, y0], [x1, y1], [x0, y1]], "ground": ground, **keys}
 
 
 def ring(count, radius=1.2, start=0, **keys):
@@ -87,6 +91,16 @@ class Arena(Session):
 
     def do(self, name, deed, *dice):
         return self.roll(Perform((self.id(name),), deed), *dice)
+
+    def feat(self, name, who, to=None, forced=False, **terms):
+        """`who` is a name or several, and `to` a place or an enemy."""
+        ids = tuple(map(self.id, who.split()))
+        target = self.id(to) if isinstance(to, str) else None
+        way = () if to is None else (self[who].at, self[to].at if target else to)
+        return Feat(ids, name, terms, way, target, forced)
+
+    def foresee(self, *words, **terms):
+        return self.judge.foresee(self.feat(*words, **terms))
 
     def deeds(self, name):
         return {deed.name: deed.reason for deed in self.judge.deeds(self.id(name))}

@@ -11,7 +11,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.fighters import FighterEntry
 from lanik_qt.files.map_entry import entry_of
-from lanik_qt.files.pictures import open_picture
+from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import naming
 from lanik_qt.files.scenario import Scenario
 from lanik_qt.files.writing import write_safely
@@ -20,7 +20,7 @@ from lanik_qt.rules.registry import ruleset_named
 
 
 def export_scenario(history: History, path: Path) -> None:
-    """A map picture goes beside it, under a name that no other picture has."""
+    """Pictures go beside it, each under a name that no other picture has."""
     game, board = history.game, history.game.board
     armoury, picture = Armoury(ruleset_named(game.ruleset)), None
 
@@ -32,6 +32,13 @@ def export_scenario(history: History, path: Path) -> None:
             data = history.pictures[board.picture]
             picture = f"{path.stem}-{board.picture[:8]}.{str(open_picture(data).format).lower()}"
             write_safely(path.with_name(picture), data)
+        portraits = {
+            data: f"{path.stem}-{picture_key(data)[:8]}.jpeg"
+            for data in {fighter.portrait for fighter in game.fighters.values()}
+            if data
+        }
+        for data, name in portraits.items():
+            write_safely(path.with_name(name), data)
         scenario = Scenario(
             title=game.title,
             ruleset=game.ruleset,
@@ -42,16 +49,18 @@ def export_scenario(history: History, path: Path) -> None:
             house=game.house or None,
             map=entry_of(game, picture),
             fighters=tuple(
-                _entry(fighter, game.segment, armoury) for fighter in game.fighters.values()
+                _entry(fighter, game.segment, armoury, portraits.get(fighter.portrait, ""))
+                for fighter in game.fighters.values()
             ),
         )
         write_safely(path, tomli_w.dumps(msgspec.to_builtins(scenario)).encode())
 
 
-def _entry(fighter: Fighter, segment: int, armoury: Armoury) -> dict[str, Any]:
+def _entry(fighter: Fighter, segment: int, armoury: Armoury, portrait: str) -> dict[str, Any]:
     """Gear goes by name only if that means the same to anyone who opens the file."""
     fighter = replace(fighter, enters=max(0, fighter.enters - segment + 1) if fighter.enters else 0)
     common = FighterEntry(*(getattr(fighter, name) for name in FighterEntry.__struct_fields__))
+    common = replace(common, portrait=portrait)
     sheet = msgspec.to_builtins(fighter.sheet)
     for key in sheet:
         if armoury.is_stock(gear := getattr(fighter.sheet, key)):

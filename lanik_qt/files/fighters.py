@@ -1,5 +1,6 @@
 """A fighter as a scenario or the bestiary writes him."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -42,10 +43,15 @@ class FighterEntry(Struct, frozen=True, omit_defaults=True):
     automatic: bool = False
     routed: bool = False
     unnoticed: bool = False
+    portrait: str = ""
 
 
 def read_fighter(
-    table: Any, id: int, ruleset: Ruleset, catalogues: tables.Catalogues
+    table: Any,
+    id: int,
+    ruleset: Ruleset,
+    catalogues: tables.Catalogues,
+    portraits: Callable[[str], bytes] = lambda _: b"",
 ) -> tuple[Fighter, bool]:
     """The fighter, and whether his facing was given."""
     name = table.get("name") if isinstance(table, dict) else None
@@ -60,6 +66,7 @@ def read_fighter(
     sheet = tables.record(usual | given, ruleset.sheet_type, where, catalogues)
     fields: dict[str, Any] = asdict(entry)
     fields |= {"facing": (entry.facing or 0.0) % 360, "enters": entry.enters * (entry.enters > 1)}
+    fields["portrait"] = portraits(entry.portrait) if entry.portrait else b""
     return Fighter(
         id=id, sheet=sheet, status=ruleset.status_type(), **fields
     ), entry.facing is not None

@@ -4,6 +4,7 @@ import math
 import secrets
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +20,7 @@ from lanik_qt.files.armoury import Armoury, house_numbers
 from lanik_qt.files.fighters import read_fighter
 from lanik_qt.files.importers import MapFile
 from lanik_qt.files.map_entry import MapEntry, read_entry
+from lanik_qt.files.pictures import read_portrait
 from lanik_qt.files.reading import (
     Opened,
     read_text,
@@ -75,8 +77,9 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     if len(scenario.fighters) > MOST_FIGHTERS:
         raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
     armoury = Armoury(ruleset)
+    portraits = cache(lambda name: read_portrait(path.parent / name))
     read = [
-        read_fighter(table, id, ruleset, armoury.catalogues)
+        read_fighter(table, id, ruleset, armoury.catalogues, portraits)
         for id, table in enumerate(scenario.fighters, 1)
     ]
     sides: dict[str, str] = {}

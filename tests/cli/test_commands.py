@@ -175,3 +175,24 @@ def test_import_converts_a_dungeon(answer, tmp_path, name):
         1,
         pytest.approx([n * 2 / 1.5 for n in before["size"]]),
     )
+
+
+def test_rolling_characters(answer, tmp_path, capsys):
+    party = answer("character", "roll", "--count", "20", "--seed", "0", "-o", str(tmp_path / "p"))
+    assert party == answer("character", "roll", "--count", "20", "--seed", "0")
+    assert party != answer("character", "roll", "--count", "20", "--seed", "1")
+    assert all(len(him["abilities"]) == 8 for him in party)
+    assert {n for him in party for n in him["abilities"].values()} <= set(range(6, 16))
+    file = next((tmp_path / "p").glob(f"{party[0]['name']}-*"))
+    assert answer("info", str(file)) == party[0] | {"faults": []}
+    assert main(["character", "roll", "--count", "0"]) == main(["odds", str(file), "a", "b"]) == 2
+    assert "it is a character" in capsys.readouterr().err
+
+
+def test_a_sheet_prints_with_no_display(tmp_path):
+    file, keys = Path(__file__).parents[1] / "files" / "format_1.character", dict(os.environ)
+    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
+        keys.pop(name, None)
+    done = lanik("-m", "lanik_qt", "render", str(file), "-o", str(tmp_path / "s.pdf"), env=keys)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "s.pdf").read_bytes().count(b"/Type /Page\n") == 1

@@ -5,17 +5,13 @@ import math
 import pytest
 import shapely
 
-from arena import SPACE, Arena, hero, orc, parts, totals, wall
+from arena import SPACE, Arena, area, hero, orc, parts, totals, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.tactics import overlays
 from lanik_qt.model.board import Board
 from lanik_qt.model.commands import Found, Visit, Wait
 from lanik_qt.model.plane import length
 from lanik_qt.model.state import Site
-
-
-def area(x0, y0, x1, y1, ground="earth", **keys):
-    return {"points": [[x0, y0], [x1, y0], [x1, y1], [x0, y1]], "ground": ground, **keys}
 
 
 def field(*floors, h=(), others=(), **keys):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lanik_qt.model.reports import Part, Report
 from lanik_qt.model.state import House
 from lanik_qt.rules.lanik import tables
@@ -35,8 +37,9 @@ def interval(exertion: Exertion, house: House) -> int:
 
 
 def courses(life: Life) -> Iterator[Course]:
-    exertion = life.lot.exertion
-    if exertion != "rest" and not is_out(life.fighter, life.house):
+    if life.lot.exertion != "rest" and is_out(life.fighter, life.house):
+        life.lot = replace(life.lot, exertion="rest")  # for what is left of this stretch
+    if (exertion := life.lot.exertion) != "rest":
         if life.lot.tires:
             level = LEVELS[exertion]
             yield Course(level.toiled, interval(exertion, life.house), partial(_tire, level))

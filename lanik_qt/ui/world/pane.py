@@ -87,13 +87,8 @@ class FeatPane(QWidget):
         self.changed.emit()
 
     def _stocked(self, field: Field) -> Field:
-        rows = (
-            sorted(self._armoury().gear(field.catalogue), key=str.casefold)
-            if field.catalogue
-            else ()
-        )
-        own = field.choices if not rows or field.choices[0] not in rows else ()
-        return replace(field, choices=(*own, *rows)) if rows else field
+        rows = self._armoury().gear(field.catalogue) if field.catalogue else ()
+        return replace(field, choices=(*field.choices, *sorted(rows, key=str.casefold)))
 
     def _set(self, name: str, key: str, value: Value) -> None:
         self._terms[name][key] = value

@@ -1,0 +1,243 @@
+import pytest
+from msgspec.structs import astuple, replace
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog
+
+from gm import CTRL, GM, LEFT, PLAIN
+from lanik_qt.files.characters import read_character, write_character
+from lanik_qt.files.roster import Roster
+from lanik_qt.model.commands import Edit
+from lanik_qt.rules.handbook.character import Harm
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.characters.printed import _head, export_sheets
+from people import champion, person
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The questions so far. Each gets the first answer that is `wanted`, or else its last."""
+
+    class Asked(list):
+        wanted = ()
+
+    questions = Asked()
+
+    def ask(parent, title, question, *answers):
+        questions.append(question)
+        return next((answer for answer in answers if answer in questions.wanted), answers[-1])
+
+    monkeypatch.setattr(dialogs, "ask", ask)
+    return questions
+
+
+@pytest.fixture
+def gm(asked, start):
+    return start()
+
+
+def at(window):
+    window.activateWindow()
+    QApplication.processEvents()
+    return GM(window)
+
+
+def roster(gm, *people):
+    for him in people:
+        Roster().put(him)
+    at(gm.window).key("K", keys=CTRL)
+    return gm.window.characters, at(gm.window.characters)
+
+
+def kept():
+    return {him.name: him for him in Roster().characters.values()}
+
+
+def drop(window, point, *paths):
+    data, copy = QMimeData(), Qt.DropAction.CopyAction
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    QApplication.sendEvent(window, QDragEnterEvent(point, copy, data, LEFT, PLAIN))
+    QApplication.sendEvent(window, QDropEvent(QPointF(point), copy, data, LEFT, PLAIN))
+    QApplication.processEvents()
+
+
+def drop_on_map(gm, place, *paths):
+    drop(gm.window, gm.view.viewport().mapTo(gm.window, gm.pixel(place)), *paths)
+
+
+def test_a_player_builds_a_character_and_the_gm_drops_him_on_a_map(gm, tmp_path, monkeypatch):
+    window, player = roster(gm)
+    player.press(window.new)
+    player.type("Sorgan")
+    editors = window.person.editors
+    player.set(editors["method"].widget, "fixed total")
+    for name, score in zip(
+        champion().abilities.__struct_fields__, (9, 15, 14, 10, 9, 9, 9, 9), strict=True
+    ):
+        player.set(editors[name].widget, score)
+    player.set(editors["martial"].widget, 4)
+    assert window.summary.faults.text() == "The martial talent is 4; the most is 3."
+    player.key("Z", keys=CTRL)
+    assert not window.summary.faults.isVisible()
+    player.set(editors["martial"].widget, 3)
+    window.pages.setCurrentIndex(1)
+    player.type("duel", into=window.skills.search)
+    player.set(window.skills.editors["duel"].widget, 10)
+    assert window.skills.left.text().startswith("184 of 240")  # 2 × (1 + 2 + … + 7)
+    window.pages.setCurrentIndex(2)
+    player.set(window.gear.editors["weapon"].widget, "longsword")
+    player.set(window.gear.editors["armor"].widget, "padded")
+    player.type("Torch", into=window.gear.thing)
+    assert [cell.text() for cell in window.summary.cells["duel"]] == ["Duel", "8", "8", "13", "7"]
+    window.pages.setCurrentIndex(3)
+    player.type("Of the steppe", into=window.story.boxes["background"])
+    Image.new("RGB", (300, 400), "#ff00ff").save(tmp_path / "face.png")
+    drop(window, window.rect().center(), tmp_path / "face.png")
+    monkeypatch.setattr(dialogs, "file_to_write", lambda *words: tmp_path / f"s{words[-1]}")
+    player.key("E", "P", keys=CTRL)
+    sent = read_character(tmp_path / "s.character")
+    assert (sent.background, sent.pack[0].weight) == ("Of the steppe", 0.5)
+    assert (tmp_path / "s.pdf").read_bytes().startswith(b"%PDF")
+    player.key("Delete", keys=CTRL)
+    assert kept() == {}
+
+    at(gm.window).open("1_duel.toml")
+    drop_on_map(
+        gm, place := (gm["Champion"].at[0] - 3, gm["Champion"].at[1]), tmp_path / "s.character"
+    )
+    assert gm["Sorgan"].at == pytest.approx(place, abs=0.05)
+    assert (gm["Sorgan"].sheet.skills.duel, list(kept())) == (10, ["Sorgan"])
+    shown = gm.view.viewport().grab().toImage().pixelColor(gm.pixel("Sorgan"))
+    assert shown.getRgb()[:3] == pytest.approx((255, 0, 255), abs=8)
+
+
+def test_rotating_swaps_two_rolls(gm):
+    window, player = roster(gm, champion())
+    player.set(window.person.editors["method"].widget, "rotating")
+    player.choose(window.person.swaps["charisma"], "15")
+    assert astuple(kept()["Sorgan"].abilities) == (10, 10, 14, 10, 10, 15, 10, 10)
+    assert not window.summary.faults.isVisible()
+
+
+def test_an_irregular_character_needs_the_gms_leave(gm, asked, tmp_path):
+    write_character(person(talents={"martial": 5}), path := tmp_path / "a.character")
+    gm.open("1_duel.toml")
+    drop_on_map(gm, (4, 4), path)
+    assert "The martial talent is 5" in asked[0]
+    assert (len(gm.game.fighters), kept()) == (2, {})
+    asked.wanted = ["Accept him"]
+    drop_on_map(gm, (4, 4), path)
+    assert (gm["Aleya"].sheet.skills.duel, len(asked)) == (5, 2)
+    path.write_text("{")
+    drop_on_map(gm, (4, 4), path)
+    assert "a.character: it is damaged" in gm.window.notice.message.text()
+
+
+def test_an_older_file_does_not_replace_the_rosters_unasked(gm, asked, tmp_path):
+    Roster().put(hurt := replace(champion(), harm=Harm(wounds=4)))
+    write_character(champion(), path := tmp_path / "s.character")
+    gm.window.open(path)
+    assert list(kept().values()) == [hurt]
+    asked.wanted = ["Replace it"]
+    gm.window.open(path)
+    assert kept()["Sorgan"].harm.wounds == 0
+    at(gm.window.characters).key("Z", keys=CTRL)
+    assert kept()["Sorgan"] == hurt
+
+
+def test_the_party_carries_wounds_gear_and_points_to_the_next_encounter(gm, asked):
+    gm.open("1_duel.toml")
+    window, player = roster(gm, champion(), person())
+    window.listing.rows.setFocus()
+    player.key("A", "M", keys=CTRL)
+    assert at(gm.window) and gm.selected == ["Aleya", "Sorgan"]
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 5))
+    gm.desk.select([gm["Sorgan"].id])
+    gm.key("M")
+    gm.press(gm.deeds.buttons["drop"])
+    asked.wanted = ["Bring them back"]
+    gm.key("N", keys=CTRL)
+    assert asked[0].endswith("Sorgan: health 9 of 14, without his longsword")
+
+    at(window).key("L", keys=CTRL)
+    award = window.findChild(QDialog)
+    at(award).set(award.form.editors["days"].widget, 16)
+    player.press(award.give)
+    at(window).key("T", keys=CTRL)
+    pane = next(d for d in window.findChildren(QDialog) if d.isVisible()).pane
+    at(pane.window()).set(pane.terms.editors["unit"].widget, "weeks")
+    player.press(pane.go)
+    pane.window().close()
+    at(window).key("M", keys=CTRL)
+    him = gm["Sorgan"]
+    assert (him.wounds, him.sheet.weapon.name, him.sheet.skills.duel) == (4, "unarmed", 11)
+    assert (gm["Aleya"].sheet.skills.duel, len(asked)) == (3, 1)
+
+    at(window).choose_row(window.listing.rows, 0)
+    window.pages.setCurrentIndex(1)
+    window.skills.tree.setCurrentItem(window.skills.items["duel"])
+    assert window.skills.detail.text().endswith("In his party: Sorgan.")
+    player.press(window.skills.teach)
+    assert kept()["Aleya"].study("duel").taught == 1
+
+
+def test_filtering_leaves_no_one_chosen_who_is_out_of_sight(gm):
+    window, player = roster(
+        gm, champion(), person(party="Krenzos"), person("Cholai", party="Krenzos")
+    )
+    window.listing.rows.selectAll()
+    player.type("KREN cho", into=window.listing.search)
+    assert [him.name for him in window.listing.shown] == ["Cholai"]
+    player.key("Delete", keys=CTRL)
+    assert sorted(kept()) == ["Aleya", "Sorgan"]
+
+
+def test_what_stands_typed_goes_to_the_one_it_was_typed_for(gm):
+    window, player = roster(gm, champion(), person())
+    window.pages.setCurrentIndex(3)
+    player.type("Tall", into=window.story.boxes["appearance"])
+    player.choose_row(window.listing.rows, 1)
+    player.type("Grim", into=window.story.boxes["appearance"])
+    gm.window.close()
+    assert {name: him.appearance for name, him in kept().items()} == {
+        "Aleya": "Tall",
+        "Sorgan": "Grim",
+    }
+
+
+def test_the_campaigns_options_add_standing(gm):
+    window, player = roster(gm, champion())
+    window.commands["Rules of the campaign"].trigger()
+    dialog = window.findChild(QDialog)
+    player.set(dialog.editors["inner standing"].widget, True)
+    dialog.close()
+    at(window)
+    window.pages.setCurrentIndex(3)
+    player.press(window.story.add)
+    player.set(window.story.editors["outer 0"].widget, -2)
+    player.set(window.story.editors["inner 0"].widget, 3)
+    assert astuple(kept()["Sorgan"].standings[0]) == ("honor", -2, 3)
+
+
+def test_a_failed_write_is_told_and_changes_nothing(gm, monkeypatch):
+    window, player = roster(gm, champion())
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    player.set(window.person.editors["art"].widget, 2)
+    assert "No space left" in window.notice.message.text()
+    assert (window.person.editors["art"].widget.value(), kept()["Sorgan"]) == (0, champion())
+
+
+def test_a_sheet_keeps_markup_as_text_and_runs_over_pages(gm, tmp_path):
+    window, _ = roster(
+        gm, replace(champion(), name="<b>x</b>", background="<img src=x> word " * 2000)
+    )
+    assert "&lt;b&gt;x" in _head(window.shelf.current)
+    export_sheets([window.shelf.current] * 2, tmp_path / "s.pdf", "letter")
+    pages = (tmp_path / "s.pdf").read_bytes().count(b"/Type /Page\n")
+    assert pages >= 6
+    assert pages % 2 == 0
