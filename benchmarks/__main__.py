@@ -14,6 +14,7 @@ ALL = (
     "sight",
     "table",
     "features",
+    "roster",
     "importing",
     "odds",
     "forecast",

@@ -12,11 +12,13 @@ from PySide6.QtCore import QEvent, QPoint
 from benchmarks import scenes
 from benchmarks.screen import drag_steps, mouse, p95, plain_repaint, seat, timed
 from lanik_qt.model.board import Template
-from lanik_qt.model.commands import Batter, Lay, Modify, ResolveSegment, Revise, Turn
+from lanik_qt.model.commands import Batter, Feat, Lay, Modify, ResolveSegment, Revise, Turn
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Modifier
 from lanik_qt.ui.app import launch
 from lanik_qt.ui.desk import Desk
+
+WEEK = Feat((), "time", {"unit": "weeks", "food": "none"}, forced=True)
 
 
 def typical(step: Callable[[int], object]) -> float:
@@ -32,6 +34,12 @@ def breach(desk: Desk, at: Point) -> float:
     desk.submit(Batter(1, at, forced=True))
     strike = next(report.strike for report in desk.session.history.last.reports if report.strike)
     return timed(lambda: desk.submit(Revise(strike, 999)))
+
+
+def foreseen(desk: Desk, name: str) -> float:
+    x, y = start = desk.game.fighters[1].at
+    feats = [Feat((1,), name, way=(start, (x + 1 + n, y + 1))) for n in range(5)]
+    return typical(lambda n: desk.session.judge.foresee(feats[n]))
 
 
 def measure(path: Path) -> dict[str, float]:
@@ -55,6 +63,9 @@ def measure(path: Path) -> dict[str, float]:
         "a modifier for all": typical(lambda n: desk.submit(Modify(everyone, Modifier("luck", n)))),
         "lay a template": typical(lambda n: desk.submit(Lay(Template("cone", (5, 5), (20, n))))),
         "breach a wall": statistics.median(breach(desk, (12 + 10 * n, 0)) for n in range(5)),
+        "explain a sneak": foreseen(desk, "sneak"),
+        "explain a jump": foreseen(desk, "jump"),
+        "let a week pass": timed(lambda: (desk.submit(WEEK), desk.go_by(-1))),
         "pan": typical(lambda _: view.pan_by(QPoint(-15, -10))),
         "zoom": typical(lambda _: view.zoom_by(1.2)),
         "save": typical(lambda _: desk.save(path.with_suffix(".lanik"))),

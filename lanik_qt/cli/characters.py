@@ -48,13 +48,21 @@ def character(arguments: Namespace) -> tuple[list[dict[str, Any]], str]:
 
 
 def info(arguments: Namespace) -> tuple[dict[str, Any], str]:
-    profile = Profile(read_character(arguments.file), _book()[1])
-    faults = (f"Irregular: {fault}" for fault in profile.faults)
-    return _data(profile) | {"faults": profile.faults}, "\n".join((_in_words(profile), *faults))
+    campaign, book = _book()
+    profile = Profile(read_character(arguments.file, book.skills), book)
+    notes = list(profile.remarks(campaign.armoury.gear))
+    faults = (
+        *(f"Irregular: {fault}" for fault in profile.faults),
+        *(f"Note: {note}" for note in notes),
+    )
+    return _data(profile) | {"faults": profile.faults, "notes": notes}, "\n".join(
+        (_in_words(profile), *faults)
+    )
 
 
 def render(arguments: Namespace) -> tuple[dict[str, Any], str]:
-    profile, output = Profile(read_character(arguments.file), _book()[1]), arguments.output
+    book, output = _book()[1], arguments.output
+    profile = Profile(read_character(arguments.file, book.skills), book)
     if output.suffix.lower() != ".pdf":
         raise BadInput(f"{output}: a character's sheet is written as .pdf")
     from lanik_qt.ui.characters.printed import export_sheets

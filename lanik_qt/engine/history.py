@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from lanik_qt.model.events import Act, apply
-from lanik_qt.model.state import Game
+from lanik_qt.model.events import Act, Placed, Razed, Removed, apply
+from lanik_qt.model.state import Fighter, Game
 
 # One state in this many is kept, so that an undo replays few acts however long the game is.
 _STRIDE = 64
@@ -43,6 +43,21 @@ class History:
         events = (event for act in self.acts[first:cursor] for event in act.events)
         return apply(self._kept[first // _STRIDE], events)
 
+    def characters(self) -> dict[str, Fighter]:
+        """The fighters who are characters. One who was removed is as he last was."""
+        acts = self.acts[: self.cursor]
+        placed = (e.fighter for act in acts for e in act.events if isinstance(e, Placed))
+        ids = {one.id for one in (*_on_all_maps(self.start), *placed) if one.tie}
+        losses = (
+            n
+            for n, act in enumerate(acts if ids else ())
+            if any(
+                isinstance(e, Razed) or (isinstance(e, Removed) and e.id in ids) for e in act.events
+            )
+        )
+        games = (*map(self.game_at, losses), self.game)
+        return {one.tie.character: one for game in games for one in _on_all_maps(game) if one.tie}
+
     def go_to(self, cursor: int) -> None:
         cursor = max(0, min(cursor, len(self.acts)))
         self.game, self.cursor = self.game_at(cursor), cursor
@@ -62,3 +77,7 @@ def shared_acts(first: Sequence[Act], second: Sequence[Act]) -> int:
     while same and first[same - 1] is not second[same - 1]:
         same -= 1
     return same
+
+
+def _on_all_maps(game: Game) -> list[Fighter]:
+    return [one for site in game.sites.values() for one in site.fighters.values()]

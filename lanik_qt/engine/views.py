@@ -59,7 +59,8 @@ class Onlooker:
     def view(self, game: Game, survey: MapSurvey, eyes: int | None = None) -> View:
         """Through the eyes of one of the party, or else of all."""
         own, bodies = party(game), survey.bodies
-        shown = [id for id, one in game.fighters.items() if not one.concealed]
+        unshown = {id for id, one in game.fighters.items() if one.unnoticed}.difference(own)
+        shown = [id for id, one in game.fighters.items() if not (one.concealed or id in unshown)]
         seen, fields, remembered, vision = None, None, NOWHERE, survey.terrain.vision
         if game.fog != "off":
             seen = fields = [self._memory.area(game.patches)]
@@ -105,7 +106,13 @@ def _touches(seen: Sequence[Area] | None, shape: BaseGeometry, within: float) ->
 
 def _plain(fighter: Fighter) -> Fighter:
     plain = replace(
-        fighter, modifiers=(), temperament="disciplined", automatic=False, mind=Mind(), tie=None
+        fighter,
+        modifiers=(),
+        temperament="disciplined",
+        automatic=False,
+        mind=Mind(),
+        tie=None,
+        unnoticed=False,
     )
     return fighter if plain == fighter else plain
 

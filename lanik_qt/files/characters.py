@@ -1,6 +1,8 @@
 """A character as one portable file."""
 
 import hashlib
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +32,16 @@ def write_character(character: Character, path: Path) -> None:
 def read_kept(path: Path) -> Character:
     """One of the roster's own."""
     with naming(path):
+        data = read_text(path, _LARGEST).encode()
         try:
-            table: Any = msgspec.json.decode(read_text(path, _LARGEST))
+            table: Any = msgspec.json.decode(data)
         except msgspec.DecodeError as error:
-            raise BadInput(f"it is damaged, or is not a character: {error}") from None
+            cause = re.sub(
+                r"byte (\d+)",
+                lambda at: f"line {len(data[: int(at[1]) + 1].splitlines())}",
+                str(error),
+            )
+            raise BadInput(f"it is damaged, or is not a character: {cause}") from None
         if not isinstance(table, dict) or not isinstance(version := table.pop(_KEY, None), int):
             raise BadInput(f"it is not a character, for it has no number “{_KEY}”")
         if version > FORMAT:
@@ -41,11 +49,15 @@ def read_kept(path: Path) -> Character:
         return tables.record(table, Character, "the character")
 
 
-def read_character(path: Path) -> Character:
+def read_character(path: Path, skills: Iterable[str] = ()) -> Character:
     """From someone else: what his GM accepted does not bind this one."""
     character = read_kept(path)
     with naming(path):
         if character.portrait:
             open_portrait(character.portrait)
     id = character.id or hashlib.sha256(character.name.encode()).hexdigest()[:24]
-    return replace(character, id=id, accepted=())
+    spelled = {tables.plain(name): name for name in skills}
+    studies = (
+        replace(s, skill=spelled.get(tables.plain(s.skill), s.skill)) for s in character.skills
+    )
+    return replace(character, id=id, skills=tuple(studies), accepted=(), tie=None)

@@ -1,6 +1,7 @@
 """The user's characters and his campaign's rules, kept in his Lanik folder."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -81,7 +82,8 @@ class Roster:
         return before != self._read
 
     def put(self, character: Character) -> None:
-        name = hashlib.sha256(character.id.encode()).hexdigest()[:24]
+        stem = re.sub(r"\W", "", character.name, flags=re.ASCII)[:30]
+        name = f"{stem}-{hashlib.sha256(character.id.encode()).hexdigest()[:16]}"
         path = self._paths.get(character.id) or self.folder / f"{name}{CHARACTER}"
         if character.id not in self._paths:
             keep_earlier(path)  # a damaged one

@@ -25,7 +25,7 @@ from lanik_qt.model.state import House
 
 def lines(bodies: Iterable[Body], barriers: Barriers, house: House) -> tuple[Line, ...]:
     """The lines formed by those who choose to, before any enemy is considered."""
-    willing = [body for body in bodies if body.forms_line]
+    willing = sorted((body for body in bodies if body.forms_line), key=lambda body: body.id)
     if not willing:
         return ()
     men = Crowd(willing)

@@ -30,6 +30,7 @@ Wind = Annotated[int, Meta(ge=0, le=12)]
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
 Torch = Annotated[float, Meta(ge=0, le=1000)]
 Portrait = Annotated[bytes, Meta(max_length=200_000)]  # a small JPEG
+Ticket = Annotated[int, Meta(ge=0, le=2**48)]
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
@@ -88,12 +89,12 @@ class Mind(Struct, frozen=True, omit_defaults=True):
     played: bool = False
 
 
-class Tie(Struct, frozen=True, array_like=True):
-    """Which character of the roster a fighter is, and fingerprints of what he set out with."""
+class Tie(Struct, frozen=True):
+    """Which character a fighter is. While the roster has the same ticket, the map has that part."""
 
     character: Name
-    gear: int
-    harm: int
+    arms: Ticket = 0
+    harm: Ticket = 0
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True):
@@ -117,7 +118,7 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     automatic: bool = False
     routed: bool = False
     mind: Mind = Mind()
-    unnoticed: bool = False  # by his enemies, as he has crept up; the players still see him
+    unnoticed: bool = False  # by his enemies, as he has crept up
     portrait: Portrait = b""
     tie: Tie | None = None
 

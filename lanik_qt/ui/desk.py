@@ -33,7 +33,7 @@ class Desk(QObject):
         super().__init__(parent)
         self.journal, self.session = journal, Session(journal.history)
         self._saved: object = self._mark() if saved else None
-        self._opened_at = self._mark()
+        self.characters_at_first = journal.history.characters()
         self.agenda = self.session.judge.agenda()
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None
@@ -68,11 +68,6 @@ class Desk(QObject):
     @property
     def modified(self) -> bool:
         return self._mark() is not self._saved
-
-    @property
-    def played(self) -> bool:
-        """Since it was opened."""
-        return self._mark() is not self._opened_at
 
     def select(self, ids: Iterable[int]) -> None:
         self.selection = tuple(id for id in ids if id in self.game.fighters)

@@ -36,18 +36,20 @@ def may_discard(parent: QtWidgets.QWidget, question: str) -> bool:
     return box.exec() == buttons.Discard
 
 
-def ask(parent: QtWidgets.QWidget, title: str, question: str, *answers: str) -> str:
-    """Closing it gives the last answer."""
+def ask(
+    parent: QtWidgets.QWidget, title: str, question: str, *answers: str, escape: int = -1
+) -> str:
+    """Enter gives the first answer, and closing it the one at `escape`."""
     box = QtWidgets.QMessageBox(parent)
     box.setWindowTitle(title)
     box.setTextFormat(QtCore.Qt.TextFormat.PlainText)
     box.setText(question)
     buttons = [box.addButton(answer, box.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
+    box.setEscapeButton(buttons[escape])
     box.exec()
     clicked = box.clickedButton()
-    return clicked.text() if clicked else answers[-1]
+    return clicked.text() if clicked else answers[escape]
 
 
 def _folder() -> Path:

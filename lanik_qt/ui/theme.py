@@ -107,6 +107,8 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#title {{ font-size: 28px; font-weight: bold; }}
         QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
+                                          background: {t.panel}; width: 12px; height: 12px; }}
         QLabel#fault {{ color: {t.bad}; }}
         QTabWidget#pages > QTabBar::tab {{ padding: 8px 16px; font-size: 14px; }}
         QLabel#strong {{ font-weight: bold; }}

@@ -200,8 +200,7 @@ class Window(QMainWindow):
         finish_typing()
         if table := self.table:
             table.planner.stop()
-            sites = table.desk.game.sites.values()
-            if any(one.tie for site in sites for one in site.fighters.values()):
+            if table.desk.session.history.characters():
                 self.characters.muster.before_leaving(self)
             journal = table.desk.journal
             kept = (
@@ -322,9 +321,11 @@ class Window(QMainWindow):
         pointer = table.view.pointer_at(screen) if table and table.isVisible() else None
         with self._reporting():
             ids = self.characters.post.take_in(paths, self)
-            if ids and pointer:
-                self.characters.muster.put_on_map(ids, self, pointer.at)
-            elif ids:
+            shelf = self.characters.shelf
+            fit = [id for id in ids if not shelf.profile(shelf.roster.characters[id]).unaccepted]
+            if fit and pointer:
+                self.characters.muster.put_on_map(fit, self, pointer.at)
+            if ids and (fit != ids or not pointer):
                 self.show_characters()
 
     def _take_drop(self, path: Path) -> None:

@@ -184,7 +184,7 @@ def test_rolling_characters(answer, tmp_path, capsys):
     assert all(len(him["abilities"]) == 8 for him in party)
     assert {n for him in party for n in him["abilities"].values()} <= set(range(6, 16))
     file = next((tmp_path / "p").glob(f"{party[0]['name']}-*"))
-    assert answer("info", str(file)) == party[0] | {"faults": []}
+    assert answer("info", str(file)) == party[0] | {"faults": [], "notes": []}
     assert main(["character", "roll", "--count", "0"]) == main(["odds", str(file), "a", "b"]) == 2
     assert "it is a character" in capsys.readouterr().err
 

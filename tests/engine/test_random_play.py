@@ -24,6 +24,7 @@ PAINT = [
     Floor(PATCH, "stone", room=True),
     Floor(PATCH, "marsh", terrain="heavy"),
     Floor(PATCH, "earth", height=2),
+    Floor(PATCH, "water"),
     Wall(0, PATCH, "slit"),
     Wall(0, PATCH[:2], "door", locked=True),
 ]
@@ -61,6 +62,20 @@ def edit_at_random(arena, pick, one):
     return c.Edit((one,), field.key, some_value(field, pick))
 
 
+def feat_at_random(arena, pick, one, other):
+    name, form = pick.choice(list(arena.ruleset.feats.items()))
+    terms = {field.key: some_value(field, pick) for field, _ in form.terms if pick.random() < 0.4}
+    for field in (field for field, _ in form.terms if field.catalogue):
+        terms[field.key] = pick.choice(list(Armoury(arena.ruleset).gear(field.catalogue).values()))
+    terms.pop("thing", None)
+    start, (x, y) = (arena.game.fighters[id].at for id in (one, other))
+    way = (start, (x + pick.uniform(-4, 4), y + pick.uniform(-4, 4)))
+    target = pick.choice([None, other]) if form.aim == "target" else None
+    feat = c.Feat((one,), name, terms, way, target, pick.random() < 0.7)
+    assert arena.judge.foresee(feat).title
+    return feat
+
+
 def act_at_random(arena, pick):
     game, ids = arena.game, list(arena.game.fighters)
     if len(ids) < 2:
@@ -68,7 +83,7 @@ def act_at_random(arena, pick):
             c.Visit(pick.choice(list(game.sites))) if game.other_sites else c.Add((brawl()["H"],))
         )
     one, other = pick.sample(ids, 2)
-    kind, (x, y) = pick.randrange(24), game.fighters[other].at
+    kind, (x, y) = pick.randrange(28), game.fighters[other].at
     if kind < 4:
         drag = Drag(arena, one, pick.choice([[one], [one, other]]))
         for _ in range(2):
@@ -91,6 +106,8 @@ def act_at_random(arena, pick):
         return edit_at_random(arena, pick, one)
     if kind == 16 and game.board.walls:
         return c.Batter(one, pick.choice(game.board.walls).points[0], forced=True)
+    if kind > 23:
+        return feat_at_random(arena, pick, one, other)
     door = next((door.id for door in game.board.doors), None)
     return pick.choice(
         [

@@ -16,7 +16,6 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.files.pictures import read_portrait
 from lanik_qt.files.roster import Campaign, Roster
 from lanik_qt.model.errors import BadInput
-from lanik_qt.rules.handbook.fielding import brought_back
 from lanik_qt.rules.handbook.profile import Profile
 from lanik_qt.rules.handbook.rolling import random_character
 from people import champion, handbook, person
@@ -60,8 +59,7 @@ def test_a_game_of_format_4_opens_whole():
     assert (him.tie.character, him.portrait[:2], him.unnoticed) == ("Sorgan", b"\xff\xd8", True)
     assert (him.sheet.ills.thirst, dict(him.status.clocks.others)["disease"]) == (3, 18_000)
     assert (dict(him.sheet.knacks)["perception"], game.dropped[0].item.improvised) == (10, True)
-    back = brought_back(champion(), him, handbook(), map_wins=False)
-    assert back.harm.ills.thirst == 3
+    assert (him.tie.arms, him.tie.harm) == (7, 8)
 
 
 def test_an_exported_scenario_keeps_his_numbers_and_his_portrait(tmp_path):
@@ -83,8 +81,9 @@ def test_random_characters_come_back_from_their_files(path):
 
 def test_a_file_as_notepad_saves_it_and_a_player_types_it(path):
     typed = path.read_text().replace('"strength"', '"Strength"').replace('"armor"', '"Armour"')
+    typed = typed.replace('"duel"', '"Duel"')
     path.write_bytes(typed.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert read_character(path) == champion()
+    assert read_character(path, handbook().skills) == champion()
 
 
 @pytest.mark.parametrize(
@@ -99,7 +98,7 @@ def test_a_file_as_notepad_saves_it_and_a_player_types_it(path):
         ),
         ('"strength": 15', '"strenght": 15', "did you mean “strength”"),
         ('"strength": 15,', "", "has no “strength”"),
-        ('"name": "Sorgan"', '"name": ', "damaged"),
+        ('"name": "Sorgan"', '"name": ', "damaged.*line 3"),
         ('"id"', '"portrait": "!", "id"', "“portrait” of the character is damaged"),
         ('"id"', '"portrait": "AAAA", "id"', "picture is damaged"),
         pytest.param('"id"', f'"x": {"[" * 100_000}', "nested too deeply", id="nested"),

@@ -11,7 +11,8 @@ from lanik_qt.model.commands import Add, Edit
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook import rolling, training
 from lanik_qt.rules.handbook.character import Harm, Kit, Packed, Study, Youth
-from lanik_qt.rules.handbook.fielding import brought_back, fighter_for, refreshed
+from lanik_qt.rules.handbook.creation import youth_points
+from lanik_qt.rules.handbook.fielding import brought_back, fighter_for, recalled, setting_out
 from lanik_qt.rules.handbook.profile import Profile
 from lanik_qt.rules.handbook.skills import masteries
 from lanik_qt.rules.lanik.gear import UNARMED
@@ -264,27 +265,35 @@ def test_he_fights_the_worked_duel_from_his_sheet():
     assert [score.total for score in shown] == [8, 8, 13, 7]
 
 
-def test_the_map_and_the_roster_each_keep_what_they_changed():
-    him, book = champion(), handbook()
+def test_only_what_he_holds_the_ticket_for_comes_back():
+    him, book = setting_out(champion(), Random(1)), handbook()
     arena = fielded(him)
     assert brought_back(him, arena["Sorgan"], book) == him
     arena.submit(Edit((arena.id("Sorgan"),), "wounds", 5))
     rearmed = training.learn(replace(him, kit=Kit()), book, "melee", 2)
+    rearmed = replace(rearmed, tie=recalled(him, rearmed))
     back = brought_back(rearmed, arena["Sorgan"], book)
     assert (back.harm.wounds, back.kit.weapon, back.skills) == (5, UNARMED, rearmed.skills)
+    later = replace(setting_out(him, Random(2)), harm=Harm(wounds=1, days=400))
+    assert brought_back(later, arena["Sorgan"], book) == later
+    assert brought_back(later, arena["Sorgan"], book, outdated=True).harm == Harm(
+        wounds=5, days=400
+    )
 
-    arena.submit(Add((refreshed(arena["Sorgan"], back, book),)))
-    assert (len(arena.game.fighters), arena["Sorgan"].sheet.weapon) == (2, UNARMED)
-    healed = replace(back, harm=Harm())
-    assert brought_back(healed, arena["Sorgan"], book) == healed
+
+def test_points_that_wait_for_a_teacher_outlast_a_neighbours_lift():
+    him = person(levels={"duel": 10}, skills=(Study("melee", training=200),))
+    assert level(him, "melee") == 4
+    assert training.learn(him, handbook(), "melee", 1).study("melee").training == 201
 
 
-def test_an_old_game_overrules_the_roster_only_when_told_to():
-    him, book = champion(), handbook()
-    arena, later = fielded(him), replace(him, harm=Harm(wounds=1, days=400))
-    arena.submit(Edit((arena.id("Sorgan"),), "wounds", 5))
-    assert brought_back(later, arena["Sorgan"], book, map_wins=False) == later
-    assert brought_back(later, arena["Sorgan"], book).harm == Harm(wounds=5, days=400)
+@pytest.mark.parametrize("age", [17, 39, 57])
+def test_a_birthday_does_not_reopen_his_youth(age):
+    him = person(scores={"strength": 14}, age=age)
+    him = training.raised_to(him, masteries(him, handbook())["jumping"], 11)
+    older = training.grown_older(replace(him, harm=Harm(days=365)), handbook(), 0)
+    assert (older.age, faults(older)) == (age + 1, [])
+    assert youth_points(older, handbook()) == youth_points(him, handbook())
 
 
 def test_random_characters_keep_the_rules_and_can_fight():

@@ -1,8 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
 from arena import SPACE, Arena, area, hero, orc, parts, wall
+from lanik_qt.engine.bulletin import bulletin
+from lanik_qt.engine.views import Onlooker
 from lanik_qt.files.armoury import Armoury
-from lanik_qt.model.commands import Edit, Revise
+from lanik_qt.model.commands import Edit, Revise, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.lanik import scales
 from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE
@@ -209,7 +212,67 @@ def test_one_who_is_unnoticed_surprises_once():
     assert not arena["H"].unnoticed
     arena = field(light="dark", others=[orc("O", 8, 10)])
     arena.roll(arena.feat("sneak", "O", (6, 10)))
-    assert arena["O"].hidden
+    assert (
+        arena.id("O")
+        not in Onlooker().view(replace(arena.game, fog="off"), arena.survey).game.fighters
+    )
+    arena.move("O", (6, 12))
+    assert not arena["O"].lurks
+
+
+def test_the_table_cannot_tell_from_a_feat_that_someone_is_hiding():
+    def shown(*others):
+        arena = field(strip(6, 9, height=9), skills={"stealth": 9}, others=others)
+        arena.submit(arena.feat("sneak", "H", (4, 10)))
+        yield told(arena)
+        arena.submit(arena.feat("climb", "H", (7, 10)))
+        yield told(arena)
+
+    def told(arena):
+        public = Onlooker().view(arena.game, arena.survey).game
+        return public.fighters, bulletin(
+            arena.history, public, arena.surveyor.fork().read(public)[1]
+        )
+
+    assert list(shown()) == list(shown(orc("O", 2, 16, hidden=True)))
+
+
+def test_every_listener_counts_and_a_long_creep_takes_its_time():
+    behind = [orc(f"o{n}", n, 7.5) for n in range(1, 5)]
+    arena = field(light="dark", walls=[wall((0, 9), (50, 9))], others=[*behind, orc("O", 2, 15)])
+    assert arena.foresee("sneak", "H", (3, 10), feet="hard").figure == "0%"
+    arena = field()
+    arena.roll(arena.feat("sneak", "H", (47, 10)))
+    assert arena["H"].sheet.busy == 5
+
+
+def test_a_swimmer_gets_as_far_as_his_breath_or_his_strength():
+    arena = field(strip(4, 90, "water"))
+    arena.roll(arena.feat("swim", "H", (95, 10), True, dives=True))
+    assert arena["H"].at == (4 + 11 * 1.5, 10)
+    arena.submit(Wait(30))
+    assert arena.states("H") == ("dead",)
+    arena = field(strip(4, 90, "water"), wounds=10, swim_speed=0.1)
+    arena.roll(arena.feat("swim", "H", (95, 10)), 20)
+    assert arena["H"].at == (4 + 60, 10)
+
+
+def test_he_jumps_the_first_of_two_pits():
+    arena = field(strip(6, 8, height=-3), strip(12, 14, height=-3))
+    arena.roll(arena.feat("jump", "H", (20, 10)))
+    assert arena["H"].at == (8.5, 10)
+
+
+def test_the_badly_hurt():
+    crippled, down, dying = (field(health=12, wounds=n, fights_on=True) for n in (12, 15, 18))
+    assert [arena.foresee("travel", "H").figure for arena in (crippled, down, dying)] == [
+        "14.4 km",
+        "14.4 km",
+        "",
+    ]
+    assert "dying" in dying.foresee("check", "H").reason
+    runner = field(health=12, wounds=8, knacks=[["running", 9]])  # 0.75 × health, which is now 4
+    assert runner.foresee("check", "H", skill=row("skills", "running")).scores[0].total == 3 - 2
 
 
 @pytest.mark.parametrize(
@@ -273,7 +336,7 @@ def test_dragging_a_fallen_friend():
     arena = field(others=[hero("F", 1, 10, wounds=12)])
     arena.roll(arena.feat("drag", "H", (9, 10)))
     assert (arena["H"].at, arena["F"].at) == ((9, 10), (8, 10))
-    assert "too much" in arena.foresee("drag", "H", (12, 10), how="in a cart", weight=601).reason
+    assert "too much" in field().foresee("drag", "H", (12, 10), how="in a cart", weight=601).reason
 
 
 def test_menaion_hears_footsteps():

@@ -114,6 +114,39 @@ def test_he_bleeds_to_death_unless_an_expert_tends_him_and_the_card_says_so():
     assert spend(alone(wounds=12), 4, "hours", healer="expert") == 12
 
 
+def test_the_card_foretells_the_death_of_one_who_is_not_chosen():
+    scratched = [hero(f"h{n}", 8 + 2 * n, 5, wounds=1) for n in range(6)]
+    arena = alone(*scratched, hero("B", 5, 9, ills={"venom": 25}))
+    assert any(
+        note.startswith("B is dead")
+        for note in arena.foresee("time", "H", long=30, unit="days", doing="labour").notes
+    )
+
+
+def test_a_healer_serves_while_he_is_on_his_feet():
+    def patient(**healer):
+        arena = alone(hero("Leech", 8, 5, skills={"healing": 9}, **healer), wounds=13)
+        return spend(arena, 29, "days")
+
+    assert patient(knocked_out=2) == 13 - 1 - 2
+    assert patient(ills={"venom": 30}) == 13
+
+
+def test_one_whom_poison_fells_in_deep_water_drowns():
+    arena = Arena(
+        hero("H", 5, 5, wounds=8, ills={"venom": 3}), floors=[area(0, 0, 10, 10, "water")]
+    )
+    spend(arena, 1, "hours")
+    assert arena.states("H") == ("dead",)
+
+
+def test_the_starving_die_with_their_last_body_point():
+    arena = alone()
+    assert spend(arena, 4 + 12 + 12 * 4 - 1, "days", food="none") == 23
+    spend(arena, 1, "days", food="none")
+    assert arena.states("H") == ("dead",)
+
+
 def test_drowning_and_being_saved():
     arena = Arena(hero("H", 5, 5, health=12, under_water=True))
     arena.submit(Wait(12))

@@ -9,7 +9,7 @@ from gm import CTRL, GM, LEFT, PLAIN
 from lanik_qt.files.characters import read_character, write_character
 from lanik_qt.files.roster import Roster
 from lanik_qt.model.commands import Edit
-from lanik_qt.rules.handbook.character import Harm
+from lanik_qt.rules.handbook.character import Harm, Study
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
 from people import champion, person
@@ -24,9 +24,9 @@ def asked(monkeypatch):
 
     questions = Asked()
 
-    def ask(parent, title, question, *answers):
+    def ask(parent, title, question, *answers, escape=-1):
         questions.append(question)
-        return next((answer for answer in answers if answer in questions.wanted), answers[-1])
+        return next((answer for answer in answers if answer in questions.wanted), answers[escape])
 
     monkeypatch.setattr(dialogs, "ask", ask)
     return questions
@@ -158,12 +158,11 @@ def test_the_party_carries_wounds_gear_and_points_to_the_next_encounter(gm, aske
     gm.press(gm.deeds.buttons["drop"])
     asked.wanted = ["Bring them back"]
     gm.key("N", keys=CTRL)
-    assert asked[0].endswith("Sorgan: health 9 of 14, without his longsword")
+    assert asked[0].endswith("Sorgan: health 9 of 14 (was 14), without his longsword")
 
     at(window).key("L", keys=CTRL)
     award = window.findChild(QDialog)
     at(award).set(award.form.editors["days"].widget, 16)
-    player.press(award.give)
     at(window).key("T", keys=CTRL)
     pane = next(d for d in window.findChildren(QDialog) if d.isVisible()).pane
     at(pane.window()).set(pane.terms.editors["unit"].widget, "weeks")
@@ -180,6 +179,85 @@ def test_the_party_carries_wounds_gear_and_points_to_the_next_encounter(gm, aske
     assert window.skills.detail.text().endswith("In his party: Sorgan.")
     player.press(window.skills.teach)
     assert kept()["Aleya"].study("duel").taught == 1
+
+
+@pytest.fixture
+def wounded(gm):
+    """Sorgan has 5 wounds on the map that the roster has yet to hear of."""
+    gm.key("N", keys=CTRL)
+    window, player = roster(gm, champion())
+    player.key("M", keys=CTRL)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 5))
+    return window
+
+
+def wounds():
+    return kept()["Sorgan"].harm.wounds
+
+
+def test_undo_on_either_side_leaves_him_to_be_brought_back(gm, wounded):
+    at(wounded).key("B", "Z", keys=CTRL)
+    assert (wounds(), gm["Sorgan"].wounds) == (0, 5)
+    at(wounded).key("B", keys=CTRL)
+    assert wounds() == 5
+    at(gm.window).key("Z", keys=CTRL)
+    at(wounded).key("B", keys=CTRL)
+    assert wounds() == 0
+
+
+def test_the_roster_builds_on_the_maps_wounds_and_the_map_follows_it(gm, wounded):
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["shield"].widget, "buckler")
+    assert (gm["Sorgan"].sheet.shield.name, gm["Sorgan"].wounds) == ("buckler", 5)
+    at(wounded).key("T", keys=CTRL)
+    pane = wounded.findChild(QDialog).pane
+    at(pane.window()).set(pane.terms.editors["unit"].widget, "weeks")
+    gm.press(pane.go)
+    pane.window().close()
+    assert (wounds(), gm["Sorgan"].wounds) == (4, 4)
+    at(wounded).key("Z", keys=CTRL)
+    assert (wounds(), gm["Sorgan"].wounds) == (5, 5)
+
+
+def test_a_removed_token_still_brings_its_wounds_back(gm, wounded, asked):
+    asked.wanted = ["Bring them back"]
+    at(gm.window).key("Delete")
+    gm.key("N", keys=CTRL)
+    assert wounds() == 5
+
+
+def test_an_old_game_does_not_undo_what_the_roster_has_done_since(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "old.lanik")
+    asked.wanted = ["Bring them back"]
+    at(gm.window).key("N", keys=CTRL)
+    wounded.commands["Heal fully"].trigger()
+    gm.open(tmp_path / "old.lanik")
+    at(wounded).key("B", keys=CTRL)
+    assert ("The roster has moved on" in asked[-1], wounds()) == (True, 0)
+    at(wounded).key("M", keys=CTRL)
+    assert (wounds(), gm["Sorgan"].wounds) == (0, 0)
+
+
+def test_doctored_gear_and_claimed_points_are_pointed_out(gm, asked, tmp_path):
+    him = champion()
+    kit = replace(him.kit, weapon=replace(him.kit.weapon, wound=15))
+    write_character(
+        replace(him, kit=kit, skills=(Study("stealth", training=900),)), tmp_path / "s.character"
+    )
+    gm.window.open(tmp_path / "s.character")
+    assert "longsword is not as in your catalogue: factor 2, wound 15" in asked[0]
+    assert ("900 skill points" in asked[0], kept()) == (True, {})
+
+
+def test_the_keyboard_goes_down_the_page_and_undo_works_in_a_field(gm):
+    window, player = roster(gm, champion())
+    player.type("Mike", into=window.person.looks.editors["player"].widget)
+    assert QApplication.focusWidget().objectName() == "party"
+    player.key(*["Tab"] * 8)
+    assert QApplication.focusWidget().objectName() == "method"
+    player.type("2", into=window.person.editors["art"].widget)
+    player.key("Z", keys=CTRL)
+    assert (kept()["Sorgan"].player, kept()["Sorgan"].talents.art) == ("Mike", 0)
 
 
 def test_filtering_leaves_no_one_chosen_who_is_out_of_sight(gm):

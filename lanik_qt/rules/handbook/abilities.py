@@ -26,5 +26,7 @@ def ability_scores(character: Character, book: Handbook) -> dict[AbilityName, Sc
         total = sum(part.value for part in parts)
         # One whom the GM has accepted with more keeps it.
         held = min(max(MOST, basic), max(age.least_score, total))
-        found[name] = score(name, *parts, Part("limit", held - total, "book"))
+        found[name] = score(
+            name, *parts, Part("limit", held - total, "book" if held < total else "house")
+        )
     return found

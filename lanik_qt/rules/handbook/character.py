@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from lanik_qt.model.state import Name, Portrait, Segments, Wounds
+from lanik_qt.model.state import Name, Portrait, Segments, Tie, Wounds
 from lanik_qt.rules.lanik.gear import (
     NO_ARMOR,
     ON_FOOT,
@@ -25,6 +25,7 @@ from lanik_qt.rules.lanik.sheet import Days, Ills, Level
 from lanik_qt.rules.lanik.sheet import Style as Style
 from lanik_qt.rules.lanik.standing import Clocks
 
+YEAR = 365  # days
 MOST_POINTS = 1_000_000
 LONGEST_STORY = 50_000
 MOST_IN_A_LIST = 500
@@ -165,7 +166,13 @@ class Character(Struct, frozen=True, omit_defaults=True):
     background: Story = ""
     harm: Harm = Harm()
     accepted: Annotated[tuple[Story, ...], _LISTED] = ()  # the faults that the GM has let pass
+    tie: Tie | None = None  # to the game that he last set out for
     portrait: Portrait = b""
+
+    @property
+    def first_age(self) -> int:
+        """At which he came into play."""
+        return max(0, self.age - int(self.harm.days // YEAR))
 
     def study(self, skill: str) -> Study:
         return next((study for study in self.skills if study.skill == skill), Study(skill))

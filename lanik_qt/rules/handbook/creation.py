@@ -16,7 +16,9 @@ MOST_TALENT = 3
 
 def youth_points(character: Character, book: Handbook) -> float:
     """Those that he has left."""
-    return book.age_of(character.age).skill_points - sum(study.youth for study in character.skills)
+    return book.age_of(character.first_age).skill_points - sum(
+        study.youth for study in character.skills
+    )
 
 
 def talent_points(character: Character, book: Handbook) -> int:
@@ -95,7 +97,7 @@ def _of_skills(
             yield f"The skill “{name}” is listed {times} times."
         if name not in skills:
             yield f"The skill tree has no “{name}”, so its points do nothing."
-        elif skills[name].young > max(most, skills[name].ladder.start):
+        elif skills[name].young > max(most, skills[name].first_ladder.start):
             yield f"He starts {name} at level {skills[name].young}; the most is {most} (house)."
 
 

@@ -1,10 +1,9 @@
 """A character as a fighter on the map, and what he brings back from it."""
 
 import math
-import zlib
 from collections.abc import Mapping
+from random import Random
 
-import msgspec
 from msgspec.structs import asdict, replace
 
 from lanik_qt.model.state import SIZES, Fighter, Size, Tie
@@ -43,7 +42,7 @@ def sheet_for(character: Character, book: Handbook, skills: Mapping[str, Mastery
         character.style,
         skills=Skills(**own),
         top_speed=min(200, book.house["top_speed"] * factor) if fit else None,
-        swim_speed=_SWIMS[min(2, levels.get("swimming", 0) // 3)] * factor,
+        swim_speed=_SWIMS[min(2, levels.get("swimming", 0) // 3)],
         pack=min(10_000, round(sum(thing.count * thing.weight for thing in character.pack), 3)),
         weight=character.weight,
         knacks=(*scores.items(), *levels.items()),
@@ -65,7 +64,7 @@ def fighter_for(
         size=size_of(character, book),
         wounds=character.harm.wounds,
         portrait=character.portrait,
-        tie=Tie(character.id, _print(character.kit), _print(character.harm)),
+        tie=character.tie or Tie(character.id),
     )
 
 
@@ -80,32 +79,47 @@ def refreshed(fighter: Fighter, character: Character, book: Handbook) -> Fighter
     )
 
 
-def _print(part: msgspec.Struct) -> int:
-    """The same whether a number was written as 1 or as 1.0."""
-    return zlib.crc32(msgspec.json.encode(msgspec.convert(msgspec.to_builtins(part), type(part))))
+def setting_out(character: Character, rng: Random) -> Character:
+    """With new tickets, which outdate those of any earlier game."""
+    return replace(
+        character, tie=Tie(character.id, rng.randrange(1, 2**48), rng.randrange(1, 2**48))
+    )
 
 
-def _carried(fighter: Fighter) -> tuple[Kit, Harm]:
+def recalled(old: Character, new: Character) -> Tie | None:
+    """His tie, without the ticket for what the roster has changed on its own."""
+    tie = old.tie
+    return tie and Tie(
+        tie.character, tie.arms * (old.kit == new.kit), tie.harm * (old.harm == new.harm)
+    )
+
+
+def carried(fighter: Fighter) -> tuple[Kit, Harm]:
     sheet = sheet_of(fighter)
     kit = Kit(*(getattr(sheet, name) for name in Kit.__struct_fields__))
     ailing = (getattr(sheet, name) for name in _ON_HIS_SHEET)
     return kit, Harm(fighter.wounds, standing_of(fighter).clocks, *ailing)
 
 
-def brought_back(
-    character: Character, fighter: Fighter, book: Handbook, *, map_wins: bool = True
-) -> Character:
-    """With the gear and the harm that have changed on the map since he set out.
+def mirrored(fighter: Fighter, old: Character, new: Character, book: Handbook) -> Fighter:
+    """With what has changed from `old` to `new`, and otherwise the arms and harm that he has."""
+    kit, harm = carried(fighter)
+    taken = {slot: gear for slot, gear in asdict(new.kit).items() if gear != getattr(old.kit, slot)}
+    harm = harm if new.harm == old.harm else new.harm
+    return refreshed(
+        fighter, replace(new, kit=replace(kit, **taken), harm=harm, tie=fighter.tie), book
+    )
 
-    `map_wins` settles what has changed in the roster too.
-    """
-    assert fighter.tie
-    since = character.harm.days
-    for name, now, set_out in zip(
-        ("kit", "harm"), _carried(fighter), (fighter.tie.gear, fighter.tie.harm), strict=True
-    ):
-        if _print(now) != set_out and (map_wins or _print(getattr(character, name)) == set_out):
-            character = replace(character, **{name: now})
-    # A day that he has lived is never taken back, or it would age him twice.
-    harm = replace(character.harm, days=max(since, character.harm.days))
-    return grown_older(replace(character, harm=harm), book, since)
+
+def brought_back(
+    character: Character, fighter: Fighter, book: Handbook, *, outdated: bool = False
+) -> Character:
+    """With the arms and the harm that he holds the tickets for or, if `outdated`, with both."""
+    his, ours = fighter.tie or Tie(character.id), character.tie or Tie(character.id)
+    (kit, harm), since = carried(fighter), character.harm.days
+    if outdated or (ours.arms and ours.arms == his.arms):
+        character = replace(character, kit=kit)
+    if outdated or (ours.harm and ours.harm == his.harm):
+        # A day that he has lived is never taken back, or it would age him twice.
+        character = replace(character, harm=replace(harm, days=max(since, harm.days)))
+    return grown_older(replace(character, tie=his) if outdated else character, book, since)

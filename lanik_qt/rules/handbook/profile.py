@@ -1,9 +1,10 @@
 """All that follows from a character's file, for the builder, the sheet and the command line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from lanik_qt.model.reports import Score, score
 from lanik_qt.model.state import Fighter
@@ -32,6 +33,7 @@ SLOTS = {
     "shield": ("Shield", "shields"),
     "mount": ("Mount", "mounts"),
 }
+_HIS_OWN = ("quality", "notches", "ammunition")
 _HAND_STYLES: tuple[Style, ...] = ("close", "duel", "melee", "phalanx", "charge")
 
 
@@ -148,6 +150,44 @@ class Profile:
         return sum(one.price * PRICES[quality(one)] for one in arms) + sum(
             thing.count * thing.price * PRICES[thing.quality] for thing in pack
         )
+
+    def aged_since(self, old: "Profile") -> Iterator[str]:
+        if self.character.age != old.character.age:
+            yield f"now {self.character.age} years old"
+        for name, one in self.skills.items():
+            if one.level < old.skills[name].level and one.points:
+                yield f"{name} {old.skills[name].level} → {one.level}"
+
+    def since(self, old: "Profile") -> Iterator[str]:
+        """What has become of him."""
+        if (self.condition.summary, self.harm) != (old.condition.summary, old.harm):
+            yield f"{self.condition.summary.lower()} (was {old.condition.health})"
+        was, has = ({name for _, name, _ in each.arms()} for each in (old, self))
+        yield from (f"without his {name}" for name in sorted(was - has))
+        yield from (f"with {name}" for name in sorted(has - was))
+        if was == has and self.character.kit != old.character.kit:
+            yield "with other ammunition or wear"
+        yield from self.aged_since(old)
+
+    def remarks(self, catalogues: Callable[[str], Mapping[str, Any]]) -> Iterator[str]:
+        """What breaks no rule of creation, but a GM would want to know of a stranger."""
+        for slot, (_, catalogue) in SLOTS.items():
+            gear = getattr(self.character.kit, slot)
+            numbers = self.numbers(slot) or "all 0"
+            if (stock := catalogues(catalogue).get(gear.name)) is None:
+                yield f"His “{gear.name}” is not in your catalogue: {numbers}."
+            elif any(
+                value != getattr(stock, key)
+                for key, value in asdict(gear).items()
+                if key not in _HIS_OWN
+            ):
+                yield f"His {gear.name} is not as in your catalogue: {numbers}."
+        him = self.character
+        earned = sum(s.training + s.experience + s.granted for s in him.skills) + sum(
+            p.points for p in him.pools
+        )
+        if earned:
+            yield f"He claims {earned:g} skill points from play."
 
     def arms(self) -> Iterator[tuple[str, str, str]]:
         """Each slot that is filled: its label, what is in it, and that thing's numbers."""

@@ -94,14 +94,15 @@ def spend_youth(character: Character, book: Handbook, rng: Random) -> Character:
     found, left = masteries(character, book), youth_points(character, book)
     most = int(book.rules["youth_level"])
     arms = ["missile weapons", "melee"] if character.kit.weapon.range else ["duel", "melee"]
-    others = sorted(found, key=lambda name: rng.random() / (1 + 6 * found[name].ladder.talent ** 2))
+    others = sorted(found, key=lambda name: rng.random() / (1 + 2 * found[name].ladder.talent))
     for name in dict.fromkeys([*arms, *others]):
         one = found[name]
         if left < 1:
             break
         wish = min(most, 3 * one.highest + 2, 4 + one.ladder.talent + rng.randint(0, 3))
         costs = {
-            n: one.ladder.points_for(n) - one.study.youth for n in range(one.young + 1, wish + 1)
+            n: one.first_ladder.points_for(n) - one.study.youth
+            for n in range(one.young + 1, wish + 1)
         }
         if level := max((n for n, cost in costs.items() if cost <= left), default=0):
             character, left = raised_to(character, one, level), left - costs[level]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.rules.handbook.abilities import ability_scores
@@ -10,6 +11,8 @@ from lanik_qt.rules.handbook.book import Handbook
 from lanik_qt.rules.handbook.character import Character, Study
 from lanik_qt.rules.lanik.checks import EXPERTISE
 from lanik_qt.rules.lanik.lore import AbilityName, Skill
+
+Scores = Mapping[AbilityName, int]
 
 TOP, GURU = 20, 6
 NEIGHBOURS_LAG = 6
@@ -36,6 +39,10 @@ class Ladder(Struct, frozen=True):
         return level
 
 
+def _ladder(skill: Skill, talent: int, inborn: int) -> Ladder:
+    return Ladder(min(TOP, max(0, talent + skill.base + inborn)), talent, skill.difficulty)
+
+
 class Mastery:
     """Where he stands in one skill."""
 
@@ -44,16 +51,18 @@ class Mastery:
         skill: Skill,
         study: Study,
         talent: int,
-        scores: Mapping[AbilityName, int],
+        scores: Scores,
+        at_first: Scores,
         book: Handbook,
     ) -> None:
         self.skill, self.study, rules = skill, study, book.rules
         self._inborn = skill.from_abilities(scores)
-        start = min(TOP, max(0, talent + skill.base + self._inborn))
-        self.ladder = ladder = Ladder(start, talent, skill.difficulty)
-        self.young = ladder.level_for(study.youth)
+        self.ladder = self.first_ladder = _ladder(skill, talent, self._inborn)
+        if at_first is not scores:
+            self.first_ladder = _ladder(skill, talent, skill.from_abilities(at_first))
+        self.young, start = self.first_ladder.level_for(study.youth), self.ladder.start
         # What he reached in his youth came with its teachers.
-        self.mastered = max(study.taught, self.young // 3)
+        self.mastered = max(study.taught, self.young // 3, start // 3)
         capped = rules["talent caps"]
         self.highest = int(rules[f"cap_{min(3, talent)}"]) if capped else GURU
         self._split = bool(rules["experience"])
@@ -118,7 +127,14 @@ class Mastery:
 
 
 def masteries(character: Character, book: Handbook) -> dict[str, Mastery]:
-    scores = {name: each.total for name, each in ability_scores(character, book).items()}
+    def totals(age: int) -> Scores:
+        return {
+            name: each.total
+            for name, each in ability_scores(replace(character, age=age), book).items()
+        }
+
+    scores = totals(character.age)
+    at_first = scores if character.first_age == character.age else totals(character.first_age)
     studies = {study.skill: study for study in character.skills}
     found = {
         name: Mastery(
@@ -126,6 +142,7 @@ def masteries(character: Character, book: Handbook) -> dict[str, Mastery]:
             studies.get(name) or Study(name),
             getattr(character.talents, skill.talent),
             scores,
+            at_first,
             book,
         )
         for name, skill in book.skills.items()

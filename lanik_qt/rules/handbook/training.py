@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.book import Handbook
-from lanik_qt.rules.handbook.character import MOST_POINTS, Character, Pool, Study
+from lanik_qt.rules.handbook.character import MOST_POINTS, YEAR, Character, Pool, Study
 from lanik_qt.rules.handbook.skills import NEVER_FORGOTTEN, Mastery, masteries
 from lanik_qt.rules.lanik.checks import EXPERTISE
 from lanik_qt.rules.lanik.lore import Skill
 
 HOURS_FOR_A_POINT = 8
-_MONTH, _YEAR = 30, 365
+_MONTH = 30
 
 
 def _studied(character: Character, study: Study, **fields: Any) -> Character:
@@ -24,7 +24,7 @@ def _studied(character: Character, study: Study, **fields: Any) -> Character:
 
 def raised_to(character: Character, mastery: Mastery, level: int) -> Character:
     """With the points of his youth."""
-    return _studied(character, mastery.study, youth=mastery.ladder.points_for(level))
+    return _studied(character, mastery.study, youth=mastery.first_ladder.points_for(level))
 
 
 def learn(
@@ -34,9 +34,10 @@ def learn(
     mastery = masteries(character, book)[skill]
     study = mastery.study
     if mastery.level > mastery.own:
+        study = replace(study, taught=max(study.taught, mastery.level // 3))
+    if mastery.level > max(mastery.own, mastery.earned):
         granted = mastery.ladder.points_for(mastery.level) - study.youth + study.forgotten
-        taught = max(study.taught, mastery.level // 3)
-        study = replace(study, granted=max(0, granted), training=0, experience=0, taught=taught)
+        study = replace(study, granted=max(0, granted), training=0, experience=0)
     kind = "experience" if experience else "training"
     gained = {kind: getattr(study, kind) + points, "practised": study.practised + points}
     return _studied(character, study, **gained)
@@ -97,7 +98,7 @@ def grown_older(character: Character, book: Handbook, since: float) -> Character
         before, character = character, _month_ends(character, book)
         if character == before:
             break
-    return replace(character, age=min(10_000, character.age + int(now // _YEAR - since // _YEAR)))
+    return replace(character, age=min(10_000, character.age + int(now // YEAR - since // YEAR)))
 
 
 def _month_ends(character: Character, book: Handbook) -> Character:

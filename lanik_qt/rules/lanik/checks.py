@@ -29,7 +29,7 @@ def skill_score(
 def jumping(fighter: Fighter, house: House) -> Part:
     sheet = sheet_of(fighter)
     level = sheet.skills.jumping
-    origin: Origin = "house" if level is None else "book"
+    origin: Origin = "house" if level is None else "derived"
     usual = tables.rounded_down(sheet.strength * house["jumping"])
     return Part("jumping", usual if level is None else level, origin)
 

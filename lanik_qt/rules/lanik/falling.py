@@ -49,7 +49,8 @@ class Drop:
     def rule(self) -> str:
         house = " (house)" * (self.landing == "a bush")
         less = f", less {self.cushion} for {self.landing}{house}" * bool(self.cushion)
-        return f"d{self.sides} for each full metre of {metres(self.height)}{less}."
+        most = f", up to {_HIGHEST} (house)" * (self.height > _HIGHEST)
+        return f"d{self.sides} for each full metre of {metres(self.height)}{most}{less}."
 
     def hurt(self, play: Play, id: int, strike: StrikeId | None = None) -> None:
         """He is already above the place. With a `strike`, the GM can change the result."""

@@ -12,7 +12,7 @@ Material = Literal["steel", "iron", "bronze", "wood", "leather", "cloth", "stone
 Wings = Literal["none", "unstable", "swooping", "nimble"]
 Emblem = Literal[
     "sword", "dagger", "axe", "club", "spear", "bow", "claw", "fist",
-    "net", "machine", "ram", "wing", "skull", "snake", "horse",
+    "net", "machine", "ram", "wing", "skull", "snake", "horse", "stone",
 ]  # fmt: skip
 QUALITIES: tuple[Quality, ...] = get_args(Quality)
 

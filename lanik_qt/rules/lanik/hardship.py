@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from lanik_qt.rules.lanik.health import damage_taken
+from lanik_qt.model.reports import Report
+from lanik_qt.rules.lanik.health import bleeds, damage_taken
 from lanik_qt.rules.lanik.life import Course, Life
 from lanik_qt.rules.lanik.tables import DAY, HOUR, WEEK
 
@@ -14,6 +15,13 @@ def courses(life: Life) -> Iterator[Course]:
     if not life.sheet.bloodless:
         yield from (*_frost(life), *_thirst(life), *_hunger(life))
     yield from (*_disease(life), *_healing(life))
+    if life.healer >= EXPERT and bleeds(life.fighter, life.house):
+        yield Course("tending", 1, _tend)
+
+
+def _tend(life: Life) -> None:
+    life.write(tended=True)
+    life.play.tell(Report("order", f"{life.name}’s bleeding is stopped", target=life.id))
 
 
 def _add(kind: str, points: int, life: Life) -> None:
@@ -62,7 +70,7 @@ def _feed(life: Life) -> None:
 
 def _disease(life: Life) -> Iterator[Course]:
     ills = life.sheet.ills
-    nursed = life.house["nursed"] if life.lot.healer >= SKILLED else 1
+    nursed = life.house["nursed"] if life.healer >= SKILLED else 1
     if (disease := ills.disease) and not ills.mending:
         unfelt, worst = disease.incubation * DAY, disease.damage * nursed
         every = unfelt + disease.rise * DAY / disease.damage
@@ -89,7 +97,7 @@ def _healing(life: Life) -> Iterator[Course]:
     injuries = wounds + sheet.ills.frostbite
     heal = partial(_add, "wounds" if wounds else "frostbite", -1)
     if injuries > sheet.health:
-        if life.lot.healer >= SKILLED:
+        if life.healer >= SKILLED:
             yield Course("healing", 2 * WEEK, heal)
     elif injuries:
         yield Course("healing", WEEK, heal)

@@ -27,10 +27,12 @@ class Lot(Struct, frozen=True):
     tires: bool = True  # or else it only keeps him from resting
     wet: bool = False
     airless: bool = False
+    deep: bool = False  # the water is over his head
     food: float = 1.0  # as a share of what he needs; 2 is as much as he can eat
     water: float = 1.0
     frost: float = 0.0  # points in a quarter of an hour
     healer: int = 0  # the expertise of whoever tends him
+    self_taught: int = 0  # his own, which serves while he is on his feet
 
 
 class Course(NamedTuple):
@@ -57,6 +59,8 @@ class Life:
         self.clocks.update(zip(_NAMED, map(kept.__getattribute__, _NAMED), strict=True))
         self.lived = 0
         self.turning_points: list[tuple[int, Report]] = []
+        self.spells: list[tuple[int, bool]] = []  # when he fell, or was back on his feet
+        self.faded = 0  # the wounds that stand for his dying
 
     @property
     def fighter(self) -> Fighter:
@@ -65,6 +69,15 @@ class Life:
     @property
     def sheet(self) -> LanikSheet:
         return sheet_of(self.play.fighters[self.id])
+
+    @property
+    def healer(self) -> int:
+        own = self.lot.self_taught
+        return (
+            own
+            if own > self.lot.healer and not is_out(self.fighter, self.house)
+            else self.lot.healer
+        )
 
     def write(self, **fields: Any) -> None:
         write(self.play, self.id, **fields)
@@ -100,7 +113,9 @@ class Life:
         while self.lived < end and not is_dead(before := self.fighter, self.house):
             courses = [course for kind in kinds for course in kind(self)]
             waits = [math.ceil((c.every - clocks[c.clock]) / c.rate - 1e-6) for c in courses]
-            step = max(1, min(end - self.lived, sheet_of(before).knocked_out or end, *waits))
+            sheet = sheet_of(before)
+            waits_too = (end - self.lived, sheet.knocked_out or end, sheet.stunned or end)
+            step = max(1, min(*waits_too, *waits))
             self.lived += step
             told = len(self.play.reports)
             self._count_down(step)
@@ -123,8 +138,10 @@ class Life:
             self.write(**{name: max(0, getattr(sheet, name) - step) for name in counts})
 
     def _take_stock(self, before: Fighter) -> None:
+        if (out := is_out(self.fighter, self.house)) != is_out(before, self.house):
+            self.spells.append((self.lived, not out))
         if damage_taken(self.fighter) > damage_taken(before):
             tell_injury(self.play, before)
-        elif is_out(before, self.house) and not is_out(self.fighter, self.house):
+        elif is_out(before, self.house) and not out:
             self.play.change(self.id, posture="lying")
             self.play.tell(Report("order", f"{self.name} comes round", target=self.id))

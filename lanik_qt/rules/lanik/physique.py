@@ -55,12 +55,24 @@ def encumbrance(sheet: LanikSheet, house: House, more: float = 0.0) -> int:
     return bisect_left(_LOADS, (sheet.load + more - 1e-6) / (press(sheet, house) / 5))
 
 
+def goes_under(fighter: Fighter, house: House) -> bool:
+    """In deep water he keeps his head up, unless he dives, is helpless or is weighed down."""
+    sheet = sheet_of(fighter)
+    limp = is_out(fighter, house) or sheet.asleep or sheet.stunned or immobilised(fighter)
+    sinks = limp or encumbrance(sheet, house) > house["swimming_load"]
+    return sheet.under_water or (bool(sinks) and not sheet.mounted)
+
+
+def lameness(fighter: Fighter, house: House) -> float:
+    """The share of his speed that being crippled leaves him."""
+    return 0.5 if injury(fighter, house) == "crippled" else 1.0
+
+
 def speed_factor(fighter: Fighter, house: House) -> float:
     sheet = sheet_of(fighter)
     if sheet.mounted or sheet.machine:
         return 1.0
-    crippled = 0.5 if injury(fighter, house) == "crippled" else 1.0
-    return tables.ENCUMBRANCE[encumbrance(sheet, house)][1] * crippled
+    return tables.ENCUMBRANCE[encumbrance(sheet, house)][1] * lameness(fighter, house)
 
 
 def fitness(rank: int, sprinting: int, health: int) -> float:

@@ -11,7 +11,7 @@ from lanik_qt.model.plane import SLACK, SLACK_DEGREES, Path
 from lanik_qt.model.state import Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, helpless, immobilised, is_dead
-from lanik_qt.rules.lanik.physique import encumbrance, paces
+from lanik_qt.rules.lanik.physique import goes_under, paces
 from lanik_qt.rules.lanik.sheet import LanikSheet
 from lanik_qt.rules.lanik.standing import Settled, Standing
 
@@ -137,14 +137,11 @@ class Position:
             sheet.gills or sheet.bloodless or sheet.swim_speed >= self.house["water_dweller"]
         )
 
+    def out_of_his_depth(self, id: int) -> bool:
+        return self.under_water(id) and self.needs_air(id)
+
     def airless(self, id: int) -> bool:
-        """In deep water he keeps his head up, unless he dives, is helpless or is weighed down."""
-        if not (self.under_water(id) and self.needs_air(id)):
-            return False
-        sheet, house = self.sheet(id), self.house
-        limp = self.bodies[id].fallen or sheet.asleep or self.pinned(id)
-        sinks = limp or encumbrance(sheet, house) > house["swimming_load"]
-        return sheet.under_water or (sinks and not sheet.mounted)
+        return self.out_of_his_depth(id) and goes_under(self.fighters[id], self.house)
 
     def speed_share(self, id: int, footing: Footing) -> float:
         """Of his speed that this footing leaves him. One who starts out swimming is paced so."""

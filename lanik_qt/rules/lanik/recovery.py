@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from lanik_qt.model.plane import SLACK
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter, House
@@ -11,6 +13,7 @@ from lanik_qt.rules.lanik import fatigue, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.health import bleeds, damage_taken, injury, is_dead, is_out
 from lanik_qt.rules.lanik.life import Course, Life, Lot
+from lanik_qt.rules.lanik.physique import goes_under
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, note, standing_of
 from lanik_qt.rules.play import Play
@@ -62,7 +65,13 @@ def courses(life: Life) -> Iterator[Course]:
     fighter, sheet = life.fighter, life.sheet
     if sheet.concussion:
         yield Course("concussion", tables.MINUTE, _clear_head)
-    if injury(fighter, life.house) == "dying":
+    # The starving linger until their last body point.
+    fed = (
+        replace(fighter, wounds=fighter.wounds - sheet.ills.hunger)
+        if sheet.ills.hunger
+        else fighter
+    )
+    if injury(fed, life.house) == "dying":
         yield Course("bleeding", tables.MINUTE * (life.dies_in or 1), _fade)
     else:
         bleeding = bleeds(fighter, life.house)
@@ -72,9 +81,10 @@ def courses(life: Life) -> Iterator[Course]:
             yield Course("bleeding", tables.MINUTE, _bleed)
     if sheet.ills.venom:
         yield Course("venom", life.house["poison_interval"], _poison)
-    if life.lot.airless and sheet.ills.choking:
+    airless = life.lot.airless or (life.lot.deep and goes_under(fighter, life.house))
+    if airless and sheet.ills.choking:
         yield Course("breath", 1, _choke)
-    elif life.lot.airless:
+    elif airless:
         held = breath(fighter, life.house)
         yield Course("breath", held + 1, _choke)
     else:
@@ -101,7 +111,8 @@ def _fade(life: Life) -> None:
         return
     health = life.sheet.health
     fatal = health + math.ceil(health * life.house["body_dead"] / 100)
-    life.add("wounds", fatal - damage_taken(life.fighter))
+    life.faded = fatal - damage_taken(life.fighter)
+    life.add("wounds", life.faded)
 
 
 def _poison(life: Life) -> None:

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.model.board import Board
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game, Value
 from lanik_qt.rules.handbook import training
 from lanik_qt.rules.handbook.fielding import brought_back
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
-from lanik_qt.ui.panels.widgets import Form, button, text
+from lanik_qt.ui.panels.widgets import Form, Number, button, text
 from lanik_qt.ui.world.pane import FeatPane
 
 
@@ -73,12 +74,16 @@ class DowntimeDialog(QDialog):
         session = self._session()
         with shelf.reporting():
             session.submit(self.pane.feat(list(session.game.fighters)))
-            self.pane.show_outcome(session.history.last)
+            act, before = session.history.last, list(map(shelf.profile, shelf.chosen))
             lived = zip(shelf.chosen, session.game.fighters.values(), strict=True)
-            shelf.put(
-                self.pane.form.label.lower(),
-                *(brought_back(him, one, shelf.book) for him, one in lived),
-            )
+            back = (brought_back(him, one, shelf.book, outdated=True) for him, one in lived)
+            shelf.put(self.pane.form.label.lower(), *back)
+            news = [
+                Report("gm", f"{him.name}: {', '.join(changes)}")
+                for him, old in zip(shelf.chosen, before, strict=True)
+                if (changes := list(shelf.profile(him).aged_since(old)))
+            ]
+            self.pane.show_outcome(act and replace(act, reports=(*act.reports, *news)))
 
 
 class AwardDialog(QDialog):
@@ -108,6 +113,10 @@ class AwardDialog(QDialog):
         layout.addWidget(text(f"Eight hours of practice give {_whom(shelf)} one skill point."))
         layout.addWidget(self.form)
         layout.addLayout(in_a_row(None, button("Cancel", self.reject), self.give))
+        for number in (self.form.editors[key].widget for key in ("days", "hours")):
+            assert isinstance(number, Number)
+            number.setKeyboardTracking(True)
+            number.entered.connect(self._give)
         self.setWindowTitle("Award skill points")
         self.setMinimumWidth(380)
         self._set("days", 1.0)

@@ -1,6 +1,6 @@
 """Sending characters onto the map, and bringing them back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
@@ -10,120 +10,146 @@ from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, ahead
 from lanik_qt.model.state import Fighter, among
+from lanik_qt.rules.handbook import fielding
 from lanik_qt.rules.handbook.character import Character
-from lanik_qt.rules.handbook.fielding import brought_back, fighter_for, refreshed
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.post import ACCEPT, irregular
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.table import Table
 
-_CARRY = "Bring them back"
+_CARRY, _TAKE, _LEAVE = "Bring them back", "Take this game’s", "Leave the roster as it is"
 
 
 class Muster:
     def __init__(self, shelf: Shelf, table: Callable[[], Table | None]) -> None:
         self._shelf, self._table = shelf, table
+        shelf.mirror = self._mirror
 
-    def fielded(self) -> dict[str, tuple[int, Fighter]]:
-        """The roster's characters in the open game, each with the map that he is on."""
-        sites = table.desk.game.sites if (table := self._table()) else {}
-        return {
-            one.tie.character: (number, one)
-            for number, site in sites.items()
-            for one in site.fighters.values()
-            if one.tie and one.tie.character in self._shelf.roster.characters
+    def fielded(self) -> dict[str, Fighter]:
+        """The roster's characters in the open game, or as they were when they left it."""
+        found = table.desk.session.history.characters() if (table := self._table()) else {}
+        return {id: one for id, one in found.items() if id in self._shelf.roster.characters}
+
+    def _here(self) -> dict[str, Fighter]:
+        fighters = table.desk.game.fighters.values() if (table := self._table()) else ()
+        return {one.tie.character: one for one in fighters if one.tie}
+
+    def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> set[str]:
+        """Makes on the map what the roster changes of arms and harm. Returns for whom it did."""
+        table, here, book = self._table(), self._here(), self._shelf.book
+        if table is None or table.desk.throw:
+            return set()
+        fighters = {
+            new.id: fielding.mirrored(here[new.id], old, new, book)
+            for old, new in changes
+            if new.id in here and here[new.id].tie == old.tie
         }
+        if fighters:
+            table.desk.submit(Add(tuple(fighters.values())))
+        return set(fighters)
 
     def _returning(
-        self, *, map_wins: bool, only: Iterable[str] | None = None
+        self, only: Iterable[str] | None = None, *, outdated: bool = False
     ) -> dict[str, Character]:
         """Those for whom the map has news."""
-        shelf, fielded = self._shelf, self.fielded()
-        known = shelf.roster.characters
-        ids = fielded if only is None else [id for id in only if id in fielded]
+        known, fielded, book = self._shelf.roster.characters, self.fielded(), self._shelf.book
         back = {
-            id: brought_back(known[id], fielded[id][1], shelf.book, map_wins=map_wins) for id in ids
+            id: fielding.brought_back(known[id], fielded[id], book, outdated=outdated)
+            for id in (fielded if only is None else only)
+            if id in fielded
         }
-        return {id: him for id, him in back.items() if him != known[id]}
+        return {
+            id: him
+            for id, him in back.items()
+            if replace(him, tie=None) != replace(known[id], tie=None)
+        }
+
+    def catch_up(self, ids: Iterable[str]) -> None:
+        """Before the roster builds on their harm."""
+        self._shelf.change("return", self._returning(ids), from_map=True)
 
     def put_on_map(self, ids: Sequence[str], parent: QWidget, at: Point | None = None) -> bool:
-        shelf, fielded, table = self._shelf, self.fielded(), self._table()
-        if table is None:
-            raise BadInput("Open a game or a map first.")
+        shelf, table, here = self._shelf, self._table(), self._here()
+        if table is None or table.desk.throw:
+            raise BadInput(
+                "A roll is awaited on the map." if table else "Open a game or a map first."
+            )
         game, known = table.desk.game, shelf.roster.characters
+        for number, site in game.other_sites.items():
+            for one in site.fighters.values():
+                if one.tie and one.tie.character in ids:
+                    where = game.site_name(number)
+                    raise BadInput(
+                        f"{one.name} is on “{where}”. Right-click him there to send him over."
+                    )
         for id in ids:
-            if id in fielded and fielded[id][0] != game.site:
-                where = game.site_name(fielded[id][0])
-                raise BadInput(
-                    f"{known[id].name} is on “{where}”. Right-click him there to send him over."
-                )
             if (profile := shelf.profile(known[id])).unaccepted:
                 if dialogs.ask(parent, "Irregular", irregular(profile), ACCEPT, "Cancel") != ACCEPT:
                     return False
                 shelf.change("acceptance", {id: profile.accepted})
-        shelf.change("return", self._returning(map_wins=False, only=ids))
+        self.catch_up(ids)
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
-        if at is None and (first := next(party, None)):
-            self._field(table, ids, ahead(first.at, first.facing + 180, 1.5), first.at)
-        else:
-            at = at or table.view.place(QPointF(table.view.viewport().rect().center()))
-            self._field(table, ids, at, at)
-        table.desk.select(one.id for id, (_, one) in self.fielded().items() if id in ids)
+        first = None if at else next(party, None)
+        at = ahead(first.at, first.facing + 180, 1.5) if first else at
+        at = at or table.view.place(QPointF(table.view.viewport().rect().center()))
+        side, fighters = next(iter(game.player_sides), "heroes"), []
+        for id in ids:
+            if id not in here or here[id].tie != known[id].tie:
+                shelf.roster.put(fielding.setting_out(known[id], shelf.rng))
+            fighters.append(
+                fielding.refreshed(here[id], known[id], shelf.book)
+                if id in here
+                else replace(fielding.fighter_for(known[id], shelf.book, side), at=at)
+            )
+        table.desk.submit(Add(tuple(fighters), first.at if first else at))
+        table.desk.select(one.id for id, one in self._here().items() if id in ids)
+        shelf.changed.emit()
         return True
 
-    def _field(
-        self, table: Table, ids: Iterable[str], at: Point = (0, 0), seen_from: Point | None = None
-    ) -> None:
-        shelf, fielded, game = self._shelf, self.fielded(), table.desk.game
-        known, side = shelf.roster.characters, next(iter(game.player_sides), "heroes")
-        fighters = (
-            refreshed(fielded[id][1], known[id], shelf.book)
-            if id in fielded
-            else replace(fighter_for(known[id], shelf.book, side), at=at)
-            for id in ids
-        )
-        table.desk.submit(Add(tuple(fighters), seen_from))
-
-    def bring_back(self) -> str:
+    def bring_back(self, parent: QWidget) -> str:
         """All of them, and says with what."""
-        back, table = self._returning(map_wins=True), self._table()
-        news = self._news(back)
-        self._shelf.change("return", back)
-        if table and back:
-            here = [
-                id
-                for id, (site, _) in self.fielded().items()
-                if id in back and site == table.desk.game.site
-            ]
-            self._field(table, here)
+        news = self._news(back := self._returning())
+        self._shelf.change("return", back, from_map=True)
+        news = "\n".join(filter(None, (news, self._offer_outdated(parent))))
         return news or "The map has nothing new for the roster."
 
-    def _news(self, back: dict[str, Character]) -> str:
+    def _offer_outdated(self, parent: QWidget, only: Iterable[str] | None = None) -> str:
+        if news := self._news(back := self._returning(only, outdated=True)):
+            question = (
+                "The roster has moved on since these set out in this game."
+                f" Taking this game’s wounds and arms would replace the roster’s:\n\n{news}"
+            )
+            if (
+                dialogs.ask(parent, "The roster is newer", question, _LEAVE, _TAKE, escape=0)
+                == _TAKE
+            ):
+                self._shelf.change("return", back, from_map=True)
+                return news
+        return ""
+
+    def _news(self, back: Mapping[str, Character]) -> str:
         shelf, lines = self._shelf, []
         for id, him in list(back.items())[:10]:
-            old = shelf.roster.characters[id]
-            was = {name for _, name, _ in shelf.profile(old).arms()}
-            now = shelf.profile(him)
-            has = {name for _, name, _ in now.arms()}
-            gear = [
-                *(f"without his {name}" for name in sorted(was - has)),
-                *(f"with {name}" for name in sorted(has - was)),
-            ]
-            gear += ["with used gear"] * (not gear and him.kit != old.kit)
-            lines.append(", ".join((f"{him.name}: {now.condition.summary.lower()}", *gear)))
+            old = shelf.profile(shelf.roster.characters[id])
+            lines.append(
+                f"{him.name}: {', '.join(shelf.profile(him).since(old)) or 'small changes'}"
+            )
         return "\n".join([*lines, *["…"] * (len(back) > 10)])
 
     def before_leaving(self, parent: QWidget) -> None:
-        """A game that was only looked at does not overrule what the roster has learned since."""
-        table = self._table()
-        self._shelf.leaving.emit()
-        self._shelf.refresh()
-        if back := self._returning(map_wins=bool(table and table.desk.played)):
-            question = (
-                f"Carry their wounds and gear from this game to the roster?\n\n{self._news(back)}"
-            )
-            if (
-                dialogs.ask(parent, "The party", question, _CARRY, "Leave the roster as it is")
-                == _CARRY
-            ):
-                self._shelf.put("return", *back.values())
+        table, shelf = self._table(), self._shelf
+        shelf.leaving.emit()
+        shelf.refresh()
+        if news := self._news(back := self._returning()):
+            question = f"Carry their wounds and gear from this game to the roster?\n\n{news}"
+            if dialogs.ask(parent, "The party", question, _CARRY, _LEAVE) != _CARRY:
+                return
+            shelf.change("return", back, from_map=True)
+        if table:  # of an old game, only what has been played in this sitting is worth a question
+            then = table.desk.characters_at_first
+            played = [
+                id
+                for id, one in self.fielded().items()
+                if id in then and fielding.carried(one) != fielding.carried(then[id])
+            ]
+            self._offer_outdated(parent, played)

@@ -1,9 +1,11 @@
 """What the builder's pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLayout, QWidget
 
@@ -22,6 +24,8 @@ class Page(QWidget):
         super().__init__()
         self.shelf = shelf
         self.editors: dict[str, Editor] = {}
+        self.follows: QWidget | None = None  # in the order of the Tab key
+        self._order: list[QWidget] = []
         shelf.changed.connect(self._refresh)
 
     @property
@@ -45,9 +49,22 @@ class Page(QWidget):
     def _refresh(self) -> None:
         if self.isVisible() and (profile := self.shelf.current):
             self.fill(profile)
+            if self.follows and (order := list(_focusable(self.layout()))) != self._order:
+                self._order = order
+                for first, second in pairwise((self.follows, *order)):
+                    QWidget.setTabOrder(first, second)
 
     def fill(self, profile: Profile) -> None:
         raise NotImplementedError
+
+
+def _focusable(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in (layout.itemAt(n) for n in range(layout.count())) if layout else ():
+        widget = item.widget() if item else None
+        if widget and widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            yield widget
+        elif item:
+            yield from _focusable(widget.layout() if widget else item.layout())
 
 
 def in_a_row(*parts: QWidget | QLayout | None) -> QHBoxLayout:

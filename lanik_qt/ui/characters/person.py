@@ -114,7 +114,10 @@ class PersonPage(Page):
 
     def _set_looks(self, key: str, value: Value) -> None:
         value = value.strip() if isinstance(value, str) else value
-        self.shelf.edit(key, **({} if (key, value) == ("name", "") else {key: value}))
+        if key == "party":
+            self.shelf.put(key, *(replace(him, party=str(value)) for him in self.shelf.chosen))
+        else:
+            self.shelf.edit(key, **({} if (key, value) == ("name", "") else {key: value}))
 
     def _set_method(self, method: Method) -> None:
         rolled = self.him.rolled or self.him.abilities

@@ -31,28 +31,28 @@ class Post:
 
     def take_in(self, paths: Sequence[Path], parent: QWidget) -> list[str]:
         """Returns who is in the roster for it. One bad file keeps no other out."""
-        shelf, taken, errors = self._shelf, [], []
+        shelf, taken, errors = self._shelf, {}, []
         shelf.leaving.emit()
         shelf.refresh()
         for path in paths:
             try:
-                if character := self._admitted(read_character(path), parent):
-                    shelf.change("import", {character.id: character})
-                    taken.append(character.id)
+                if character := self._admitted(read_character(path, shelf.book.skills), parent):
+                    taken[character.id] = character
             except BadInput as error:
                 errors.append(str(error))
         if taken:
+            shelf.change("import", taken)
             shelf.select(taken)
         if errors and not taken:
             raise BadInput("\n".join(errors[:5]))
         if errors:
             dialogs.ask(parent, "Not imported", "\n".join(errors[:10]), "OK")
-        return taken
+        return list(taken)
 
     def _admitted(self, new: Character, parent: QWidget) -> Character | None:
         shelf = self._shelf
         if old := shelf.roster.characters.get(new.id):
-            if replace(old, accepted=()) == new:
+            if replace(old, accepted=(), tie=None) == new:
                 return old
             question = (
                 f"The roster has another version of {old.name}."
@@ -69,18 +69,23 @@ class Post:
                 if answer == "Keep both"
                 else replace(new, accepted=old.accepted)
             )
-        if not (profile := Profile(new, shelf.book)).unaccepted:
-            return new
-        answer = dialogs.ask(
-            parent, "Irregular", irregular(profile), "Keep him to mend", ACCEPT, "Cancel"
-        )
+        profile, gear = Profile(new, shelf.book), shelf.campaign.armoury.gear
+        known = list(shelf.profile(old).remarks(gear)) if old else []
+        remarks = "\n".join(remark for remark in profile.remarks(gear) if remark not in known)
+        if profile.unaccepted:
+            question = f"{irregular(profile)}\n\n{remarks}".strip()
+            answer = dialogs.ask(
+                parent, "Irregular", question, "Keep him to mend", ACCEPT, "Cancel"
+            )
+        else:
+            answer = remarks and dialogs.ask(parent, new.name, remarks, ACCEPT, "Cancel")
         return None if answer == "Cancel" else profile.accepted if answer == ACCEPT else new
 
     def export(self, parent: QWidget) -> None:
         him = self._shelf.chosen[0]
         if path := dialogs.file_to_write(parent, him.name, "Character", CHARACTER):
             keep_earlier(path)
-            write_character(him, path)
+            write_character(replace(him, tie=None), path)
             self._shelf.told.emit(f"Wrote {path.name}. A GM can drop it on his map.", False)
 
     def print(self, parent: QWidget, paper: str) -> None:

@@ -1,6 +1,6 @@
 """The roster as the window holds it: who is chosen, and what can be undone."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import Random
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from lanik_qt.files.roster import Campaign, Roster
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
+from lanik_qt.rules.handbook.fielding import recalled
 from lanik_qt.rules.handbook.profile import Profile
 
 State = Mapping[str, Character | None]  # None for one who is not in the roster
@@ -20,6 +21,7 @@ class _Step(NamedTuple):
     label: str
     before: State
     after: State
+    from_map: bool
 
 
 class Shelf(QObject):
@@ -34,6 +36,8 @@ class Shelf(QObject):
         self.selection: tuple[str, ...] = ()
         self.done: list[_Step] = []
         self.undone: list[_Step] = []
+        # Passes changes on to the open game, and says for whom it did.
+        self.mirror: Callable[[Sequence[tuple[Character, Character]]], set[str]] = lambda _: set()
         self._profiles: dict[str, Profile] = {}
 
     @property
@@ -83,20 +87,28 @@ class Shelf(QObject):
         with self.reporting():
             self.change(label, {character.id: character for character in characters})
 
-    def change(self, label: str, state: State) -> None:
+    def change(self, label: str, state: State, *, from_map: bool = False) -> None:
         known = self.roster.characters
         after = {id: new for id, new in state.items() if new != known.get(id)}
         if after:
-            self.done.append(_Step(label, {id: known.get(id) for id in after}, after))
+            self.done.append(_Step(label, {id: known.get(id) for id in after}, after, from_map))
             self.undone.clear()
-            self._write(after)
+            self._write(after, from_map=from_map)
         self._settle()
 
-    def _write(self, state: State) -> None:
+    def _write(self, state: State, *, from_map: bool) -> None:
+        known = self.roster.characters
+        pairs = [
+            (known[id], new) for id, new in state.items() if new and id in known and not from_map
+        ]
+        mirrored = self.mirror(
+            [(old, new) for old, new in pairs if (old.kit, old.harm) != (new.kit, new.harm)]
+        )
+        ties = {new.id: old.tie if new.id in mirrored else recalled(old, new) for old, new in pairs}
         for id, character in state.items():
             if character:
-                self.roster.put(character)
-            elif id in self.roster.characters:
+                self.roster.put(replace(character, tie=ties.get(id, character.tie)))
+            elif id in known:
                 self.roster.remove(id)
 
     def go_back(self, *, redo: bool = False) -> None:
@@ -104,7 +116,8 @@ class Shelf(QObject):
         source, sink = (self.undone, self.done) if redo else (self.done, self.undone)
         if source:
             with self.reporting():
-                self._write(state := source[-1].after if redo else source[-1].before)
+                state = source[-1].after if redo else source[-1].before
+                self._write(state, from_map=source[-1].from_map)
                 sink.append(source.pop())
                 self.selection = tuple(id for id in state if state[id]) or self.selection
                 self._settle()

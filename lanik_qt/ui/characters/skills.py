@@ -122,7 +122,11 @@ class SkillsPage(Page):
                 )
                 root.setExpanded(bool(score or studied or talent == "martial"))
         self._whose, left = him.id, creation.youth_points(him, profile.book)
-        self.left.setText(f"{left:g} of {profile.age.skill_points} points ʰ left".replace("-", "−"))
+        self.left.setText(
+            f"{left:g} of {profile.book.age_of(him.first_age).skill_points} points ʰ left".replace(
+                "-", "−"
+            )
+        )
         self.spend.setEnabled(left >= 1)
         self._narrow()
         self._itemise()
@@ -142,7 +146,7 @@ class SkillsPage(Page):
         words = [f"{capital(itemised(one.score))}."]
         if pool:
             self.assign.setText(
-                f"Assign {min(pool.points, one.to_next or 1):g} of {pool.points:g} points"
+                f"Assign {min(pool.points, _step(one)):g} of {pool.points:g} points"
             )
         if one.needs_teacher:
             self.teach.setText(f"Take {training.lesson(one)} instruction")
@@ -161,14 +165,20 @@ class SkillsPage(Page):
 
     def _assign(self) -> None:
         if name := self.skill:
-            lacks = self.shelf.profile(self.him).skills[name].to_next or 1
+            lacks = _step(self.shelf.profile(self.him).skills[name])
             self.shelf.put("skill points", training.assign(self.him, self.shelf.book, name, lacks))
 
     def _teach(self) -> None:
         if name := self.skill:
             taught, days = training.instruct(self.him, self.shelf.book, name)
             self.shelf.put("instruction", taught)
-            self.shelf.told.emit(f"The instruction takes {days} day{'s' * (days > 1)}.", False)
+            self.shelf.told.emit(
+                f"It takes {days} day{'s' * (days > 1)}; Ctrl+T lets time pass.", False
+            )
+
+
+def _step(one: Mastery) -> float:
+    return one.to_next or one.ladder.cost(one.level + 1)
 
 
 def _next(one: Mastery) -> str:

@@ -35,6 +35,7 @@ from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.characters.skills import SkillsPage
 from lanik_qt.ui.characters.story import StoryPage
 from lanik_qt.ui.characters.summary import Summary
+from lanik_qt.ui.characters.typing import Typing
 from lanik_qt.ui.panels.catalogues import CatalogueDialog
 from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import action, button, finish_typing, scrolling, text
@@ -61,13 +62,16 @@ class CharactersWindow(QMainWindow):
         self._for_the_chosen: list[QAction] = []
         self._lay_out()
         self._menus()
-        self.notice = Notice(self)
+        self.notice = Notice(self, low=True)
         self.setWindowTitle("Characters – Lanik")
         self.setAcceptDrops(True)
-        self.setMinimumSize(1100, 600)
+        self.setMinimumSize(1200, 600)
         self.resize(1280, 720)
         shelf.told.connect(lambda words, bad: self.notice.say(words, bad=bad))
         shelf.changed.connect(self._refresh)
+        Typing(self)
+        for page in (self.person, self.gear, self.story):
+            page.follows = self.pages.tabBar()
         shelf.select(())
         shelf.select(him.id for him in self.listing.shown[:1])
         faults = (shelf.campaign.fault, shelf.campaign.armoury.fault, *shelf.roster.faults[:4])
@@ -137,9 +141,9 @@ class CharactersWindow(QMainWindow):
         add(play, "Put on the map", "Ctrl+M", self._put_on_map, chosen=True)
         add(
             play,
-            "Bring back from the map",
+            "Bring back",
             "Ctrl+B",
-            lambda: shelf.told.emit(self.muster.bring_back(), False),
+            lambda: shelf.told.emit(self.muster.bring_back(self), False),
         )
         add(
             play,
@@ -152,7 +156,7 @@ class CharactersWindow(QMainWindow):
             play,
             "Time and checks…",
             "Ctrl+T",
-            lambda: self._open(DowntimeDialog(shelf, self)),
+            self._downtime,
             chosen=True,
         )
         add(play, "Heal fully", "", self._heal, chosen=True)
@@ -162,7 +166,7 @@ class CharactersWindow(QMainWindow):
         for group in (
             ("Undo", "Redo"),
             ("Import", "Export", "Sheet as PDF"),
-            ("Put on the map", "Bring back from the map"),
+            ("Put on the map", "Bring back"),
             ("Award skill points", "Time and checks"),
             ("Rules of the campaign",),
         ):
@@ -173,6 +177,10 @@ class CharactersWindow(QMainWindow):
     def _open(self, dialog: QDialog) -> None:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
+
+    def _downtime(self) -> None:
+        self.muster.catch_up(self.shelf.selection)
+        self._open(DowntimeDialog(self.shelf, self))
 
     def _catalogues(self) -> None:
         def stocked() -> None:
@@ -207,7 +215,7 @@ class CharactersWindow(QMainWindow):
         self._join(
             "copy",
             *(
-                replace(him, id=rolling.new_id(shelf.rng), name=f"{him.name[:190]} 2")
+                replace(him, id=rolling.new_id(shelf.rng), tie=None, name=f"{him.name[:190]} 2")
                 for him in shelf.chosen
             ),
         )
@@ -217,6 +225,7 @@ class CharactersWindow(QMainWindow):
         self.notice.say("Removed. Ctrl+Z brings them back.")
 
     def _heal(self) -> None:
+        self.muster.catch_up(self.shelf.selection)
         self.shelf.put(
             "healing", *(replace(him, harm=Harm(days=him.harm.days)) for him in self.shelf.chosen)
         )
@@ -238,7 +247,7 @@ class CharactersWindow(QMainWindow):
         for each in self._for_the_chosen:
             each.setEnabled(bool(shelf.selection))
         self.commands["Export"].setEnabled(len(shelf.selection) == 1)
-        self.commands["Bring back from the map"].setEnabled(bool(self.muster.fielded()))
+        self.commands["Bring back"].setEnabled(bool(self.muster.fielded()))
         for name, steps in (("Undo", shelf.done), ("Redo", shelf.undone)):
             self.commands[name].setEnabled(bool(steps))
             self.commands[name].setText(

@@ -1,4 +1,4 @@
-"""A message at the top of the window that interrupts nothing."""
+"""A message over the window that interrupts nothing."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
@@ -8,9 +8,9 @@ from lanik_qt.ui.panels.widgets import button, text
 
 
 class Notice(QFrame):
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, *, low: bool = False) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._low = window, low
         self.setObjectName("notice")
         self.message = text()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -31,7 +31,7 @@ class Notice(QFrame):
         width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
         self.setGeometry(
             max(10, (self._window.width() - 380 - width) // 2),
-            76,
+            self._window.height() - self.heightForWidth(width) - 12 if self._low else 76,
             width,
             self.heightForWidth(width),
         )

@@ -57,12 +57,15 @@ class FeatPane(QWidget):
             grid.addWidget(each, *divmod(n, 7))
         top.setContentsMargins(6, 6, 6, 2)
         top.addLayout(grid)
-        for widget in (self.about, self.terms, self.go):
+        for widget in (self.about, self.terms):
             top.addWidget(widget)
         self.card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         inner, outer = QVBoxLayout(page), QVBoxLayout(self)
         inner.addLayout(top)
         inner.addWidget(self.card)
+        inner.addLayout(below := QVBoxLayout())  # so that no one presses it without seeing the card
+        below.setContentsMargins(6, 0, 6, 0)
+        below.addWidget(self.go)
         inner.addStretch()
         outer.addWidget(scrolling(page), 1)
         outer.addWidget(self.outcome)

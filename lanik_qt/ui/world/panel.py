@@ -82,7 +82,7 @@ class WorldPanel(FeatPane):
 
     def click(self, pointer: Pointer) -> None:
         id = self._table.scene.tokens.at(pointer.at)
-        if id is not None and self._enemy_at(pointer.at) is None:
+        if id is not None and (pointer.control or self._enemy_at(pointer.at) is None):
             self._at = None
             self._desk.select([id])
         else:
@@ -96,7 +96,7 @@ class WorldPanel(FeatPane):
 
 class _Aiming(Tool):
     cursor = Qt.CursorShape.CrossCursor
-    hint = "Click a fighter, then where he goes; the card explains it · Esc: back to play"
+    hint = "Click a fighter, then the place or enemy that he aims at · Ctrl-click selects anyone"
 
     def __init__(self, panel: WorldPanel) -> None:
         self._panel = panel

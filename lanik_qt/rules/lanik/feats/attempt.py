@@ -10,7 +10,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import SLACK, Path, Point, toward
 from lanik_qt.model.reports import Report, Score, StrikeId, signed
-from lanik_qt.model.state import Value
+from lanik_qt.model.state import Value, among
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import moves, tables
 from lanik_qt.rules.lanik.battle import Battle
@@ -21,6 +21,7 @@ from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
+_WAIT = "Space lets a segment pass, and Shift+Space a minute."
 Term = tuple[Field, Value]
 
 
@@ -83,6 +84,11 @@ class Attempt(ABC):
         """No two feats share their dice."""
         return id, -10 - self.battle.game.free_rolls
 
+    def _open(self, id: int, check: Score) -> bool:
+        """Whether the table may see it: the party's own, with nothing secret in it."""
+        own = among(self.battle.fighters[id].side, self.battle.game.player_sides)
+        return own and not any(part.secret for part in check.parts)
+
     def check(self, play: Play, id: int, check: Score, passes: str, fails: str) -> int:
         """Rolls it, and returns the margin. 0 is the narrowest success."""
         name, strike = self.battle.name(id), self.strike(id)
@@ -97,7 +103,7 @@ class Attempt(ABC):
                 (check,),
                 actor=id,
                 strike=strike,
-                roll=roll,
+                roll=roll if self._open(id, check) else None,
                 check=True,
             )
         )
@@ -118,7 +124,7 @@ class Going(Attempt):
         if self.sheet.machine or self.body.awaited:
             raise Refused(f"{self.name} cannot do that.")
         if self.willing and (why := unable(battle, id)):
-            raise Refused(why)
+            raise Refused(f"{why} {_WAIT}" if self.sheet.busy else why)
         if len(feat.way) < 2:
             raise Refused(self.form.about)
         self.start, self.end = self.body.at, feat.way[-1]
@@ -138,13 +144,8 @@ class Going(Attempt):
             raise Refused(self.form.about)
 
     def objection(self) -> str | None:
-        acted = self.willing and self.battle.standing(self.id).acted and self.watched
-        return f"{self.name} has already acted in this segment." if acted else None
-
-    @property
-    def watched(self) -> bool:
-        """With no enemy on the map, no one counts segments."""
-        return bool(self.survey.enemies(self.id))
+        acted = self.willing and self.battle.standing(self.id).acted
+        return f"{self.name} has already acted in this segment. {_WAIT}" if acted else None
 
     def along(self, far: float) -> Point:
         return toward(self.start, self.end, far)
@@ -169,7 +170,6 @@ class Going(Attempt):
 
     def keep_busy(self, play: Play, segments: float) -> None:
         """He is shown where he will be, and can do nothing until he is there."""
-        if self.watched:
-            note(play, self.id, spent=True)
-            if segments > 1 + 1e-6:
-                write(play, self.id, busy=min(tables.DAY, math.ceil(segments - 1e-6)))
+        note(play, self.id, spent=True)
+        if segments > 1 + 1e-6:
+            write(play, self.id, busy=min(tables.DAY, math.ceil(segments - 1e-6)))

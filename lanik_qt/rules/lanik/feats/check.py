@@ -10,14 +10,15 @@ from lanik_qt.rules.lanik.checks import (
     product_quality,
     skill_score,
 )
-from lanik_qt.rules.lanik.feats.attempt import Attempt, one_of, whole
+from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, one_of, whole
 from lanik_qt.rules.lanik.gear import QUALITIES
+from lanik_qt.rules.lanik.health import damage_taken, injury
 from lanik_qt.rules.lanik.lore import ABILITIES, AbilityName, Skill
 from lanik_qt.rules.lanik.sheet import ON_THE_SHEET, LanikSheet
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
-_NOTHING = "nothing is made"
+_NOTHING = "no product"
 _USUAL = LanikSheet().strength
 
 
@@ -28,13 +29,21 @@ class Check(Attempt):
         (
             one_of("skill", "Of", *ABILITIES, first="perception", catalogue="skills"),
             whole("modifier", "Modifier", 0, -40, 40),
-            one_of("takes", "The work takes", _NOTHING, *EXPERTISE),
+            one_of("takes", "Work for", _NOTHING, *EXPERTISE),
         ),
         verb="Roll",
     )
 
     def prepare(self) -> None:
-        self.ids, self.skill = self.chosen(), self.terms["skill"]
+        battle, self.skill = self.battle, self.terms["skill"]
+        self.ids = [
+            id
+            for id in self.chosen()
+            if not battle.sheet(id).knocked_out
+            and injury(battle.fighters[id], self.house) != "dying"
+        ]
+        if not self.ids:
+            raise Refused("One who is unconscious or dying can try nothing.")
         takes = self.terms["takes"]
         self.required = None if takes == _NOTHING else EXPERTISE.index(takes)
 
@@ -46,9 +55,9 @@ class Check(Attempt):
         if name == "jumping":
             return jumping(self.battle.fighters[id], self.house)
         if name in ON_THE_SHEET:
-            return Part(name, getattr(sheet.skills, ON_THE_SHEET[name]), "book")
+            return Part(name, getattr(sheet.skills, ON_THE_SHEET[name]), "derived")
         if name in known:
-            return Part(name, known[name], "book")
+            return Part(name, known[name], "derived")
         if not isinstance(skill, Skill):
             return Part(name, _USUAL, "house")
         scores: dict[AbilityName, int] = {n: known.get(n, _USUAL) for n in ABILITIES}
@@ -62,7 +71,21 @@ class Check(Attempt):
         physical = (
             skill.physical if isinstance(skill, Skill) else skill in ("strength", "dexterity")
         )
-        return skill_score(fighter, self.house, self._level(id), modifier, physical=physical)
+        return skill_score(
+            fighter, self.house, self._level(id), self._weakened(id), modifier, physical=physical
+        )
+
+    def _weakened(self, id: int) -> Part | None:
+        """A skill that rests on health loses some of its basic level too."""
+        if not isinstance(self.skill, Skill):
+            return None
+        scores = dict.fromkeys(ABILITIES, _USUAL)
+        scores["health"] = self.battle.sheet(id).health
+        left = max(0, scores["health"] - damage_taken(self.battle.fighters[id]))
+        lost = self.skill.from_abilities(scores | {"health": left}) - self.skill.from_abilities(
+            scores
+        )
+        return Part("lower health", lost, "house")
 
     def _made(self, id: int) -> tuple[str, bool]:
         """What comes of the work, and whether that takes a check."""

@@ -10,7 +10,7 @@ from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import EXPERTISE, chance, skill_score
 from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, amount, one_of, tick
-from lanik_qt.rules.lanik.physique import encumbrance
+from lanik_qt.rules.lanik.physique import encumbrance, lameness
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
@@ -38,7 +38,7 @@ class Climb(Going):
         self._measure()
         terms, house, sheet = self.terms, self.house, self.sheet
         own = max(sheet.skills.climbing, sheet.skills.ropes * terms["tools"])
-        self.skill = skill_score(self.fighter, house, Part("climbing", own, "book"))
+        self.skill = skill_score(self.fighter, house, Part("climbing", own, "derived"))
         expertise, load = max(0, self.skill.total) // 3, self.load
         helped = Part(EXPERTISE[expertise], expertise, "derived")
         if (led := self._led()) and led[0].value > expertise:
@@ -54,7 +54,9 @@ class Climb(Going):
         self.limit = score("can climb", Part("anyone", _UNSKILLED, "book"), tools, helped)
         self.beyond, rank = self.rank.total - self.limit.total, max(0, self.rank.total)
         self.share = _SPEEDS[min(rank, 3)] * house["hard_climb"] ** max(0, rank - 3)
-        speed = tables.WALK_SPEED * self.share * tables.SEGMENT_SECONDS
+        speed = (
+            tables.WALK_SPEED * self.share * lameness(self.fighter, house) * tables.SEGMENT_SECONDS
+        )
         self.segments = self.height / speed
 
     def _measure(self) -> None:
@@ -83,10 +85,14 @@ class Climb(Going):
         party = [id for id in near if battle.bodies[id].side == self.body.side]
         if not party:
             return None
-        leader = max(party, key=lambda id: battle.sheet(id).skills.ropes)
-        led = Part(
-            f"led by {battle.name(leader)}", battle.sheet(leader).skills.ropes // 3 - 2, "book"
-        )
+        levels = {
+            id: skill_score(
+                battle.fighters[id], self.house, Part("", battle.sheet(id).skills.ropes, "book")
+            ).total
+            for id in party
+        }
+        leader = max(party, key=levels.__getitem__)
+        led = Part(f"led by {battle.name(leader)}", levels[leader] // 3 - 2, "book")
         return led, max(encumbrance(battle.sheet(id), self.house) for id in party)
 
     def objection(self) -> str | None:

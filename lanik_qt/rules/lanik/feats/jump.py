@@ -49,6 +49,14 @@ class Jump(Going):
         """He walks to the edge, and on from where he comes down."""
         own, stride = self.body.elevation, self.body.stride + SLACK
         treads = self.survey.profile(self.start, self.end)
+        # Where there is room to land between two gaps, he takes the first.
+        firm = [abs(t.height - own) <= stride and not t.footing.depth for t in treads]
+        for n, tread in enumerate(treads[1:-1], 1):
+            between_two = firm[n] and not firm[n - 1] and not all(firm[n:])
+            if between_two and tread.end - tread.start >= self.body.width:
+                self.end = self.along(tread.start + self.body.radius)
+                treads = self.survey.profile(self.start, self.end)
+                break
         hurdles = [h for h in self.survey.hurdles(self.start, self.end) if h[1] > own + SLACK]
         if any(math.isinf(top) for _, top in hurdles):
             raise Refused("A wall is in the way.")
@@ -129,4 +137,4 @@ class Jump(Going):
             self.drop.hurt(play, self.id, self.strike(self.id))
         elif self._sprawls:
             play.change(self.id, posture="lying")
-            note(play, self.id, spent=self.watched)
+            note(play, self.id, spent=True)

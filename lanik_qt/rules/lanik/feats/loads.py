@@ -9,7 +9,7 @@ from lanik_qt.model.reports import Part, Report, Score
 from lanik_qt.model.state import Fighter, House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Going, Refused, amount, one_of
-from lanik_qt.rules.lanik.physique import encumbrance, press
+from lanik_qt.rules.lanik.physique import encumbrance, lameness, press
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.lanik.sheet import sheet_of
 from lanik_qt.rules.play import Play
@@ -99,7 +99,12 @@ class Haul(Going):
         self.share = tables.ENCUMBRANCE[self.grade][1]
         if not self.share:
             raise Refused("With that and his own gear he can only stand still.")
-        pace = tables.WALK_SPEED * self.share * tables.SEGMENT_SECONDS
+        pace = (
+            tables.WALK_SPEED
+            * self.share
+            * lameness(self.fighter, self.house)
+            * tables.SEGMENT_SECONDS
+        )
         self.segments = self.battle.effort(self.id, self.way) / pace
         self.what = self.battle.name(self.other) if self.other else f"{self.weight:,g} kg"
 

@@ -1,16 +1,22 @@
 """Letting time pass, from a minute to years."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lanik_qt.model.reports import Report, ReportKind
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import fatigue, hardship, recovery, scales
 from lanik_qt.rules.lanik.agenda import agenda
+from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
-from lanik_qt.rules.lanik.health import bleeds, damage_taken, is_dead
+from lanik_qt.rules.lanik.feats.story import Story
+from lanik_qt.rules.lanik.health import damage_taken
 from lanik_qt.rules.lanik.life import Life, Lot
 from lanik_qt.rules.lanik.scales import YEAR, span
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
@@ -26,13 +32,16 @@ _UNITS = {
 }  # fmt: skip
 _RATIONS = {"three quarters": 0.75, "half": 0.5, "a quarter": 0.25, "none": 0.0}
 _AT_HAND = "at hand"
-_KINDS = {
-    "wounds": ("wounds",),
-    "concussion": ("concussion",),
-    "fatigue": ("fatigue", "winded", "footsore", "weary"),
-    **{ill: (ill,) for ill in ("poison", "choking", "frostbite", "thirst", "hunger", "sickness")},
-}
-_CHECKS_TOLD, _FORETOLD = 12, 5
+_HEALERS = {"none": 0, "skilled": hardship.SKILLED, "expert": hardship.EXPERT}
+_FORETOLD, _SHOWN, _MOST_HEALERS = 40, 4, 5
+
+
+class _Healer(NamedTuple):
+    expertise: int
+    spells: list[tuple[int, bool]]
+
+    def is_up(self, when: int) -> bool:
+        return self.spells[bisect_right(self.spells, (when, True)) - 1][1]
 
 
 class _MiddlingDice:
@@ -68,15 +77,10 @@ class Passing(Attempt):
         party = (
             id for id in self.living if among(battle.fighters[id].side, battle.game.player_sides)
         )
-        self.ids = [id for id in self.feat.ids if battle.lives(id)] or list(party)
-        self.daily = (terms["daily"] or (24 if self.segments <= DAY else 8)) * HOUR
+        self.ids = set(filter(battle.lives, self.feat.ids)) or set(party)
+        self.daily = (terms["daily"] or (24 if self.segments <= 16 * HOUR else 8)) * HOUR
         if terms["doing"] != "rest" and len(self.ids) * self.segments > MOST_DAYS_OF_TOIL * DAY:
             raise Refused(f"At most {MOST_DAYS_OF_TOIL:,} man-days of exertion can pass at once.")
-        self.healers: dict[str, int] = {}
-        for id in self.living:
-            if not (body := battle.bodies[id]).fallen:
-                skill = battle.sheet(id).skills.healing // 3
-                self.healers[body.side] = max(skill, self.healers.get(body.side, 0))
 
     def objection(self) -> str | None:
         due = any(intent.action for intent in agenda(self.battle))
@@ -84,71 +88,61 @@ class Passing(Attempt):
 
     def _lot(self, id: int) -> Lot:
         battle, terms = self.battle, self.terms
-        usual = Lot(airless=battle.airless(id), healer=self.healers.get(battle.bodies[id].side, 0))
+        usual = Lot(
+            deep=battle.out_of_his_depth(id), self_taught=battle.sheet(id).skills.healing // 3
+        )
         if id not in self.ids:
             return usual
         need = {"rest": 0.5, "labour": 1.0}.get(terms["doing"], 1.5)
         heat = 2 if scales.warmth_rank(terms["warmth"]) >= 8 else 1
         clad = {"enough": 0, "too little": 1 / self.house["half_clad"], "none": 1}[terms["clad"]]
-        healers = {"none": 0, "skilled": hardship.SKILLED, "expert": hardship.EXPERT}
-        return Lot(
-            terms["doing"],
-            airless=usual.airless or (terms["airless"] and battle.needs_air(id)),
+        return replace(
+            usual,
+            exertion=terms["doing"],
+            airless=terms["airless"] and battle.needs_air(id),
             food=2 if terms["food"] == "plenty" else _share(terms["food"], need),
             water=_share(terms["water"], need * heat),
             frost=max(0, 4 - scales.warmth_rank(terms["warmth"])) * clad,
-            healer=healers.get(terms["healer"], usual.healer),
         )
 
-    def _live(self, play: Play, id: int) -> list[Report]:
-        """His story, with what it comes to at its end."""
-        before, lot, told = play.fighters[id], self._lot(id), len(play.reports)
-        sheet = sheet_of(before)
-        if id not in self.ids and not (lot.airless or _ails(before)):
-            return []
-        life = Life(play, id, brief=True)
-        was = _tally(life)
-        if lot.healer >= hardship.EXPERT and bleeds(before, self.house):
-            write(play, id, tended=True)
-            play.tell(Report("order", f"{before.name}’s bleeding is stopped", target=id))
-        first = play.reports[told:]
-        for segments, part in self._stretches(lot):
-            life.live(segments, part, recovery.courses, fatigue.courses, hardship.courses)
-        del play.reports[told:]
-        checks = [report for _, report in life.turning_points if report.scores]
-        story = [
-            replace(report, detail=f"After {span(when)}. {report.detail}".strip())
-            for when, report in life.turning_points
-            if not report.scores or len(checks) <= _CHECKS_TOLD
-        ]
-        changes = [
-            f"{kind} {was[kind]} → {n}" for kind, n in _tally(life).items() if n != was[kind]
-        ]
-        if sheet.ills.disease and not life.sheet.ills.disease:
-            changes.append(f"he is over {sheet.ills.disease.name}")
-        changes += [f"{len(checks):,} fatigue checks"] * (len(checks) > _CHECKS_TOLD)
-        left = sheet.health - damage_taken(life.fighter)
-        state = (
-            "is dead"
-            if is_dead(life.fighter, self.house)
-            else f"has health {max(0, left)} of {sheet.health}"
-        )
-        kind: ReportKind = "hit" if damage_taken(life.fighter) > damage_taken(before) else "order"
-        detail = ", ".join(changes).capitalize() + "."
-        summary = Report(kind, f"{before.name} {state}", detail, target=id)
-        return [*first, *story[-2 * _CHECKS_TOLD :], *[summary] * bool(changes)]
+    def _lives(self, play: Play, ids: Iterable[int], *, tiring: bool = True) -> dict[int, Story]:
+        """Healers go first, so that it is known when each is there for the others."""
+        battle, stories = self.battle, {}
+        healers: dict[str, list[_Healer]] = defaultdict(list)
+        for id in sorted(ids, key=lambda id: -battle.sheet(id).skills.healing):
+            lot, side, told = self._lot(id), battle.bodies[id].side, len(play.reports)
+            lot, at_hand = replace(lot, tires=tiring), healers[side]
+            if id in self.ids and self.terms["healer"] in _HEALERS:
+                lot, at_hand = (
+                    replace(lot, healer=_HEALERS[self.terms["healer"]], self_taught=0),
+                    [],
+                )
+            life = Life(play, id, brief=True)
+            if id in self.ids or lot.deep or _ails(life.fighter):
+                story = Story(life)
+                for segments, part in self._stretches(lot, at_hand):
+                    life.live(segments, part, recovery.courses, fatigue.courses, hardship.courses)
+                del play.reports[told:]
+                stories[id] = story
+            skill = battle.sheet(id).skills.healing // 3
+            if skill >= hardship.SKILLED and len(healers[side]) < _MOST_HEALERS:
+                healers[side].append(
+                    _Healer(skill, [(0, not battle.bodies[id].fallen), *life.spells])
+                )
+        return stories
 
-    def _stretches(self, lot: Lot) -> Iterator[tuple[int, Lot]]:
-        if lot.exertion == "rest":
-            yield self.segments, lot
-            return
-        for day in range(0, self.segments, DAY):
-            long = min(DAY, self.segments - day)
-            yield min(long, self.daily), lot
-            yield max(0, long - self.daily), replace(lot, exertion="rest")
+    def _stretches(self, lot: Lot, healers: Sequence[_Healer]) -> Iterator[tuple[int, Lot]]:
+        toils = lot.exertion != "rest"
+        starts = {0, *(when for healer in healers for when, _ in healer.spells)}
+        if toils:
+            starts.update(range(0, self.segments, DAY), range(self.daily, self.segments, DAY))
+        for start, end in pairwise([*sorted(starts - {self.segments}), self.segments]):
+            best = max((h.expertise for h in healers if h.is_up(start)), default=lot.healer)
+            exertion = lot.exertion if start % DAY < self.daily else "rest"
+            yield end - start, replace(lot, exertion=exertion, healer=best)
 
     def _rules(self) -> Iterator[str]:
-        terms, lot = self.terms, self._lot(self.ids[0]) if self.ids else Lot()
+        terms, lot = self.terms, self._lot(min(self.ids)) if self.ids else Lot()
         if lot.exertion != "rest":
             origin = "house" if lot.exertion in ("running", "labour") else "derived"
             daily = f", for {span(self.daily)} a day" * (self.daily < self.segments)
@@ -162,6 +156,28 @@ class Passing(Attempt):
         if lot.food < 1:
             yield f"{1 - lot.food:.0%} short of food: after health ÷ 3 days, a point a day."
 
+    def _foretold(self, play: Play) -> list[str]:
+        battle = self.battle
+        asked = sorted(self.living, key=lambda id: (not _in_danger(battle, id), id not in self.ids))
+        healers = [
+            id for id in self.living if battle.sheet(id).skills.healing // 3 >= hardship.SKILLED
+        ]
+        ids = {*asked[:_FORETOLD], *healers[:_FORETOLD]}
+        # A long toil would take as long to foretell as to play.
+        toil = self.terms["doing"] != "rest" and len(ids & self.ids) * self.segments > 14 * DAY
+        stories = self._lives(play, ids, tiring=not toil).values()
+        ends = [
+            end for story in sorted(stories, key=lambda s: s.outlook) if (end := story.summary())
+        ]
+        some = f", for the {_FORETOLD} most at risk" * (len(self.living) > _FORETOLD)
+        heading = f"With middling dice{' and fatigue aside' * toil}{some}:"
+        more = [f"{len(ends) - _SHOWN} more, who fare no worse."] * (len(ends) > _SHOWN)
+        return [
+            *[heading] * bool(ends),
+            *(f"{end.text}. {end.detail}" for end in ends[:_SHOWN]),
+            *more,
+        ]
+
     def outlook(self) -> Outlook:
         battle = self.battle
         play = Play(
@@ -172,15 +188,9 @@ class Passing(Attempt):
             _MiddlingDice(),
             {},
         )
-        gravest = sorted(
-            self.ids, key=lambda id: -damage_taken(battle.fighters[id]) / battle.sheet(id).health
-        )
-        # A long toil would take as long to foretell as to play.
-        told = gravest[: _FORETOLD if self.terms["doing"] == "rest" or self.segments <= WEEK else 0]
-        ends = [story[-1] for id in told if (story := self._live(play, id))]
-        foretold = [f"{end.text}. {end.detail}" for end in ends]
+        foretold = self._foretold(play)
         who = (
-            battle.name(self.ids[0])
+            battle.name(min(self.ids))
             if len(self.ids) == 1
             else scales.counted(len(self.ids), "fighter")
         )
@@ -191,7 +201,7 @@ class Passing(Attempt):
                 scales.time_class(self.segments).capitalize(),
                 f"{self.terms['warmth']} °C: {scales.temperature_class(self.terms['warmth'])}",
             ),
-            notes=(*self._rules(), *["With middling dice:"] * bool(foretold), *foretold),
+            notes=(*self._rules(), *foretold),
             advice=self.objection(),
         )
 
@@ -201,14 +211,20 @@ class Passing(Attempt):
         play.tell(Report("gm", f"Time passes: {span(self.segments)}{doing}", detail))
         for id in self.living:
             play.fighters[id] = off_the_field(play.fighters[id])
-            story = self._live(play, id)
-            play.reports += story
+        stories = self._lives(play, self.living)
+        for id in self.living:
+            if id in stories:
+                play.reports += stories[id].told()
+                if any(up for _, up in stories[id].life.spells):
+                    play.change(
+                        id, posture="standing" if stories[id].life.spells[-1][1] else "lying"
+                    )
             if play.fighters[id].tie:
                 write(
                     play, id, days=min(1e7, sheet_of(play.fighters[id]).days + self.segments / DAY)
                 )
         if len(play.reports) == 1:
-            play.tell(Report("order", "No one is the better or the worse for it"))
+            play.tell(Report("order", "No one’s health changes"))
         play.elapsed = self.segments
 
 
@@ -223,5 +239,8 @@ def _ails(fighter: Fighter) -> bool:
     return bool(damage_taken(fighter) or counting or ill)
 
 
-def _tally(life: Life) -> dict[str, int]:
-    return {name: sum(map(life.points, kinds)) for name, kinds in _KINDS.items()}
+def _in_danger(battle: Battle, id: int) -> bool:
+    ills = battle.sheet(id).ills
+    return bool(
+        battle.bodies[id].fallen or ills.venom or ills.disease or battle.out_of_his_depth(id)
+    )

@@ -5,14 +5,15 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik import scales, tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.swim import LONGEST_SWIM
+from lanik_qt.rules.lanik.health import injury
 from lanik_qt.rules.lanik.physique import fitness, speed_factor
 from lanik_qt.rules.lanik.scales import LONGEST, counted, span, time_class
-from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE, SEGMENT_SECONDS
+from lanik_qt.rules.lanik.tables import HOUR, MINUTE, SEGMENT_SECONDS
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _ON_THE_ROAD = 8 * HOUR  # in a day of a longer journey
-_TIMES = {"minutes": MINUTE, "hours": HOUR, "days": DAY}
+_TIMES = {"minutes": MINUTE, "hours": HOUR, "days": _ON_THE_ROAD}
 _LENGTHS = {"km": 1000, "metres": 1}
 _SOILS = {"sand": 1.5, "soil": 1.0, "clay": 0.5, "soft rock": 0.04, "hard rock": None}
 
@@ -47,16 +48,12 @@ class Travel(_Reckoning):
         if terms["unit"] in _TIMES:
             self.segments = terms["much"] * _TIMES[terms["unit"]]
             self.rank = min(6, scales.time_rank(self.segments))
-            days, rest = divmod(self.segments, DAY)
-            going = (
-                days * _ON_THE_ROAD + min(rest, _ON_THE_ROAD) if self.rank == 6 else self.segments
-            )
-            self.far = going * SEGMENT_SECONDS * self._speed(self.rank)[0]
+            self.far = self.segments * SEGMENT_SECONDS * self._speed(self.rank)[0]
         else:
             self.far = terms["much"] * _LENGTHS[terms["unit"]]
             times = [self.far / self._speed(rank)[0] / SEGMENT_SECONDS for rank in range(7)]
             self.rank = next((rank for rank in range(6) if times[rank] <= LONGEST[rank]), 6)
-            self.segments = times[self.rank] * (DAY / _ON_THE_ROAD if self.rank == 6 else 1)
+            self.segments = times[self.rank]
         if self.swims and self.segments > LONGEST_SWIM:
             raise Refused(f"No one swims for more than {span(LONGEST_SWIM)}.")
 
@@ -76,6 +73,10 @@ class Travel(_Reckoning):
     def _factors(self, id: int, rank: int) -> dict[str, float]:
         sheet, fighter = self.battle.sheet(id), self.battle.fighters[id]
         factors = {"his load and wounds": speed_factor(fighter, self.house)}
+        if (hurt := injury(fighter, self.house)) in ("down", "dying") and not sheet.mounted:
+            factors["crawling (house)"] = (
+                self.house["crawl_speed"] / self._base(rank)[0] * (hurt == "down")
+            )
         if self.swims:
             factors["swimming"] = sheet.swim_speed / tables.WALK_SPEED
         elif sheet.mounted:
@@ -113,8 +114,12 @@ class Travel(_Reckoning):
         speed, words = self._speed(self.rank)
         far = f"{self.far / 1000:,.1f} km" if self.far >= 1000 else metres(self.far)
         classes = f"{scales.range_class(self.far).capitalize()}, {time_class(self.segments)}."
-        daily = [f"{span(_ON_THE_ROAD)} a day, rests included."] * (self.rank == 6)
-        lines = span(self.segments), f"{speed:.3g} m/s, or {speed * 3.6:.3g} km/h"
+        days = f"{counted(self.segments / _ON_THE_ROAD, 'day')} of 8 hours"
+        daily = ["Rests are included."] * (self.rank > 4)
+        lines = (
+            days if self.rank == 6 else span(self.segments),
+            f"{speed:.3g} m/s, or {speed * 3.6:.3g} km/h",
+        )
         return Outlook(f"A trip of {far}", far, lines, notes=(words, *daily, classes))
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import SLACK_DEGREES, Point, between, cut_at, length, metres
 from lanik_qt.model.reports import Part, Score, score
-from lanik_qt.model.state import Light, among
+from lanik_qt.model.state import Light
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import chance, skill_score
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, one_of, tick
+from lanik_qt.rules.lanik.standing import standing_of
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
@@ -51,7 +52,7 @@ class Sneak(Going):
         self.seen = self._seen()
         self.worst = max(filter(None, (self.heard, self.seen)), key=_rank, default=None)
         self.rank = max(0, _rank(self.worst)) if self.worst else 0
-        level = Part("stealth", self.sheet.skills.stealth, "book")
+        level = Part("stealth", self.sheet.skills.stealth, "derived")
         rank = Part("rank", -self.rank, "house", secret=True)
         self.score = skill_score(self.fighter, self.house, level, rank)
         self.unskilled = level.value < 3
@@ -66,7 +67,7 @@ class Sneak(Going):
         listeners = [id for id in self.watchers if not battle.sheet(id).deaf]
         for place in self.places if listeners else ():
             ground = self.survey.surface(place).ground
-            for id in listeners[:4]:
+            for id in listeners:
                 far = math.dist(at := battle.bodies[id].at, place)
                 rank = score(
                     "rank to be silent",
@@ -150,17 +151,18 @@ class Sneak(Going):
         )
         way, words = self.way, f"sneaks {metres(length(self.way))} unnoticed"
         if self.worst and not unnoticed:
-            share = (self.places.index(self.worst[2]) + 1) / len(self.places)
-            way = cut_at(way, length(way) * share)
-            way = *way[:-1], self.room(way[-1])
+            # To stop him would tell the players of a watcher who is hidden.
+            if not self.battle.fighters[self.worst[1]].hidden:
+                share = (self.places.index(self.worst[2]) + 1) / len(self.places)
+                way = cut_at(way, length(way) * share)
+                way = *way[:-1], self.room(way[-1])
             sense = "seen" if self.worst is self.seen else "heard"
             words = f"is {sense} by {self.battle.name(self.worst[1])}"
         self.go(play, way, words, f"Rank {self.rank}.")
-        # The players go on seeing their own.
-        if among(self.fighter.side, self.battle.game.player_sides):
-            play.change(self.id, unnoticed=unnoticed)
-        else:
-            play.change(self.id, hidden=unnoticed)
+        play.change(self.id, unnoticed=unnoticed)
+        walk = min(self.battle.paces(self.id).values())
+        if (segments := standing_of(play.fighters[self.id]).moved / walk if walk else 1) > 1 + 1e-6:
+            self.keep_busy(play, segments)
 
 
 def _rank(risk: Risk) -> int:

@@ -2,7 +2,7 @@
 
 import math
 
-from lanik_qt.model.plane import metres
+from lanik_qt.model.plane import SLACK, Point, metres
 from lanik_qt.rules.lanik import fatigue, tables
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, tick
 from lanik_qt.rules.lanik.life import Life, Lot
@@ -29,7 +29,8 @@ class Swim(Going):
         if any(abs(t.height - own) > self.body.stride and not t.footing.depth for t in treads):
             raise Refused("There is a ledge on the way, which he must climb or jump.")
         deep = self.body.height * self.house["submerged"]
-        self.water = sum(t.end - t.start for t in treads if t.footing.depth >= deep)
+        self.deeps = [tread for tread in treads if tread.footing.depth >= deep]
+        self.water = sum(tread.end - tread.start for tread in self.deeps)
         if not self.water:
             raise Refused("No water on the way there is over his head.")
         if not self.sheet.swim_speed:
@@ -65,12 +66,37 @@ class Swim(Going):
             marks=tuple(self.trail((self.start, self.place), "bad" if objection else "good", time)),
         )
 
+    def _lasts(self, play: Play) -> float:
+        """The segments until he is there, or until his breath or his strength gives out."""
+        if not self.breathes:
+            return self.segments
+        if self.terms["dives"] or self.load > self.house["swimming_load"]:
+            return min(self.segments, breath(self.fighter, self.house))
+        life, most = Life(play, self.id), min(LONGEST_SWIM, self.segments)
+        while life.lived < most and not life.spells:
+            step = min(fatigue.interval("running", self.house), math.ceil(most) - life.lived)
+            life.live(step, Lot("running"), fatigue.courses)
+        return min(most, life.lived)
+
+    def _after(self, far: float) -> Point:
+        """Where he is when he has swum that far."""
+        for tread in self.deeps:
+            if far < tread.end - tread.start - SLACK:
+                return self.room(self.along(tread.start + far))
+            far -= tread.end - tread.start
+        return self.place
+
     def do(self, play: Play) -> None:
-        detail = f"At {self.speed:.3g} m/s it takes {span(self.segments)}."
-        if self.go(play, (self.start, self.place), f"swims {metres(self.water)}", detail):
+        segments = self._lasts(play)
+        place = self._after(far := self.water * segments / self.segments)
+        words = f"swims {metres(far)}" + ", and no farther" * (place != self.place)
+        if self.go(
+            play, (self.start, place), words, f"At {self.speed:.3g} m/s it takes {span(segments)}."
+        ):
             if self.breathes:
-                stays_down = self.terms["dives"] and self.survey.footing(self.place).depth > 0
-                write(play, self.id, under_water=stays_down)
-                swum = min(LONGEST_SWIM, math.ceil(self.segments))
-                Life(play, self.id).live(swum, Lot("running"), fatigue.courses)
-            self.keep_busy(play, self.segments)
+                write(
+                    play,
+                    self.id,
+                    under_water=self.terms["dives"] and self.survey.footing(place).depth > 0,
+                )
+            self.keep_busy(play, segments)

@@ -55,7 +55,7 @@ class Throwing(Going):
             ammunition=1,
             weight=weight,
             material="stone",
-            emblem="club",
+            emblem="stone",
         )
         self.attack = self.aim = None
         if (target := self.feat.target) not in (None, self.id):
@@ -116,7 +116,7 @@ class Throwing(Going):
         play.tell(Report("move", text, self._sum(), actor=self.id))
         if self.attack is None:
             arms.lay_down(play, self.thing, self._lands())
-            note(play, self.id, spent=self.watched)
+            note(play, self.id, spent=True)
             return
         sheet, loading = self.sheet, standing_of(self.fighter).loading
         play.fighters[self.id] = self._armed()
