@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,22 +18,35 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
 
 FORMAT, _KEY = 1, "lanik_character"
+_DECODER = msgspec.json.Decoder(Character)
 _LARGEST = 5 * MEGABYTE
 
 
 def encode(character: Character) -> bytes:
-    return msgspec.json.format(msgspec.json.encode({_KEY: FORMAT} | msgspec.to_builtins(character)))
+    # Read back first, so that a number is written the same whether it was 1 or 1.0.
+    return _encoded(_DECODER.decode(msgspec.json.encode(character)))
+
+
+def _encoded(character: Character) -> bytes:
+    head = f'{{"{_KEY}":{FORMAT},'.encode()
+    return msgspec.json.format(head + msgspec.json.encode(character)[1:])
 
 
 def write_character(character: Character, path: Path) -> None:
     with naming(path):
-        write_safely(path, encode(character))
+        try:
+            write_safely(path, encode(character))
+        except msgspec.ValidationError as error:
+            raise BadInput(f"{character.name} cannot be kept so: {error}") from None
 
 
 def read_kept(path: Path) -> Character:
     """One of the roster's own."""
     with naming(path):
         data = read_text(path, _LARGEST).encode()
+        with suppress(msgspec.DecodeError):
+            if _encoded(character := _DECODER.decode(data)) == data:
+                return character  # just as we wrote it, so no key needs a second look
         try:
             table: Any = msgspec.json.decode(data)
         except msgspec.DecodeError as error:

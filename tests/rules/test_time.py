@@ -126,7 +126,8 @@ def test_the_card_foretells_the_death_of_one_who_is_not_chosen():
 def test_a_healer_serves_while_he_is_on_his_feet():
     def patient(**healer):
         arena = alone(hero("Leech", 8, 5, skills={"healing": 9}, **healer), wounds=13)
-        return spend(arena, 29, "days")
+        arena.submit(arena.feat("time", "H", long=29, unit="days"))
+        return arena["H"].wounds
 
     assert patient(knocked_out=2) == 13 - 1 - 2
     assert patient(ills={"venom": 30}) == 13

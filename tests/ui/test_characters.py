@@ -126,7 +126,7 @@ def test_an_irregular_character_needs_the_gms_leave(gm, asked, tmp_path):
     drop_on_map(gm, (4, 4), path)
     assert "The martial talent is 5" in asked[0]
     assert (len(gm.game.fighters), kept()) == (2, {})
-    asked.wanted = ["Accept him"]
+    asked.wanted = ["Accept"]
     drop_on_map(gm, (4, 4), path)
     assert (gm["Aleya"].sheet.skills.duel, len(asked)) == (5, 2)
     path.write_text("{")

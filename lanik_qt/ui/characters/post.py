@@ -16,7 +16,7 @@ from lanik_qt.rules.handbook.rolling import new_id
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.shelf import Shelf
 
-ACCEPT = "Accept him"
+ACCEPT = "Accept"
 
 
 def irregular(profile: Profile) -> str:
@@ -75,7 +75,7 @@ class Post:
         if profile.unaccepted:
             question = f"{irregular(profile)}\n\n{remarks}".strip()
             answer = dialogs.ask(
-                parent, "Irregular", question, "Keep him to mend", ACCEPT, "Cancel"
+                parent, "Irregular", question, "Keep, to mend later", ACCEPT, "Cancel"
             )
         else:
             answer = remarks and dialogs.ask(parent, new.name, remarks, ACCEPT, "Cancel")

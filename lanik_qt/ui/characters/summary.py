@@ -35,7 +35,7 @@ class Summary(Page):
         self.no_portrait = button(
             "Remove it", partial(shelf.edit, "portrait", portrait=b""), "small"
         )
-        self.accept = button("Accept him as he is (GM)", self._accept, "small")
+        self.accept = button("Accept these faults (GM)", self._accept, "small")
         self.cells: dict[str, list[QLabel]] = {}
         beside, layout = QVBoxLayout(), QVBoxLayout(self)
         for label in (self.name, self.health):

@@ -54,7 +54,8 @@ class CharactersWindow(QMainWindow):
         shelf = self.shelf = Shelf(self)
         shelf.leaving.connect(finish_typing)
         self.post, self.muster = Post(shelf), Muster(shelf, table)
-        self.listing, self.summary, self.pages = Listing(shelf), Summary(shelf), QTabWidget()
+        self.listing, self.summary = Listing(shelf), Summary(shelf)
+        self.pages = QTabWidget()
         self.person, self.skills = PersonPage(shelf), SkillsPage(shelf)
         self.gear, self.story = GearPage(shelf), StoryPage(shelf)
         self.new, self.random = button("New", self._new, "primary"), button("Random", self._random)
@@ -79,29 +80,33 @@ class CharactersWindow(QMainWindow):
             self.notice.say("\n".join(filter(None, faults)), bad=True)
 
     def _lay_out(self) -> None:
-        self.pages.setObjectName("pages")
-        self.pages.addTab(scrolling(self.person), "Person")
-        self.pages.addTab(self.skills, "Skills")
-        self.pages.addTab(scrolling(self.gear), "Gear")
-        self.pages.addTab(scrolling(self.story), "Story")
-        left, builder, whole, side = QWidget(), QWidget(), QWidget(), scrolling(self.summary)
-        left.setFixedWidth(236)
-        side.setFixedWidth(330)
-        column, row, self._stack = QVBoxLayout(left), QHBoxLayout(builder), QStackedWidget()
+        """From the outside in, since Qt restyles all that is in a widget when it is moved."""
+        self.setCentralWidget(whole := QWidget())
+        left, builder, welcome, self._stack = QWidget(), QWidget(), text(_WELCOME), QStackedWidget()
+        whole.setLayout(outer := in_a_row(left, self._stack))
+        for each in (welcome, builder):
+            self._stack.addWidget(each)
+        welcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        column, row = QVBoxLayout(left), QHBoxLayout(builder)
         column.addLayout(in_a_row(self.new, self.random))
         column.addWidget(self.listing)
         self.random.setMinimumHeight(self.new.sizeHint().height())
+        self.pages.setObjectName("pages")
         row.addWidget(self.pages, 1)
-        row.addWidget(side)
-        welcome = text(_WELCOME)
-        welcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for each in (welcome, builder):
-            self._stack.addWidget(each)
-        whole.setLayout(outer := in_a_row(left, self._stack))
+        row.addWidget(side := scrolling(self.summary))
+        left.setFixedWidth(236)
+        side.setFixedWidth(330)
+        pages = {
+            "Person": self.person,
+            "Skills": self.skills,
+            "Gear": self.gear,
+            "Story": self.story,
+        }
+        for name, page in pages.items():
+            self.pages.addTab(page if page is self.skills else scrolling(page), name)
         for layout in (row, outer):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
-        self.setCentralWidget(whole)
 
     def _command(
         self,

@@ -114,6 +114,7 @@ class Going(Attempt):
     """A feat of one fighter toward a place on the map."""
 
     willing: ClassVar[bool] = True
+    stays_low: ClassVar[bool] = False
 
     def __init__(self, battle: Battle, feat: Feat) -> None:
         if len(feat.ids) != 1:
@@ -165,7 +166,8 @@ class Going(Attempt):
         """Returns whether he got there, for he may be cut down as he leaves a fight."""
         moves.move(play, {self.id: way}, (text, detail))
         if arrived := play.fighters[self.id].at == way[-1]:
-            play.change(self.id, elevation=play.fighters[self.id].ground)
+            posture = self.fighter.posture if self.stays_low else "standing"
+            play.change(self.id, elevation=play.fighters[self.id].ground, posture=posture)
         return arrived
 
     def keep_busy(self, play: Play, segments: float) -> None:

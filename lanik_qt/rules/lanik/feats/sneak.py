@@ -25,6 +25,7 @@ Risk = tuple[Score, int, Point]  # a rank, who may notice him, and where
 
 
 class Sneak(Going):
+    stays_low = True
     form = FeatForm(
         "Sneak",
         "Point at where he creeps to.",
@@ -69,14 +70,15 @@ class Sneak(Going):
             ground = self.survey.surface(place).ground
             for id in listeners:
                 far = math.dist(at := battle.bodies[id].at, place)
+                walled = any(math.isinf(top) for _, top in self.survey.hurdles(at, place))
                 rank = score(
-                    "rank to be silent",
+                    "silence rank",
                     self._part(terms["noise"], f"noise_{terms['noise']}"),
                     self._part(ground, f"surface_{_SURFACES.get(ground, 'noisy')}"),
                     self._part(f"{terms['feet']} footwear", f"feet_{terms['feet']}"),
                     self._part(armor.name, "metal_armor", metal),
                     Part(f"{metres(far)} off", -int(far // self.house["earshot"]), "house"),
-                    self._part("behind a wall", "muffled", -self.survey.walled(at, place)),
+                    self._part("behind a wall", "muffled", -walled),
                 )
                 yield rank, id, place
 
@@ -91,7 +93,7 @@ class Sneak(Going):
                 light, far = self._light(id, place), math.dist(body.at, place)
                 aside = body.off_front(place) > self.house["front_arc"] / 2 + SLACK_DEGREES
                 rank = score(
-                    "rank to stay hidden",
+                    "hiding rank",
                     self._part("in the light" if light == "day" else light, f"seen_{light}"),
                     self._part("not faced", "seen_behind", -aside),
                     Part(f"{metres(far)} off", -int(far // self.house["seen_far"]), "house"),
