@@ -68,7 +68,9 @@ class StoryPage(Page):
         if typed and (him := self.shelf.roster.characters.get(self._whose)):
             self.shelf.put(
                 "story",
-                replace(him, **{key: words[:LONGEST_STORY] for key, words in typed.items()}),
+                replace(
+                    him, **{key: words[:LONGEST_STORY].strip() for key, words in typed.items()}
+                ),
             )
             if max(map(len, typed.values())) > LONGEST_STORY:
                 self.shelf.told.emit(f"Each text is cut off at {LONGEST_STORY:,} characters.", True)
