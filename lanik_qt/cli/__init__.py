@@ -10,7 +10,18 @@ from pathlib import Path
 
 from lanik_qt.model.errors import BadInput, nearest
 
-_COMMANDS = ("catalogue", "character", "explain", "import", "info", "odds", "render", "simulate")
+_COMMANDS = (
+    "catalogue",
+    "character",
+    "explain",
+    "import",
+    "info",
+    "odds",
+    "open",
+    "render",
+    "self-check",
+    "simulate",
+)
 _CHANCES = ("odds", "simulate")
 
 
@@ -19,6 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads we never use
     gc.disable()  # loading makes next to no garbage; the app turns this on again once it is up
     try:
+        # With no terminal to complain in, the window does.
+        if words[:1] == ["open"] and not {"-h", "--help"} & set(words):
+            return _open_window(words[1:])
         if words and (words[0] in _COMMANDS or words[0].startswith("-")):
             return _run_command(words)
         return _open_app(words)
@@ -27,6 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from lanik_qt.files import mishaps
+
+        if not isinstance(error, BrokenPipeError):  # whoever read the output has had enough
+            print(f"{mishaps.record(error)}This is in {mishaps.log_path()}.", file=sys.stderr)
+        return 70
     finally:
         gc.enable()
 
@@ -37,13 +57,13 @@ def _run_command(words: list[str]) -> int:
     from lanik_qt.cli.arguments import new_parser
 
     arguments = new_parser().parse_args(words)
-    name = "convert" if arguments.command == "import" else arguments.command
+    name = "convert" if arguments.command == "import" else arguments.command.replace("-", "_")
     module = import_module(f"lanik_qt.cli.{_home_of(name, vars(arguments).get('file'))}")
     data, text = getattr(module, name)(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     print(json.dumps(data, indent=2) if arguments.json else text)
-    return 0
+    return int(name == "self_check" and not data["passed"])
 
 
 def _home_of(command: str, file: Path | None) -> str:
@@ -51,6 +71,8 @@ def _home_of(command: str, file: Path | None) -> str:
 
     if command == "character" or (command in ("info", "render") and file and is_character(file)):
         return "characters"
+    if command == "self_check":
+        return command
     return "chances" if command in _CHANCES else "commands"
 
 
@@ -64,4 +86,10 @@ def _open_app(words: list[str]) -> int:
     opened = open_file(file) if file and not is_character(file) else None
     from lanik_qt.ui.app import run
 
-    return run(file, opened)
+    return run([file] if file else [], opened)
+
+
+def _open_window(names: list[str]) -> int:
+    from lanik_qt.ui.app import run
+
+    return run(list(map(Path, names)), None)

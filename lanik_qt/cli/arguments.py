@@ -81,4 +81,14 @@ def new_parser() -> argparse.ArgumentParser:
     character.add_argument("--count", metavar="N", type=int, default=1)
     character.add_argument("--seed", metavar="S", type=int, help="the same gives the same result")
     character.add_argument("-o", "--output", metavar="FOLDER", type=Path, help="for their files")
+    check = command(
+        "self-check", "Try out this copy of Lanik. Your own data is left alone.", file=False
+    )
+    check.add_argument(
+        "-o", "--output", metavar="OUT.png", type=Path, help="a picture of the window"
+    )
+    about = "Open the app with these files, and tell of a bad one there. A double click does this."
+    commands.add_parser("open", help=about, description=about).add_argument(
+        "files", metavar="FILE", nargs="*"
+    )
     return parser

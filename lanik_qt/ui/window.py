@@ -102,7 +102,7 @@ class Window(QMainWindow):
             self._take(opened, file)
         elif not (interrupted and self.resume(interrupted[0].journal)):
             self.show_gallery()
-        if file and not opened:  # a character
+        if file and not opened:
             QTimer.singleShot(0, self, lambda: self.open(file))
         elif interrupted and self.table:
             where = "is in the gallery" if file else "is back as you left it"
