@@ -1,6 +1,7 @@
 """Start to first painted map, against a bare window that imports shapely. The target is 2.5."""
 
 import compileall
+import platform
 import statistics
 import subprocess
 import sys
@@ -42,9 +43,9 @@ main()
 """
 
 
-def seconds(*words: str) -> float:
+def seconds(*words: str, program: tuple[object, ...] = (sys.executable,)) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", *words], check=True)
+    subprocess.run([*program, "-c", *words], check=True)
     return time.perf_counter() - start
 
 
@@ -61,3 +62,12 @@ for name, words in runs.items():
         statistics.median, zip(*((seconds(BARE), seconds(*words)) for _ in range(7)), strict=True)
     )
     print(f"  {name:32}{own:.2f} s, bare {bare:.2f} s, ratio {own / bare:.2f}")
+
+# The launcher takes Python's own arguments after these flags, as it must for its workers.
+for packaged in MAPS.parent.glob(f"build/linux-{platform.machine()}/Lanik/lanik"):
+    print("The packaged app against this virtual environment. The target is 1.3")
+    for name in ("gallery", "1_duel.toml", "10_siege.toml"):
+        words, program = runs[name], (packaged, "-B", "-I")
+        pairs = ((seconds(*words), seconds(*words, program=program)) for _ in range(7))
+        here, there = map(statistics.median, zip(*pairs, strict=True))
+        print(f"  {name:32}{there:.2f} s, here {here:.2f} s, ratio {there / here:.2f}")

@@ -30,7 +30,10 @@ class App(QApplication):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self.file_opened.emit(Path(event.file()))
+            # It also takes each word of the command line for a file.
+            words = (Path(word).absolute() for word in sys.orig_argv)
+            if (path := Path(event.file()).absolute()) not in words:
+                self.file_opened.emit(path)
         return super().event(event)
 
 
