@@ -33,7 +33,7 @@ def verified(download: Path) -> Path:
 
 def answer(program: Path, *words: object) -> str:
     """With no Python on the path, and with settings that would mislead one."""
-    bare = os.environ | {"PATH": "", "PYTHONHOME": "nowhere", "PYTHONPATH": "nowhere"}
+    bare = os.environ | dict.fromkeys(("PATH", "PYTHONHOME", "PYTHONPATH"), "nowhere")
     done = subprocess.run(
         [program, *map(str, words)], env=bare, capture_output=True, encoding="utf-8", timeout=900
     )

@@ -34,10 +34,9 @@ def keep_what_is_needed(target: Target, programs: Iterable[Path], runtime: Path)
                 continue
             # Even if a wheel has one of that name, for no one else can find that.
             if name in spare:
-                beside = target.system == "linux" and binary.parent.parent.name == "Qt"
-                # Qt looks only beside itself.
-                place = (binary.parent if beside else target.libraries) / spare[name][0].name
-                ours.setdefault(name, []).append(Path(shutil.copy(spare.pop(name)[0], place)))
+                qt = target.site / "PySide6" / "Qt" / "lib"  # which looks only beside itself
+                folder = qt if name.startswith("libxcb") else target.libraries
+                ours.setdefault(name, []).append(Path(shutil.copy(spare.pop(name)[0], folder)))
             waiting += ours[name]
     for path in files:
         if _LIBRARY.fullmatch(path.name) and path not in needed:

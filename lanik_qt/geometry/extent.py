@@ -41,7 +41,8 @@ class Extent:
         place = np.arange(len(end)) - (np.cumsum(counts) - counts)[end]
         turns = (place[:, None] + np.arange(2)) * (angle / counts)[end, None]
         self._owner = owner[end]
-        self._rays = np.exp(1j * (np.angle(right)[end, None] + turns))
+        angles = np.angle(right)[end, None] + turns
+        self._rays = np.cos(angles) + 1j * np.sin(angles)  # Wine has no complex exp
         edges = ends[end, 0].astype(int)
         a, b = (mesh.points[e] @ [1, 1j] for e in (edges, mesh.following[edges]))
         self._hits = self._rays * _ranges(self._rays, *(p - self._at[self._owner] for p in (a, b)))
