@@ -89,6 +89,8 @@ def info() -> dict[str, object]:
         "CFBundleVersion": VERSION,
         "LSApplicationCategoryType": "public.app-category.role-playing-games",
         "LSMinimumSystemVersion": "12.0",
+        "NSBonjourServices": ["_lanik._tcp"],
+        "NSLocalNetworkUsageDescription": "To host a table, or to find and join one.",
         "NSHighResolutionCapable": True,
         "NSPrincipalClass": "NSApplication",
         "CFBundleDocumentTypes": [

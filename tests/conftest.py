@@ -24,6 +24,12 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def on_loopback(monkeypatch):
+    """No test announces or looks for a table beyond this computer."""
+    monkeypatch.setattr("lanik_qt.net.addresses.own_hosts", lambda: ["127.0.0.1"])
+
+
 @pytest.fixture
 def real_maps():
     folder = Path(__file__).resolve().parents[2] / "shared" / "maps" / "uvtt"

@@ -14,8 +14,10 @@ _COMMANDS = (
     "catalogue",
     "character",
     "explain",
+    "host",
     "import",
     "info",
+    "join",
     "odds",
     "open",
     "render",
@@ -57,6 +59,10 @@ def _run_command(words: list[str]) -> int:
     from lanik_qt.cli.arguments import new_parser
 
     arguments = new_parser().parse_args(words)
+    if arguments.command in ("host", "join"):  # they go on, and print as they go
+        network = import_module("lanik_qt.cli.network")
+        gc.enable()
+        return int(getattr(network, arguments.command)(arguments))
     name = "convert" if arguments.command == "import" else arguments.command.replace("-", "_")
     module = import_module(f"lanik_qt.cli.{_home_of(name, vars(arguments).get('file'))}")
     data, text = getattr(module, name)(arguments)

@@ -81,6 +81,15 @@ def new_parser() -> argparse.ArgumentParser:
     character.add_argument("--count", metavar="N", type=int, default=1)
     character.add_argument("--seed", metavar="S", type=int, help="the same gives the same result")
     character.add_argument("-o", "--output", metavar="FOLDER", type=Path, help="for their files")
+    host = command("host", "Show a game to spectators on the network, with no window.")
+    host.add_argument(
+        "--bind", metavar="ADDRESS", default="0.0.0.0", help="with or without a port; all networks"
+    )
+    join = command("join", "Open the app at a table, or print what a spectator sees.", file=False)
+    join.add_argument("address", metavar="ADDRESS")
+    join.add_argument("code", metavar="CODE")
+    join.add_argument("--name", default="", help="yours, as the GM sees it")
+    join.add_argument("--spectator", action="store_true", help="be the table screen")
     check = command(
         "self-check", "Try out this copy of Lanik. Your own data is left alone.", file=False
     )

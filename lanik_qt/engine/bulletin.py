@@ -1,13 +1,15 @@
 """The turn order and the latest rolls, as far as the players may know them."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.hearsay import names_only, own_scores
 from lanik_qt.engine.history import History
 from lanik_qt.engine.views import table_colour
-from lanik_qt.model.reports import Report, Score, itemised
+from lanik_qt.model.reports import Report, itemised
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 
@@ -25,9 +27,9 @@ class Bulletin(NamedTuple):
     explanation: str  # of the last
 
 
-def bulletin(history: History, public: Game, judge: Judge) -> Bulletin:
+def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
     """The judge is of the public game, so that no one unseen bears on the order."""
-    agenda, fighters, own = judge.agenda(), public.fighters, party(public)
+    agenda, fighters = judge.agenda(), public.fighters
     due = dict.fromkeys((intent.actor for intent in agenda), False)
     due |= {intent.actor: True for intent in agenda if intent.action}
     # Two who roll for initiative share a line of the GM's order.
@@ -36,17 +38,18 @@ def bulletin(history: History, public: Game, judge: Judge) -> Bulletin:
         Turn(fighters[id].name, table_colour(public, fighters[id].side), due[id]) for id in due
     ]
     turns.sort(key=lambda turn: not turn.due)
-    rolls = next(filter(None, _open_rolls(history, public)), [])
-    # What a roll needed would give the enemy's score away, so only the party's own is told.
-    scores = [
-        f"{fighters[id].name}’s {itemised(_known(score))}."
-        for last in rolls[-1:]
-        for id, score in zip((last.actor, last.target), last.scores, strict=False)
-        if id and id in own
-    ]
+    scores = [itemised(score) for last in rolls[-1:] for score in last.scores]
     rolls = [*rolls[-1:], *sorted(rolls[-2::-1], key=lambda report: report.kind != "hit")]
     lines = tuple(f"Rolled {report.roll}: {report.text}" for report in rolls)
-    return Bulletin(f"Segment {public.segment}", tuple(turns), lines, "   ".join(scores))
+    return Bulletin(
+        f"Segment {public.segment}", tuple(turns), lines, "   ".join(f"{s}." for s in scores)
+    )
+
+
+def latest_rolls(history: History, public: Game) -> list[Report]:
+    own = party(public)
+    rolls = next(filter(None, _open_rolls(history, public)), [])
+    return [replace(roll, scores=own_scores(roll, history.game, own)) for roll in rolls]
 
 
 def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
@@ -66,15 +69,3 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
         ]
         if act.replaces:  # the act before it no longer happened
             return
-
-
-def names_only(known: Iterable[int], game: Game, text: str) -> bool:
-    """Whether every fighter whom it names is one of these."""
-    named = [one.name for one in game.fighters.values() if one.name in text]
-    naming = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
-    found = re.findall(rf"(?<!\w)(?:{naming})(?!\w)", text) if named else ()
-    return {game.fighters[id].name for id in known}.issuperset(found)
-
-
-def _known(score: Score) -> Score:
-    return Score(score.name, tuple(part for part in score.parts if not part.secret))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lanik_qt.engine.bulletin import names_only
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.hearsay import from_nowhere, names_only
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
@@ -58,7 +58,4 @@ def _as_news(report: Report, game: Game, known: set[int]) -> Report | None:
         return None
     if involved <= known and names_only(known, game, report.text):
         return replace(report, detail="", scores=())
-    if report.damage and report.target is not None and report.target in party(game):
-        text = f"Someone unseen hits {game.fighters[report.target].name} for {report.damage}"
-        return Report("hit", text, target=report.target)
-    return None
+    return from_nowhere(report, game, party(game))

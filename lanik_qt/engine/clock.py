@@ -38,7 +38,7 @@ def _wear_off(play: Play, segments: int) -> None:
             left = tuple(replace(m, segments=max(0, m.segments - segments)) for m in kept)
             play.change(id, modifiers=left)
             for modifier in ended:
-                play.tell(Report("order", f"{fighter.name}: {modifier.name} wears off", actor=id))
+                play.tell(Report("gm", f"{fighter.name}: {modifier.name} wears off", actor=id))
 
 
 def bring_on(play: Play, surveyor: Surveyor) -> None:

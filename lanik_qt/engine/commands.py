@@ -25,6 +25,12 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             _attack(play, game, command, surveyor)
             handing.raise_alarm(play, play.reports)
             return f"{game.fighters[command.actor].name}’s attack"
+        case c.Declare(attack):
+            ruleset.declare(play, attack)
+            names = game.fighters[attack.actor].name, game.fighters[attack.target].name
+            words = "{} declares an attack on {}".format(*names)
+            play.tell(Report("order", words, actor=attack.actor, target=attack.target))
+            return f"{names[0]}’s declaration"
         case c.CallFor(ids, damage):
             for id in ids:
                 ruleset.call_for(play, id, damage)
@@ -90,8 +96,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.Remove(ids):
             editing.remove(play, ids)
             return "removal"
-        case c.SwingDoor(id):
-            mapping.swing(play, id, surveyor)
+        case c.SwingDoor(id, by):
+            mapping.swing(play, id, surveyor, by)
             return "door"
         case c.Redraw():
             mapping.redraw(play, surveyor, command)
@@ -151,8 +157,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.TakeUp(templates):
             play.set(templates=tuple(kept for kept in game.templates if kept not in templates))
             return "clearing"
-        case c.Roll(dice):
-            free_roll.roll(play, dice)
+        case c.Roll(dice, by):
+            free_roll.roll(play, dice, by)
             return "roll"
         case c.Revise():
             raise BadInput("Only the attacks of the latest roll can be changed.")

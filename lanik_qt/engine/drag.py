@@ -79,7 +79,7 @@ class Drag:
     def _route(self, goal: Point) -> Path | None:
         """The leader's best way if no one were in it, less its start. Empty if it is straight."""
         session, start = self._session, self._pinned[self.leader][-1]
-        terrain, body = session.survey.terrain, session.survey.bodies[self.leader]
+        terrain, body = session.wayfinding, session.survey.bodies[self.leader]
         shares = session.speed_shares(self.leader)
         # Asking along a far line of sight costs more than the route itself.
         walled = math.dist(start, goal) > _FAR or any(
@@ -104,7 +104,7 @@ class Drag:
             after = session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
             if self.cut_off:
-                self.movement = replace(self.movement, text="no way leads there", tone="bad")
+                self.movement = replace(self.movement, text=session.no_way, tone="bad")
             game = _with(
                 game, {leader: replace(game.fighters[leader], facing=self.movement.facing)}
             )

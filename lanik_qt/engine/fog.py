@@ -21,6 +21,8 @@ from lanik_qt.model.state import Game, Patch, among
 from lanik_qt.rules.play import Play
 
 NOWHERE = Area(shapely.Polygon())
+# The fog stands back this far, in metres, so that the face of a wall shows.
+WALL_FACE = 0.14
 # A walker looks round this often, in metres, but no more than so many times in one act.
 _PACE, _MOST_LOOKS = 1.0, 60
 

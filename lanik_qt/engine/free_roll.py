@@ -1,4 +1,4 @@
-"""Dice that the GM rolls for his own reasons."""
+"""Dice that the GM or a player rolls for his own reasons."""
 
 import re
 
@@ -11,7 +11,7 @@ MOST_DICE, MOST_SIDES = 100, 10_000
 _TERM = r"(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,9}))"
 
 
-def roll(play: Play, written: str) -> None:
+def roll(play: Play, written: str, by: str = "") -> None:
     """Takes a sum of dice and numbers, such as 2d6 + 1."""
     sum_up = re.sub(r"\s*([+-])\s*", r"\1", written.strip().lower().replace("−", "-"))
     if len(sum_up) > 200 or not re.fullmatch(rf"[+-]?{_TERM}([+-]{_TERM})*", sum_up):
@@ -34,4 +34,5 @@ def roll(play: Play, written: str) -> None:
         shown.append(f"{sign} {part}")
     play.set(free_rolls=play.scene.free_rolls + 1)
     text = f"{sum_up} gives {total}".replace("-", "−")
-    play.tell(Report("order", text, " ".join(shown).strip().replace("-", "−")))
+    detail = " ".join(shown).strip().replace("-", "−")
+    play.tell(Report("order", f"{by}: {text}" if by else text, detail, public=bool(by)))

@@ -9,7 +9,7 @@ from lanik_qt.engine.commands import carry_out
 from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll
 from lanik_qt.model.events import Act, changes
 from lanik_qt.model.facts import Survey
@@ -30,6 +30,8 @@ class _Attempt(Struct, frozen=True):
 
 
 class Session:
+    no_way = "no way leads there"
+
     def __init__(self, history: History, surveyor: Surveyor | None = None) -> None:
         self.history = history
         self.surveyor = surveyor.fork() if surveyor else Surveyor(history.start)
@@ -44,6 +46,11 @@ class Session:
 
     def condition(self, fighter: Fighter) -> Condition:
         return self.ruleset.condition(fighter, self.survey.terrain.house)
+
+    @property
+    def wayfinding(self) -> Terrain:
+        """What routes are found on."""
+        return self.survey.terrain
 
     def speed_shares(self, id: int) -> tuple[float, ...]:
         return tuple(self.judge.speed_share(id, going) for going in self.survey.terrain.land.zones)

@@ -26,15 +26,16 @@ def overlays(
     """The rules are asked now. What is left to do is geometry, which any thread may do."""
     survey, judge = session.survey, session.judge
     body, terrain, paces = survey.bodies[id], survey.terrain, judge.paces(id)
+    ways = session.wayfinding
     near = max(6 * body.width, sorted(paces.values())[len(paces) // 2] if paces else 0)
     jobs: list[Callable[[], Iterable[Mark]]] = []
     if body.fallen:
         return jobs
     if "reach" in wanted and paces:
         free = judge.opponent(id) is None
-        jobs.append(partial(_reach, terrain, body, session.speed_shares(id), paces, free=free))
+        jobs.append(partial(_reach, ways, body, session.speed_shares(id), paces, free=free))
     if "shelter" in wanted:
-        jobs.append(partial(_shelter, terrain, body, session.speed_shares(id), near))
+        jobs.append(partial(_shelter, terrain, ways, body, session.speed_shares(id), near))
     if "cover" in wanted:
         shooters = (other for other in survey.enemies(id) if judge.ranges(other))
         archer = archer if archer in survey.bodies and archer != id else next(shooters, None)
@@ -69,8 +70,10 @@ def _reach(
             )
 
 
-def _shelter(terrain: Terrain, body: Body, shares: Shares, within: float) -> Iterator[Mark]:
-    (reach,) = terrain.routes.ways(body, shares).within(body.at, [within])
+def _shelter(
+    terrain: Terrain, ways: Terrain, body: Body, shares: Shares, within: float
+) -> Iterator[Mark]:
+    (reach,) = ways.routes.ways(body, shares).within(body.at, [within])
     spots = refuge.shelter_spots(body, within, reach, terrain.barriers, terrain.shelter)
     for at, kind in spots.items():
         tone, size = _SHELTERS[kind]

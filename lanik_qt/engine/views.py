@@ -17,7 +17,7 @@ from lanik_qt.model.board import Board, Wall, WallKind
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Fighter, Game, Mind, among
+from lanik_qt.model.state import Dropped, Fighter, Game, Mind, among
 
 # This share of a man's radius must be in sight, so that one behind a thin wall is not.
 _SHOWING = 0.7
@@ -37,15 +37,42 @@ class View(NamedTuple):
         return (known := self.known) is None or known.buffer(0.05).covers(shape)
 
     def fenced(self) -> Game:
-        """With a wall around the known ground, so that no way that is found leads off it."""
-        if (known := self.known) is None:
-            return self.game
-        board, known = self.game.board, known.buffer(0.05, 1).simplify(0.02)
-        shapely.prepare(known)
-        walls = [wall for wall in board.walls if known.intersects(shapely.LineString(wall.points))]
-        last = max((wall.id for wall in board.walls), default=0)
-        walls += (Wall(id, ring) for id, ring in enumerate(rings_of(known), last + 1))
-        return replace(self.game, board=replace(board, walls=tuple(walls)))
+        return self.game if (known := self.known) is None else fenced(self.game, known)
+
+
+def fenced(game: Game, known: BaseGeometry) -> Game:
+    """With a wall around the known ground, so that no way that is found leads off it."""
+    board, known = game.board, known.buffer(0.05, 1).simplify(0.02)
+    shapely.prepare(known)
+    walls = [wall for wall in board.walls if known.intersects(shapely.LineString(wall.points))]
+    last = max((wall.id for wall in board.walls), default=0)
+    walls += (Wall(id, ring) for id, ring in enumerate(rings_of(known), last + 1))
+    return replace(game, board=replace(board, walls=tuple(walls)))
+
+
+class Sighting(NamedTuple):
+    seen: Sequence[Area] | None
+    fields: list[Area] | None  # what they would see by day
+    shown: Sequence[int]
+
+
+def sighting(
+    game: Game, survey: MapSurvey, own: Sequence[int], eyes: Iterable[int], of: Sequence[int]
+) -> Sighting:
+    """What these eyes see, and whom of those. The party always know where their own are."""
+    if game.fog != "sight":
+        return Sighting(None, None, of)
+    bodies, vision = survey.bodies, survey.terrain.vision
+    viewers = [bodies[id] for id in eyes]
+    viewers = [body for body in viewers if not body.fallen] or viewers
+    seen, others = seen_by(viewers, game, survey), [bodies[id] for id in of if id not in own]
+    kept = {*own, *_in_sight(others, seen, viewers, game, survey)}
+    fields = [vision.field(body) for body in viewers if not body.blind]
+    return Sighting(seen, fields, [id for id in of if id in kept])
+
+
+def lying_in(seen: Sequence[Area] | None, things: Iterable[Dropped]) -> tuple[Dropped, ...]:
+    return tuple(thing for thing in things if _touches(seen, shapely.Point(thing.at), 0))
 
 
 class Onlooker:
@@ -58,22 +85,17 @@ class Onlooker:
 
     def view(self, game: Game, survey: MapSurvey, eyes: int | None = None) -> View:
         """Through the eyes of one of the party, or else of all."""
-        own, bodies = party(game), survey.bodies
+        own = party(game)
         unshown = {id for id, one in game.fighters.items() if one.unnoticed}.difference(own)
         shown = [id for id, one in game.fighters.items() if not (one.concealed or id in unshown)]
-        seen, fields, remembered, vision = None, None, NOWHERE, survey.terrain.vision
-        if game.fog != "off":
-            seen = fields = [self._memory.area(game.patches)]
-            viewers = []
-            if game.fog == "sight":
-                viewers = [bodies[id] for id in own if id == eyes or eyes not in own]
-                viewers = [body for body in viewers if not body.fallen] or viewers
-                seen, remembered = seen_by(viewers, game, survey), seen[0]
-                fields = [vision.field(body) for body in viewers if not body.blind]
-            others = [bodies[id] for id in shown if id not in own]
-            kept = {*own, *_in_sight(others, seen, viewers, game, survey)}
-            shown = [id for id in shown if id in kept]
-        dropped = [thing for thing in game.dropped if _touches(seen, shapely.Point(thing.at), 0)]
+        sight = sighting(game, survey, own, [eyes] if eyes in own else own, shown)
+        if game.fog == "by hand":
+            revealed = [self._memory.area(game.patches)]
+            others = [survey.bodies[id] for id in shown if id not in own]
+            kept = {*own, *_in_sight(others, revealed, [], game, survey)}
+            sight = Sighting(revealed, revealed, [id for id in shown if id in kept])
+        seen, fields, _ = sight
+        remembered = self._memory.area(game.patches) if game.fog == "sight" else NOWHERE
         # Out of their sight a door is drawn shut, or they would know when someone opens it.
         doors = [survey.walls.walls[id] for id in game.open_doors]
         doors = [door for door in doors if _touches(seen, shapely.LineString(door.points), 0.05)]
@@ -85,7 +107,7 @@ class Onlooker:
             title=game.title,
             ruleset=game.ruleset,
             board=self._board,
-            fighters={id: _plain(game.fighters[id]) for id in shown},
+            fighters={id: _plain(game.fighters[id]) for id in sight.shown},
             seed=0,
             segment=game.segment,
             light=game.light,
@@ -95,7 +117,7 @@ class Onlooker:
             options=game.options,
             alliances=game.alliances,
             neutral=game.neutral,
-            dropped=tuple(dropped),
+            dropped=lying_in(seen, game.dropped),
         )
         return View(public, seen, remembered, list(glows(game, survey, fields)))
 

@@ -60,6 +60,8 @@ class Journal:
     def __init__(self, history: History, file: Path | None = None) -> None:
         self.history, self.file = history, file
         self.path: Path | None = None  # nothing is written until there is something to lose
+        # While it is hosted: which request of a player was the last to become an act.
+        self.receipt: str | None = None
         self._connection: sqlite3.Connection | None = None
         self._written: list[Act] = []
 
@@ -83,6 +85,7 @@ class Journal:
                 raise
         journal = cls(history, Path(meta["file"]) if meta["file"] else None)
         journal.path, journal._connection, journal._written = path, connection, list(history.acts)
+        journal.receipt = meta.get("receipt")
         return journal
 
     def record(self, *, playing: bool = True) -> None:
@@ -96,6 +99,7 @@ class Journal:
             "segment": game.segment,
             "file": str(self.file or ""),
             "playing": playing,
+            "receipt": self.receipt,
         }
         with _reporting(self.path or Path("autosave")):
             if self._connection is None:

@@ -1,6 +1,7 @@
 """Games and acts as JSON, for both saved games and the autosave."""
 
 from collections.abc import Container, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ from lanik_qt.model.state import Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
-FORMAT = 4  # earlier formats lack some fields and events, and are read as they are
+FORMAT = 5  # earlier formats lack some fields and events, and are read as they are
 
 
 class _Heading(msgspec.Struct):
@@ -28,27 +29,29 @@ def check_format(version: int) -> None:
         raise BadInput("it was saved by a newer version of Lanik; update to open it")
 
 
+def own_record(ruleset: Ruleset, kind: type, value: Any) -> Any:
+    """Reads those parts of a game whose types are the ruleset's."""
+    kinds: dict[type, type] = {
+        Sheet: ruleset.sheet_type,
+        Status: ruleset.status_type,
+        Item: ruleset.item_type,
+    }
+    return msgspec.convert(value, kinds[kind])
+
+
 def decode(
     start: bytes, acts: Iterable[bytes], cursor: int, pictures: Mapping[str, bytes]
 ) -> History:
     try:
         ruleset = ruleset_named(msgspec.json.decode(start, type=_Heading).ruleset)
 
-        kinds: dict[type, type] = {
-            Sheet: ruleset.sheet_type,
-            Status: ruleset.status_type,
-            Item: ruleset.item_type,
-        }
-
-        def own(kind: type, value: Any) -> Any:
-            return msgspec.convert(value, kinds[kind])
-
+        own = partial(own_record, ruleset)
         game = msgspec.json.decode(start, type=Game, dec_hook=own)
         decoder = msgspec.json.Decoder(Act, dec_hook=own)
         history = History(game, map(decoder.decode, acts), cursor, pictures)
         for state in (history.start, history.game):
             for site in state.sites:
-                _check(state.turned_to(site), ruleset, pictures)
+                check_game(state.turned_to(site), ruleset, pictures)
         return history
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise BadInput(f"it is damaged: {error}") from None
@@ -58,7 +61,7 @@ def decode(
         ) from None
 
 
-def _check(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
+def check_game(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
     """What the types alone do not ensure."""
     if game.board.picture and game.board.picture not in pictures:
         raise BadInput("it is damaged: the map's picture is missing")

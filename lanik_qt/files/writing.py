@@ -10,11 +10,11 @@ from lanik_qt.files import folders
 EARLIER_COPIES = 20
 
 
-def write_safely(path: Path, data: bytes) -> None:
-    path = path.resolve()
+def write_safely(path: Path, data: bytes, *, private: bool = False) -> None:
+    path, mode = path.resolve(), 0o600 if private else 0o666
     sibling = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with sibling.open("wb") as file:
+        with open(sibling, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -4,9 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from lanik_qt.model.plane import length
+
 FARTHEST = 100_000
 MOST_WALLS = 200_000
 FIRELIGHT = "#ffb35c"
+# A closed wall shorter than this, in metres, is no room but a boulder or a pillar.
+_STONE = 6.0
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
@@ -39,6 +43,12 @@ class Wall(Struct, frozen=True, omit_defaults=True):
     secret: bool = False  # the players see a wall until it is open
     look: Look | None = None  # what a closed outline is drawn as
     of_rooms: bool = False  # it follows the edge of the painted rooms
+
+    @property
+    def prop(self) -> bool:
+        """Whether it is a thing, such as a boulder or a tree, and not the side of a room."""
+        closed = self.kind == "wall" and self.points[0] == self.points[-1]
+        return closed and not self.of_rooms and bool(self.look or length(self.points) < _STONE)
 
 
 class Floor(Struct, frozen=True, omit_defaults=True):

@@ -18,6 +18,12 @@ class Attack(Struct, frozen=True):
     damage: str | None = None  # None is the kind that he would choose himself
 
 
+class Declare(Struct, frozen=True):
+    """An attack that is rolled with all the others when the segment is resolved."""
+
+    attack: Attack
+
+
 class Batter(Struct, frozen=True):
     """An attack on the wall or door at a place."""
 
@@ -116,6 +122,7 @@ class Remove(Struct, frozen=True):
 
 class SwingDoor(Struct, frozen=True):
     id: int
+    by: int | None = None
 
 
 class Redraw(Struct, frozen=True):
@@ -197,6 +204,7 @@ class TakeUp(Struct, frozen=True):
 
 class Roll(Struct, frozen=True):
     dice: str
+    by: str = ""  # one who rolls in the open
 
 
 class Revise(Struct, frozen=True):
@@ -207,7 +215,7 @@ class Revise(Struct, frozen=True):
 
 
 Command = (
-    Attack | Batter | CallFor | Perform | Feat | ResolveSegment | Wait
+    Attack | Declare | Batter | CallFor | Perform | Feat | ResolveSegment | Wait
     | HandOver | Send | FollowPlan
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance

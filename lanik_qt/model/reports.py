@@ -60,6 +60,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     roll: int | None = None  # of an attack; its first two scores are the actor’s and the target’s
     way: Path = ()  # that the actor took
     check: bool = False  # the roll does no damage
+    public: bool = False  # all players hear of it, wherever they are
 
     @property
     def attack(self) -> bool:

@@ -1,9 +1,10 @@
 """What the engine and the window know of a ruleset."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lanik_qt.model.commands import Attack, Batter, Feat, Perform
 from lanik_qt.model.facts import Body, Cover, Footing, Survey
@@ -65,6 +66,12 @@ class Odds(Struct, frozen=True):
     why: str = ""  # it is not exact
 
 
+class Insight(str):
+    """A note that rests on the target's own numbers, which a player may not know."""
+
+    __slots__ = ()
+
+
 class Outlook(Struct, frozen=True):
     """What the card says of an attack or a feat before it is made."""
 
@@ -116,6 +123,7 @@ class Assessment(Struct, frozen=True):
     marks: tuple[Mark, ...]
     cover: Cover | None = None
     deliberate: bool = False  # never what a plain click means
+    at_once: bool = False  # all in this fight strike together, so a player declares it
 
     @property
     def allowed(self) -> bool:
@@ -132,6 +140,20 @@ class Assessment(Struct, frozen=True):
             *(self.notes, self.reason, self.advice, self.marks),
             *(self.style, self.kind, self.choices, self.cover),
         )
+
+    @property
+    def guess(self) -> Outlook:
+        """For an assessment that was made on the target's looks alone."""
+        lines = (
+            f"Needs {self.needed}, less his skill and gear",
+            self.test,
+            f"{self.chance:.0%} against one who has neither",
+        )
+        choices = (
+            c if c.chance is None else Choice(c.kind, None, "can be tried") for c in self.choices
+        )
+        notes = tuple(note for note in self.notes if not isinstance(note, Insight))
+        return replace(self.outlook, figure="?", lines=lines, notes=notes, choices=tuple(choices))
 
     @property
     def kinds(self) -> list[str]:
@@ -168,6 +190,7 @@ class Deed(Struct, frozen=True):
     name: str
     label: str
     reason: str | None = None  # why he cannot
+    leave: bool = False  # it is not for a player to decide alone
 
 
 class Movement(Struct, frozen=True):
@@ -176,6 +199,7 @@ class Movement(Struct, frozen=True):
     text: str
     tone: Tone
     facing: float
+    fault: Literal["too far", "forbidden"] | None = None
 
 
 class Judge(Protocol):
@@ -234,7 +258,8 @@ class Ruleset(Protocol):
         """Called with no arguments, it gives the status of a newcomer."""
 
     @property
-    def item_type(self) -> type[Item]: ...
+    def item_type(self) -> type[Item]:
+        """Called with no arguments, it gives a thing of which nothing is known."""
 
     @property
     def actions(self) -> Mapping[str, str]:
@@ -295,11 +320,19 @@ class Ruleset(Protocol):
     def unbidden(self, fighter: Fighter) -> Fighter:
         """No longer waiting for the GM's word."""
 
+    def outward(self, fighter: Fighter, house: House) -> Fighter:
+        """With a sheet, status and wounds that hold only what anyone can see of him."""
+
+    def among(self, fighter: Fighter, known: Container[int]) -> Fighter:
+        """With no trace of any fighter but these."""
+
     def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
 
     def counsel(self, play: Play) -> Counsel: ...
 
     def attack(self, play: Play, attack: Attack) -> None: ...
+
+    def declare(self, play: Play, attack: Attack) -> None: ...
 
     def aim(self, play: Play, id: int, target: int | None) -> None:
         """Whom one who is played by the app shoots at when the segment is resolved."""

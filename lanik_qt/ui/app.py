@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +69,9 @@ def launch(file: Path | None = None, opened: Opened | None = None) -> Window:
     return window
 
 
-def run(files: Sequence[Path], opened: Opened | None) -> int:
+def run(
+    files: Sequence[Path], opened: Opened | None, then: Callable[[Window], object] = bool
+) -> int:
     """`opened` is the first of the files, if that has been read. The window reads any others."""
     mishaps.watch_for_crashes()
     try:
@@ -87,6 +89,7 @@ def run(files: Sequence[Path], opened: Opened | None) -> int:
         return 1
     for file in files[1:]:
         QTimer.singleShot(0, window, partial(window.open, file))
+    then(window)
     status = QApplication.exec()
     window.deleteLater()
     return status

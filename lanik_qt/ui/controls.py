@@ -161,6 +161,7 @@ class Controls(QObject):
         shapes = [self._tools[tool] for tool in self._table.templates.values()]
         for each in (
             files[0],
+            files[-1],
             *(each for group in named for each in group if each not in shapes),
         ):
             tool = bar.widgetForAction(each)

@@ -21,7 +21,9 @@ from lanik_qt.rules.protocol import Assessment
 
 class Desk(QObject):
     changed = Signal()  # the game, by an act, an undo or a redo
+    recorded = Signal()  # just before that, for what must not wait for the window
     acted = Signal()  # by a new act
+    overtaken = Signal()  # by someone else's
     selected = Signal()
     aimed = Signal()
     asked = Signal()  # for a die, or no longer
@@ -29,9 +31,9 @@ class Desk(QObject):
     informed = Signal(str)
     warned = Signal(str)  # empty when the game has moved on from the last warning
 
-    def __init__(self, journal: Journal, *, saved: bool, parent: QObject | None = None) -> None:
+    def __init__(self, journal: Journal, session: Session, *, saved: bool, parent: QObject) -> None:
         super().__init__(parent)
-        self.journal, self.session = journal, Session(journal.history)
+        self.journal, self.session = journal, session
         self._saved: object = self._mark() if saved else None
         self.characters_at_first = journal.history.characters()
         self.agenda = self.session.judge.agenda()
@@ -61,6 +63,10 @@ class Desk(QObject):
     @property
     def actor(self) -> int | None:
         return self.selection[0] if len(self.selection) == 1 else None
+
+    @property
+    def turn_order(self) -> list[int]:
+        return list(dict.fromkeys(intent.actor for intent in self.agenda))
 
     def _mark(self) -> object:
         return self.session.history.last or self.session.history.start
@@ -106,6 +112,13 @@ class Desk(QObject):
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
         elif not self.dragging:
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
+
+    def perform(self, command: Command) -> None:
+        """A player's act. It leaves the GM's selection alone, and raises if it cannot be done."""
+        if self.session.submit(command):
+            self._settle(record=True)
+            self.acted.emit()
+            self.overtaken.emit()
 
     def answer(self, roll: int | None, *, rest: bool = False) -> None:
         """Gives the awaited die. None leaves it to the app, and `rest` all that follow too."""
@@ -154,6 +167,7 @@ class Desk(QObject):
                 self.journal.record()
             except BadInput as error:
                 self.warned.emit(f"The autosave failed, so save the game yourself. {error}")
+            self.recorded.emit()
         self.stop_asking()
         self.agenda = self.session.judge.agenda()
         self.selection = tuple(id for id in self.selection if id in self.game.fighters)

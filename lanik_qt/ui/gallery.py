@@ -77,6 +77,7 @@ class Gallery(QScrollArea):
     browse = Signal()
     blank = Signal()
     back = Signal()
+    join = Signal()
     characters = Signal()
 
     def __init__(self) -> None:
@@ -140,6 +141,7 @@ class Gallery(QScrollArea):
         row.addSpacing(8)
         row.addWidget(text("The tactical table", "muted", wrap=False))
         row.addStretch()
+        row.addWidget(button("Join a table…", self.join.emit))
         row.addWidget(button("Characters", self.characters.emit))
         row.addWidget(button("Empty map", self.blank.emit))
         row.addWidget(button("Open a game or map…", self.browse.emit))

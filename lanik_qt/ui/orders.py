@@ -1,29 +1,26 @@
 """What the menus and keys do to the open game."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLineEdit
 
-from lanik_qt.engine.drag import Drag
 from lanik_qt.model import commands as c
-from lanik_qt.model.plane import ahead
-from lanik_qt.model.state import POSTURES, Fighter
+from lanik_qt.model.state import Fighter
+from lanik_qt.ui.fighter_orders import FighterOrders
 from lanik_qt.ui.table import Table
 
 if TYPE_CHECKING:
     from lanik_qt.ui.editor.picking import Picker
 
-T = TypeVar("T")
 
-
-class Orders:
+class Orders(FighterOrders):
     _copied: ClassVar[list[Fighter]] = []  # they outlive a game, and so can go to another
 
     def __init__(self, table: Table) -> None:
-        self._table, self._desk = table, table.desk
+        super().__init__(table.desk, table.view)
+        self._table = table
 
     def escape(self) -> None:
         """Backs out of one thing at a time."""
@@ -57,26 +54,6 @@ class Orders:
         else:
             self._desk.select(self._desk.game.fighters)
 
-    def next_fighter(self) -> None:
-        desk = self._desk
-        if order := list(dict.fromkeys(intent.actor for intent in desk.agenda)):
-            desk.select([_after(desk.actor, order)])
-            self._table.view.reveal(desk.game.fighters[desk.selection[0]].at)
-
-    def next_target(self) -> None:
-        desk = self._desk
-        if desk.actor is not None and (enemies := desk.session.survey.enemies(desk.actor)):
-            desk.point_at(_after(desk.aimed_attack.target if desk.aimed_attack else None, enemies))
-
-    def next_action(self) -> None:
-        if attack := self._desk.aimed_attack:
-            actions = list(self._desk.session.judge.actions(attack.actor, attack.target))
-            self._desk.point_at(attack.target, _after(attack.action, actions))
-
-    def attack(self) -> None:
-        if self._desk.aim:
-            self._desk.submit(self._desk.aim.attack)
-
     def override(self, attack: c.Attack | None = None) -> None:
         if attack := attack or self._desk.aimed_attack:
             self._table.overrides.take(attack)
@@ -84,32 +61,10 @@ class Orders:
         self._table.tabs.turn_to("Override")
 
     def turn(self, degrees: float) -> None:
-        if self._picker:
-            self._picker.turn(degrees)
-            return
-        fighters = self._desk.game.fighters
-        self._desk.submit(
-            c.Turn({id: fighters[id].facing + degrees for id in self._desk.selection})
-        )
+        (self._picker.turn if self._picker else super().turn)(degrees)
 
     def nudge(self, bearing: float) -> None:
-        desk = self._desk
-        if self._picker:
-            self._picker.nudge(bearing)
-            return
-        if not desk.selection:
-            self._table.view.pan_by(QPointF(*ahead((0, 0), bearing, -80)).toPoint())
-            return
-        drag = Drag(desk.session, desk.selection[0], desk.selection)
-        x, y = ahead(desk.game.fighters[drag.leader].at, bearing, desk.game.board.square / 2)
-        drag.to((round(x, 6), round(y, 6)))
-        if command := drag.command():
-            desk.submit(command)
-
-    def next_posture(self) -> None:
-        if ids := self._desk.selection:
-            posture = _after(self._desk.game.fighters[ids[0]].posture, list(POSTURES))
-            self._desk.submit(c.Edit(ids, "posture", posture))
+        (self._picker.nudge if self._picker else super().nudge)(bearing)
 
     def resolve(self) -> None:
         if not (self._table.view.tool.confirm() or self._table.editing):
@@ -149,21 +104,3 @@ class Orders:
         self._table.tabs.turn_to(tab)
         line.setFocus()
         line.selectAll()
-
-    def perform(self, deed: str) -> None:
-        self._desk.submit(c.Perform(self._desk.selection, deed))
-
-    def call_for(self, kind: str) -> None:
-        """The card stays, and says so if this attack cannot be of that kind."""
-        desk, attack = self._desk, self._desk.aimed_attack
-        action = attack.action if attack and desk.aim and not desk.aim.reason else None
-        if not desk.selection:
-            desk.warned.emit("Select a fighter first.")
-        desk.submit(c.CallFor(desk.selection, kind))
-        if desk.actor is not None:
-            foe = desk.session.judge.opponent(desk.actor)
-            desk.point_at(attack.target if attack else foe, action, kind)
-
-
-def _after(current: T | None, order: list[T]) -> T:
-    return order[(order.index(current) + 1) % len(order)] if current in order else order[0]

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -15,10 +16,13 @@ from lanik_qt.files.characters import write_character
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.bundled import MAPS, RESOURCES
 from lanik_qt.model.commands import ResolveSegment
+from lanik_qt.net.addresses import LOOPBACK
+from lanik_qt.net.register import Register, keep
 from lanik_qt.rules.handbook.rolling import random_character
 from lanik_qt.ui.app import has_display, launch
 from lanik_qt.ui.characters.printed import export_sheets
 from lanik_qt.ui.guard import Guard
+from lanik_qt.ui.hosting.hosting import KEPT_AS
 from lanik_qt.ui.table import Table
 
 _PATIENCE = 120  # seconds
@@ -49,6 +53,7 @@ class SelfCheck:
             "segment": self._segment,
             "save": self._save,
             "forecast": self._forecast,
+            "network": self._network,
             "character": self._character,
         }
         guard = self.window.findChild(Guard)
@@ -124,6 +129,27 @@ class SelfCheck:
             runs.append(sorted(forecast.runs, key=lambda run: run.number))
         _expect(len(runs[0]) == 12 and runs[0] == runs[1], "the workers disagree")
         return "12 runs, the same in one worker process and in two"
+
+    def _network(self) -> str:
+        window = self.window
+        import_module("lanik_qt.net.beacon")  # on loopback nothing else would load it
+        keep(KEPT_AS, Register(bind=LOOPBACK, port=0))
+        window.host()
+        if (host := window.hosting.host) is None:
+            raise Failed(window.notice.message.text())
+        dialog = window.join(str(window.hosting.addresses[0]), host.register.code, "Player")
+        try:
+            self._wait(lambda: host.knocks)
+            host.admit(host.knocks[0])
+            self._wait(
+                lambda: dialog.seat and (atlas := dialog.seat.visit.news.atlas) and atlas.charted
+            )
+            assert dialog.seat
+            _expect(dialog.seat.page, "the player has no map")
+            dialog.seat.close()
+        finally:
+            window.hosting.stop()
+        return "hosted and joined, within this computer"
 
     def _character(self) -> str:
         roster, path = self.window.characters, self._folder / "hero.character"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from lanik_qt.engine.session import Session
 from lanik_qt.files.autosave import Journal
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.pictures import load_tiles_ahead
@@ -47,7 +48,7 @@ class Table(QWidget):
         super().__init__()
         self._display = display
         load_tiles_ahead(journal.history.game.board)
-        desk = self.desk = Desk(journal, saved=saved, parent=self)
+        desk = self.desk = Desk(journal, Session(journal.history), saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
         self.presenter = Presenter(desk, self.scene)
         self.scout, self.planner = Scout(self.presenter), Planner(self.presenter)

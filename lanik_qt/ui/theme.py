@@ -111,6 +111,10 @@ def apply(app: QApplication, *, dark: bool) -> None:
                                           background: {t.panel}; width: 12px; height: 12px; }}
         QLabel#fault {{ color: {t.bad}; }}
         QTabWidget#pages > QTabBar::tab {{ padding: 8px 16px; font-size: 14px; }}
+        QLabel#code {{ font-size: 24px; font-weight: bold; color: {t.accent}; }}
+        QFrame#request {{ background: {t.panel}; border: 1px solid {t.accent};
+                          border-radius: 6px; }}
+        QLabel#banner {{ background: {t.accent}; color: {t.on_accent}; padding: 7px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
         QTabBar::tab {{ padding: 7px 5px; border: 0; color: {t.muted};

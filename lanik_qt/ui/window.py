@@ -1,13 +1,14 @@
 """The main window: the gallery, one open game, and the files that they come from."""
 
 import gc
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -29,10 +30,17 @@ from lanik_qt.ui.waiting import waited_for
 
 if TYPE_CHECKING:
     from lanik_qt.ui.characters.window import CharactersWindow
+    from lanik_qt.ui.hosting.hosting import Hosting
+    from lanik_qt.ui.joining.dialog import JoinDialog
     from lanik_qt.ui.screen.display import Display
+
+# After a crash that is longer ago, in seconds, no one is waiting for the table to come back.
+_SAME_EVENING = 6 * 3600
 
 
 class Window(QMainWindow):
+    seated, closed = Signal(), Signal()  # the first at another game
+
     def __init__(self) -> None:
         super().__init__()
         self.table: Table | None = None
@@ -50,6 +58,7 @@ class Window(QMainWindow):
         self.gallery.browse.connect(self._browse)
         self.gallery.blank.connect(self._blank)
         self.gallery.characters.connect(self.show_characters)
+        self.gallery.join.connect(self.join)
         self.gallery.back.connect(self._show_table)
 
         menu = self.menuBar().addMenu("&File")
@@ -57,6 +66,9 @@ class Window(QMainWindow):
         action(menu, "Empty map", "Ctrl+N", self._blank)
         browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
         characters = action(menu, "Characters", "Ctrl+K", self.show_characters, "characters")
+        menu.addSeparator()
+        host = action(menu, "Host", "F12", self.host, "host")
+        action(menu, "Join a table…", "Ctrl+J", self.join)
         menu.addSeparator()
         self._writes = [
             action(menu, "Save", "Ctrl+S", self._save, "save"),
@@ -79,7 +91,8 @@ class Window(QMainWindow):
                 lambda: self._export("PDF", ".pdf", "letter"),
             ),
         ]
-        self._on_toolbar = [gallery, browse, self._writes[0], characters]
+        self._on_toolbar = [gallery, browse, self._writes[0], characters, host]
+        self._writes.append(host)
         menu.addSeparator()
         action(menu, "Quit", "Ctrl+Q", self.close)
         self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
@@ -102,6 +115,12 @@ class Window(QMainWindow):
             self._take(opened, file)
         elif not (interrupted and self.resume(interrupted[0].journal)):
             self.show_gallery()
+        elif (
+            self.table
+            and self.table.desk.journal.receipt is not None
+            and time.time() - interrupted[0].changed < _SAME_EVENING
+        ):
+            self.host(again=True)
         if file and not opened:
             QTimer.singleShot(0, self, lambda: self.open(file))
         elif interrupted and self.table:
@@ -113,6 +132,25 @@ class Window(QMainWindow):
         from lanik_qt.ui.characters.window import CharactersWindow
 
         return CharactersWindow(lambda: self.table, self._show_table)
+
+    @cached_property
+    def hosting(self) -> "Hosting":
+        from lanik_qt.ui.hosting.hosting import Hosting
+
+        return Hosting(self)
+
+    def host(self, *, again: bool = False) -> None:
+        with self._reporting():
+            self.hosting.start_or_show(again=again)
+
+    def join(
+        self, address: str = "", code: str = "", name: str = "", spectator: bool = False
+    ) -> "JoinDialog":
+        from lanik_qt.ui.joining.dialog import JoinDialog
+
+        dialog = self.findChild(JoinDialog) or JoinDialog(self)
+        dialog.offer(address, code, name, spectator=spectator)
+        return dialog
 
     def show_characters(self) -> None:
         self.characters.show()
@@ -188,6 +226,7 @@ class Window(QMainWindow):
         table.desk.acted.connect(self._announce)
         self.notice.hide()
         self._show_table()
+        self.seated.emit()
 
     def display(self) -> "Display":
         from lanik_qt.ui.screen.display import Display
@@ -343,6 +382,7 @@ class Window(QMainWindow):
         except BadInput as error:
             event.setAccepted(dialogs.may_discard(self, str(error)))
         if event.isAccepted():
+            self.closed.emit()
             if self._display:
                 self._display.close()
             self.table = None

@@ -58,6 +58,7 @@ def test_the_self_check_passes_and_leaves_the_users_data_alone(home):
         "segment",
         "save",
         "forecast",
+        "network",
         "character",
     ]
 

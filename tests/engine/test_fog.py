@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from arena import SPACE, A, Arena, B, hero, orc, wall
-from lanik_qt.engine.bulletin import bulletin
+from lanik_qt.engine.bulletin import bulletin, latest_rolls
 from lanik_qt.engine.fog import patches_of
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
@@ -121,7 +121,7 @@ def test_by_hand_a_room_is_revealed_and_covered_whoever_stands_where():
 
 def told(arena):
     public = view(arena).game
-    return bulletin(arena.history, public, Surveyor(public).read(public)[1])
+    return bulletin(latest_rolls(arena.history, public), public, Surveyor(public).read(public)[1])
 
 
 def test_the_table_hears_a_roll_and_the_partys_own_score_but_no_curse_and_no_enemys_number():

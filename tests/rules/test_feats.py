@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from arena import SPACE, Arena, area, hero, orc, parts, wall
-from lanik_qt.engine.bulletin import bulletin
+from lanik_qt.engine.bulletin import bulletin, latest_rolls
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.model.commands import Edit, Revise, Wait
@@ -231,7 +231,7 @@ def test_the_table_cannot_tell_from_a_feat_that_someone_is_hiding():
     def told(arena):
         public = Onlooker().view(arena.game, arena.survey).game
         return public.fighters, bulletin(
-            arena.history, public, arena.surveyor.fork().read(public)[1]
+            latest_rolls(arena.history, public), public, arena.surveyor.fork().read(public)[1]
         )
 
     assert list(shown()) == list(shown(orc("O", 2, 16, hidden=True)))

@@ -61,6 +61,7 @@ def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
             swept = [victim_name(battle, v, kind) for v in victims(battle, id, attacks[id], kind)]
             verb = "attacks" if len(swept) == 1 else "sweeps at"
             how = fight.style if kind in ("wound", "mount") else f"{kind}, {fight.style}"
+            how += " · declared" * (battle.standing(id).declared == attacks[id])
             yield Intent(id, f"{verb} {', '.join(swept)} · {how}", attacks[id], "attack")
         else:
             yield _occupied(battle, id) or _waiting(battle, fight, id)

@@ -20,6 +20,8 @@ from lanik_qt.rules.play import Play
 def attack(play: Play, order: Attack) -> None:
     actor, target, kind = order.actor, order.target, told_kind(order)
     _stop_waiting(play, actor)
+    if standing_of(play.fighters[actor]).declared:
+        note(play, actor, declared=None)
     if order.action == "psychic":
         stare_down(play, Battle.of(play), actor, target)
         return
@@ -44,6 +46,13 @@ def attack(play: Play, order: Attack) -> None:
         answer = None if order.forced else planned_shot(battle, target)
         shot = Shot(battle, actor, target, order.action, kind)
         volleys.loose_shots(play, [shot, *filter(None, [answer])])
+
+
+def declare(play: Play, order: Attack) -> None:
+    _stop_waiting(play, order.actor)
+    if kind := told_kind(order):
+        call_for(play, order.actor, kind)
+    note(play, order.actor, declared=order.target, stare=None)
 
 
 def aim(play: Play, id: int, target: int | None) -> None:

@@ -42,7 +42,7 @@ class Battle(Position):
     def _brawl(self) -> _Brawl:
         """It stays the same from blow to blow, until someone moves, falls or changes his foe."""
         ties = [
-            (one.sheet, one.size, s.foe, bool(s.struck), s.switched, s.grips, s.arrived)
+            (one.sheet, one.size, s.foe, s.declared, bool(s.struck), s.switched, s.grips, s.arrived)
             for one in map(self.fighters.__getitem__, self.contacts)
             for s in (standing_of(one),)
         ]
@@ -115,7 +115,8 @@ class Battle(Position):
             return opponents[0] if opponents else None
         if clinch := self.division.fight_of[id].clinch:
             return clinch
-        chosen = [b for a, b in self.game.pairings if a == id] + [self.standing(id).foe]
+        own = self.standing(id)
+        chosen = [own.declared, *(b for a, b in self.game.pairings if a == id), own.foe]
         within_reach = [o for o in self.ring(id).active if self.may_strike(id, o)]
         within_reach = [o for o in within_reach if not self.pinned(o)] or within_reach
         body = self.bodies[id]

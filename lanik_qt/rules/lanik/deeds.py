@@ -128,7 +128,7 @@ class Deeds:
             self._tell(play, "is cut loose")
 
         if NO_ONE in grips and immobilised(self._fighter):
-            yield Deed("cut_loose", "Cut him loose"), cut_loose
+            yield Deed("cut_loose", "Cut him loose", leave=True), cut_loose
         elif NO_ONE in grips:
             yield Deed("struggle", "Struggle free", self._busy()), struggle
 
@@ -192,7 +192,7 @@ class Deeds:
                 else None
             )
             label = "Advance the line" + f" {metres(far)}" * (not stuck)
-            yield Deed("advance", label, held or stuck), advance
+            yield Deed("advance", label, held or stuck, leave=True), advance
 
     def _yielding(self) -> Iterator[tuple[Deed, Doing]]:
         id, sheet, fighter = self._id, self._sheet, self._fighter
@@ -232,17 +232,23 @@ class Deeds:
             return do
 
         if sheet.asleep:
-            yield Deed("wake", "Wake him"), lambda play: wake(play, id)
+            yield Deed("wake", "Wake him", leave=True), lambda play: wake(play, id)
         if bleeds(self._fighter, house):
-            yield Deed("tend", "Stop his bleeding"), set_to("is tended", tended=True)
+            yield Deed("tend", "Stop his bleeding", leave=True), set_to("is tended", tended=True)
         if injury(self._fighter, house) == "crippled" and not sheet.machine:
             if sheet.fights_on:
                 yield Deed("fight_on", "Let him drop"), set_to("drops", fights_on=False)
             else:
-                yield Deed("fight_on", "Fight on, crippled"), set_to("fights on", fights_on=True)
+                yield (
+                    Deed("fight_on", "Fight on, crippled", leave=True),
+                    set_to("fights on", fights_on=True),
+                )
         if wear.damaged(sheet):
             fighting = "He is in a fight." if id in self._battle.contacts else None
-            yield Deed("repair", "Repair his gear", fighting), lambda play: wear.repair(play, id)
+            yield (
+                Deed("repair", "Repair his gear", fighting, leave=True),
+                lambda play: wear.repair(play, id),
+            )
 
 
 def perform(play: Play, order: Perform) -> None:

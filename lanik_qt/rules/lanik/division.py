@@ -53,8 +53,9 @@ class Division:
         self._switched = {id: to for id in position.contacts if (to := position.switched(id))}
         breached |= self._switched.keys()
         locked = [(id, other) for id, (other, to) in self._switched.items() if to == "close"]
+        declared = [(id, at) for id in position.contacts if (at := position.standing(id).declared)]
         stars = _Stars()
-        self._pair(stars, [*locked, *filter(None, [choice]), *position.game.pairings])
+        self._pair(stars, [*locked, *filter(None, [choice]), *declared, *position.game.pairings])
         self._unbroken = {
             id
             for id in position.line_of.keys() - breached

@@ -29,8 +29,8 @@ from lanik_qt.rules.lanik.siege import Siege
 from lanik_qt.rules.lanik.standing import Switch
 from lanik_qt.rules.lanik.structure import ASIDE, structure, structure_left
 from lanik_qt.rules.lanik.switch import WORDS
-from lanik_qt.rules.lanik.turns import needs_initiative, out_of_turn
-from lanik_qt.rules.protocol import Assessment, Measurement
+from lanik_qt.rules.lanik.turns import needs_initiative, out_of_turn, stands_by
+from lanik_qt.rules.protocol import Assessment, Insight, Measurement
 
 _FACTS = (
     "distance", "shelter", "surround_limit", "from_behind", "phalanx",
@@ -87,9 +87,11 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
     measured = {"in_reach": target in battle.contacts.get(actor, ()), "style": blow.style}
     advice = out_of_turn(battle, actor, battle.division.fight_of.get(actor))
     struck_as = partial(hand_blow, battle, actor, target)
-    return _explained(
+    found = _explained(
         battle, attack, blow, struck_as, advice, notes, measured, marks.hand(battle, blow)
     )
+    at_once = fight and not (fight.takes_turns or stands_by(battle, fight, actor, target))
+    return replace(found, at_once=True) if at_once else found
 
 
 def _charge(battle: Battle, attack: Attack) -> Assessment:
@@ -108,7 +110,7 @@ def _charge(battle: Battle, attack: Attack) -> Assessment:
         )
         odds = f"needs {reply.needed} and rolls {reply.damage_roll}"
         at_mount = f" against {reply.victim}" * (reply.kind == "mount")
-        notes.append(f"{battle.name(attack.target)} {odds}{at_mount}.")
+        notes.append(Insight(f"{battle.name(attack.target)} {odds}{at_mount}."))
     advice = out_of_turn(battle, attack.actor, None)
     return _explained(battle, attack, blow, charge.blow, advice, notes, {}, marks.charge(charge))
 
@@ -151,7 +153,7 @@ def _siege(battle: Battle, batter: Batter) -> Assessment:
     blow, spot = siege.blow(), siege.spot
     left, full = structure_left(battle.game, spot, battle.house), structure(spot.wall, battle.house)
     notes = [
-        f"It has {left} of {full} structure points (house).",
+        Insight(f"It has {left} of {full} structure points (house)."),
         "Space repeats the attack until it falls.",
     ]
     notes += _of_the_missile(battle, siege.actor, siege.distance) if blow.shot else ()
@@ -162,7 +164,7 @@ def _stare(battle: Battle, attack: Attack) -> Assessment:
     blow = stare_blow(battle, attack.actor, attack.target)
     reply, house = stare_blow(battle, attack.target, attack.actor), battle.house
     notes = [
-        f"{blow.victim} answers, and needs {reply.needed}.",
+        Insight(f"{blow.victim} answers, and needs {reply.needed}."),
         f"A lead of {house['psychic_lead']:g} wins, and the loser fights at −1.",
     ]
     advice = out_of_turn(battle, attack.actor, None)
@@ -186,7 +188,9 @@ def _of_the_kind(battle: Battle, blow: Blow) -> Iterator[str]:
         aim = WORDS[cast(Switch, blow.switch.kind)][0].format(blow.victim)
         yield f"It does no harm. On any damage he manages to {aim}."
     elif blow.kind == "impact":
-        yield f"Half is concussion. Each point of that is 1 in {sheet.health} to knock him out."
+        yield Insight(
+            f"Half is concussion. Each point of that is 1 in {sheet.health} to knock him out."
+        )
     elif blow.kind == "grapple":
         to_go = tables.IMMOBILISING_GRIP - battle.standing(blow.target).grip
         yield "Two points are −1 on his scores." + f" {to_go} more immobilise him." * (to_go > 0)
@@ -195,10 +199,10 @@ def _of_the_kind(battle: Battle, blow: Blow) -> Iterator[str]:
         yield f"His weapon drops at {drops:g} points and flies at {flies:g}. Less costs him −1."
     elif blow.kind == "mount":
         left = sheet.mount.health - sheet.mount_wounds
-        yield f"The {sheet.mount.name} has {left} of {sheet.mount.health} health."
+        yield Insight(f"The {sheet.mount.name} has {left} of {sheet.mount.health} health.")
     if blow.target in dict(grips) and blow.kind in ("wound", "impact", "grapple"):
         absorbs = sheet.absorbs and blow.kind != "grapple"
-        yield (
+        yield Insight(
             f"{blow.victim} will absorb it."
             if absorbs
             else "Damage comes off the grip on him first."

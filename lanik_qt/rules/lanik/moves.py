@@ -72,9 +72,9 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     facing = _facing(battle, id, path, after)
     fighter = battle.fighters[id]
     if battle.bodies[id].fallen and injury(fighter, battle.house) not in ("crippled", "down"):
-        return Movement(metres(far), "plain", fighter.facing)
+        return Movement(metres(far), "plain", fighter.facing, "forbidden")
     if held := helpless(fighter) or ("is held" if standing.grips else None):
-        return Movement(f"{metres(far)} · he {held}", "bad", facing)
+        return Movement(f"{metres(far)} · he {held}", "bad", facing, "forbidden")
     if way := leeway(battle, id, path):
         most = standing.step if way == "step" else (way_back(battle, id) or (0, 0))[1]
         return Movement(f"{metres(far)} of his {metres(most)} {way}", "good", facing)
@@ -86,21 +86,22 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
     text = f"{metres(total)} of {metres(limits[named])} · {named}"
     if effort > far + SLACK:
         text = f"{metres(far)} of hard going · {text}"
+    fault: Literal["too far"] | None = None if pace else "too far"
     if left := left_behind(battle, id, path, after):
         blows = sum(battle.may_strike(other, id) for other in left)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
-        return Movement(f"{text} · flight{drawn}", "bad", facing)
+        return Movement(f"{text} · flight{drawn}", "bad", facing, fault and "forbidden")
     if _forces_a_gap(battle, id, after):
-        return Movement(f"{text} · wedging in takes a switching attack", "bad", facing)
+        return Movement(f"{text} · wedging in takes a switching attack", "bad", facing, "forbidden")
     if len(battle.opponents(id)) > 1 and battle.begun(id):
         held = (
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
         )
-        return Movement(f"{metres(far)} · {held}", "bad", facing)
+        return Movement(f"{metres(far)} · {held}", "bad", facing, "forbidden")
     if standing.shot and total > battle.bodies[id].height + SLACK and not battle.carried(id):
-        return Movement(f"{text} · delays his next shot", "bad", facing)
+        return Movement(f"{text} · delays his next shot", "bad", facing, fault)
     if pace is None:
-        return Movement(f"{text} · too far", "bad", facing)
+        return Movement(f"{text} · too far", "bad", facing, fault)
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
 
 

@@ -9,7 +9,7 @@ from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import metres
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.house import read_house
-from lanik_qt.rules.lanik import attacks, deeds, fields, moves, segment
+from lanik_qt.rules.lanik import attacks, deeds, fields, looks, moves, segment
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.condition import condition
 from lanik_qt.rules.lanik.counsel import LanikCounsel
@@ -63,6 +63,9 @@ class Lanik:
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
     attack = staticmethod(attacks.attack)
+    declare = staticmethod(attacks.declare)
+    outward = staticmethod(looks.outward)
+    among = staticmethod(looks.among)
     unbidden = staticmethod(unbidden)
     counsel = LanikCounsel
     aim = staticmethod(attacks.aim)

@@ -70,6 +70,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     clocks: Clocks = Clocks()
 
     # The rest lasts one segment.
+    declared: int | None = None  # whom his player has chosen to strike at
     moved: float = 0.0
     retreated: float = 0.0
     struck: tuple[int, ...] = ()

@@ -65,7 +65,7 @@ def initiative(play: Play, blows: Sequence[Blow]) -> dict[int, int]:
     detail = " · ".join(
         f"{score.total} for {score.name}" for score in sorted(scores, key=lambda s: -s.total)
     )
-    play.tell(Report("order", text, detail, tuple(scores)))
+    play.tell(Report("order", text, detail, tuple(scores), actor=in_order(totals)[0][0]))
     return totals
 
 

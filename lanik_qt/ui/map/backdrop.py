@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.vision import Area
@@ -34,6 +34,7 @@ class Backdrop:
         self.grid, self.grid_ink = True, FAINT_GRID
         self.light: Light = "day"
         self.unlit = 0.0  # how far lamplight keeps from a wall
+        self.known: QPainterPath | None = None  # on a player's own map, all else is black
         self._pools: Sequence[Area] = ()
 
     def _adopt(self, walls: WallIndex) -> None:
@@ -77,6 +78,11 @@ class Backdrop:
         if self.light != "day":
             lamps = zip(self.board.lamps, self._pools, strict=False)
             paint_night(painter, shown.intersected(exposed), self.light, lamps, self.unlit)
+        if self.known is not None:
+            fog = QPainterPath(self.known)
+            fog.addRect(whole.united(self.known.controlPointRect()).adjusted(-1, -1, 1, 1))
+            painter.setClipRect(exposed, Qt.ClipOperation.IntersectClip)
+            painter.fillPath(fog, QColor("#000"))
         painter.restore()
         paint_labels(painter, self.board, exposed, zoom)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import Point, length
+from lanik_qt.model.plane import Path, Point, length
 from lanik_qt.model.reports import Report
 
 
@@ -36,3 +36,9 @@ def trail_marks(reports: Iterable[Report]) -> Iterator[Mark]:
         if report.way:
             yield Mark("dashes", report.way, "faint")
             yield Mark("dot", report.way[:1], "faint", radius=0.08)
+
+
+def request_marks(way: Path, by: str) -> Iterator[Mark]:
+    if way:
+        yield Mark("arrow", way, "warn")
+        yield Mark("tag", way[-1:], "warn", f"{by} asks")

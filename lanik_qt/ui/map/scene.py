@@ -44,7 +44,7 @@ class MapScene(QGraphicsScene):
         self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)
         self.picks, self.faults = Layer(self, 3), Layer(self, 3)
         self.torches, self.frame = Layer(self, 0.1), Layer(self, 4.6)
-        self.pings = Layer(self, 20)
+        self.pings, self.requests = Layer(self, 20), Layer(self, 2.6)
         self.areas = Layer(self, 0.5)
         self.trails, self.plan = Layer(self, 0.8), Layer(self, 2.5)
         self.fights = Layer(self, 1)

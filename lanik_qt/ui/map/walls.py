@@ -8,15 +8,13 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from lanik_qt.geometry.barriers import Piece
-from lanik_qt.model.board import Board, Wall
-from lanik_qt.model.plane import across, ahead, bearing, between, length
+from lanik_qt.model.board import Board
+from lanik_qt.model.plane import across, ahead, bearing, between
 from lanik_qt.ui.map import props
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
 
 # With more pieces than this in view, walls are drawn as plain lines.
 _DETAILED = 1200
-# A closed wall shorter than this, in metres, is no room but a boulder or a pillar.
-_STONE = 6.0
 _LOW = 1.8
 # Each coat is a colour, a width in metres, and how far the light shifts it.
 _COATS = {
@@ -39,7 +37,7 @@ _PLAIN = {
 class Masonry:
     def __init__(self, board: Board) -> None:
         self._pictured, self._rubble = board.picture is not None, board.rubble
-        self._props = {wall.id: wall for wall in board.walls if _is_prop(wall)}
+        self._props = {wall.id: wall for wall in board.walls if wall.prop}
         self._low = {wall.id for wall in board.walls if wall.height and wall.height < _LOW}
 
     @cached_property
@@ -102,11 +100,6 @@ def _joined(pieces: Sequence[Piece]) -> QPainterPath:
         end = piece.b
         path.lineTo(*end)
     return path
-
-
-def _is_prop(wall: Wall) -> bool:
-    closed = wall.kind == "wall" and wall.points[0] == wall.points[-1]
-    return closed and not wall.of_rooms and (wall.look is not None or length(wall.points) < _STONE)
 
 
 def _ledges(painter: QPainter, ledges: Sequence[Piece]) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from lanik_qt.model.commands import Batter
+from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.plane import between
-from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.protocol import Assessment, Outlook
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.view import MapView
@@ -44,24 +44,30 @@ class Card(QWidget):
         # A drag changes the duel at every step, and has no time for it.
         attack = self._desk.aimed_attack if self._view.map.game is self._desk.game else None
         if attack or self.duel:
-            self.duel = self.oracle.words(attack)
+            self.duel = self._duel(attack)
         if aim is None:
             self.hide()
             return
         footer, ratio = self._footer(aim), self.devicePixelRatioF()
         # In a drag the marks move at every step, but what the card says seldom changes.
-        said = replace(aim.outlook, marks=())
+        said = replace(self._outlook(aim), marks=())
         drawn = said, self.duel, footer, ratio, theme.current()
         if drawn != self._drawn:
             face = CardFace(said, footer, self.duel, self._desk.session.ruleset.damage_kinds)
             self._drawn, self._pixmap = drawn, face.pixmap(ratio)
             self.resize(self._pixmap.deviceIndependentSize().toSize())
-            self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {aim.chance:.0%}")
+            self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {said.figure}")
             self.update()
         self._keep_clear(aim)
         if self.isHidden():  # raising repaints all that lies beneath
             self.show()
             self.raise_()
+
+    def _outlook(self, aim: Assessment) -> Outlook:
+        return aim.outlook
+
+    def _duel(self, attack: Attack | None) -> tuple[str, ...]:
+        return self.oracle.words(attack)
 
     def _footer(self, aim: Assessment) -> str:
         if self._view.map.game is not self._desk.game:

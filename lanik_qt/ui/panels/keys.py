@@ -23,12 +23,14 @@ _MOUSE = (
 
 
 class KeysDialog(QDialog):
-    def __init__(self, actions: Iterable[QAction], parent: QWidget) -> None:
+    def __init__(
+        self, actions: Iterable[QAction], parent: QWidget, mouse: Iterable[tuple[str, str]] = _MOUSE
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys and mouse")
         native = QKeySequence.SequenceFormat.NativeText
         keys = [(a.shortcut().toString(native), a.iconText()) for a in actions if a.shortcuts()]
-        rows = [*_MOUSE, *keys]
+        rows = [*mouse, *keys]
         grid, tall = QGridLayout(self), (len(rows) + 2) // 3
         grid.setContentsMargins(20, 16, 20, 16)
         grid.setHorizontalSpacing(18)

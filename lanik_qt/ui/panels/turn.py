@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import outcome
+from lanik_qt.model.state import Fighter
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
@@ -14,7 +15,7 @@ from lanik_qt.ui.panels.sites import SiteChooser
 from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.planner import Planner
 
-_ROW = 23
+ROW = 23
 _PLAYED = ((-4, -5), (5.5, 0), (-4, 5))
 
 
@@ -37,9 +38,9 @@ class TurnPanel(QWidget):
         self.forecast.setToolTip("Plays the encounter many times from here (F6)")
         self.replay.setToolTip("The fight so far on a timeline, and its report (Ctrl+T)")
         self.heading, self.summary = text(style="heading"), text(style="muted")
-        self.rows = Rows(_ROW, self._paint_row, self._spoken)
+        self.rows = Rows(ROW, self._paint_row, self._spoken)
         self.rows.setAccessibleName("Turn order")
-        self.rows.setFixedHeight(6 * _ROW + 3)
+        self.rows.setFixedHeight(6 * ROW + 3)
         self.rows.clicked.connect(self._choose)
         self.resolve = button("", planner.resolve, "primary")
         self.summary.setFixedHeight(32)
@@ -113,21 +114,11 @@ class TurnPanel(QWidget):
         return f"{self._desk.game.fighters[intent.actor].name} {self._words(intent)}"
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        intent, colours = self._desk.agenda[row], theme.current()
-        fighter, due = self._desk.game.fighters[intent.actor], intent.action is not None
-        colour = theme.side_colour(self._desk.game.side_number(fighter.side))
-        painter.setPen(NO_PEN if due else pen(colour, 1.5))
-        painter.setBrush(colour if due else Qt.BrushStyle.NoBrush)
-        middle = QPointF(box.left() + 12, box.center().y() + 1)
-        if fighter.automatic:
-            painter.drawPolygon(polygon(_PLAYED).translated(middle))
-        else:
-            painter.drawEllipse(middle, 4.5, 4.5)
-        ink, box = colours.text if due else colours.muted, box.adjusted(24, 0, -4, 0)
-        used = write(
-            painter, box.adjusted(0, 0, -140, 0), fighter.name, theme.font(12, bold=due), ink
+        intent, game = self._desk.agenda[row], self._desk.game
+        fighter = game.fighters[intent.actor]
+        paint_intent(
+            painter, box, fighter, game.side_number(fighter.side), intent, self._words(intent)
         )
-        write(painter, box.adjusted(used + 4, 0, 0, 0), self._words(intent), theme.font(12), ink)
 
     def _choose(self, index: QModelIndex) -> None:
         intent = self._desk.agenda[index.row()]
@@ -165,3 +156,19 @@ class TurnPanel(QWidget):
         elif throw:
             self.summary.setText(f"A d{throw.sides} shows a whole number from 1 to {throw.sides}.")
             self.die.selectAll()
+
+
+def paint_intent(
+    painter: QPainter, box: QRect, fighter: Fighter, side: int, intent: Intent, words: str
+) -> None:
+    colours, colour, due = theme.current(), theme.side_colour(side), intent.action is not None
+    painter.setPen(NO_PEN if due else pen(colour, 1.5))
+    painter.setBrush(colour if due else Qt.BrushStyle.NoBrush)
+    middle = QPointF(box.left() + 12, box.center().y() + 1)
+    if fighter.automatic:
+        painter.drawPolygon(polygon(_PLAYED).translated(middle))
+    else:
+        painter.drawEllipse(middle, 4.5, 4.5)
+    ink, box = colours.text if due else colours.muted, box.adjusted(24, 0, -4, 0)
+    used = write(painter, box.adjusted(0, 0, -140, 0), fighter.name, theme.font(12, bold=due), ink)
+    write(painter, box.adjusted(used + 4, 0, 0, 0), words, theme.font(12), ink)

@@ -193,6 +193,8 @@ class Editor:
             self._edited(value)
 
     def show(self, value: Value) -> None:
+        if value == self._shown and self.widget.hasFocus() and self.field.kind != "choice":
+            return  # a player's act must not wipe out what the GM is typing
         widget, self._shown = self.widget, value
         with QSignalBlocker(widget):
             if isinstance(widget, QLineEdit):

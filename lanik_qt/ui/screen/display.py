@@ -47,6 +47,7 @@ class Display(QWidget):
         self.centre: Point | None = None
         self.turns = 0
         self.fed_by: object = None  # the game that is open now
+        self.remote: QSizeF | None = None  # the squares that a spectator's screen shows
         self.locked: QRectF | None = None
         self._image, self._area, self._turned = QImage(), QRectF(), 0
         self._news: Bulletin | None = None
@@ -139,14 +140,20 @@ class Display(QWidget):
         size = self._glass.size() * self.devicePixelRatioF()
         return size.transposed() if self.turns % 2 else size
 
+    @property
+    def squares(self) -> QSizeF:
+        """That it shows at true scale."""
+        square = (25.0 if self.setup.square == "25 mm" else _INCH) * self._dots
+        return QSizeF(self._glass.size()) * (1 / square)
+
     def frame(self, board: Board) -> QRectF:
         if self.locked:
             return self.locked
         if not self.true_scale:
             return self._whole(board)
-        square = (25.0 if self.setup.square == "25 mm" else _INCH) * self._dots
+        squares = self.remote if self.remote and not self.wanted else self.squares
         area = QRectF(
-            QPointF(), QSizeF(self.pixels) * (board.square / square / self.devicePixelRatioF())
+            QPointF(), (squares.transposed() if self.turns % 2 else squares) * board.square
         )
         centre = self.centre or between((0, 0), board.size)
         area.moveCenter(
@@ -218,7 +225,10 @@ class Display(QWidget):
 
 def _screen_of(window: QWidget) -> QScreen:
     """PySide takes what `QWidget.screen` returns for the widget's own, and deletes it with it."""
-    return QGuiApplication.screenAt(window.geometry().center()) or QGuiApplication.primaryScreen()
+    return (
+        QGuiApplication.screenAt(window.window().geometry().center())
+        or QGuiApplication.primaryScreen()
+    )
 
 
 def _pair(point: QPointF) -> Point:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 import shapely
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from lanik_qt.engine.bulletin import Bulletin, bulletin
+from lanik_qt.engine.bulletin import Bulletin, bulletin, latest_rolls
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
@@ -14,16 +14,15 @@ from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.ui.errand import Errand, Job
+from lanik_qt.ui.map.pings import Pings
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.projector import Projector
 
-_PING_MS = 2500
-# Names and numbers on tokens are drawn as if the screen's shorter side had this many pixels.
-_READABLE = 640
-
 
 class Feed(QObject):
+    pinged = Signal(object)  # by the GM
+
     def __init__(self, presenter: Presenter, display: Display) -> None:
         super().__init__(presenter)
         self._desk, self._scene, self._display = presenter.desk, presenter.scene, display
@@ -33,10 +32,11 @@ class Feed(QObject):
         self._eyes: int | None = None
         self._news: Bulletin | None = None
         self._marks: dict[str, list[Mark]] = {}
-        self._soon, self._fade = QTimer(self), QTimer(self)
-        for timer, does in ((self._soon, self._draw), (self._fade, self._end_ping)):
-            timer.setSingleShot(True)
-            timer.timeout.connect(does)
+        self._soon, self.pings = QTimer(self), Pings(self)
+        self._soon.setSingleShot(True)
+        self._soon.timeout.connect(self._draw)
+        self.pings.changed.connect(self._scene.pings.show)
+        self.pings.changed.connect(lambda marks: self.mark("ping", marks))
         self.reach = Errand(self._find_reach, self)
         self.reach.done.connect(lambda marks: self.mark("reach", marks))
         presenter.drag_began.connect(self._forget_reach)
@@ -88,15 +88,8 @@ class Feed(QObject):
             self.refresh()
 
     def ping(self, at: Point) -> None:
-        square = self._desk.game.board.square
-        rings = [Mark("arc", (at,), "warn", radius=n * square, spread=360) for n in (0.25, 0.6, 1)]
-        self._scene.pings.show(rings)
-        self.mark("ping", rings)
-        self._fade.start(_PING_MS)
-
-    def _end_ping(self) -> None:
-        self._scene.pings.show()
-        self.mark("ping")
+        self.pings.add(at, self._desk.game.board.square)
+        self.pinged.emit(at)
 
     def _on_the_ground(self) -> Iterable[Mark]:
         """Only shapes: a tag could name someone unseen."""
@@ -131,7 +124,7 @@ class Feed(QObject):
         projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
         if self._news is None:
             judge = projector.surveyor.read(view.game)[1]
-            self._news = bulletin(self._desk.session.history, view.game, judge)
-        area, size = display.frame(view.game.board), display.pixels
-        ratio = max(1.0, round(min(size.width(), size.height()) / _READABLE * 4) / 4)
-        display.present(projector.draw(area, size, ratio), area, self._news)
+            self._news = bulletin(
+                latest_rolls(self._desk.session.history, view.game), view.game, judge
+            )
+        projector.cast(display, self._news)

@@ -7,18 +7,17 @@ import shapely
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
 
+from lanik_qt.engine.fog import WALL_FACE
 from lanik_qt.geometry.vision import Area
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.shapes import outline
 from lanik_qt.ui.map.walls import Masonry
 
-# The fog stands back this far, in metres, so that the face of a wall shows.
-WALL_FACE = 0.14
 _DIMMED = 0.42
 
 
 @lru_cache(maxsize=256)
-def _with_its_walls(area: Area, masonry: Masonry) -> QPainterPath:
+def with_its_walls(area: Area, masonry: Masonry) -> QPainterPath:
     shape, props = area.shape, masonry.props
     # A rock or a pillar shows whole once one side of it does.
     if len(props) and len(touched := props.query(shape, "dwithin", 0.02)):
@@ -62,7 +61,7 @@ class Fog:
         return image
 
     def _path(self, part: Area) -> QPainterPath:
-        return self._place.map(_with_its_walls(part, self._backdrop.masonry))
+        return self._place.map(with_its_walls(part, self._backdrop.masonry))
 
     def _box(self, part: Area) -> QRect:
         return self._path(part).controlPointRect().toAlignedRect().adjusted(-1, -1, 1, 1)

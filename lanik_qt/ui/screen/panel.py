@@ -27,14 +27,15 @@ from lanik_qt.ui.tools.tool import Tool, box_between
 
 _FOG = Field("fog", "Fog", "choice", choices=get_args(Fog))
 _EYES = Field("eyes", "Only the selected one’s sight", "flag")
+EDGE = Field("edge", "Turn order", "choice", choices=get_args(Edge), section="Shown")
 _SHOWN = (
-    Field("edge", "Turn order", "choice", choices=get_args(Edge), section="Shown"),
+    EDGE,
     Field("ruler", "Ruler", "flag", section="Shown"),
     Field("reach", "Reach", "flag", section="Shown"),
     Field("templates", "Templates", "flag", section="Shown"),
     Field("touch", "Touch moves", "flag", section="Shown"),
 )
-_SCALE = (
+SCALE = (
     Field("square", "A square is", "choice", choices=("25 mm", "1 inch"), section="Display"),
     Field("diagonal", "Diagonal (in)", "number", 5, 300, section="Display"),
     Field("overscan", "Overscan", "share", 0, 0.2, section="Display"),
@@ -125,21 +126,21 @@ class ScreenPanel(QWidget):
         self.state.setText(self._state())
         self.fog.show_fields({_FOG: game.fog, _EYES: self.feed.one_pair_of_eyes}, self._set_fog)
         now = asdict(display.setup) | {"diagonal": display.diagonal, "card": display.card}
-        values: dict[Field, Value] = {field: now[field.key] for field in (*_SHOWN, *_SCALE)}
+        values: dict[Field, Value] = {field: now[field.key] for field in (*_SHOWN, *SCALE)}
         if len(others := tuple(display.others())) > 1:
             values[Field("display", "On", "choice", choices=others, section="Display")] = (
                 display.setup.display or others[0]
             )
         self.form.show_fields(values, display.adjust)
         moving = [self.buttons[name] for name in ("True scale", "Drag it", "Turn", *_STEPS)]
-        for widget in (*moving, *(self.form.editors[field.key].widget for field in _SCALE)):
+        for widget in (*moving, *(self.form.editors[field.key].widget for field in SCALE)):
             widget.setEnabled(not display.locked)
 
     def _state(self) -> str:
         display, game = self.display, self._desk.game
-        if not display.wanted:
+        if not (display.wanted or display.remote):
             return "F11 shows the players’ view on a second display, or in a window."
-        if not display.isVisible():
+        if display.wanted and not display.isVisible():
             return "Its display is unplugged. It comes back with it."
         if display.blackout or display.frozen:
             return (
@@ -160,7 +161,7 @@ class ScreenPanel(QWidget):
 
     def _frame(self) -> Iterator[Mark]:
         display = self.display
-        if display.wanted:
+        if display.wanted or display.remote:
             area = display.frame(self._desk.game.board)
             left, top, right, bottom = area.left(), area.top(), area.right(), area.bottom()
             corners = box_between((left, top), (right, bottom))

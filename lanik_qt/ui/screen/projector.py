@@ -1,11 +1,14 @@
 """Draws the players' view. It is given nothing else, so it has no secret to let slip."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QTransform
 
+from lanik_qt.engine.bulletin import Bulletin
+from lanik_qt.engine.fog import WALL_FACE
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.views import View
@@ -14,7 +17,13 @@ from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.render import draw, paint_scene, widened
-from lanik_qt.ui.screen.fog import WALL_FACE, Fog
+from lanik_qt.ui.screen.fog import Fog
+
+if TYPE_CHECKING:
+    from lanik_qt.ui.screen.display import Display
+
+# Names and numbers on tokens are drawn as if the screen's shorter side had this many pixels.
+_READABLE = 640
 
 
 class _Pieces(MapScene):
@@ -64,6 +73,11 @@ class Projector:
         """What lies on the ground, and so under the fog."""
         self.ground.backdrop.picture = picture
         self.ground.tactics.show(marks)
+
+    def cast(self, display: "Display", news: Bulletin) -> None:
+        area, size = display.frame(self.view.game.board), display.pixels
+        ratio = max(1.0, round(min(size.width(), size.height()) / _READABLE * 4) / 4)
+        display.present(self.draw(area, size, ratio), area, news)
 
     def draw(self, area: QRectF, size: QSize, ratio: float = 1.0) -> QImage:
         """`ratio` enlarges the lettering."""

@@ -27,8 +27,13 @@ class PlayTool(Tool):
         self._pressed: Pointer | None = None
         self._gesture: Tool | None = None
         self._over: int | None = None
-        self._desk.changed.connect(self._drop)
+        self._pointer: Pointer | None = None
+        self._desk.changed.connect(self._game_changed)
+        self._desk.overtaken.connect(lambda: self.hover(self._pointer))
         self._desk.selected.connect(self._look_again)
+
+    def _game_changed(self) -> None:
+        self._drop()
 
     def _drop(self) -> None:
         self._gesture = self._pressed = self._over = None
@@ -52,6 +57,7 @@ class PlayTool(Tool):
     def hover(self, pointer: Pointer | None) -> None:
         if self._gesture:
             return
+        self._pointer = pointer
         over = self._scene.tokens.at(pointer.at) if pointer else None
         if over != self._over:
             self._over = over
@@ -142,7 +148,7 @@ class PlayTool(Tool):
         return self._gesture is not None and self._gesture.confirm()
 
     def leave(self) -> bool:
-        gesture = self._gesture
+        gesture, self._pointer = self._gesture, None
         self._drop()
         if gesture:
             gesture.leave()

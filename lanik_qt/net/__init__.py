@@ -1,0 +1,1 @@
+"""Hosting a table, and joining one."""

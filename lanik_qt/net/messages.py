@@ -1,0 +1,166 @@
+"""All that goes over the wire. Each message is one MessagePack value."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from lanik_qt import __version__
+from lanik_qt.engine.chart import Cell
+from lanik_qt.engine.glimpse import Eyeful
+from lanik_qt.engine.leaves import Leaf
+from lanik_qt.engine.wishes import Id, Wish, Word
+from lanik_qt.model.board import Place
+from lanik_qt.model.reports import Report
+
+# A player's app explains attacks by its own rules, so they must be the host's.
+VERSION = __version__.rpartition(".")[0]
+LARGEST_REQUEST, LARGEST_NEWS = 1_000_000, 128_000_000  # bytes
+LONGEST_NAME, LONGEST_REMARK, MOST_LINES = 30, 500, 200
+MOST_PIXELS = 24_000_000  # of a map's picture
+Pixels = Annotated[int, Meta(ge=0, le=2**14)]
+
+
+def plain(text: str) -> str:
+    """On one line, with nothing invisible that could reorder it or pass for another."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+class _Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
+    pass
+
+
+class Greeting(Struct):
+    """The part of a hello that every version has."""
+
+    version: Word
+
+
+class Hello(_Message, frozen=True):
+    version: Word
+    name: Word
+    token: Word  # he makes it up, and it is his key to the seat from then on
+    code: Word = ""
+    spectator: bool = False
+    passing: bool = False  # he will not be back
+
+
+class Say(_Message, frozen=True):
+    text: Annotated[str, Meta(max_length=LONGEST_REMARK)]
+
+
+class Throw(_Message, frozen=True):
+    dice: Word
+
+
+class Ready(_Message, frozen=True):
+    ready: bool
+
+
+class Bring(_Message, frozen=True):
+    character: bytes  # his file
+
+
+class Withdraw(_Message, frozen=True):
+    """All that waits for the GM."""
+
+
+Request = Wish | Say | Throw | Ready | Bring | Withdraw
+
+
+class Ask(_Message, frozen=True):
+    serial: Id  # one that the host has had before is not carried out again
+    segment: Id
+    request: Request
+
+
+class Ping(_Message, frozen=True):
+    at: Place
+    by: Word = ""
+
+
+class Glass(_Message, frozen=True):
+    """How many squares a spectator's screen shows at true scale."""
+
+    across: Annotated[float, Meta(ge=1, le=1000)]
+    down: Annotated[float, Meta(ge=1, le=1000)]
+
+
+class Refusal(_Message, frozen=True):
+    """It is the same in every version."""
+
+    reason: str
+    final: bool = True
+
+
+class Knocked(_Message, frozen=True):
+    """The GM has yet to let him in."""
+
+
+class Fellow(Struct, frozen=True):
+    name: str
+    here: bool
+    ready: bool
+
+
+class Framing(Struct, frozen=True):
+    """The GM's settings of the table screen."""
+
+    blackout: bool = False
+    true_scale: bool = False
+    locked: bool = False
+    centre: Place | None = None
+    turns: Annotated[int, Meta(ge=0, le=3)] = 0
+
+
+class Status(Struct, frozen=True):
+    table: str
+    name: str
+    spectator: bool
+    serial: int  # of his latest request that the host has dealt with, and will not forget
+    own: tuple[int, ...] = ()
+    exact: bool = False
+    held: str = ""  # why the game stands still
+    waiting: tuple[Wish | None, ...] = ()  # for the GM; None is his character
+    word: tuple[int, str] = (0, "")  # the latest answer to him, and a number that tells it apart
+    company: tuple[Fellow, ...] = ()
+    framing: Framing | None = None
+
+
+class Line(Struct, frozen=True):
+    number: int
+    segment: int
+    report: Report
+
+
+class Remark(Struct, frozen=True):
+    number: int
+    by: str  # empty for the GM
+    text: str
+
+
+class News(_Message, frozen=True):
+    """What has changed since the last on this connection."""
+
+    status: Status | None = None
+    ruleset: str = ""  # of a game that comes whole
+    game: bytes = b""  # whole or as events, in the form of a saved game
+    eyeful: Eyeful | None = None
+    lines: tuple[int, tuple[Line, ...]] | None = None  # those that follow this number
+    chat: tuple[int, tuple[Remark, ...]] | None = None
+    new_map: bool = False  # the ground that was sent is void
+
+
+class Ground(_Message, frozen=True):
+    leaves: tuple[tuple[Cell, Leaf | None], ...]
+
+
+class Tile(_Message, frozen=True):
+    """A part of the map's picture, black where they have not been."""
+
+    size: tuple[Pixels, Pixels]  # of the whole
+    at: tuple[Pixels, Pixels]
+    jpeg: bytes
+
+
+FromGuest = Ask | Ping | Glass
+FromHost = Refusal | Knocked | News | Ground | Tile | Ping

@@ -1,0 +1,95 @@
+"""What a host and a guest keep of a table, so that either can be killed and come back."""
+
+import hashlib
+import secrets
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from lanik_qt.files.folders import user_folder
+from lanik_qt.files.reading import naming
+from lanik_qt.files.writing import write_safely
+from lanik_qt.net.addresses import EVERYWHERE, PORT
+from lanik_qt.net.messages import Ask, Remark
+
+Leash = Literal["wait for me", "follow the rules", "roam freely"]
+# No two of these are taken for each other when they are read out or copied.
+_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+T = TypeVar("T")
+
+
+def new_code() -> str:
+    return "-".join("".join(secrets.choice(_LETTERS) for _ in range(3)) for _ in range(2))
+
+
+def key_for(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Seat(Struct):
+    key: str
+    name: str
+    spectator: bool = False
+    passing: bool = False
+    fighters: tuple[str, ...] = ()  # by name, so that they are his in the next game too
+    serial: int = 0
+    ready: int = 0  # for the end of this segment
+    waiting: list[Ask] = []
+    word: tuple[int, str] = (0, "")
+
+    def tell(self, words: str) -> None:
+        self.word = self.word[0] + 1, words
+
+
+class Register(Struct):
+    name: str = ""
+    bind: str = EVERYWHERE
+    port: int = PORT
+    code: str = ""
+    leash: Leash = "follow the rules"
+    exact: bool = False
+    paused: bool = False
+    seats: dict[str, Seat] = {}
+    chat: tuple[Remark, ...] = ()
+
+    def settle(self, receipt: str) -> None:
+        """The game's journal has that request as an act, whether or not this had been told."""
+        key, _, serial = receipt.partition(" ")
+        if seat := self.seats.get(key):
+            seat.serial = max(seat.serial, int(serial))
+            seat.waiting = [ask for ask in seat.waiting if ask.serial != int(serial)]
+
+
+class Ticket(Struct):
+    """A guest's, to one seat."""
+
+    fingerprint: str
+    name: str
+    spectator: bool
+    token: str
+    table: str = ""
+    address: str = ""
+
+
+class Wallet(Struct):
+    name: str = ""
+    tickets: list[Ticket] = []  # the latest first
+
+
+def path_of(name: str) -> Path:
+    return user_folder("network") / f"{name}.json"
+
+
+def read(name: str, kind: type[T]) -> T:
+    """Without it, all that is lost is that players must join anew."""
+    try:
+        return msgspec.json.decode(path_of(name).read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError):
+        return kind()
+
+
+def keep(name: str, record: Register | Wallet) -> None:
+    with naming(path := path_of(name)):
+        write_safely(path, msgspec.json.encode(record), private=True)

@@ -1,0 +1,1 @@
+"""The GM’s side of a table on the network."""

@@ -1,0 +1,240 @@
+"""Ties a hosted table to the window. It outlives a game, so that the players stay seated."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSizeF, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from lanik_qt.engine.session import Session
+from lanik_qt.files.opening import CHARACTER
+from lanik_qt.model.commands import Command, Roll
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.plane import Point
+from lanik_qt.net.addresses import Address
+from lanik_qt.net.clerk import Waiting
+from lanik_qt.net.host import Host
+from lanik_qt.net.messages import Bring, Framing, Ping
+from lanik_qt.net.register import Register, new_code, read
+from lanik_qt.ui.hosting.panel import PlayersPanel
+from lanik_qt.ui.map.results import request_marks
+from lanik_qt.ui.table import Table
+
+if TYPE_CHECKING:
+    from lanik_qt.ui.window import Window
+
+KEPT_AS = "table"
+_RETRY_MS = 30
+
+
+class Hosting(QObject):
+    _posted = Signal(object)
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self.host: Host | None = None
+        self.addresses: list[Address] = []
+        self._tied: Table | None = None
+        self._noticed: set[object] = set()
+        self.panel, self._retry = PlayersPanel(self), QTimer(self)
+        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.panel)
+        window.addAction(self.panel.first)
+        self.panel.hide()
+        self._retry.setSingleShot(True)
+        self._retry.timeout.connect(lambda: self._call(self.host.work if self.host else bool))
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        window.seated.connect(self._change_game)
+        window.closed.connect(self._close)
+        window.display().changed.connect(self._follow_screen)
+
+    @property
+    def table(self) -> Table:
+        assert self._tied
+        return self._tied
+
+    @property
+    def session(self) -> Session:
+        return self.table.desk.session
+
+    @property
+    def busy(self) -> bool:
+        desk, pressed = self.table.desk, QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return bool(desk.dragging or desk.throw or pressed or QApplication.activeModalWidget())
+
+    def perform(self, command: Command, receipt: str) -> None:
+        journal, earlier = self.table.desk.journal, self.table.desk.journal.receipt
+        journal.receipt = receipt
+        try:
+            self.table.desk.perform(command)
+        except BadInput:
+            journal.receipt = earlier
+            raise
+
+    def _post(self, call: Callable[[], object]) -> None:
+        with suppress(RuntimeError):  # the window has closed
+            self._posted.emit(call)
+
+    def _call(self, call: Callable[[], object]) -> None:
+        if self.host:
+            call()
+        if self.host and self.host.backlog:
+            self._retry.start(_RETRY_MS)
+
+    def start_or_show(self, *, again: bool = False) -> None:
+        """`again` takes it up as a crash left it."""
+        if self.host:
+            self.panel.setVisible(not self.panel.isVisible())
+            return
+        register = read(KEPT_AS, Register)
+        register.name = f"The table on {socket.gethostname().partition('.')[0][:40]}"
+        if not (again and register.code):
+            register.code, register.paused, register.chat = new_code(), False, ()
+        self._tie(register, same_game=again)
+        host = Host(register, KEPT_AS, self, self._post)
+        host.changed, host.pinged = self._refresh, self._pinged
+        host.warned = self.table.desk.warned.emit
+        self.addresses, self.host = host.open(), host
+        self._keep_journal()
+        self._follow_screen()
+        self._refresh()
+        self.panel.show()
+
+    def _tie(self, register: Register, *, same_game: bool) -> None:
+        table = self._window.table
+        assert table
+        if table.desk.journal.receipt:
+            register.settle(table.desk.journal.receipt)
+        for seat in () if same_game else register.seats.values():
+            seat.ready, seat.waiting = 0, [a for a in seat.waiting if isinstance(a.request, Bring)]
+        if table is not self._tied:
+            self._tied = table
+            table.desk.recorded.connect(self._publish_first)
+            table.desk.changed.connect(self._publish)
+            table.players.feed.pinged.connect(self._ping)
+
+    def _change_game(self) -> None:
+        """The next may not be ready for their eyes."""
+        if host := self.host:
+            host.register.paused = True
+            self._tie(host.register, same_game=False)
+            host.warned = self.table.desk.warned.emit
+            host.save()
+            self._keep_journal()
+            self._window.notice.say("The players are paused. Press Pause to show them this game.")
+
+    def _keep_journal(self) -> None:
+        """Even before any act, or a crash would leave nothing to host again."""
+        journal = self.table.desk.journal
+        if (journal.receipt is None) == bool(self.host) or (self.host and not journal.path):
+            journal.receipt = (journal.receipt or "") if self.host else None
+            with suppress(BadInput):  # the next act tells of it
+                journal.record()
+
+    def _publish_first(self) -> None:
+        if self.host:
+            self.host.publish(at_once=True)
+
+    def _publish(self) -> None:
+        if self.host:
+            self._keep_journal()
+            self.host.publish()
+
+    def _follow_screen(self) -> None:
+        display = self._window.display()
+        centre = (
+            (display.locked.center().x(), display.locked.center().y())
+            if display.locked
+            else display.centre
+        )
+        framing = Framing(
+            display.blackout, display.true_scale, bool(display.locked), centre, display.turns
+        )
+        if (host := self.host) and (framing, display.frozen) != (host.framing, host.frozen):
+            host.framing, host.frozen = framing, display.frozen
+            host.publish()
+
+    def _ping(self, at: Point) -> None:
+        if self.host:
+            self.host.ping(at)
+
+    def _pinged(self, ping: Ping) -> None:
+        self.table.players.feed.pings.add(ping.at, self.session.game.board.square, ping.by)
+
+    def _refresh(self) -> None:
+        host, display = self.host, self._window.display()
+        waiting = host.waiting if host else []
+        glass = (
+            next((link.glass for link in host.links.values() if link.glass), None) if host else None
+        )
+        if (remote := QSizeF(glass.across, glass.down) if glass else None) != display.remote:
+            display.remote = remote
+            display.changed.emit()
+        ways = ((each.petition.way, each.seat.name) for each in waiting if each.petition)
+        self.table.scene.requests.show(mark for way, by in ways for mark in request_marks(way, by))
+        if host:
+            self.panel.refresh(host)
+            noticed, self._noticed = (
+                self._noticed,
+                {*host.knocks, *((w.seat.key, w.ask.serial) for w in waiting)},
+            )
+            if self._noticed - noticed and not self.panel.isVisible():
+                self._window.notice.say("A player is waiting for you. F12 shows who.")
+
+    def say(self, words: str) -> None:
+        if self.host:
+            with self.host.changing():
+                self.host.clerk.say("", words)
+
+    def roll(self, dice: str) -> None:
+        self.table.desk.submit(Roll(dice, "GM"))
+
+    def answer(self, waiting: Waiting, *, allow: bool) -> None:
+        seat, ask, _ = waiting
+        if not (host := self.host):
+            return
+        if allow and (self.table.desk.throw or self.table.desk.dragging):
+            self.table.desk.warned.emit("Finish your own act first.")
+            return
+        with host.changing():
+            if not allow:
+                host.clerk.strike_off(seat, ask, "The GM has refused that.")
+            elif isinstance(ask.request, Bring):
+                name = self._take_in(ask.request.character, seat.name)
+                host.clerk.strike_off(
+                    seat, ask, "" if name else "The GM has not taken your character."
+                )
+                if name:
+                    host.give(seat, name)
+            else:
+                host.clerk.allow(seat, ask)
+
+    def _take_in(self, file: bytes, player: str) -> str:
+        """As if his file had been dropped on the map. Returns his name there."""
+        window, characters = self._window, self._window.characters
+        try:
+            with TemporaryDirectory() as folder:
+                (path := Path(folder, f"brought{CHARACTER}")).write_bytes(file)
+                ids = characters.post.take_in([path], window)
+            if ids and characters.muster.put_on_map(ids, window):
+                fighters = self.session.game.fighters.values()
+                return next((f.name for f in fighters if f.tie and f.tie.character in ids), "")
+        except (BadInput, OSError) as error:
+            cause = str(error).rpartition(f"{CHARACTER}: ")[2]
+            window.notice.say(f"{player}’s character cannot be taken: {cause}", bad=True)
+        return ""
+
+    def stop(self) -> None:
+        self._close()
+        self._keep_journal()
+        self._refresh()
+        self.panel.hide()
+
+    def _close(self) -> None:
+        host, self.host = self.host, None
+        if host:
+            host.close()

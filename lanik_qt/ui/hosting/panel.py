@@ -1,0 +1,217 @@
+"""The players' panel: how to join, who knocks, what waits for the GM, the seats and the chat."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lanik_qt.engine.fog import party
+from lanik_qt.model.state import Value
+from lanik_qt.net.host import Host
+from lanik_qt.net.messages import LONGEST_NAME, plain
+from lanik_qt.net.register import Leash, Seat
+from lanik_qt.rules.protocol import Field
+from lanik_qt.ui.panels.chat import Chat
+from lanik_qt.ui.panels.widgets import Form, button, literal, plain_tip, scrolling, text
+
+if TYPE_CHECKING:
+    from lanik_qt.ui.hosting.hosting import Hosting
+
+_LEASH = Field("leash", "Players", "choice", choices=get_args(Leash))
+_EXACT = Field("exact", "Foes’ numbers", "choice", choices=("hidden", "open"))
+Answers = dict[str, Callable[[], object]]
+
+
+class PlayersPanel(QDockWidget):
+    def __init__(self, hosting: "Hosting") -> None:
+        super().__init__("Players")
+        self._hosting = hosting
+        self.setTitleBarWidget(QWidget())
+        self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.code, self.address = text(style="code", wrap=False), text(style="muted")
+        for label in (self.code, self.address):
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.pause, self.stop = (
+            button("Pause", self._pause, "brush"),
+            button("Stop", hosting.stop, "brush"),
+        )
+        self.pause.setCheckable(True)
+        self.pause.setToolTip("The players keep their last view, and cannot act")
+        self.stop.setToolTip("Stop hosting. The seats are kept for next time")
+        self.first = QAction("Allow the first request", self)
+        self.first.setShortcut("Ctrl+Return")
+        self.first.setAutoRepeat(False)
+        self.first.triggered.connect(lambda: self.requests[0][0].click() if self.requests else None)
+        self.form, self.chat, self._list = Form(), Chat(), scrolling(QWidget())
+        self.requests: list[list[QPushButton]] = []
+        self.seats: dict[str, QPushButton] = {}
+        self._listed: object = None
+        self.chat.said.connect(hosting.say)
+        self.chat.rolled.connect(hosting.roll)
+        page, top = QWidget(), QHBoxLayout()
+        page.setFixedWidth(272)
+        top.addWidget(self.code, 1)
+        for each in (self.pause, self.stop):
+            each.setFixedWidth(54)
+            top.addWidget(each)
+        column = QVBoxLayout(page)
+        column.setContentsMargins(12, 10, 8, 10)
+        column.addLayout(top)
+        column.addWidget(self.address)
+        column.addWidget(self.form)
+        column.addWidget(self._list, 5)
+        column.addWidget(self.chat, 3)
+        self.setWidget(page)
+
+    def _pause(self) -> None:
+        if host := self._hosting.host:
+            with host.changing():
+                host.register.paused = not host.register.paused
+
+    def _set(self, host: Host, key: str, value: Value) -> None:
+        with host.changing():
+            setattr(host.register, key, value == "open" if key == "exact" else value)
+        self._hosting.table.view.setFocus()
+
+    def refresh(self, host: Host) -> None:
+        register, where = host.register, " or ".join(map(str, self._hosting.addresses[:3]))
+        self.code.setText(register.code)
+        self.address.setText(f"Players choose Join, then this table or {where}, and type the code.")
+        self.pause.setChecked(register.paused)
+        numbers = _EXACT.choices[register.exact]
+        self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, partial(self._set, host))
+        self.chat.show_remarks(register.chat)
+        requests = [
+            (
+                f"{_name(link.hello.name)} wants to {'watch' if link.hello.spectator else 'play'}",
+                f"From {link.sender}",
+                link,
+            )
+            for link in host.knocks
+        ]
+        asked = [
+            (f"{each.seat.name}: {each.petition.words}", each.petition.objection, each.ask.serial)
+            if each.petition
+            else (f"{each.seat.name} brings a character", "", each.ask.serial)
+            for each in host.waiting
+        ]
+        seats = [(seat.key, *_described(host, seat)) for seat in register.seats.values()]
+        # Only when it differs, or a button could vanish under the GM's finger.
+        if (listed := (host, requests, asked, seats, host.clerk.held)) != self._listed:
+            self._listed = listed
+            self._fill(host, [row[:2] for row in requests], [row[:2] for row in asked])
+
+    def _fill(
+        self, host: Host, knocks: Sequence[tuple[str, str]], asked: Sequence[tuple[str, str]]
+    ) -> None:
+        page, self.requests, self.seats = QWidget(), [], {}
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 4, 2, 0)
+        if host.clerk.held:
+            why = "Paused." if host.register.paused else "None of the party is on this map."
+            column.addWidget(text(f"{why} The players keep their last view.", "fault"))
+        for words, link in zip(knocks, host.knocks, strict=True):
+            answers: Answers = {
+                "Let in": partial(host.admit, link),
+                "Turn away": partial(host.turn_away, link),
+            }
+            column.addWidget(self._request(*words, answers))
+        for words, each in zip(asked, host.waiting, strict=True):
+            answer = partial(self._hosting.answer, each)
+            answers = {"Allow": partial(answer, allow=True), "Refuse": partial(answer, allow=False)}
+            column.addWidget(self._request(*words, answers))
+        seats = sorted(host.register.seats.values(), key=lambda seat: seat.key not in host.links)
+        playing = [seat for seat in seats if seat.key in host.links and not seat.spectator]
+        ready = sum(map(host.is_ready, playing))
+        column.addWidget(
+            text("Seats" + f" · {ready} of {len(playing)} ready" * bool(playing), "section")
+        )
+        if not seats:
+            column.addWidget(text("No one has joined yet.", "muted"))
+        for seat in seats:
+            column.addLayout(self._seat(host, seat))
+        column.addStretch()
+        self._list.takeWidget().deleteLater()  # one of its buttons may be the caller
+        self._list.setWidget(page)
+
+    def _request(self, words: str, remark: str, answers: Answers) -> QFrame:
+        frame, row = QFrame(), QHBoxLayout()
+        frame.setObjectName("request")
+        column = QVBoxLayout(frame)
+        column.setContentsMargins(8, 6, 8, 6)
+        column.setSpacing(3)
+        column.addWidget(_narrow(text(words, "strong")))
+        if remark:
+            column.addWidget(_narrow(text(remark, "muted")))
+        buttons = [button(name, does, "small") for name, does in answers.items()]
+        if not self.requests:
+            buttons[0].setToolTip("Ctrl+Enter")
+        for each in buttons:
+            row.addWidget(each)
+        column.addLayout(row)
+        self.requests.append(buttons)
+        return frame
+
+    def _seat(self, host: Host, seat: Seat) -> QHBoxLayout:
+        row, words, (name, about) = QHBoxLayout(), QVBoxLayout(), _described(host, seat)
+        more = self.seats[seat.name] = button(
+            "Seat" if seat.spectator else "Fighters", bool, "small"
+        )
+        more.setFixedWidth(78)
+        more.setAccessibleName(f"{seat.name}’s seat")
+        more.setMenu(menu := QMenu(more))
+        menu.aboutToShow.connect(partial(self._fill_menu, menu, host, seat))
+        words.setSpacing(0)
+        words.addWidget(_narrow(text(name, "strong" if seat.key in host.links else "", wrap=False)))
+        words.addWidget(_narrow(text(about, "muted")))
+        row.addLayout(words, 1)
+        row.addWidget(more)
+        return row
+
+    def _fill_menu(self, menu: QMenu, host: Host, seat: Seat) -> None:
+        game = self._hosting.session.game
+        menu.clear()
+        for name in () if seat.spectator else (game.fighters[id].name for id in party(game)):
+            his = name.casefold() in map(str.casefold, seat.fighters)
+            entry = menu.addAction(literal(name), partial(host.give, None if his else seat, name))
+            entry.setCheckable(True)
+            entry.setChecked(his)
+        if menu.isEmpty() and not seat.spectator:
+            menu.addAction(
+                literal(f"None of the {' or '.join(game.player_sides)} is here")
+            ).setEnabled(False)
+        menu.addSeparator()
+        menu.addAction("Take back the seat", partial(host.revoke, seat))
+
+
+def _name(typed: str) -> str:
+    return plain(typed)[:LONGEST_NAME] or "A guest"
+
+
+def _narrow(label: QLabel) -> QLabel:
+    """A long name must not push the buttons out of the panel."""
+    label.setMinimumWidth(1)
+    label.setToolTip(plain_tip(label.text()))
+    return label
+
+
+def _described(host: Host, seat: Seat) -> tuple[str, str]:
+    state = "away" if seat.key not in host.links else "ready" * host.is_ready(seat)
+    fighters = host.clerk.stage.session.game.fighters
+    his = ", ".join(fighters[id].name for id in host.clerk.fighters_of(seat)[:6])
+    return " · ".join(
+        filter(None, (seat.name, state))
+    ), "watches" if seat.spectator else his or "has no fighter yet"

@@ -1,0 +1,88 @@
+"""A player's side of the game: what he would do is asked of the GM's app."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QObject
+
+from lanik_qt.engine.atlas import GuestSession
+from lanik_qt.engine.fog import party
+from lanik_qt.engine.wishes import wish_for
+from lanik_qt.files.autosave import Journal
+from lanik_qt.model.commands import Command
+from lanik_qt.model.reports import Report
+from lanik_qt.net.messages import Request
+from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.joining.visit import Visit
+
+
+class GuestDesk(Desk):
+    session: GuestSession
+
+    def __init__(self, visit: Visit, session: GuestSession, parent: QObject) -> None:
+        # Nothing is ever recorded in this journal.
+        super().__init__(Journal(session.history), session, saved=True, parent=parent)
+        self.visit = visit
+        self._follow()
+
+    @property
+    def own(self) -> list[int]:
+        status = self.visit.news.status
+        return [id for id in (status.own if status else ()) if id in self.game.fighters]
+
+    @property
+    def turn_order(self) -> list[int]:
+        return self.own
+
+    @property
+    def exact(self) -> bool:
+        return bool(self.visit.news.status and self.visit.news.status.exact)
+
+    def select(self, ids: Iterable[int]) -> None:
+        """One of his own is always selected."""
+        if his := [id for id in ids if id in self.own and id != self.actor]:
+            super().select(his[:1])
+
+    def submit(self, command: Command, *, by_the_app: bool = False) -> None:
+        if self.actor is None:
+            self.warned.emit("You have no fighter yet.")
+        elif not self.dragging and (wish := wish_for(command, self.game, self.actor)):
+            self.ask(wish)
+
+    def ask(self, request: Request) -> None:
+        if self.visit.seated:
+            self.warned.emit("")
+            self.visit.guest.ask(request, self.game.segment)
+        else:
+            self.warned.emit("You are not connected to the table.")
+
+    def take(self, reports: Sequence[Report]) -> None:
+        """Shows what he has been told, and leaves his card as it was."""
+        news, attack = self.visit.news, self.aimed_attack
+        assert news.glimpse and news.atlas
+        self.session.take(news.glimpse, news.atlas, reports)
+        self.aim = self.aim if attack is None else None
+        self._follow()
+        self.show(None)
+        self.aimed.emit()
+        self.changed.emit()
+        if reports:
+            self.acted.emit()
+        if (
+            attack
+            and attack.actor == self.actor
+            and attack.target in self.game.fighters
+            and not self.dragging
+        ):
+            self.point_at(attack.target, damage=attack.damage)
+        self.overtaken.emit()
+
+    def _follow(self) -> None:
+        """What an enemy means to do is only known once he stands face to face."""
+        ours, judge = set(party(self.game)), self.session.judge
+        self.agenda = [
+            intent
+            for intent in judge.agenda()
+            if intent.actor in ours or (intent.action and judge.opponent(intent.actor) in ours)
+        ]
+        if self.actor not in self.own:
+            self.selection = tuple(self.own[:1])

@@ -1,0 +1,105 @@
+"""A player's map with its panel."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from lanik_qt.engine.atlas import GuestSession
+from lanik_qt.engine.wishes import Walk
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import Point
+from lanik_qt.net.messages import Ping
+from lanik_qt.net.replica import Told
+from lanik_qt.ui.joining.desk import GuestDesk
+from lanik_qt.ui.joining.scene import GuestScene
+from lanik_qt.ui.joining.side import Side
+from lanik_qt.ui.joining.tool import GuestCard, GuestTool
+from lanik_qt.ui.joining.visit import Visit
+from lanik_qt.ui.map.pings import Pings
+from lanik_qt.ui.map.view import MapView
+from lanik_qt.ui.panels.widgets import text
+from lanik_qt.ui.presenter import Presenter
+from lanik_qt.ui.scout import Scout
+from lanik_qt.ui.tools.ruler import Ruler
+from lanik_qt.ui.tools.tool import Tool
+
+
+class GuestTable(QWidget):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        news = visit.news
+        assert news.glimpse and news.atlas
+        self._visit, self._shown, self._framed = visit, Told(lines=news.lines), False
+        desk = self.desk = GuestDesk(visit, GuestSession(news.glimpse, news.atlas), self)
+        self.scene = GuestScene(desk.session, self)
+        self.presenter = Presenter(desk, self.scene)
+        self.scout, self.view = Scout(self.presenter), MapView(self.scene)
+        self.card, self.side, self.pings = GuestCard(desk, self.view, self), Side(desk), Pings(self)
+        self.play, self.ruler = GuestTool(self.presenter, self.view), Ruler(self.presenter)
+        self.hint = text(style="muted", wrap=False)
+        self.hint.setContentsMargins(10, 4, 10, 4)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout, left = QHBoxLayout(self), QVBoxLayout()
+        left.addWidget(self.view, 1)
+        left.addWidget(self.hint)
+        layout.addLayout(left, 1)
+        layout.addWidget(self.side)
+        for each in (layout, left):
+            each.setContentsMargins(0, 0, 0, 0)
+            each.setSpacing(0)
+        self.use(self.play)
+        self.pings.changed.connect(self.scene.pings.show)
+        self.view.menu_wanted.connect(self._ping_at)
+        visit.tiled.connect(self.scene.lay)
+        visit.pinged.connect(self._pinged)
+
+    def use(self, tool: Tool) -> None:
+        self.view.use(tool)
+        self.hint.setText(tool.hint)
+        self.view.setFocus()
+
+    def ping(self, at: Point) -> None:
+        self._visit.guest.mention(Ping(at))
+
+    def _ping_at(self, pixel: QPoint) -> None:
+        self.ping(self.view.place(QPointF(pixel)))
+
+    def _pinged(self, ping: Ping) -> None:
+        self.pings.add(ping.at, self.desk.game.board.square, ping.by)
+
+    def follow(self) -> None:
+        was, news = self._shown, self._visit.news
+        assert news.glimpse and news.atlas and news.status
+        self._shown, had = news, {line.number for line in was.lines}
+        fresh = [n.report for n in news.lines if n.number not in had and news.atlas.charted]
+        roles = [status and (status.own, status.exact) for status in (was.status, news.status)]
+        self.scene.see(news.glimpse.eyeful, news.atlas)
+        if news.glimpse is not was.glimpse or fresh or roles[0] != roles[1]:
+            self.desk.take(fresh)
+        elif news.atlas is not was.atlas:  # the results of the act that uncovered it stay
+            self.desk.take(
+                act.reports
+                if (act := self.desk.session.history.last) and self.scene.results.marks
+                else ()
+            )
+        self.scene.requests.show(self._requests(news))
+        self.side.refresh()
+        if was.atlas and was.atlas.board.size != news.atlas.board.size:
+            self._framed = False
+        if news.atlas.charted and not self._framed:
+            self._framed = True
+            self.view.fit()
+        if self.desk.actor is not None and was.glimpse and not self.desk.dragging:
+            at, before = (
+                self.desk.game.fighters[self.desk.actor].at,
+                was.glimpse.game.fighters.get(self.desk.actor),
+            )
+            if not before or before.at != at:
+                self.view.reveal(at)
+
+    def _requests(self, news: Told) -> Iterator[Mark]:
+        for wish in news.status.waiting if news.status else ():
+            if isinstance(wish, Walk):
+                yield Mark("arrow", wish.path, "warn")
+                yield Mark("tag", wish.path[-1:], "warn", "waits for the GM")

@@ -1,0 +1,55 @@
+"""Brings what a guest is told into the window's thread."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from lanik_qt.net.addresses import Address
+from lanik_qt.net.guest import Guest, State, Tidings
+from lanik_qt.net.messages import Hello, Ping, Tile
+from lanik_qt.net.replica import Told
+
+
+class Visit(QObject):
+    stated, told, tiled, pinged = Signal(), Signal(), Signal(object), Signal(object)
+    _heard = Signal()
+
+    def __init__(self, addresses: Sequence[Address], hello: Hello, parent: QObject) -> None:
+        super().__init__(parent)
+        self.state: State | None = None
+        self.news = Told()
+        self._tidings: deque[Tidings] = deque()
+        self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        self.guest = Guest(addresses, hello, self._hear)
+
+    @property
+    def seated(self) -> bool:
+        return self.state is not None and self.state.kind == "seated"
+
+    def _hear(self, tidings: Tidings) -> None:
+        self._tidings.append(tidings)
+        with suppress(RuntimeError):  # the window has closed
+            self._heard.emit()
+
+    def _pass_on(self) -> None:
+        """One at a time, so that an act is painted before the ground that it uncovers."""
+        match self._tidings.popleft() if self._tidings else None:
+            case State() as state:
+                self.state = state
+                self.stated.emit()
+            case Tile() as tile:
+                self.tiled.emit(tile)
+            case Ping() as ping:
+                self.pinged.emit(ping)
+            case Told() as news:
+                outdated = len(self._tidings) > 2 and isinstance(self._tidings[0], Told)
+                if not (outdated and news.atlas and news.atlas.charted):
+                    # While the game is held, one who comes back keeps the view that he had.
+                    self.news = (
+                        news
+                        if news.glimpse
+                        else self.news._replace(status=news.status, chat=news.chat)
+                    )
+                    self.told.emit()

@@ -1,0 +1,59 @@
+"""The table's talk. It is put in as text, and never read as markup."""
+
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+
+from lanik_qt.net.messages import LONGEST_REMARK, MOST_LINES, Remark, plain
+from lanik_qt.ui import theme
+
+
+class Chat(QWidget):
+    said, rolled = Signal(str), Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.page, self.line = QPlainTextEdit(), QLineEdit()
+        self._shown: Sequence[Remark] = ()
+        self.page.setReadOnly(True)
+        self.page.setMaximumBlockCount(MOST_LINES)
+        self.page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.page.setAccessibleName("Chat")
+        self.page.setPlaceholderText("No one has said anything yet.")
+        self.page.setMinimumHeight(56)
+        self.line.setAccessibleName("Say something")
+        self.line.setPlaceholderText("Say something, or /r 2d6 to roll")
+        self.line.setMaxLength(LONGEST_REMARK)
+        self.line.returnPressed.connect(self._send)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.page, 1)
+        layout.addWidget(self.line)
+
+    def _send(self) -> None:
+        words = plain(self.line.text())[:LONGEST_REMARK]
+        self.line.clear()
+        if dice := re.fullmatch(r"/r(?:oll)?(?![a-ce-z])\s*(.*)", words, re.IGNORECASE):
+            self.rolled.emit(dice[1][:200] or "d20")
+        elif words:
+            self.said.emit(words)
+
+    def show_remarks(self, remarks: Sequence[Remark]) -> None:
+        if remarks == self._shown:
+            return
+        had = set(self._shown)
+        if had.isdisjoint(remarks):
+            self.page.clear()
+        self._shown, cursor, name = remarks, self.page.textCursor(), QTextCharFormat()
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        name.setFontWeight(QFont.Weight.Bold)
+        for remark in (remark for remark in remarks if remark not in had):
+            if cursor.position():
+                cursor.insertBlock()
+            name.setForeground(QColor(theme.current().accent if remark.by else theme.current().bad))
+            cursor.insertText(f"{plain(remark.by) or 'GM'}: ", name)
+            cursor.insertText(plain(remark.text), QTextCharFormat())
+        self.page.setTextCursor(cursor)
