@@ -51,6 +51,7 @@ class Cutter:
         things = [replace(self._whole[n], id=0) for n in touched]
         # A rock or a pillar shows whole once one side of it does.
         props = [self._things.geometries[n].convex_hull for n in touched if self._whole[n].prop]
+        doors = [self._things.geometries[n] for n in touched if not self._whole[n].prop]
         shown = shapely.union_all([known, *props]).buffer(WALL_FACE, 1) & box
         runs, inner = self._runs(near), known.buffer(-OVERSHOOT, 1)
         walls = [
@@ -63,7 +64,7 @@ class Cutter:
         return Leaf(
             patches_of(shown.normalize()),
             tuple(sorted((*walls, *things), key=lambda wall: wall.points)),
-            tuple(self._floors_in(known, inner, box, runs.values())),
+            tuple(self._floors_in(known, inner, box, (*runs.values(), *doors))),
             tuple(sorted(lamps, key=lambda lamp: lamp.at)),
             tuple(line for line in board.rubble if near.intersects(shapely.LineString(line))),
             tuple(note for note in board.notes if shapely.intersects_xy(near, *note.at)),
@@ -79,7 +80,9 @@ class Cutter:
         for part, n in zip(parts[kept], found[owners[kept]].tolist(), strict=True):
             by_make[self._makes[n]].append(part)
         return {
-            make: shapely.line_merge(shapely.multilinestrings(lines)).simplify(0.002).normalize()
+            make: shapely.line_merge(shapely.multilinestrings(lines))
+            .simplify(0.002, preserve_topology=False)
+            .normalize()
             for make, lines in by_make.items()
         }
 

@@ -27,6 +27,14 @@ def rewrite(path, name, change):
             archive.writestr(member, change(data) if member == name else data)
 
 
+def test_a_game_of_format_5_opens_whole():
+    """In a melee H declares an impact on O, and then his player rolls in the open."""
+    history = open_file(Path(__file__).with_name("format_5.lanik")).history
+    him, (report,) = history.game.fighters[1], history.last.reports
+    assert (him.status.declared, him.sheet.damage) == (3, "impact")
+    assert (report.text, report.public) == ("Ann: 3d1 gives 3", True)
+
+
 def test_a_game_of_format_3_opens_whole():
     """O has closed in from behind a low wall. P was sent off for one segment, and Q is routed."""
     history = open_file(Path(__file__).with_name("format_3.lanik")).history

@@ -111,15 +111,20 @@ def _forces_a_gap(battle: Battle, id: int, after: Survey) -> bool:
     return guarded and id not in battle.division.wedged
 
 
+def _met(battle: Battle, id: int, survey: Survey) -> list[int]:
+    """Those in reach whom he knows of. Turning to a hidden one would give that one away."""
+    return [other for other in survey.contacts.get(id, ()) if not battle.fighters[other].hidden]
+
+
 def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
-    body, foes = battle.bodies[id], after.contacts.get(id, {})
+    body, foes = battle.bodies[id], _met(battle, id, after)
     if body.forms_line and not left_behind(battle, id, path, after):
         return body.facing
     if leeway(battle, id, path) == "retreat":
         return body.facing
     if foes:
         known = battle.foe(id)
-        foe = min(foes, key=lambda other: (other != known, foes[other].gap))
+        foe = min(foes, key=lambda other: (other != known, after.contacts[id][other].gap))
         return round(bearing(path[-1], after.bodies[foe].at), 2)
     return round(bearing(path[-2], path[-1]), 2) if length(path) > SLACK else body.facing
 
@@ -154,7 +159,7 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
             _follow(play, battle, id)
         else:
             note(play, id, moved=standing.moved + battle.effort(id, path), run_up=0.0, step=0.0)
-        if id in after.contacts and id not in battle.contacts:
+        if _met(battle, id, after) and not _met(battle, id, battle.survey):
             arrive(play, id)
             note(play, id, fleeing=False)
 

@@ -1,0 +1,150 @@
+"""What reaches a guest's socket. Changing a secret must change none of it."""
+
+import io
+
+import pytest
+import shapely
+from msgspec import msgpack
+from PIL import Image
+
+from arena import SPACE, Arena, area, hero, orc, wall
+from lanik_qt.engine import wishes as w
+from lanik_qt.model import commands as c
+from lanik_qt.net import messages as m
+
+# Two rooms of 10 m, with the party in the west one.
+SHELL = wall((0, 0), (20, 0), (20, 10), (0, 10), (0, 0))
+DOOR = [wall((10, 0), (10, 4)), wall((10, 4), (10, 6), kind="door"), wall((10, 6), (10, 10))]
+SOLID = [wall((10, 0), (10, 10))]
+SECRET_DOOR = [DOOR[0], DOOR[1] | {"secret": True}, DOOR[2]]
+
+
+def rooms(*others, between=DOOR, more=(), guard=(), **keys):
+    fighters = hero("H", 2, 5), orc("Guard", 8, 8, facing=180) | dict(guard), *others
+    return Arena(*fighters, walls=[SHELL, *between, *more], size=[20, 10], **keys)
+
+
+def received(table):
+    """All that a player and a spectator get during a little play, step by step."""
+    wires, steps = (table.seat("Ann", "H"), table.seat("Screen", spectator=True)), []
+    for step in (
+        lambda: None,
+        lambda: table.ask(wires[0], w.Walk(1, ((2, 5), (4, 4)))),
+        lambda: table.ask(wires[0], w.Swing(1, (10, 5), True)),
+        lambda: table.act(c.Roll("d20")),
+        lambda: table.act(SPACE),
+    ):
+        step()
+        for wire in wires:
+            told = wire.told
+            steps.append(msgpack.encode((told.status, told.glimpse, told.lines)))
+            steps.append([raw for raw in wire.bytes if msgpack.decode(raw)["type"] == "ground"])
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("plain", "secret"),
+    [
+        ({}, {"others": [orc("Spy", 8, 1, hidden=True)]}),
+        ({}, {"others": [orc("Lurker", 15, 5, torch=3)]}),
+        ({}, {"others": [orc("Latecomer", 5, 8, enters=9)]}),
+        ({}, {"more": [wall((12, 2), (18, 3)), wall((10, 8), (14, 8))]}),
+        ({}, {"floors": [area(10, 0, 20, 10, "water")]}),
+        ({}, {"notes": [{"at": [5, 5], "text": "A pit"}]}),
+        ({"light": "dark"}, {"light": "dark", "lights": [{"at": [13, 5], "radius": 9}]}),
+        ({}, {"seed": 99}),
+        ({}, {"top": {"title": "The traitor is the duke"}}),
+        ({}, {"between": [DOOR[0], DOOR[1] | {"locked": True}, DOOR[2]]}),
+        ({"between": SOLID}, {"between": SECRET_DOOR}),
+        ({}, {"guard": {"skills": {"duel": 15}, "strength": 18, "health": 30}}),
+        ({}, {"guard": {"modifiers": [{"name": "Doom", "attack": 4, "segments": 1}]}}),
+    ],
+    ids=[
+        "hidden",
+        "unseen",
+        "late",
+        "walls",
+        "floor",
+        "note",
+        "lamp",
+        "seed",
+        "title",
+        "lock",
+        "secret door",
+        "skill",
+        "modifier",
+    ],
+)
+def test_a_secret_changes_nothing_that_is_sent(hosted, plain, secret):
+    one, other = (
+        received(hosted(rooms(*keys.pop("others", ()), **keys)))
+        for keys in (dict(plain), dict(secret))
+    )
+    assert one == other
+
+
+def test_what_is_in_plain_sight_does_change_it(hosted):
+    assert received(hosted(rooms())) != received(hosted(rooms(more=[wall((5, 1), (6, 1))])))
+
+
+def test_he_does_not_turn_to_a_hidden_enemy_whom_he_walks_up_to(hosted):
+    one, other = rooms(), rooms(orc("Spy", 4, 2.5, hidden=True))
+    assert received(hosted(one))[:12] == received(hosted(other))[:12]
+
+
+def test_an_opened_door_sends_what_lies_beyond_and_undo_takes_it_back(hosted):
+    table = hosted(rooms(orc("Lurker", 15, 5)))
+    ann = table.seat("Ann", "H")
+
+    def knows():
+        return "Lurker" in ann.names, shapely.intersects_xy(ann.told.atlas.known.shape, 15, 5)
+
+    assert (knows(), b"Lurker" in b"".join(ann.bytes)) == ((False, False), False)
+    table.act(c.SwingDoor(table.session.game.board.doors[0].id))
+    assert knows() == (True, True)
+    table.session.undo()
+    table.host.publish()
+    table.settle()
+    assert knows() == (False, False)
+
+
+def test_each_sees_by_his_own_fighters_eyes(hosted):
+    table = hosted(rooms(hero("Scout", 15, 5), orc("Lurker", 18, 5)))
+    ann, bob = table.seat("Ann", "H"), table.seat("Bob", "Scout")
+    assert (ann.names, bob.names) == (["H", "Guard", "Scout"], ["H", "Scout", "Lurker"])
+    ann.bytes.clear()
+    table.act(c.Move({4: ((18, 5), (18, 7))}))
+    assert (bob.game.fighters[4].at, ann.bytes) == ((18, 7), [])
+
+
+def test_an_enemys_numbers_are_sent_only_if_the_gm_opens_them(hosted):
+    table = hosted(rooms(guard={"skills": {"duel": 15}}))
+    ann = table.seat("Ann", "H")
+    assert ann.game.fighters[2].sheet.skills.duel != 15
+    table.host.register.exact = True
+    table.host.save()
+    table.settle()
+    assert ann.game.fighters[2].sheet.skills.duel == 15
+
+
+def test_a_shot_from_the_dark_names_no_one(hosted):
+    archer = orc("Sniper", 9, 1, weapon="shortbow", strength=20, dark_sight=True)
+    table = hosted(rooms(archer, light="dark"))
+    ann = table.seat("Ann", "H")
+    table.session.submit(table.session.attack("Sniper", "H", "shoot", forced=True))
+    (strike,) = (report.strike for report in table.session.history.last.reports if report.strike)
+    table.act(c.Revise(strike, 3))
+    assert (ann.log, b"Sniper" in b"".join(ann.bytes)) == (["Someone unseen hits H for 3"], False)
+
+
+def test_the_picture_is_black_wherever_they_have_not_been(hosted, tmp_path):
+    picture = Image.new("RGB", (1280, 640), "lime")
+    picture.paste("red", (653, 0, 1280, 640))  # from 0.2 m behind the wall
+    picture.save(tmp_path / "map.png")
+    table = hosted(rooms(picture=str(tmp_path / "map.png")))
+    sent = Image.new("RGB", picture.size)
+    for tile in table.seat("Ann", "H").of(m.Tile):
+        sent.paste(Image.open(io.BytesIO(tile.jpeg)), tile.at)
+    assert sent.getpixel((320, 320)) == pytest.approx((0, 255, 0), abs=3)
+    assert sent.crop((672, 0, 1280, 640)).getbbox() is None
+    assert sent.getchannel("R").getextrema()[1] < 100

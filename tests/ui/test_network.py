@@ -1,0 +1,203 @@
+"""Hosting and joining by mouse and keys, with both windows in this process."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import tomli_w
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from arena import hero, orc, wall
+from gm import CTRL, GM, RIGHT
+from lanik_qt.net.register import Register, keep
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.joining.dialog import JoinDialog
+from seats import until
+
+CHARACTER = Path(__file__).parents[1] / "files" / "format_1.character"
+
+
+def wait(holds):
+    return until(holds, QApplication.processEvents)
+
+
+def front(gm):
+    gm.window.activateWindow()
+    wait(lambda: QApplication.activeWindow() is gm.window)
+    return gm
+
+
+class Seated(GM):
+    def __getattr__(self, name):
+        return getattr(self.window.page, name)
+
+    @property
+    def names(self):
+        return [fighter.name for fighter in self.game.fighters.values()]
+
+
+@pytest.fixture
+def table(start, tmp_path, qtbot):
+    picture = Image.new("RGB", (640, 320), "lime")
+    picture.paste("red", (330, 0, 640, 320))
+    picture.save(tmp_path / "map.png")
+    walls = [wall((10, 0), (10, 4)), wall((10, 4), (10, 6), kind="door"), wall((10, 6), (10, 10))]
+    fighters = [hero("H", 7, 5), orc("Guard", 2, 8), orc("Lurker", 17, 5)]
+    board = {"size": [20, 10], "walls": walls, "picture": "map.png"}
+    (tmp_path / "t.toml").write_text(tomli_w.dumps({"map": board, "fighters": fighters}))
+    keep("table", Register(bind="127.0.0.1", port=0))
+    gm, seats = start(), []
+    gm.open(tmp_path / "t.toml")
+    assert "hosting" not in vars(gm.window)  # nothing listens yet
+    gm.key("F12")
+    panel = gm.window.hosting.panel
+
+    def knock(name, code=None, spectator=False):
+        home = start()
+        home.key("J", keys=CTRL)
+        dialog = home.window.findChild(JoinDialog)
+        dialog.address.selectAll()
+        QTest.keyClicks(dialog.address, str(gm.window.hosting.addresses[0]))
+        QTest.keyClicks(dialog.code, code or panel.code.text().lower())
+        dialog.name.selectAll()
+        QTest.keyClicks(dialog.name, name)
+        dialog.spectator.setChecked(spectator)
+        home.press(dialog.go)
+        return dialog
+
+    def join(name="Ann", fighter="H", **keys):
+        dialog = knock(name, **keys)
+        gm.press(
+            wait(lambda: panel.requests and panel.requests[0][0].isVisible() and panel.requests)[0][
+                0
+            ]
+        )
+        seats.append(seat := wait(lambda: dialog.seat))
+        wait(lambda: seat.page and seat.visit.news.atlas.charted)
+        if fighter:
+            (menu := panel.seats[name].menu()).aboutToShow.emit()
+            gm.pick(fighter, menu)
+            wait(lambda: seat.page.desk.own)
+        return front(Seated(seat))
+
+    yield SimpleNamespace(gm=gm, panel=panel, knock=knock, join=join)
+    for seat in seats:
+        seat.close()
+
+
+def test_he_walks_to_a_door_opens_it_and_the_gm_undoes_it(table):
+    gm, ann = table.gm, table.join()
+    assert ann.names == ["H", "Guard"]
+    ann.drag("H", (9.2, 5))
+    wait(lambda: ann["H"].at == gm["H"].at != (7, 5))
+    ann.click((10, 5.3))
+    wait(lambda: "Lurker" in ann.names)
+    front(gm).key("Z", keys=CTRL)
+    wait(lambda: "Lurker" not in ann.names)
+    assert gm.game.open_doors == frozenset()
+
+
+def test_he_cannot_drag_an_enemy(table):
+    ann = table.join()
+    ann.drag("Guard", (4, 8))
+    ann.key("Q")
+    wait(lambda: table.gm.desk.session.history.acts)
+    assert (table.gm["Guard"].at, len(table.gm.desk.session.history.acts)) == ((2, 8), 1)
+
+
+def test_his_card_guesses_until_the_gm_opens_the_numbers(table):
+    gm, ann = table.gm, table.join()
+    gm.drag("Guard", (5.7, 5))
+    wait(lambda: ann["Guard"].at == gm["Guard"].at)
+    ann.point("Guard")
+    assert ann.card.accessibleName().endswith("?")
+    gm.set(table.panel.form.editors["exact"].widget, "open")
+    chance = gm.desk.session.judge.assess(ann.desk.aim.attack).chance
+    wait(lambda: ann.desk.exact)
+    assert ann.card.accessibleName().endswith(f" {chance:.0%}")
+
+
+def test_a_move_waits_for_the_gms_word(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).drag("H", (7, 2))
+    wait(lambda: table.panel.requests and "waits for the GM" in ann.tags("requests"))
+    assert gm["H"].at == (7, 5)
+    front(gm).key("Return", keys=CTRL)
+    wait(lambda: ann["H"].at[1] < 2.1 and not ann.tags("requests"))
+
+
+def test_chat_dice_and_pings_reach_the_gm_as_plain_text(table):
+    gm, ann = table.gm, table.join("<b>Ann</b>")
+    ann.type("<i>hello</i>", into=ann.side.chat.line)
+    ann.type("/r 3d1")
+    ann.click((5, 5), button=RIGHT)
+    ann.view.menu_wanted.emit(ann.pixel((5, 5)))
+    wait(lambda: "<b>Ann</b>" in ann.tags("pings") and ann.side.entries)
+    assert table.panel.chat.page.toPlainText() == "<b>Ann</b>: <i>hello</i>"
+    assert gm.desk.session.history.last.reports[0].text == "<b>Ann</b>: 3d1 gives 3"
+    named = [label for label in table.panel.findChildren(QLabel) if "Ann" in label.text()]
+    assert {label.textFormat() for label in named} == {Qt.TextFormat.PlainText}
+
+
+def test_he_brings_his_own_character(table, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask", lambda *words, **keys: "Accept")
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *words: CHARACTER)
+    gm, ann = table.gm, table.join(fighter=None)
+    (menu := ann.side.bring.menu()).aboutToShow.emit()
+    ann.pick("From a file", menu)
+    wait(lambda: table.panel.requests)[0][0].click()
+    (id,) = wait(lambda: ann.desk.own)
+    assert gm.game.fighters[id].tie
+    assert ann.game.fighters[id].sheet == gm.game.fighters[id].sheet
+
+
+def test_a_wrong_code_is_named(table):
+    dialog = table.knock("Ann", code="AAAAAA")
+    wait(lambda: dialog.status.text() == "That is the wrong code.")
+    assert not table.panel.requests
+
+
+def test_a_spectator_shows_the_known_picture_and_follows_the_blackout(table):
+    screen = table.join("TV", fighter=None, spectator=True).window.page
+
+    def colours():
+        shot = screen.display.grab().toImage().scaled(40, 20)
+        dots = [shot.pixelColor(x, y) for x in range(40) for y in range(20)]
+        return tuple(
+            sum(dot.getRgb()[n] > 150 and dot.getRgb()[1 - n] < 60 for dot in dots) > 50
+            for n in (0, 1)
+        )
+
+    wait(lambda: colours() == (False, True))
+    front(table.gm).key("F9")
+    wait(lambda: colours() == (False, False))
+
+
+def test_another_game_is_held_back_until_the_gm_shows_it(table):
+    gm, ann = table.gm, table.join()
+    gm.open("1_duel.toml")
+    wait(ann.window.banner.isVisible)
+    assert ann.names == ["H", "Guard"]
+    gm.press(table.panel.pause)
+    wait(lambda: ann.names == [fighter.name for fighter in gm.game.fighters.values()])
+
+
+def test_he_keeps_his_seat_when_hosting_stops_and_starts_again(table):
+    gm, ann = table.gm, table.join()
+    gm.press(table.panel.stop)
+    wait(lambda: "does not answer" in ann.window.banner.text())
+    front(gm).key("F12")
+    wait(lambda: not ann.window.banner.isVisible())
+    assert ann.desk.own == [1]
+
+
+def test_the_gm_takes_back_a_seat(table):
+    ann, code = table.join(), table.panel.code.text()
+    (menu := table.panel.seats["Ann"].menu()).aboutToShow.emit()
+    table.gm.pick("Take back", menu)
+    wait(lambda: "taken back your seat" in ann.window.banner.text())
+    assert table.panel.code.text() != code
