@@ -10,9 +10,10 @@ from target import FILE_TYPES, HERE, VERSION, Target, run
 
 # What every Windows 10 has.
 _OF_THE_SYSTEM = re.compile(
-    r"(api-ms-win-.+|advapi32|authz|bcrypt|comdlg32|crypt32|d3d9|d3d11|d3d12|dwmapi|dwrite|dxgi|gdi32"
-    r"|imm32|iphlpapi|kernel32|mpr|msvcrt|netapi32|ntdll|ole32|oleaut32|propsys|rpcrt4|setupapi|shell32"
-    r"|shlwapi|user32|userenv|uxtheme|version|winmm|ws2_32|wtsapi32|uiautomationcore)\.dll",
+    r"(api-ms-win-.+|advapi32|authz|bcrypt|bcryptprimitives|comdlg32|crypt32|d3d9|d3d11|d3d12"
+    r"|dwmapi|dwrite|dxgi|gdi32|imm32|iphlpapi|kernel32|mpr|msvcrt|netapi32|ntdll|ole32|oleaut32"
+    r"|propsys|rpcrt4|setupapi|shell32|shlwapi|user32|userenv|uxtheme|version|winmm|ws2_32"
+    r"|wtsapi32|uiautomationcore)\.dll",
     re.IGNORECASE,
 )
 

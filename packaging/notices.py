@@ -29,6 +29,8 @@ def write_notices(target: Target, packages: list[Path]) -> None:
                 parents=True, exist_ok=True
             )
             shutil.copy(text, place)
+        if (source / "sboms").exists():  # these name what is compiled into a wheel, and its terms
+            shutil.copytree(source / "sboms", folder / name / "sboms", dirs_exist_ok=True)
     qt = next(
         wheel.stem.rpartition("-")[2] for wheel in wheels if wheel.name.startswith("shiboken6")
     )
