@@ -13,6 +13,7 @@ ALL = (
     "ways",
     "sight",
     "table",
+    "network",
     "features",
     "roster",
     "importing",

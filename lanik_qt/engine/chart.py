@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from lanik_qt.engine.fog import HAIRLINE
 from lanik_qt.engine.leaves import OVERSHOOT, Cutter, Leaf
 from lanik_qt.geometry.vision import Area
 from lanik_qt.model.board import FARTHEST, Board
@@ -37,6 +38,7 @@ class Grid:
             (i, j): shapely.box(x[0], y[0], x[1], y[1])
             for (i, x), (j, y) in product(enumerate(pairwise(xs)), enumerate(pairwise(ys)))
         }
+        self.map = shapely.box(0, 0, *size)
         self.wide = {cell: box.buffer(1, join_style="mitre") for cell, box in self.boxes.items()}
         self._cells, self._tree = list(self.wide), shapely.STRtree(list(self.wide.values()))
 
@@ -103,7 +105,10 @@ class Chart:
         within = shapely.get_parts(
             [shape & wide for shape, cells in parts if cell in cells] or [wide.exterior]
         )
-        return shapely.union_all(within[shapely.area(within) > 0]).simplify(0.005).normalize()
+        # Only what will be remembered, or it would come and go with each step.
+        known = shapely.union_all(within[shapely.area(within) > 0]) & self.grid.map
+        solid = known.buffer(-HAIRLINE).buffer(HAIRLINE, join_style="mitre", mitre_limit=1.5)
+        return solid.simplify(0.005).normalize()
 
 
 def _alike(a: BaseGeometry, b: BaseGeometry) -> bool:

@@ -23,6 +23,7 @@ from lanik_qt.rules.play import Play
 NOWHERE = Area(shapely.Polygon())
 # The fog stands back this far, in metres, so that the face of a wall shows.
 WALL_FACE = 0.14
+HAIRLINE = 0.005  # half the width of a chink that is not remembered
 # A walker looks round this often, in metres, but no more than so many times in one act.
 _PACE, _MOST_LOOKS = 1.0, 60
 
@@ -114,8 +115,8 @@ class Memory:
             return after
         new -= known
         # The margin closes the hairlines between one patch and the next.
-        slight = new.buffer(-0.005).buffer(0.03, join_style="mitre", mitre_limit=1.5).simplify(0.01)
-        there = replace(there, patches=before.patches + patches_of(slight))
+        solid = new.buffer(-HAIRLINE).buffer(0.03, join_style="mitre", mitre_limit=1.5)
+        there = replace(there, patches=before.patches + patches_of(solid.simplify(0.01)))
         return there if after.site == before.site else there.turned_to(after.site)
 
 
