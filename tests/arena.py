@@ -6,9 +6,11 @@ from pathlib import Path
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.session import Session
 from lanik_qt.files import tables
-from lanik_qt.files.scenario import Scenario, build
+from lanik_qt.files.scenario import Scenario, build, caption
+from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Attack, Feat, Perform, ResolveSegment
 from lanik_qt.rules.dice import RollNeeded
+from lanik_qt.rules.registry import ruleset_named
 
 SWORD = {"length": 1.0}
 SPACE = ResolveSegment()
@@ -20,6 +22,10 @@ def hero(name, x, y, **keys):
 
 def orc(name, x, y, **keys):
     return hero(name, x, y, side="orcs", **keys)
+
+
+def encounters(game):
+    return [path for path in sorted(MAPS.glob("*.toml")) if caption(path).ruleset == game]
 
 
 def wall(*points, **keys):
@@ -130,8 +136,36 @@ class Arena(Session):
             drag.to(goal, lifted=lifted)
         return drag
 
+    def go(self, name, x, y, *dice):
+        """To a place in the game’s own unit."""
+        unit = self.ruleset.terms.unit_metres
+        self.move(name, (x * unit, y * unit), dice=dice)
+
+    def in_order(self, *rolls, dice=()):
+        """Rolls initiative for all, as they are listed."""
+        self.do(self.name(1), "initiative", *dice, *rolls)
+        return self
+
     def move(self, name, *goals, dice=()):
         self.roll(self.drag(name, *goals).command(), *dice)
+
+
+def field(game, *fighters, options=(), **keys):
+    """For a game of rounds. Each fighter is (name, x, y, keys), in that game’s unit.
+
+    Those whose names start with a capital are the heroes.
+    """
+    unit = ruleset_named(game).terms.unit_metres
+    tables = (
+        {
+            "name": name,
+            "side": "heroes" if name[0].isupper() else "foes",
+            "at": [x * unit, y * unit],
+        }
+        | more
+        for name, x, y, more in fighters
+    )
+    return Arena(*tables, top={"ruleset": game, "options": list(options)}, **keys)
 
 
 def totals(assessment):

@@ -28,12 +28,12 @@ def new_parser() -> argparse.ArgumentParser:
     explain.add_argument("attacker", metavar="ATTACKER")
     explain.add_argument("target", metavar="TARGET")
     explain.add_argument(
-        "--action", type=str.lower, help="attack, shoot, rise, group, charge or psychic"
+        "--action", type=str.lower, help="attack, shoot, or another of that game’s"
     )
     explain.add_argument(
         "--damage",
         type=str.lower,
-        help="wound, impact, grapple, disarm, switch, mount or assassinate",
+        help="wound, grapple, or another kind of that game’s",
     )
     odds = command("odds", "Give the odds of a duel to the end.")
     odds.add_argument("a", metavar="A")
@@ -65,6 +65,7 @@ def new_parser() -> argparse.ArgumentParser:
         "--square", metavar="METRES", type=float, help="if the map states no scale"
     )
     convert.add_argument("--picture", type=Path, help="in place of the map's own")
+    convert.add_argument("--ruleset", default="lanik", help="the game to play on a bare map")
     rows = command("catalogue", "List, import or export a catalogue.", file=False)
     rows.add_argument(
         "name",

@@ -10,6 +10,8 @@ from lanik_qt.engine.workers import played
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.reading import naming
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game
+from lanik_qt.rules.registry import ruleset_named
 
 _MOST_STATES = 250_000
 
@@ -19,6 +21,10 @@ def _check(arguments: Namespace) -> None:
         raise BadInput(f"--runs must be from 1 to {MOST_RUNS:,}")
     if arguments.workers is not None and not 1 <= arguments.workers <= 60:
         raise BadInput("--workers must be from 1 to 60")
+
+
+def _segments(game: Game) -> str:
+    return ruleset_named(game.ruleset).terms.segments
 
 
 def odds(arguments: Namespace) -> Answer:
@@ -40,7 +46,7 @@ def odds(arguments: Namespace) -> Answer:
     how = f"Estimated from {found.runs:,} runs, to ± {margin:.1%}, as {found.why}."
     lines = [
         *(f"{name:<{width}}{share:>7.{1 if found.runs else 2}%}" for name, share in rows),
-        f"It lasts {found.segments:.1f} segments on average.",
+        f"It lasts {found.segments:.1f} {_segments(game)} on average.",
         how if found.runs else "These odds are exact.",
     ]
     more = {"runs": found.runs, "margin": round(margin, 6), "reason": found.why or None}
@@ -79,6 +85,6 @@ def simulate(arguments: Namespace) -> Answer:
     lines = [
         f"{game.title}: {found.runs:,} runs with seed {forecast.seed}",
         *(f"{name:<{width}}{each!s:>10}" for name, each in (*rows.items(), *heroes)),
-        f"It lasts {found.mean_length:.1f} segments on average. Margins are for 95%.",
+        f"It lasts {found.mean_length:.1f} {_segments(game)} on average. Margins are for 95%.",
     ]
     return data, "\n".join(lines)

@@ -13,11 +13,11 @@ from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
-from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Part, signed
 from lanik_qt.model.state import Game, Value
 from lanik_qt.rules.protocol import Assessment
 from lanik_qt.rules.registry import ruleset_named
+from lanik_qt.rules.terms import Terms
 
 Answer = tuple[dict[str, Any], str]
 
@@ -43,9 +43,13 @@ def _summary(opened: Opened) -> Answer:
         "maps": len(game.sites),
         "notes": opened.notes,
     }
+    terms = ruleset_named(game.ruleset).terms
+    wide, high = (
+        round(side / terms.unit_metres, 3 * (terms.unit_metres == 1)) for side in board.size
+    )
     lines = [
-        f"{game.title} ({game.ruleset}), segment {game.segment}",
-        f"{board.size[0]:g} × {board.size[1]:g} m. "
+        f"{game.title} ({game.ruleset}), {terms.moment(game.segment)}",
+        f"{wide:g} × {high:g} {terms.unit[1]}. "
         + ", ".join(f"{name}: {count}" for name, count in counts.items()).capitalize(),
     ]
     for side in game.sides:
@@ -80,7 +84,7 @@ def explain(arguments: Namespace) -> Answer:
         "damage": found.damage,
         "notes": found.notes,
     }
-    return data, _in_words(found)
+    return data, _in_words(found, session.ruleset.terms)
 
 
 def _part(part: Part) -> dict[str, object]:
@@ -114,7 +118,7 @@ def convert(arguments: Namespace) -> Answer:
         raise BadInput("--square must be from 0.1 to 100")
     if output.resolve() == source.resolve():
         raise BadInput(f"{output}: that would replace the map itself")
-    opened = open_file(source, arguments.square, arguments.picture)
+    opened = open_file(source, arguments.square, arguments.picture, arguments.ruleset)
     suffix = output.suffix.lower()
     if suffix == ".toml":
         from lanik_qt.files.export import export_scenario
@@ -149,7 +153,9 @@ def catalogue(arguments: Namespace) -> Answer:
         done.append(f"Wrote {len(armoury.rows(name))} {name} to {arguments.output}.")
     rows = [armoury.cells(name, row) for row in armoury.rows(name).values()]
     listed = [f"{row['name']}{' (yours)' * armoury.is_own(name, str(row['name']))}" for row in rows]
-    return {"origin": "house", "rows": rows}, "\n".join(done or listed)
+    return {"origin": "house", "about": armoury.ruleset.terms.stock, "rows": rows}, "\n".join(
+        done or listed
+    )
 
 
 def _check(option: str, value: str | None, known: Collection[str]) -> None:
@@ -178,13 +184,13 @@ def _named(game: Game, name: str) -> int:
     return ids[0]
 
 
-def _fact(name: str, value: Value) -> str:
+def _fact(name: str, value: Value, terms: Terms) -> str:
     if isinstance(value, float):
-        return f"{value:.1%}" if name.endswith("cover") else metres(value)
+        return f"{value:.1%}" if name.endswith("cover") else terms.far(value)
     return shown(value)
 
 
-def _in_words(found: Assessment) -> str:
+def _in_words(found: Assessment, terms: Terms) -> str:
     lines = [f"{found.title} ({found.style})"]
     if found.reason:
         lines.append(f"Not allowed. {found.reason}")
@@ -192,7 +198,7 @@ def _in_words(found: Assessment) -> str:
         lines.append(f"Not now. {found.advice}")
     lines.append("")
     lines += [
-        f"{name.replace('_', ' ').capitalize():<16}{_fact(name, value)}"
+        f"{name.replace('_', ' ').capitalize():<16}{_fact(name, value, terms)}"
         for name, value in found.facts.items()
         if value is not None
     ]
@@ -203,7 +209,7 @@ def _in_words(found: Assessment) -> str:
     mean = sum(damage * chance for damage, chance in found.damage.items())
     lines += [
         "",
-        f"Needs {found.needed} ({found.test}): {found.chance:.0%} to break defense.",
+        f"Needs {found.needed} ({found.test}): {found.chance:.0%} {terms.success}.",
         f"Damage {found.damage_roll}: {harm:.1%} to do any, {mean:.2f} on average.",
         *found.notes,
     ]

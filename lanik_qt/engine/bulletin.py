@@ -12,6 +12,7 @@ from lanik_qt.engine.views import table_colour
 from lanik_qt.model.reports import Report, itemised
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
+from lanik_qt.rules.registry import ruleset_named
 
 
 class Turn(NamedTuple):
@@ -41,9 +42,8 @@ def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
     scores = [itemised(score) for last in rolls[-1:] for score in last.scores]
     rolls = [*rolls[-1:], *sorted(rolls[-2::-1], key=lambda report: report.kind != "hit")]
     lines = tuple(f"Rolled {report.roll}: {report.text}" for report in rolls)
-    return Bulletin(
-        f"Segment {public.segment}", tuple(turns), lines, "   ".join(f"{s}." for s in scores)
-    )
+    heading = ruleset_named(public.ruleset).terms.moment(public.segment).capitalize()
+    return Bulletin(heading, tuple(turns), lines, "   ".join(f"{s}." for s in scores))
 
 
 def latest_rolls(history: History, public: Game) -> list[Report]:

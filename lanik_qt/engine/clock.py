@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from lanik_qt.engine.editing import free_place
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Report
@@ -9,13 +10,14 @@ from lanik_qt.rules.play import Play
 
 
 def end_segment(play: Play, surveyor: Surveyor) -> None:
+    start = play.scene.segment
     if any(fighter.automatic for fighter in play.fighters.values()):
         from lanik_qt.engine.autoplay.turn import play_segment
 
         play_segment(play, surveyor)
     else:
         surveyor.ruleset.resolve_segment(play)
-    _wear_off(play, 1)
+    _wear_off(play, play.scene.segment - start)
     bring_on(play, surveyor)
 
 
@@ -50,7 +52,8 @@ def bring_on(play: Play, surveyor: Surveyor) -> None:
     placed: dict[int, Body] = {}
     for fighter in due:
         body = surveyor.body(play.scene, replace(fighter, enters=0))
-        spot = survey.ground(body, moved=placed).free_spot(fighter.at, fighter.at) or fighter.at
+        spot = free_place(survey.ground(body, moved=placed), play.scene.board, fighter.at, None)
+        spot = spot or fighter.at
         placed[fighter.id] = replace(body, at=spot)
         play.change(fighter.id, enters=0)
         play.place(fighter.id, spot)
@@ -60,9 +63,10 @@ def bring_on(play: Play, surveyor: Surveyor) -> None:
 def wait(play: Play, surveyor: Surveyor, segments: int) -> int:
     """Returns how many have passed. It stops for an attack that is due, or a newcomer."""
     awaited = sum(bool(fighter.enters) for fighter in play.fighters.values())
-    for passed in range(segments):
+    start = play.scene.segment
+    while play.scene.segment < start + segments:
         arrived = sum(bool(fighter.enters) for fighter in play.fighters.values()) < awaited
         if arrived or any(intent.action for intent in surveyor.read(play.game)[1].agenda()):
-            return passed
+            break
         end_segment(play, surveyor)
-    return segments
+    return play.scene.segment - start

@@ -11,18 +11,22 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import Assessment, Ruleset
 
 
 def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:
     """Returns the act's label, as it reads after "Undo"."""
-    ruleset = surveyor.ruleset
+    ruleset, terms = surveyor.ruleset, surveyor.ruleset.terms
     match command:
         case c.Attack() | c.Batter():
-            _attack(play, game, command, surveyor)
+            found = surveyor.read(game)[1].assess(command)
+            declares = found.declares and found.allowed and not command.forced
+            if declares and isinstance(command, c.Attack):
+                return carry_out(play, game, c.Declare(command), surveyor)
+            _attack(play, command, found, ruleset)
             handing.raise_alarm(play, play.reports)
             return f"{game.fighters[command.actor].name}’s attack"
         case c.Declare(attack):
@@ -46,9 +50,10 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
                 clock.skip(play, surveyor, play.elapsed)
             return ruleset.feats[command.name].label.lower()
         case c.Wait(segments):
-            if not (passed := clock.wait(play, surveyor, segments)):
+            if not (passed := clock.wait(play, surveyor, segments)) and not play.reports:
                 raise BadInput("Time cannot be let pass while an attack is due.")
-            play.tell(Report("order", f"{passed} segment{'s pass' if passed > 1 else ' passes'}"))
+            if passed:
+                play.tell(Report("order", f"{terms.lasting(passed)} pass{'es' * (passed == 1)}"))
             return "waiting"
         case c.ResolveSegment(everyone):
             if kept := tuple(
@@ -57,8 +62,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
                 handing.hand_over(play, c.HandOver(kept, "segment"))
             clock.end_segment(play, surveyor)
             if not play.reports:
-                play.tell(Report("order", f"Segment {game.segment} ends"))
-            return f"segment {game.segment}"
+                play.tell(Report("order", f"{terms.moment(game.segment).capitalize()} ends"))
+            return terms.moment(game.segment)
         case c.HandOver():
             handing.hand_over(play, command)
             play.set(lull=0)
@@ -91,7 +96,7 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             clock.bring_on(play, surveyor)
             return "edit"
         case c.Modify():
-            editing.modify(play, command)
+            editing.modify(play, command, terms)
             return "modifier"
         case c.Remove(ids):
             editing.remove(play, ids)
@@ -103,7 +108,7 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             mapping.redraw(play, surveyor, command)
             return command.label
         case c.Found(site):
-            mapping.found(play, site)
+            mapping.found(play, replace(site, board=terms.fitted(site.board)))
             return "new map"
         case c.Visit():
             mapping.visit(play, surveyor, command)
@@ -166,17 +171,18 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             assert_never(command)
 
 
-def _attack(play: Play, game: Game, attack: c.Attack | c.Batter, surveyor: Surveyor) -> None:
-    assessment = surveyor.read(game)[1].assess(attack)
+def _attack(
+    play: Play, attack: c.Attack | c.Batter, assessment: Assessment, ruleset: Ruleset
+) -> None:
     if objection := assessment.reason or assessment.advice:
         if not attack.forced:
             raise BadInput(objection)
         play.tell(Report("gm", f"The GM allows it: {assessment.title}", objection))
     attack = replace(attack, forced=bool(objection))
     if isinstance(attack, c.Batter):
-        surveyor.ruleset.batter(play, attack)
+        ruleset.batter(play, attack)
     else:
-        surveyor.ruleset.attack(play, attack)
+        ruleset.attack(play, attack)
 
 
 def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
@@ -184,7 +190,8 @@ def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
     caught, shielded = (
         ", ".join(game.fighters[id].name for id in ids) for ids in (inside.caught, inside.shielded)
     )
-    text = f"{template.shape.capitalize()} of {metres(math.dist(template.start, template.end))}"
+    far = surveyor.ruleset.terms.far(math.dist(template.start, template.end))
+    text = f"{template.shape.capitalize()} of {far}"
     detail = f"{caught or 'No one'}." + f" Behind a wall: {shielded}." * bool(shielded)
     return Report("gm", f"{text}: {len(inside.caught)} inside", detail)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from lanik_qt.engine.editing import free_place
 from lanik_qt.engine.session import Session
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.commands import Move
@@ -39,6 +40,7 @@ class Drag:
     def to(self, goal: Point, *, lifted: bool = False) -> None:
         """Lifted fighters pass over walls and bodies, and land where there is room."""
         session, start = self._session, self.paths[self.leader][0]
+        goal = hexes.centre(goal) if (hexes := session.game.board.lattice) else goal
         dx, dy = goal[0] - start[0], goal[1] - start[1]
         alone = len(self.paths) == 1 and not lifted
         pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
@@ -58,7 +60,7 @@ class Drag:
             ground = session.survey.ground(body, waiting, moved)
             wish = (body.at[0] + dx, body.at[1] + dy)
             if lifted:
-                path = (body.at, ground.free_spot(wish, wish) or path[-1])
+                path = (body.at, free_place(ground, session.game.board, wish, None) or path[-1])
             elif pushed:
                 walked = ground.walk(path, wish)
                 path = walked if session.judge.pushes(id, walked) else path

@@ -24,13 +24,17 @@ class Duel:
         survey, judge = surveyor.read(game)
         engaged = b in survey.contacts.get(a, ()) or judge.opponent(a) == b
         alone = engaged and all(len(survey.contacts.get(id, ())) <= 1 for id in (a, b))
-        apart = survey.bodies[a].radius + survey.bodies[b].radius + 0.05
+        terms = surveyor.ruleset.terms
+        apart = max(terms.meeting, survey.bodies[a].radius + survey.bodies[b].radius + 0.05)
+        field = terms.fitted(Board((30 * terms.square + terms.meeting, 20 * terms.square)))
+        start = 10 * terms.square, 10 * terms.square
+        x, y = field.lattice.centre(start) if field.lattice else start
 
         def duellist(one: Fighter, side: str) -> Fighter:
             one = one if alone else surveyor.ruleset.off_the_field(one)
             lit = game.light != "day" and survey.lit(one.at)
             if not engaged:
-                at, facing = (10 + apart * (side == _B), 10.0), 180.0 * (side == _B)
+                at, facing = (x + apart * (side == _B), y), 180.0 * (side == _B)
                 one = replace(one, at=at, facing=facing, elevation=0.0, ground=0.0)
             one = replace(one, posture="standing") if one.posture == "crouching" else one
             # A berserk neither runs nor waits.
@@ -39,7 +43,7 @@ class Duel:
 
         game = replace(
             game,
-            board=game.board if engaged else Board((30, 20)),
+            board=game.board if engaged else field,
             open_doors=game.open_doors if engaged else frozenset(),
             fighters={a: duellist(game.fighters[a], _A), b: duellist(game.fighters[b], _B)},
             overrides=game.overrides_without(game.fighters.keys() - ({a, b} if engaged else set())),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from lanik_qt.engine.surveyor import Surveyor
+from lanik_qt.geometry.movement import Ground
+from lanik_qt.model.board import Board
 from lanik_qt.model.commands import Add, Edit, Modify
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
@@ -28,7 +31,9 @@ from lanik_qt.model.state import (
 )
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Field, Ruleset
+from lanik_qt.rules.terms import Terms
 
+_MOST_HEXES = 2000
 _COMMON = (
     Field("name", "Name", "text"),
     Field("side", "Side", "text"),
@@ -97,7 +102,7 @@ def _with(record: Any, path: list[str], value: object) -> Any:
     return replace(record, **{name: new})
 
 
-def modify(play: Play, command: Modify) -> None:
+def modify(play: Play, command: Modify, terms: Terms) -> None:
     new = replace(command.modifier, name=command.modifier.name.strip())
     if not new.name:
         raise BadInput("A modifier needs a name.")
@@ -106,16 +111,16 @@ def modify(play: Play, command: Modify) -> None:
         kept = tuple(old for old in fighter.modifiers if old.name.casefold() != new.name.casefold())
         play.change(id, modifiers=kept if command.lift else (*kept, new))
         if not command.lift:
-            play.tell(Report("gm", f"{fighter.name}: {new.name}", described(new), actor=id))
+            play.tell(Report("gm", f"{fighter.name}: {new.name}", described(new, terms), actor=id))
         elif kept != fighter.modifiers:
             play.tell(Report("gm", f"{fighter.name}: {new.name} is lifted", actor=id))
 
 
-def described(modifier: Modifier) -> str:
+def described(modifier: Modifier, terms: Terms) -> str:
     scores = {key: getattr(modifier, key) for key in Modifier.__struct_fields__[1:-1]}
     changes = [f"{key.replace('_', ' ')} {signed(n)}" for key, n in scores.items() if n]
     left = modifier.segments
-    return ", ".join([*changes, f"{left} segment{'s' * (left > 1)}" if left else "until lifted"])
+    return ", ".join([*changes, terms.lasting(left) if left else "until lifted"])
 
 
 def add(play: Play, surveyor: Surveyor, command: Add) -> None:
@@ -147,7 +152,7 @@ def set_down(
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
         fighter = replace(fighter, side=side, name=_unused(fighter.name, names))
         body = surveyor.body(game, fighter)
-        spot = survey.ground(body, moved=placed).free_spot(fighter.at, seen_from or fighter.at)
+        spot = free_place(survey.ground(body, moved=placed), game.board, fighter.at, seen_from)
         if spot is None:
             who = f"more than {len(placed)}" if placed else fighter.name
             raise BadInput(f"There is no room for {who} there.")
@@ -155,6 +160,12 @@ def set_down(
         play.fighters[fighter.id] = fighter.moved_to(spot, survey.height(spot))
         placed[fighter.id] = surveyor.body(game, play.fighters[fighter.id])
     return list(placed)
+
+
+def free_place(ground: Ground, board: Board, wish: Point, seen_from: Point | None) -> Point | None:
+    if not (hexes := board.lattice):
+        return ground.free_spot(wish, seen_from or wish)
+    return next(filter(ground.fits, islice(hexes.outward(wish), _MOST_HEXES)), None)
 
 
 def remove(play: Play, ids: Collection[int]) -> None:

@@ -55,6 +55,7 @@ class Lookout:
             grid_at=board.grid_at,
             square=board.square,
             picture=board.picture and "tiles",
+            hexes=board.hexes,
         )
         self._dressed = {id: self._dress(id) for id in self.view.game.fighters}
 

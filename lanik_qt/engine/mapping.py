@@ -20,7 +20,7 @@ MOST_SITES = 200
 
 
 def redraw(play: Play, surveyor: Surveyor, command: Redraw) -> None:
-    game, board = play.scene, command.board
+    game, board = play.scene, surveyor.ruleset.terms.fitted(command.board)
     if sum(len(wall.points) - 1 for wall in board.walls) > MOST_WALLS:
         raise BadInput(f"A map holds at most {MOST_WALLS:,} pieces of wall.")
     old = set(game.board.walls)

@@ -62,6 +62,6 @@ def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:
 def recorded(start: Game, seed: int, run: Run, pictures: Mapping[str, bytes]) -> History:
     """The same run again, act by act."""
     session = Session(History(_seeded(start, seed, run.number), pictures=pictures))
-    for _ in range(run.segments):
+    while goes_on(session.game, session.survey) and session.game.segment < start.segment + _LONGEST:
         session.submit(ResolveSegment())
     return session.history

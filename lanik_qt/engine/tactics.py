@@ -3,13 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
+import shapely
+
 from lanik_qt.engine.session import Session
 from lanik_qt.geometry import refuge
 from lanik_qt.geometry.routes import Shares, frontier
 from lanik_qt.geometry.survey import Terrain
 from lanik_qt.model.facts import Body, ShelterKind
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import metres, toward
+from lanik_qt.model.plane import toward
+from lanik_qt.rules.terms import Terms
 
 _PACES: tuple[Tone, ...] = ("good", "warn", "bad")
 _SHELTERS: dict[ShelterKind, tuple[Tone, float]] = {
@@ -26,16 +29,16 @@ def overlays(
     """The rules are asked now. What is left to do is geometry, which any thread may do."""
     survey, judge = session.survey, session.judge
     body, terrain, paces = survey.bodies[id], survey.terrain, judge.paces(id)
-    ways = session.wayfinding
+    ways, terms = session.wayfinding, session.ruleset.terms
     near = max(6 * body.width, sorted(paces.values())[len(paces) // 2] if paces else 0)
     jobs: list[Callable[[], Iterable[Mark]]] = []
     if body.fallen:
         return jobs
     if "reach" in wanted and paces:
         free = judge.opponent(id) is None
-        jobs.append(partial(_reach, ways, body, session.speed_shares(id), paces, free=free))
+        jobs.append(partial(_reach, ways, body, session.speed_shares(id), paces, terms, free=free))
     if "shelter" in wanted:
-        jobs.append(partial(_shelter, terrain, ways, body, session.speed_shares(id), near))
+        jobs.append(partial(_shelter, terrain, ways, body, session.speed_shares(id), near, terms))
     if "cover" in wanted:
         shooters = (other for other in survey.enemies(id) if judge.ranges(other))
         archer = archer if archer in survey.bodies and archer != id else next(shooters, None)
@@ -54,11 +57,20 @@ def _above(body: Body, words: str) -> Mark:
 
 
 def _reach(
-    terrain: Terrain, body: Body, shares: Shares, paces: Mapping[str, float], *, free: bool
+    terrain: Terrain,
+    body: Body,
+    shares: Shares,
+    paces: Mapping[str, float],
+    terms: Terms,
+    *,
+    free: bool,
 ) -> Iterator[Mark]:
     """For one who is in a fight, and so seldom moves, only the edges are drawn."""
     regions = terrain.routes.ways(body, shares).within(body.at, list(paces.values()))
     for (pace, far), rings, tone in zip(paces.items(), regions, _PACES, strict=False):
+        if hexes := terrain.barriers.index.board.lattice:
+            rim = shapely.Polygon(hexes.rim(body.at, far / hexes.across))
+            rings = refuge.rings_of(shapely.build_area(shapely.MultiLineString(rings)) & rim)
         if free and tone == _PACES[0]:
             yield Mark("region", (), tone, rings=rings)
         edges = frontier(rings, body, terrain.barriers)
@@ -66,12 +78,12 @@ def _reach(
         if edges and free:
             longest = max(edges, key=len)
             yield Mark(
-                "tag", (longest[len(longest) // 2],), tone, f"{pace} {metres(far)}", row=-0.5
+                "tag", (longest[len(longest) // 2],), tone, f"{pace} {terms.far(far)}", row=-0.5
             )
 
 
 def _shelter(
-    terrain: Terrain, ways: Terrain, body: Body, shares: Shares, within: float
+    terrain: Terrain, ways: Terrain, body: Body, shares: Shares, within: float, terms: Terms
 ) -> Iterator[Mark]:
     (reach,) = ways.routes.ways(body, shares).within(body.at, [within])
     spots = refuge.shelter_spots(body, within, reach, terrain.barriers, terrain.shelter)
@@ -82,7 +94,7 @@ def _shelter(
         nearest = next(at for at in spots if spots[at] == kind)
         yield Mark("tag", (nearest,), _SHELTERS[kind][0], kind)
     if not spots:
-        yield _above(body, f"no shelter within {metres(within)}")
+        yield _above(body, f"no shelter within {terms.far(within)}")
 
 
 def _cover(terrain: Terrain, body: Body, archer: Body, within: float) -> Iterator[Mark]:

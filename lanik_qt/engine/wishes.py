@@ -149,8 +149,8 @@ def _walk(walk: Walk, session: Session) -> Petition:
     body, game = survey.bodies[id], session.game
     if math.dist(walk.path[0], body.at) > 0.01:
         raise BadInput("He has been moved in the meantime.")
-    if length(walk.path) > _LONGEST:
-        raise BadInput(f"One move is at most {_LONGEST:,} m.")
+    if length(walk.path) > (most := _LONGEST * game.board.grain):
+        raise BadInput(f"One move is at most {session.ruleset.terms.far(most)}.")
     asked = (body.at, *walk.path[1:])
     path = _as_far_as_clear(asked, session, id, judge.pushes(id, asked))
     if path != asked:  # it may no longer be a step that his opponents give way to
@@ -185,7 +185,7 @@ def _attack(attack: c.Attack | c.Batter, session: Session) -> Petition:
     found = session.judge.assess(attack)
     if objection := found.reason or found.advice:
         return Petition(replace(attack, forced=True), found.title, objection)
-    if found.at_once and isinstance(attack, c.Attack):
+    if (found.at_once or found.declares) and isinstance(attack, c.Attack):
         return Petition(c.Declare(attack), found.title, weight="slight")
     return Petition(attack, f"{found.title} ({found.chance:.0%})")
 

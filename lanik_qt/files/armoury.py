@@ -129,6 +129,16 @@ class Armoury:
             self._lore[name] = self._merged(name, [])
         return self._lore[name]
 
+    def filled_in(self, table: Any, number: int) -> Any:
+        """A fighter of a scenario who names a `creature` has what he does not say from that."""
+        keys = {tables.plain(key): key for key in table} if isinstance(table, dict) else {}
+        if "creature" not in keys:
+            return table
+        rows = {row["name"]: row for row in self.rows(CREATURES).values()}
+        name = tables.choice(table[keys["creature"]], list(rows), f"“creature” of fighter {number}")
+        usual = {key: value for key, value in rows[name].items() if tables.plain(key) not in keys}
+        return usual | {key: value for key, value in table.items() if key != keys["creature"]}
+
     def creatures(self) -> list[Fighter]:
         return [self._creature(row, self.catalogues) for row in self.rows(CREATURES).values()]
 

@@ -12,6 +12,7 @@ from lanik_qt.files import codec, folders
 from lanik_qt.files.reading import naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
+from lanik_qt.rules.registry import ruleset_named
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
@@ -24,6 +25,7 @@ class Unfinished(NamedTuple):
     journal: Path
     title: str
     segment: int
+    moment: str  # in its game’s words
     changed: float
     file: Path | None  # where it was last saved
     interrupted: bool  # the app stopped while it was open
@@ -97,6 +99,7 @@ class Journal:
             "cursor": history.cursor,
             "title": game.title,
             "segment": game.segment,
+            "moment": ruleset_named(game.ruleset).terms.moment(game.segment),
             "file": str(self.file or ""),
             "playing": playing,
             "receipt": self.receipt,
@@ -142,7 +145,8 @@ def unfinished() -> list[Unfinished]:
         if "cursor" in meta:
             file = Path(meta["file"]) if meta["file"] else None
             changed, playing = float(meta["changed"]), bool(meta["playing"])
-            found.append(Unfinished(path, meta["title"], meta["segment"], changed, file, playing))
+            when = meta["segment"], meta.get("moment", f"segment {meta['segment']}")
+            found.append(Unfinished(path, meta["title"], *when, changed, file, playing))
     return sorted(found, key=lambda game: -game.changed)
 
 

@@ -15,6 +15,7 @@ from lanik_qt.model import board as b
 from lanik_qt.model.board import Board, Floor, Lamp, Note, Place, Wall
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fog, Game, Light, Wind
+from lanik_qt.rules.terms import Terms
 
 
 class WallEntry(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +40,7 @@ class MapEntry(Struct, frozen=True, omit_defaults=True):
     size: tuple[b.Extent, b.Extent] | None = None
     file: str | None = None
     picture: str | None = None
-    square: Annotated[float, Meta(ge=0.1, le=100)] | None = None
+    square: Annotated[float, Meta(ge=0.1, le=1000)] | None = None
     grid_at: Place | None = None
     ground: b.Ground | None = None
     wind: Wind = 0
@@ -51,9 +52,9 @@ class MapEntry(Struct, frozen=True, omit_defaults=True):
     notes: tuple[Note, ...] = ()
 
 
-def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapFile:
+def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:
     """What the entry draws goes on top of what its file brings."""
-    source = _source(entry, folder, fighters)
+    source = _source(entry, folder, fighters, terms)
     board, first = source.board, len(source.board.walls) + 1
     for n, wall in enumerate(entry.walls, 1):
         for key in ("open", "locked", "secret"):
@@ -77,7 +78,8 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapF
     return replace(source, board=board, open_doors=opened)
 
 
-def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapFile:
+def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:
+    scale = terms.square if terms.hexes else 1.0
     file, picture = (
         name and folder / name.replace("\\", "/") for name in (entry.file, entry.picture)
     )
@@ -85,12 +87,17 @@ def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place]) -> MapFile
         if entry.size:
             raise BadInput("“map” has a “file”, which brings its own size")
         with naming(file):
-            return read_map(file, entry.square, picture or None)
+            return read_map(file, entry.square or (scale if terms.hexes else None), picture or None)
     outlines = [*(wall.points for wall in entry.walls), *(floor.points for floor in entry.floors)]
     points = [*fighters, *(point for outline in outlines for point in outline)]
     width, height = (max((point[axis] for point in points), default=0) for axis in (0, 1))
-    size = entry.size or (max(30.0, math.ceil(width + 3)), max(20.0, math.ceil(height + 3)))
-    board = Board(size, square=entry.square or 1.0)
+    wide, high = (
+        max(n * scale, math.ceil(far + 3 * scale)) for n, far in ((30, width), (20, height))
+    )
+    board = Board(
+        entry.size or (min(wide, b.FARTHEST), min(high, b.FARTHEST)),
+        square=entry.square or terms.square,
+    )
     if not picture:
         return MapFile(board)
     with naming(picture):

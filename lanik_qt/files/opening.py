@@ -2,10 +2,18 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from lanik_qt.engine.history import History
 from lanik_qt.files import importers, saves
+from lanik_qt.files.importers import MapFile
+from lanik_qt.files.map_entry import MapEntry
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.scenario import Scenario, build, read_scenario
+from lanik_qt.geometry.parts import rescaled
+from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.registry import ruleset_named
 
 CHARACTER = ".character"
 SUFFIXES = (saves.SUFFIX, ".toml", *importers.SUFFIXES)
@@ -20,8 +28,10 @@ def is_character(path: Path) -> bool:
     return _suffix(path) == CHARACTER
 
 
-def open_file(path: Path, square: float | None = None, picture: Path | None = None) -> Opened:
-    """`square` and `picture` are for a bare map."""
+def open_file(
+    path: Path, square: float | None = None, picture: Path | None = None, ruleset: str = "lanik"
+) -> Opened:
+    """The last three are for a bare map."""
     with naming(path):
         path.stat()
         if (suffix := _suffix(path)) == CHARACTER:
@@ -31,9 +41,26 @@ def open_file(path: Path, square: float | None = None, picture: Path | None = No
         if suffix == ".toml":
             return read_scenario(path)
         if suffix in importers.SUFFIXES:
-            return build(Scenario(), path, importers.read_map(path, square, picture))
+            terms = ruleset_named(ruleset).terms
+            found = importers.read_map(path, terms.square if terms.hexes else square, picture)
+            return build(Scenario(ruleset=ruleset), path, found)
         raise BadInput(f"Lanik opens files that end in {', '.join((*SUFFIXES, CHARACTER))}")
 
 
-def blank_game() -> Opened:
-    return build(Scenario(title="New fight"), Path())
+def blank_game(ruleset: str = "lanik") -> Opened:
+    return build(Scenario(title="New fight", ruleset=ruleset), Path())
+
+
+def same_map(history: History, ruleset: str) -> Opened:
+    """A new game with no one on it. Between squares and hexes, one becomes the other."""
+    game, terms = history.game, ruleset_named(ruleset).terms
+    board = game.board
+    if board.hexes != terms.hexes:
+        board = rescaled(board, terms.square / board.square)
+        board = replace(board, square=terms.square, hexes=terms.hexes)
+    if max(board.size) > FARTHEST:
+        raise BadInput(f"With a hex for each square it would be over {FARTHEST // 1000} km long.")
+    pictures = {key: data for key, data in history.pictures.items() if key == board.picture}
+    entry = MapEntry(light=game.light, fog=game.fog)
+    source = MapFile(board, open_doors=game.open_doors, pictures=pictures)
+    return build(Scenario(game.title, ruleset=ruleset, map=entry), Path(), source)

@@ -79,19 +79,22 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     armoury = Armoury(ruleset)
     portraits = cache(lambda name: read_portrait(path.parent / name))
     read = [
-        read_fighter(table, id, ruleset, armoury.catalogues, portraits)
+        read_fighter(armoury.filled_in(table, id), id, ruleset, armoury.catalogues, portraits)
         for id, table in enumerate(scenario.fighters, 1)
     ]
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
     _check_piles(fighters)
-    source = imported or read_entry(entry, path.parent, (f.at for f in fighters.values()))
+    places = (fighter.at for fighter in fighters.values())
+    source = imported or read_entry(entry, path.parent, places, ruleset.terms)
+    if hexes := (board := ruleset.terms.fitted(source.board)).lattice:
+        fighters = {id: replace(one, at=hexes.centre(one.at)) for id, one in fighters.items()}
     game = Game(
         title=scenario.title
         or (source.title or "")[:200]
         or path.stem.replace("_", " ").capitalize(),
         ruleset=ruleset.name,
-        board=source.board,
+        board=board,
         fighters=fighters,
         seed=secrets.randbits(53) if scenario.seed is None else scenario.seed,
         next_id=len(fighters) + 1,

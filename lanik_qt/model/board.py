@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from lanik_qt.model.hexes import Hexes
 from lanik_qt.model.plane import length
 
 FARTHEST = 100_000
@@ -104,6 +105,16 @@ class Board(Struct, frozen=True, omit_defaults=True):
     square: Extent = 1.0  # the side of a grid square
     picture: str | None = None  # a key into the game's pictures; it covers the whole size
     name: str = ""
+    hexes: bool = False  # in place of squares, and as wide
+
+    @property
+    def lattice(self) -> Hexes | None:
+        return Hexes(self.square, self.grid_at) if self.hexes else None
+
+    @property
+    def grain(self) -> float:
+        """How much larger than life its ground and scenery are drawn."""
+        return self.square / 1.5 if self.hexes else 1.0
 
     @property
     def doors(self) -> list[Wall]:

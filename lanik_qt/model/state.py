@@ -17,6 +17,10 @@ Posture = Literal["standing", "crouching", "lying"]
 Light = Literal["day", "moonlight", "starlight", "dark"]
 Fog = Literal["sight", "by hand", "off"]
 Temperament = Literal["disciplined", "berserk", "cautious", "skirmisher"]
+Emblem = Literal[
+    "sword", "dagger", "axe", "club", "spear", "bow", "claw", "fist", "net",
+    "machine", "ram", "wing", "skull", "snake", "horse", "stone", "gun", "tank",
+]  # fmt: skip
 TEMPERAMENTS: tuple[Temperament, ...] = get_args(Temperament)
 SIZES: tuple[Size, ...] = get_args(Size)
 POSTURES: tuple[Posture, ...] = get_args(Posture)

@@ -9,9 +9,13 @@ from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.rules.protocol import Field, HouseNumber
 
 
-def read_house(ruleset: str) -> dict[str, HouseNumber]:
-    """Its own, and those that hold in every game."""
-    return read_numbers(RESOURCES / ruleset / "house.toml") | read_numbers(RESOURCES / "house.toml")
+def read_house(*folders: str) -> dict[str, HouseNumber]:
+    """Those of these folders, and those that hold in every game. Sections of one name join up."""
+    files = (RESOURCES / folder / "house.toml" for folder in (*folders, ""))
+    numbers = [number for file in files for number in read_numbers(file).values()]
+    sections = list(dict.fromkeys(number.field.section for number in numbers))
+    numbers.sort(key=lambda number: sections.index(number.field.section))
+    return {number.field.key: number for number in numbers}
 
 
 def read_numbers(path: Path, kind: Literal["number", "whole"] = "number") -> dict[str, HouseNumber]:

@@ -1,7 +1,7 @@
 """What the engine and the window know of a ruleset."""
 
 from collections.abc import Collection, Container, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Fighter, Game, House, Item, Sheet, Status, Value
 from lanik_qt.rules.counsel import Counsel
 from lanik_qt.rules.play import Play
+from lanik_qt.rules.terms import Terms
 
 
 class Field(Struct, frozen=True):
@@ -124,6 +125,12 @@ class Assessment(Struct, frozen=True):
     cover: Cover | None = None
     deliberate: bool = False  # never what a plain click means
     at_once: bool = False  # all in this fight strike together, so a player declares it
+    declares: bool = False  # so does the GM, unless he forces it
+    upward: bool = False  # the die must show `needed` or more
+
+    @property
+    def needs(self) -> str:
+        return f"{self.needed} or {'more' if self.upward else 'less'}"
 
     @property
     def allowed(self) -> bool:
@@ -135,7 +142,7 @@ class Assessment(Struct, frozen=True):
         return Outlook(
             self.title,
             f"{self.chance:.0%}",
-            (f"Needs {self.needed} or less", self.test, harm),
+            (f"Needs {self.needs}", self.test, harm),
             tuple(self.scores.values()),
             *(self.notes, self.reason, self.advice, self.marks),
             *(self.style, self.kind, self.choices, self.cover),
@@ -145,7 +152,7 @@ class Assessment(Struct, frozen=True):
     def guess(self) -> Outlook:
         """For an assessment that was made on the target's looks alone."""
         lines = (
-            f"Needs {self.needed}, less his skill and gear",
+            f"Needs {self.needed}, {'plus' if self.upward else 'less'} his skill and gear",
             self.test,
             f"{self.chance:.0%} against one who has neither",
         )
@@ -161,6 +168,11 @@ class Assessment(Struct, frozen=True):
         return [choice.kind for choice in self.choices if choice.chance is not None]
 
 
+class Beat(NamedTuple):
+    acts: bool
+    now: bool
+
+
 class Intent(Struct, frozen=True):
     """A line of the turn order. With an action, it is what resolving the segment will do."""
 
@@ -168,6 +180,8 @@ class Intent(Struct, frozen=True):
     text: str
     target: int | None = None
     action: str | None = None
+    declared: bool = False  # so there is no need to select him
+    timeline: tuple[Beat, ...] = ()  # the segments of this round
 
 
 class Condition(Struct, frozen=True):
@@ -249,6 +263,9 @@ class Judge(Protocol):
 class Ruleset(Protocol):
     @property
     def name(self) -> str: ...
+
+    @property
+    def terms(self) -> Terms: ...
 
     @property
     def sheet_type(self) -> type[Sheet]: ...
@@ -347,4 +364,5 @@ class Ruleset(Protocol):
 
     def move(self, play: Play, paths: Mapping[int, Path]) -> None: ...
 
-    def resolve_segment(self, play: Play) -> None: ...
+    def resolve_segment(self, play: Play) -> None:
+        """It may skip segments in which nothing can happen."""

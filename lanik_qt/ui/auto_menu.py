@@ -21,7 +21,7 @@ class AutoMenu(QMenu):
         self.chosen = action(
             self, "The app plays the selected", "X", lambda: self.flip(desk.selection)
         )
-        action(self, "It plays the selected for this segment", "Z", self._lend)
+        action(self, f"It plays the selected for this {desk.terms.segment}", "Z", self._lend)
         self.sides, self.tempers = (
             self.addMenu("It plays a side"),
             self.addMenu("Temperament of the selected"),
@@ -81,4 +81,4 @@ class AutoMenu(QMenu):
             whole.setCheckable(True)
             whole.setChecked(self._all_played(ids))
             lend = partial(self._desk.submit, HandOver(ids, "segment"))
-            self.sides.addAction(literal(f"The {side}, for this segment"), lend)
+            self.sides.addAction(literal(f"The {side}, for this {self._desk.terms.segment}"), lend)

@@ -72,14 +72,16 @@ class Controls(QObject):
                 rules, option.label, "", partial(self._opt, option.key)
             )
             self.options[option.key].setCheckable(True)
+        rules.setEnabled(bool(self.options))
         action(menu, "Sides…", "Ctrl+Shift+A", self._sides)
         action(menu, "Catalogues…", "Ctrl+Shift+C", self._catalogues)
         action(menu, "House numbers…", "Ctrl+Shift+H", self._house_numbers)
 
     def _play_menu(self, menu: QMenu) -> None:
         table, desk, orders = self._table, self._desk, self._orders
-        action(menu, "Resolve the segment", "Space", orders.resolve)
-        action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(Wait(10)))
+        action(menu, f"Resolve the {desk.terms.segment}", "Space", orders.resolve)
+        minute = Wait(desk.terms.to_a_minute)
+        action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(minute))
         action(menu, "Let time pass…", "Shift+T", lambda: table.world.take_up("time"))
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
@@ -176,7 +178,7 @@ class Controls(QObject):
         self.wind = Editor(
             Field("wind", "Wind force", "whole", 0, 12), partial(self._weather, "wind")
         )
-        for editor in (self.light, self.wind):
+        for editor in (self.light, self.wind) if self._desk.terms.wind else (self.light,):
             bar.addWidget(text(f"  {editor.field.label} ", "muted", wrap=False))
             bar.addWidget(editor.widget)
         return bar

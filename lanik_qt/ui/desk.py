@@ -17,6 +17,7 @@ from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.dice import RollNeeded, Throw
 from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.terms import Terms
 
 
 class Desk(QObject):
@@ -51,6 +52,14 @@ class Desk(QObject):
     def game(self) -> Game:
         return self.session.game
 
+    @property
+    def terms(self) -> Terms:
+        return self.session.ruleset.terms
+
+    @property
+    def moment(self) -> str:
+        return self.terms.moment(self.game.segment)
+
     @cached_property
     def armoury(self) -> Armoury:
         return Armoury(self.session.ruleset)
@@ -81,10 +90,9 @@ class Desk(QObject):
         self.selected.emit()
 
     def select_next_to_act(self) -> None:
-        if due := [
-            i.actor for i in self.agenda if i.action and not self.game.fighters[i.actor].automatic
-        ]:
-            self.select(due[:1])
+        due = [i for i in self.agenda if i.action and not self.game.fighters[i.actor].automatic]
+        if due:
+            self.select([min(due, key=lambda intent: intent.declared).actor])
 
     def point_at(
         self, target: int | None, action: str | None = None, damage: str | None = None

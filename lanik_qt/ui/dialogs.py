@@ -14,7 +14,8 @@ from lanik_qt.model.errors import BadInput
 
 _ABOUT = f"""Lanik: the tactical table, version {__version__}
 
-LANIK 2.0 is the work of its own authors; this app is not theirs and is not endorsed by them. \
+LANIK 2.0, Talislanta, Lords of Creation (Tom Moldvay), Lorica and Andras (John Payne) are the \
+work of their own authors; this app is not theirs and is not endorsed by them. \
 Numbers marked “house” are ours.
 
 Built with Qt for Python (LGPL) and Shapely."""

@@ -19,6 +19,7 @@ from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game, among
+from lanik_qt.rules.registry import ruleset_named
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
@@ -95,7 +96,7 @@ def export_picture(
     image = paint(area, (area.size() * zoom).toSize().expandedTo(QSize(240, 60)))
     with QPainter(image) as painter:
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
-        paint_scale_bar(painter, zoom)
+        paint_scale_bar(painter, zoom, ruleset_named(game.ruleset).terms)
     write_safely(path, encoded(image, kind))
     return image.size()
 

@@ -50,7 +50,9 @@ class FighterOrders:
             self._view.pan_by(QPointF(*ahead((0, 0), bearing, -80)).toPoint())
             return
         drag = Drag(desk.session, desk.selection[0], desk.selection)
-        x, y = ahead(desk.game.fighters[drag.leader].at, bearing, desk.game.board.square / 2)
+        board = desk.game.board
+        step = board.square if board.hexes else board.square / 2
+        x, y = ahead(desk.game.fighters[drag.leader].at, bearing + board.hexes, step)
         drag.to((round(x, 6), round(y, 6)))
         if command := drag.command():
             desk.submit(command)

@@ -21,6 +21,7 @@ from lanik_qt.files import autosave, recents
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.scenario import caption
 from lanik_qt.model.bundled import MAPS
+from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.icons import drawing
 from lanik_qt.ui.map.shapes import pen
@@ -75,7 +76,7 @@ class Gallery(QScrollArea):
     file_chosen = Signal(object)
     journal_chosen = Signal(object)
     browse = Signal()
-    blank = Signal()
+    blank = Signal(str)
     back = Signal()
     join = Signal()
     characters = Signal()
@@ -114,18 +115,27 @@ class Gallery(QScrollArea):
             for path, s in scenarios.items()
         }
         unfinished = list(map(self._unfinished, autosave.unfinished()))
-        for heading, tiles in (
-            ("Continue a game", unfinished[:4]),
-            ("Ready encounters", list(self._encounters.values())),
-            ("Recent files", list(map(self._recent, recents.recent_files()))),
-            ("Older unsaved games", unfinished[4:]),
+        ready = [
+            (
+                title,
+                [t for path, t in self._encounters.items() if scenarios[path].ruleset == name],
+                name,
+            )
+            for name, (title, _) in GAMES.items()
+        ]
+        for heading, tiles, game in (
+            ("Continue a game", unfinished[:4], ""),
+            ("Ready encounters", ready[0][1], ""),
+            ("Recent files", list(map(self._recent, recents.recent_files())), ""),
+            *ready[1:],
+            ("Older unsaved games", unfinished[4:], ""),
         ):
             if tiles:
                 grid = QGridLayout()
                 grid.setSpacing(_GAP)
                 grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
                 layout.addSpacing(6)
-                layout.addWidget(text(heading, "heading"))
+                layout.addLayout(self._heading(heading, game))
                 layout.addLayout(grid)
                 self._sections.append((grid, tiles))
         layout.addStretch()
@@ -135,6 +145,16 @@ class Gallery(QScrollArea):
         self.setWidget(page)
         self._painter.start(1)
 
+    def _heading(self, words: str, game: str) -> QHBoxLayout:
+        row = QHBoxLayout()
+        row.addWidget(text(words, "heading", wrap=False))
+        if game:
+            row.addSpacing(8)
+            row.addWidget(new := button("Empty map", partial(self.blank.emit, game), "small"))
+            new.setAccessibleName(f"Empty map for {words}")
+        row.addStretch()
+        return row
+
     def _header(self) -> QHBoxLayout:
         row = QHBoxLayout()
         row.addWidget(text("Lanik", "title", wrap=False))
@@ -143,7 +163,7 @@ class Gallery(QScrollArea):
         row.addStretch()
         row.addWidget(button("Join a table…", self.join.emit))
         row.addWidget(button("Characters", self.characters.emit))
-        row.addWidget(button("Empty map", self.blank.emit))
+        row.addWidget(button("Empty map", partial(self.blank.emit, "lanik")))
         row.addWidget(button("Open a game or map…", self.browse.emit))
         if self._playing:
             row.addWidget(button("Back to the game", self.back.emit, "primary"))
@@ -152,7 +172,7 @@ class Gallery(QScrollArea):
     def _unfinished(self, game: autosave.Unfinished) -> Tile:
         kept = f"Newer than {game.file.name}" if game.file else "Not saved to a file"
         when = datetime.fromtimestamp(game.changed)
-        about = f"Segment {game.segment} · {when:%d %b %Y, %H:%M}\n{kept}"
+        about = f"{game.moment.capitalize()} · {when:%d %b %Y, %H:%M}\n{kept}"
         picture = QImage(str(game.journal.with_suffix(".png")))
         tile = Tile(game.title, about, picture, partial(self.journal_chosen.emit, game.journal))
         discard = button("Discard", partial(self._discard, game))

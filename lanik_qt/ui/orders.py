@@ -72,7 +72,11 @@ class Orders(FighterOrders):
 
     def _add(self, fighters: Iterable[Fighter]) -> None:
         desk, first = self._desk, self._desk.game.next_id
-        desk.submit(c.Add(tuple(map(desk.session.ruleset.healed, fighters))))
+        ruleset, fighters = desk.session.ruleset, list(fighters)
+        if not all(type(one.sheet) is ruleset.sheet_type for one in fighters):
+            desk.warned.emit("Those fighters belong to another game’s rules.")
+            return
+        desk.submit(c.Add(tuple(map(ruleset.healed, fighters))))
         desk.select(range(first, desk.game.next_id) or desk.selection)
 
     def duplicate(self) -> None:

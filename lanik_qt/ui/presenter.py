@@ -66,7 +66,8 @@ class Presenter(QObject):
 
     def _show_selection(self) -> None:
         bodies = (self.scene.survey.bodies[id] for id in self.desk.selection)
-        self.scene.selection.show(Mark("ring", (b.at,), radius=b.radius + 0.07) for b in bodies)
+        clear = 0.07 * self.desk.game.board.grain
+        self.scene.selection.show(Mark("ring", (b.at,), radius=b.radius + clear) for b in bodies)
         self.name(None)
         self._show_aim()
 
@@ -119,4 +120,6 @@ def _trail(drag: Drag) -> Iterator[Mark]:
     yield from (Mark("dashes", leg, tone) for leg in pairwise(path))
     yield Mark("ring", path[:1], "faint", radius=body.radius)
     text = movement.text if movement else "set down by the GM"
-    yield Mark("tag", ((body.at[0], body.at[1] - body.radius - 0.3),), tone, text)
+    yield Mark(
+        "tag", ((body.at[0], body.at[1] - body.radius - 0.3 * drag.game.board.grain),), tone, text
+    )

@@ -72,7 +72,8 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         escape(game.title),
         "as the players saw it" if public else "with the GM’s secrets",
     )
-    lead = escape(ending or f"Up to segment {game.segment}")
+    moment = session.ruleset.terms.moment
+    lead = escape(ending or f"Up to {moment(game.segment)}")
     page = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -82,9 +83,9 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         *_roll_call(session, known, told, public=public),
     ]
     for n, chapter in enumerate(told):
-        page.append(f"<section><h2>Segment {chapter.segment}</h2>")
+        page.append(f"<section><h2>{moment(chapter.segment).capitalize()}</h2>")
         if n in pictured:
-            caption = f"The map after segment {chapter.segment}"
+            caption = f"The map after {moment(chapter.segment)}"
             page.append(painter.figure(chapter.after, chapter.reports, caption))
         page += "<ul>", *map(_line, chapter.reports), "</ul></section>"
     write_safely(path, "\n".join([*page, "</html>"]).encode())

@@ -4,7 +4,7 @@ import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,9 +16,10 @@ from lanik_qt.engine.history import History
 from lanik_qt.files import autosave, recents, saves
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
-from lanik_qt.files.opening import blank_game, is_character, open_file
+from lanik_qt.files.opening import blank_game, is_character, open_file, same_map
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.gallery import Gallery
@@ -63,7 +64,10 @@ class Window(QMainWindow):
 
         menu = self.menuBar().addMenu("&File")
         gallery = action(menu, "Gallery", "Ctrl+G", self.show_gallery, "gallery")
-        action(menu, "Empty map", "Ctrl+N", self._blank)
+        action(menu, "Empty map", "Ctrl+N", lambda: self._blank(self._ruleset))
+        self.other_games = menu.addMenu("A new game on this map")
+        for name, (title, _) in GAMES.items():
+            action(self.other_games, title, "", partial(self._replay_map, name))
         browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
         characters = action(menu, "Characters", "Ctrl+K", self.show_characters, "characters")
         menu.addSeparator()
@@ -92,7 +96,7 @@ class Window(QMainWindow):
             ),
         ]
         self._on_toolbar = [gallery, browse, self._writes[0], characters, host]
-        self._writes.append(host)
+        self._writes += host, self.other_games.menuAction()
         menu.addSeparator()
         action(menu, "Quit", "Ctrl+Q", self.close)
         self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
@@ -173,9 +177,19 @@ class Window(QMainWindow):
             return True
         return False
 
-    def _blank(self) -> None:
+    @property
+    def _ruleset(self) -> str:
+        return self.table.desk.game.ruleset if self.table else "lanik"
+
+    def _blank(self, ruleset: str) -> None:
         with self._reporting():
-            self._seat(autosave.Journal(blank_game().history), saved=True)
+            self._seat(autosave.Journal(blank_game(ruleset).history), saved=True)
+
+    def _replay_map(self, ruleset: str) -> None:
+        assert self.table
+        with self._reporting():
+            history = same_map(self.table.desk.session.history, ruleset).history
+            self._seat(autosave.Journal(history), saved=True)
 
     def _branch(self, history: History) -> None:
         with self._reporting():

@@ -1,9 +1,10 @@
 """Whatever a GM does, in any order, the game stays whole."""
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena import SPACE, Arena, hero, orc, ring, wall
+from arena import SPACE, Arena, encounters, hero, orc, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.editing import editable
 from lanik_qt.engine.session import Session, best_attack
@@ -14,9 +15,9 @@ from lanik_qt.files.saves import save_game
 from lanik_qt.geometry import parts
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Board, Floor, Template, Wall
-from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Modifier, Override, Site
+from lanik_qt.rules.registry import GAMES
 
 SIDES = ["heroes", "orcs", "wolves"]
 PATCH = ((0, 0), (9, 1), (8, 9), (1, 7))
@@ -79,15 +80,15 @@ def feat_at_random(arena, pick, one, other):
 def act_at_random(arena, pick):
     game, ids = arena.game, list(arena.game.fighters)
     if len(ids) < 2:
-        return (
-            c.Visit(pick.choice(list(game.sites))) if game.other_sites else c.Add((brawl()["H"],))
-        )
+        first = next(iter(arena.history.start.fighters.values()))
+        return c.Visit(pick.choice(list(game.sites))) if game.other_sites else c.Add((first,))
     one, other = pick.sample(ids, 2)
     kind, (x, y) = pick.randrange(28), game.fighters[other].at
     if kind < 4:
         drag = Drag(arena, one, pick.choice([[one], [one, other]]))
         for _ in range(2):
-            drag.to((x + pick.uniform(-2, 2), y + pick.uniform(-2, 2)), lifted=kind < 2)
+            dx, dy = (pick.uniform(-2, 2) * game.board.grain for _ in range(2))
+            drag.to((x + dx, y + dy), lifted=kind < 2)
         return drag.command() or SPACE
     if kind < 10:
         return attack_at_random(arena, pick, one, other)
@@ -127,7 +128,7 @@ def act_at_random(arena, pick):
             c.Edit((one,), "wounds", pick.randrange(9)),
             c.SetWeather(pick.randrange(10), "moonlight"),
             c.SetHouse({"wall_gap": 1.0}),
-            c.SetOption(pick.choice(arena.ruleset.options).key, True),
+            *(c.SetOption(option.key, True) for option in arena.ruleset.options[kind % 3 :][:2]),
             c.SetStance(*pick.sample(SIDES, 2)),
             c.SetStance(pick.choice(SIDES), neutral=True),
             c.Modify((one,), Modifier("curse", -1, segments=2)),
@@ -146,9 +147,11 @@ def act_at_random(arena, pick):
     )
 
 
+@pytest.mark.parametrize("game", GAMES)
+@settings(max_examples=settings().max_examples // 2)
 @given(pick=st.randoms(use_true_random=True))
-def test_undo_redo_saving_and_exporting_round_trip(tmp_path, pick):
-    ready = pick.choice([None] * 3 + sorted(MAPS.glob("*.toml")))
+def test_undo_redo_saving_and_exporting_round_trip(tmp_path, game, pick):
+    ready = pick.choice([None] * 3 * (game == "lanik") + encounters(game))
     arena = Session(open_file(ready).history) if ready else brawl()
     states = [arena.game]
     for _ in range(70):

@@ -10,11 +10,11 @@ from lanik_qt.files.spreadsheet import export_rows, import_rows
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import SIZES
 from lanik_qt.rules.lanik.sheet import LanikSheet
-from lanik_qt.rules.registry import RULESETS
+from lanik_qt.rules.registry import ruleset_named
 
 
 def armoury():
-    return Armoury(RULESETS["lanik"])
+    return Armoury(ruleset_named("lanik"))
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ class March:
 
     def budget(self, id: int, pace: Pace) -> float:
         paces = list(self._band.judge.paces(id).values()) or [0.0]
-        return paces[{"walk": 0, "run": len(paces) // 2, "sprint": -1}[pace]]
+        return paces[{"walk": 0, "run": (len(paces) - 1) // 2, "sprint": -1}[pace]]
 
     def stay(self, id: int, text: str, facing: float | None = None) -> None:
         self.orders.append(Order(id, text))

@@ -4,16 +4,12 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from lanik_qt.model.state import Item, Name, Size
+from lanik_qt.model.state import Emblem, Item, Name, Size
 
 Motion = Literal["thrust", "swing", "mixed"]
 Quality = Literal["shaky", "poor", "normal", "good", "superb"]
 Material = Literal["steel", "iron", "bronze", "wood", "leather", "cloth", "stone"]
 Wings = Literal["none", "unstable", "swooping", "nimble"]
-Emblem = Literal[
-    "sword", "dagger", "axe", "club", "spear", "bow", "claw", "fist",
-    "net", "machine", "ram", "wing", "skull", "snake", "horse", "stone",
-]  # fmt: skip
 QUALITIES: tuple[Quality, ...] = get_args(Quality)
 
 Factor = Annotated[int, Meta(ge=-20, le=100)]

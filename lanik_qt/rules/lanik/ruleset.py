@@ -24,10 +24,12 @@ from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
 from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, HouseNumber, Judge
+from lanik_qt.rules.terms import Terms
 
 
 class Lanik:
     name = "lanik"
+    terms = Terms(success="to break defense", wind=True, characters=True)
     sheet_type = LanikSheet
     status_type = Standing
     item_type = Weapon

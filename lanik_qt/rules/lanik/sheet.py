@@ -9,13 +9,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Place
-from lanik_qt.model.state import Fighter, Name, Segments, Sheet, Wounds
+from lanik_qt.model.state import Emblem, Fighter, Name, Segments, Sheet, Wounds
 from lanik_qt.rules.lanik.gear import (
     NO_ARMOR,
     ON_FOOT,
     UNARMED,
     Armor,
-    Emblem,
     Health,
     Mount,
     Shield,

@@ -74,6 +74,8 @@ class Muster:
             raise BadInput(
                 "A roll is awaited on the map." if table else "Open a game or a map first."
             )
+        if not table.desk.terms.characters:
+            raise BadInput("Characters play by Lanik’s rules, and the open game does not.")
         game, known = table.desk.game, shelf.roster.characters
         for number, site in game.other_sites.items():
             for one in site.fighters.values():

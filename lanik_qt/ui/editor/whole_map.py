@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from lanik_qt.files.importers import SUFFIXES, read_map
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
+from lanik_qt.files.opening import blank_game
 from lanik_qt.files.pictures import read_picture
 from lanik_qt.files.reading import naming
 from lanik_qt.geometry.leaks import leaks
-from lanik_qt.model.board import FARTHEST, Board, Wall
+from lanik_qt.model.board import FARTHEST, Wall
 from lanik_qt.model.commands import Found, Raze, Redraw
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark
@@ -43,9 +44,7 @@ class WholeMap(QWidget):
         self.form, self.sites, self.notes = Form(), SiteChooser(easel.desk), text(style="muted")
         self.check = button("", self._check)
         self.picture = button("Choose a picture…", self._reporting(self._choose_picture))
-        self.blank = button(
-            "Add an empty map", lambda: self._desk.submit(Found(Site(Board((30, 20)))))
-        )
+        self.blank = button("Add an empty map", self._add_empty)
         self.bring = button("Add from a file…", self._reporting(self._choose_map))
         self.remove = button("Remove this map", self._raze)
         buttons, column = QGridLayout(), QVBoxLayout(self)
@@ -62,12 +61,16 @@ class WholeMap(QWidget):
         self._desk.changed.connect(self._refresh)
         self._refresh()
 
+    def _add_empty(self) -> None:
+        self._desk.submit(Found(Site(blank_game(self._desk.game.ruleset).history.game.board)))
+
     def _refresh(self) -> None:
         game, board = self._desk.game, self._easel.board
         values: dict[Field, Value] = {_NAME: game.site_name(game.site)}
         if not board.picture:  # a picture sets both
             values |= {GROUND: board.ground, _WIDE: board.size[0], _HIGH: board.size[1]}
-        self.form.show_fields(values | {_SQUARE: board.square, _GAP: self._widest}, self._edit)
+        values |= {} if board.hexes else {_SQUARE: board.square}
+        self.form.show_fields(values | {_GAP: self._widest}, self._edit)
         self.remove.setEnabled(bool(game.other_sites))
         self.notes.setText("\n".join(self._desk.notes.get(game.site, ())))
         self._show_gaps([])
@@ -134,8 +137,9 @@ class WholeMap(QWidget):
             self.add_map(path)
 
     def add_map(self, path: Path) -> None:
+        square = self._desk.terms.square if self._desk.terms.hexes else None
         with naming(path):
-            read = waited_for(self, path.name, lambda: read_map(path))
+            read = waited_for(self, path.name, lambda: read_map(path, square))
         if read:
             desk, board = self._desk, replace(read.board, name=(read.title or path.stem)[:200])
             desk.session.history.pictures |= read.pictures

@@ -122,7 +122,8 @@ class ForecastDialog(QDialog):
         self.progress.setRange(0, self._wanted)
         self.progress.setValue(found.runs)
         done = f"{found.runs:,}" + f" of {self._wanted:,}" * (found.runs < self._wanted)
-        state = f"{done} runs from segment {start.segment}, with everyone played by the app."
+        moment = self._desk.terms.moment(start.segment)
+        state = f"{done} runs from {moment}, with everyone played by the app."
         late = "The game has changed since." if self.outdated else "Margins are for 95%."
         self.state.setText(f"{state} {capital(next(iter(self.labour.faults), late))}")
         self._show_figures(forecast, found)
@@ -149,7 +150,7 @@ class ForecastDialog(QDialog):
             [Bar(start.fighters[id].name, found.falls[id], QColor(colours.bad)) for id in heroes]
         )
         mean = f": {found.mean_length:.0f} on average" * bool(found.runs)
-        self.lasts.setText(f"Length in segments{mean}")
+        self.lasts.setText(f"Length in {self._desk.terms.segments}{mean}")
         self.lengths.show_lengths(found.lengths)
 
     def _list_runs(self) -> None:
@@ -178,7 +179,10 @@ class ForecastDialog(QDialog):
         fighters = self.forecast.start.fighters
         lost = [fighters[id].name for id in self.forecast.heroes if id in run.fallen]
         end = f"The {run.winner} win" if run.winner else "Undecided" if run.standing else "All fall"
-        return f"{end} in {run.segments} segments" + f" · fallen: {', '.join(lost)}" * bool(lost)
+        return (
+            f"{end} in {self._desk.terms.lasting(run.segments)}"
+            + f" · fallen: {', '.join(lost)}" * bool(lost)
+        )
 
     def _paint_run(self, painter: QPainter, box: QRect, row: int) -> None:
         run, colours = self.listed[row], theme.current()

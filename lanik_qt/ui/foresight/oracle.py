@@ -13,6 +13,7 @@ from lanik_qt.engine.forecast import share_of
 from lanik_qt.engine.runs import Run
 from lanik_qt.model.commands import Attack
 from lanik_qt.rules.protocol import Odds
+from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.errand import Errand, Job
 
@@ -38,7 +39,7 @@ class Oracle(QObject):
             self._forget()
             return ()
         name = self._desk.game.fighters[attack.actor].name
-        return _in_words(name, self._odds(attack.actor, attack.target))
+        return _in_words(name, self._odds(attack.actor, attack.target), self._desk.terms)
 
     def _odds(self, a: int, b: int) -> Odds | None:
         """None until the other thread has answered."""
@@ -77,11 +78,11 @@ class Oracle(QObject):
             self.answered.emit()
 
 
-def _in_words(name: str, odds: Odds | None) -> tuple[str, str]:
+def _in_words(name: str, odds: Odds | None, terms: Terms) -> tuple[str, str]:
     """The chance, and how it was found."""
     if odds is None:
         return "In a duel to the end…", "Working it out"
-    lasts = f"about {odds.segments:.0f} segments"
+    lasts = f"about {terms.lasting(round(odds.segments))}"
     if not odds.runs:
         return (
             f"{odds.a_wins:.1%} that {name} wins a duel",

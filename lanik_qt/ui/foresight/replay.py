@@ -71,7 +71,10 @@ class ReplayDialog(QDialog):
             History(told.start, self._whole.acts, 0, told.pictures), source.surveyor
         )
         acts = self._whole.acts
-        self.entries = [Entry(n, a.segment, r) for n, a in enumerate(acts) for r in a.reports]
+        numeral = self.session.ruleset.terms.numeral
+        self.entries = [
+            Entry(n, numeral(a.segment), r) for n, a in enumerate(acts) for r in a.reports
+        ]
         self.scene = MapScene(self.session, self)
         PictureLoader(told.pictures, self.scene, like)
         self.view, self.heading = MapView(self.scene), text(style="heading")
@@ -130,7 +133,7 @@ class ReplayDialog(QDialog):
         if session.game.site != self._site:
             self._site = session.game.site
             self.view.fit()
-        segment = f"Segment {act.segment}" if act else "The start"
+        segment = session.ruleset.terms.moment(act.segment).capitalize() if act else "The start"
         self.heading.setText(outcome(session.survey) or segment)
         shown = bisect_right(self.entries, cursor - 1, key=lambda entry: entry.act)
         self.rows.scrollTo(

@@ -67,7 +67,7 @@ class Side(QWidget):
     def refresh(self) -> None:
         desk, news = self._desk, self._desk.visit.news
         assert news.status
-        self.heading.setText(f"Segment {desk.game.segment}")
+        self.heading.setText(desk.moment.capitalize())
         self.turns.show_rows(desk.agenda)
         him = desk.game.fighters.get(desk.actor or 0)
         self.fighter.setText(
@@ -78,14 +78,14 @@ class Side(QWidget):
         self.ready.setText("Not ready after all" if self._is_ready() else "Ready  ·  Space")
         for widget in (self.ready, self.act):
             widget.setVisible(him is not None)
-        self.bring.setVisible(him is None and not news.status.waiting)
+        self.bring.setVisible(him is None and desk.terms.characters and not news.status.waiting)
         self.withdraw.setVisible(bool(news.status.waiting))
         self.summary.setText(self._summary(news.status))
         self.chat.show_remarks(news.chat)
         if news.lines != self._lines:
             self._lines, self.entries = (
                 news.lines,
-                [Entry(0, n.segment, n.report) for n in news.lines],
+                [Entry(0, desk.terms.numeral(n.segment), n.report) for n in news.lines],
             )
             self.log.show_rows(self.entries)
             self.log.scrollToBottom()
@@ -96,11 +96,11 @@ class Side(QWidget):
             what = "character" if status.waiting[-1] is None else "request"
             return f"Your {what} is waiting for the GM."
         if not self._desk.own:
-            return (
-                "Bring your own, or the GM gives you one. Until then you see what the party sees."
-            )
+            own = "Bring your own, or the" if self._desk.terms.characters else "The"
+            return f"{own} GM gives you one. Until then you see what the party sees."
         if not self._is_ready():
-            return "Move and attack, then say that you are ready. The GM ends the segment."
+            segment = self._desk.terms.segment
+            return f"Move and attack, then say that you are ready. The GM ends the {segment}."
         others = [fellow.name for fellow in status.company if fellow.here and not fellow.ready]
         return f"Waiting for {', '.join(others) or 'the GM'}."
 

@@ -107,7 +107,9 @@ class SeatWindow(QMainWindow):
         page = self.page = SpectatorScreen(self.visit) if spectator else GuestTable(self.visit)
         self._column.addWidget(page, 1)
         page.show()
-        self._bring.menuAction().setVisible(not spectator)
+        self._bring.menuAction().setVisible(
+            isinstance(page, GuestTable) and page.desk.terms.characters
+        )
         if isinstance(page, GuestTable):
             self._menus = menus_for(page)
             page.side.bring.setMenu(self._bring)

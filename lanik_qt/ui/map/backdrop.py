@@ -1,13 +1,17 @@
 """Paints all that stays still: ground or picture, grid and walls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from lanik_qt.geometry.barriers import WallIndex
+from lanik_qt.geometry.barriers import Piece, WallIndex
+from lanik_qt.geometry.parts import rescaled
 from lanik_qt.geometry.vision import Area
+from lanik_qt.model.hexes import Hexes
 from lanik_qt.model.plane import Segment
 from lanik_qt.model.state import Light
 from lanik_qt.ui import theme
@@ -27,6 +31,11 @@ def _corners(box: QRectF) -> Segment:
     return (box.left() - 1, box.top() - 1), (box.right() + 1, box.bottom() + 1)
 
 
+def _shrunk(piece: Piece, grain: float) -> Piece:
+    a, b = ((x / grain, y / grain) for x, y in (piece.a, piece.b))
+    return piece._replace(a=a, b=b)
+
+
 class Backdrop:
     def __init__(self, walls: WallIndex) -> None:
         self._adopt(walls)
@@ -40,6 +49,10 @@ class Backdrop:
     def _adopt(self, walls: WallIndex) -> None:
         self.walls, self.board = walls, walls.board
         self.area, self.masonry = QRectF(0, 0, *self.board.size), Masonry(self.board)
+        # A map of miles is drawn as a model of itself, or its woods would be hairlines.
+        grain = self.board.grain
+        self._model = rescaled(self.board, 1 / grain) if grain != 1 else self.board
+        self._scenery = Masonry(self._model) if grain != 1 else self.masonry
 
     def take(self, walls: WallIndex, light: Light, pools: Sequence[Area]) -> QRectF | None:
         """Returns where that changes the picture. None is everywhere."""
@@ -64,17 +77,20 @@ class Backdrop:
         shown = exposed.adjusted(-1, -1, 1, 1).intersected(self.area)
         if self.picture:
             painter.drawImage(self.area, self.picture.at_least(self.area.width() * sharp))
-        else:
-            painter.fillRect(
-                shown, ground_brush("rock" if self.board.picture else self.board.ground, sharp)
-            )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_floors(painter, self.board, shown, sharp)
+        with self._in_miniature(painter) as grain:
+            part = QTransform.fromScale(1 / grain, 1 / grain).mapRect(shown)
+            if not self.picture:
+                ground = "rock" if self.board.picture else self.board.ground
+                painter.fillRect(part, ground_brush(ground, sharp * grain))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_floors(painter, self._model, part, sharp * grain)
         if self.grid:
             self._grid(painter, shown, zoom)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         pieces = self.walls.inside(*_corners(exposed))
-        self.masonry.paint(painter, pieces, zoom, self.walls.count(*_corners(whole)))
+        with self._in_miniature(painter) as grain:
+            pieces = pieces if grain == 1 else [_shrunk(piece, grain) for piece in pieces]
+            self._scenery.paint(painter, pieces, zoom * grain, self.walls.count(*_corners(whole)))
         if self.light != "day":
             lamps = zip(self.board.lamps, self._pools, strict=False)
             paint_night(painter, shown.intersected(exposed), self.light, lamps, self.unlit)
@@ -86,8 +102,30 @@ class Backdrop:
         painter.restore()
         paint_labels(painter, self.board, exposed, zoom)
 
+    @contextmanager
+    def _in_miniature(self, painter: QPainter) -> Iterator[float]:
+        grain, life = self.board.grain, painter.worldTransform()
+        painter.scale(grain, grain)
+        yield grain
+        painter.setWorldTransform(life)
+
+    def _hexes(self, painter: QPainter, shown: QRectF, hexes: Hexes) -> None:
+        """Each draws three of its sides."""
+        sides = [QLineF(*a, *b) for a, b in pairwise(hexes.corners((0, 0))[:4])]
+        centres = hexes.over(shown.left(), shown.top(), shown.right(), shown.bottom())
+        colour, opacity, width = self.grid_ink
+        painter.save()
+        painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+        painter.setPen(pen(faded(colour, min(1, 1.7 * opacity)), width, pixels=True))
+        painter.drawLines([side.translated(*at) for at in centres for side in sides])
+        painter.restore()
+
     def _grid(self, painter: QPainter, shown: QRectF, zoom: float) -> None:
         step = self.board.square
+        if self.board.lattice:
+            if step * zoom >= 12:
+                self._hexes(painter, shown, self.board.lattice)
+            return
         while step * zoom < 12:
             step *= 5
         left, top, right, bottom = shown.left(), shown.top(), shown.right(), shown.bottom()

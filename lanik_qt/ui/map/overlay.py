@@ -89,7 +89,9 @@ class Layer:
 
     def _shape(self, mark: Mark) -> QGraphicsItem:
         if mark.shape == "glow":
-            item = self._scene.addPath(_path(mark), NO_PEN, glow_brush(mark.points[0], mark.radius))
+            item = self._scene.addPath(
+                _path(mark, self._zoom), NO_PEN, glow_brush(mark.points[0], mark.radius)
+            )
             item.setZValue(self._z)
             return item
         width, opacity, fill = _STYLES[mark.shape]
@@ -101,14 +103,14 @@ class Layer:
         stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         if mark.shape == "dashes":
             stroke.setDashPattern([3, 2.5])
-        item = self._scene.addPath(_path(mark), stroke)
+        item = self._scene.addPath(_path(mark, self._zoom), stroke)
         if fill:
             item.setBrush(faded(colour, fill))
         item.setZValue(self._z + (12 if mark.shape in ("arrow", "line") else 0))
         return item
 
 
-def _path(mark: Mark) -> QPainterPath:
+def _path(mark: Mark, zoom: float) -> QPainterPath:
     if mark.rings or not mark.points:
         path = QPainterPath()
         for ring in mark.rings:
@@ -134,5 +136,6 @@ def _path(mark: Mark) -> QPainterPath:
     elif mark.shape == "arrow":
         before, tip = mark.points[-2:]
         back, head = bearing(tip, before), min(0.3, 0.14 + math.dist(before, tip) / 20)
+        head = head if zoom > 3 else 10 / zoom
         path.addPolygon(polygon([ahead(tip, back - 32, head), tip, ahead(tip, back + 32, head)]))
     return path

@@ -5,18 +5,19 @@ import math
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from lanik_qt.rules.terms import Terms
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.shapes import NO_PEN, faded
 
-SCALE_BAR = QSize(200, 26)
+SCALE_BAR = QSize(220, 26)
 
 
-def paint_scale_bar(painter: QPainter, zoom: float) -> None:
+def paint_scale_bar(painter: QPainter, zoom: float, terms: Terms) -> None:
     """The longest round distance that fits, in five blocks."""
-    most = 125 / zoom
+    most = 125 / (zoom := zoom * terms.unit_metres)
     power = 10.0 ** math.floor(math.log10(most))
-    metres = max(step * power for step in (1, 2, 5) if step * power <= most * 1.0001)
-    pixels, text = metres * zoom, f"{metres:g} m"
+    units = max(step * power for step in (1, 2, 5) if step * power <= most * 1.0001)
+    pixels, text = units * zoom, terms.units(units)
     painter.setFont(theme.font(12))
     box = QRectF(
         0, 0, pixels + painter.fontMetrics().horizontalAdvance(text) + 26, SCALE_BAR.height()

@@ -32,7 +32,7 @@ class MapScene(QGraphicsScene):
         super().__init__(parent)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.game: Game = session.game
-        self.survey = session.survey
+        self.survey, self.terms = session.survey, session.ruleset.terms
         self.zoom = self.ratio = 1.0
         self._scaled = False  # tokens are drawn for a zoom, so not before there is one
         self.backdrop = Backdrop(session.survey.walls)
@@ -67,7 +67,9 @@ class MapScene(QGraphicsScene):
         self.game, self.survey = game, survey
         self.show_map()
         self.areas.show(
-            mark for each in game.templates for mark in template_marks(each, game, survey)
+            mark
+            for each in game.templates
+            for mark in template_marks(each, game, survey, self.terms)
         )
         if self._scaled:
             self.litter.show(game.dropped, self.zoom, self.ratio)
@@ -136,4 +138,5 @@ class MapScene(QGraphicsScene):
     def action(self, margin: float) -> QRectF:
         """Where the fighters are."""
         box = polygon(fighter.at for fighter in self.game.fighters.values()).boundingRect()
+        margin *= self.game.board.grain
         return box.adjusted(-margin, -margin, margin, margin)

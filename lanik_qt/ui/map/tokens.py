@@ -19,6 +19,7 @@ from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.rules.protocol import Condition, Ruleset
+from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.shapes import pen, polygon
 from lanik_qt.ui.theme import TONES
@@ -138,7 +139,10 @@ class Tokens:
             if id in self._shown and self._shown[id][0] is fighter:
                 continue
             body, condition = survey.bodies[id], self._ruleset.condition(fighter, house)
-            health, state = condition.health / condition.full_health, _state(fighter, condition)
+            health, state = (
+                condition.health / condition.full_health,
+                _state(fighter, condition, self._ruleset.terms),
+            )
             if self.discreet and not among(fighter.side, game.player_sides):
                 health, state = math.ceil(3 * health) / 3, ""
             look = sprites.Look(
@@ -204,10 +208,10 @@ class Tokens:
         return placed
 
 
-def _state(fighter: Fighter, condition: Condition) -> str:
+def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
     """The one thing most worth saying of him. The dead need no word."""
     if fighter.enters:
-        return f"segment {fighter.enters}"
+        return terms.moment(fighter.enters)
     routed = ["routed"] if fighter.routed and condition.health else []
     states = [*routed, *condition.states, *(modifier.name[:14] for modifier in fighter.modifiers)]
     if not states or condition.gone:

@@ -33,7 +33,7 @@ class _ScaleBar(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            paint_scale_bar(painter, self._scene.zoom)
+            paint_scale_bar(painter, self._scene.zoom, self._scene.terms)
 
 
 class MapView(QGraphicsView):
@@ -92,7 +92,9 @@ class MapView(QGraphicsView):
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         around = around or QRectF(self.viewport().rect()).center()
         held, farthest = self.place(around), self._zoom_for(self.map.extent()) / 4
-        self._set_zoom(max(farthest, min(_CLOSEST, self.map.zoom * factor)))
+        self._set_zoom(
+            max(farthest, min(_CLOSEST / self.map.game.board.grain, self.map.zoom * factor))
+        )
         self.pan_by(around.toPoint() - self.pixel(held))
 
     def pan_by(self, pixels: QPoint) -> None:

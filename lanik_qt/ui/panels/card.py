@@ -75,6 +75,8 @@ class Card(QWidget):
         if isinstance(aim.attack, Batter):
             return "Click: attack it" if aim.allowed else "Shift-click: allow it"
         label = self._desk.session.ruleset.actions[aim.attack.action].lower()
+        if aim.allowed and aim.declares:
+            return "Click: declare it  ·  Shift-click: roll it now  ·  O: override"
         click = f"Click: {label}" if aim.allowed else "Shift-click: allow it"
         return f"{click}  ·  A: other action  ·  O: override"
 

@@ -22,7 +22,7 @@ from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
 from lanik_qt.ui.panels.widgets import button, text
 
 _ABOUT = (
-    "All these numbers are house. Type over a cell to change it. Your own rows are named in colour,"
+    "Type over a cell to change it. Your own rows are named in colour,"
     " and kept in your Lanik folder.\nFighters already on a map keep the gear that they have."
 )
 
@@ -82,7 +82,7 @@ class CatalogueDialog(QDialog):
             bottom.addWidget(widget)
         bottom.addStretch()
         bottom.addWidget(button("Close", self.close))
-        layout.addWidget(text(_ABOUT, "muted"))
+        layout.addWidget(text(f"{self._armoury.ruleset.terms.stock} {_ABOUT}", "muted"))
         layout.addLayout(top)
         layout.addWidget(self.view, 1)
         layout.addWidget(self.status)

@@ -66,7 +66,8 @@ class DeedPanel(QWidget):
         form.setVerticalSpacing(4)
         form.addWidget(text("Name", "muted", wrap=False), 0, 0)
         form.addWidget(self.name, 0, 1, 1, 3)
-        for n, field in enumerate(_FORM):
+        lasting = self._desk.terms.segments.capitalize()
+        for n, field in enumerate((*_FORM[:-1], replace(_FORM[-1], label=lasting))):
             editor = self.editors[field.key] = Editor(field, partial(self._draft, field.key))
             assert isinstance(editor.widget, Number)
             editor.widget.entered.connect(lambda: self._give() if self.name.text() else None)
@@ -140,7 +141,7 @@ class DeedPanel(QWidget):
                 "Lift", partial(desk.submit, Modify(ids, modifier, lift=True))
             )
             row = QHBoxLayout()
-            row.addWidget(text(f"{name}: {described(modifier)}"), 1)
+            row.addWidget(text(f"{name}: {described(modifier, desk.terms)}"), 1)
             row.addWidget(lift)
             grid.addLayout(row, grid.rowCount(), 0, 1, 2)
         return listed

@@ -19,7 +19,7 @@ from lanik_qt.ui.panels.widgets import button, capital, text
 
 class Entry(NamedTuple):
     act: int
-    segment: int
+    segment: str  # as its game numbers it
     report: Report
 
 
@@ -63,14 +63,14 @@ class LogPanel(QWidget):
         self.dice.selectAll()
 
     def _refresh(self) -> None:
-        history = self._desk.session.history
+        history, numeral = self._desk.session.history, self._desk.terms.numeral
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         while self.entries and self.entries[-1].act >= same:
             self.entries.pop()
         self._acts[same:] = history.acts[same : history.cursor]
         for n, act in enumerate(self._acts[same:], same):
-            self.entries += [Entry(n, act.segment, report) for report in act.reports]
-        segment = self._desk.game.segment
+            self.entries += [Entry(n, numeral(act.segment), report) for report in act.reports]
+        segment = numeral(self._desk.game.segment)
         self.entries += [Entry(history.cursor, segment, report) for report in self._desk.told]
         self.rows.show_rows(self.entries)
         self._itemise()
@@ -120,10 +120,10 @@ def paint_entry(
     (act, segment, report), colours = entries[row], theme.current()
     if row == 0 or entries[row - 1].segment != segment:
         painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
-        painter.setFont(theme.font(12, bold=True))
+        painter.setFont(theme.font(12 if len(segment) < 4 else 10, bold=True))
         painter.setPen(QColor(colours.accent))
         painter.drawText(
-            QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, str(segment)
+            QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, segment
         )
     inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
     font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))

@@ -74,7 +74,7 @@ class OverridePanel(QWidget):
             return
         found = self._desk.session.judge.assess(attack)
         self._heading.setText(found.title)
-        odds = f"Needs {found.needed} ({found.chance:.0%}), damage {found.damage_roll}."
+        odds = f"Needs {found.needs} ({found.chance:.0%}), damage {found.damage_roll}."
         lasts = "An override lasts until one of the two moves."
         self._result.setText(f"{odds} {found.reason or found.advice or lasts}")
         self.roll.setText("Roll this attack" if found.allowed else "Allow and roll this attack")

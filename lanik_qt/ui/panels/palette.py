@@ -94,7 +94,7 @@ class Palette(QWidget):
         self.list.show_rows(self.found)
         if self.search.text().strip():
             self.list.selectRow(0)
-        hint = "Drag one out, or click it and the map. These are house numbers."
+        hint = f"Drag one out, or click it and the map. {self._desk.terms.stock}"
         if not self.found:
             hint = "Nothing matches. Edit > Catalogues adds your own."
         elif self._count > MOST_AT_ONCE:

@@ -1,7 +1,7 @@
 """Who acts, what Space will do, and the die that the rules are waiting for."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRect, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import outcome
@@ -9,13 +9,13 @@ from lanik_qt.model.state import Fighter
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon
+from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.sites import SiteChooser
 from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.planner import Planner
 
-ROW = 23
+ROW, _BEAT = 23, 9
 _PLAYED = ((-4, -5), (5.5, 0), (-4, 5))
 
 
@@ -81,10 +81,11 @@ class TurnPanel(QWidget):
         desk = self._desk
         ending = outcome(desk.session.survey)
         self.rows.show_rows(desk.agenda)
-        self.heading.setText(ending or f"Segment {desk.game.segment}")
+        self.heading.setText(ending or desk.moment.capitalize())
         due = sum(intent.action is not None for intent in desk.agenda)
         played = 0 if ending else len(self._planner.played)
-        doing = "Resolve the segment" if due or played else "Next segment"
+        segment = desk.terms.segment
+        doing = f"Resolve the {segment}" if due or played else f"Next {segment}"
         self.resolve.setText(f"{'Stop' if self._planner.playing else doing}  ·  Space")
         if desk.throw:
             return
@@ -97,13 +98,13 @@ class TurnPanel(QWidget):
             )
         elif due:
             attacks = "the attack" if due == 1 else f"the {due} attacks"
-            summary = f"Space rolls {attacks} above and ends the segment. Move fighters first."
+            summary = f"Space rolls {attacks} above and ends the {segment}. Move fighters first."
         elif not desk.game.fighters:
             summary = "No one is here yet. Place fighters from Add, or draw under Map."
         elif ending:
-            summary = f"The fight is over. It is segment {desk.game.segment}."
+            summary = f"The fight is over. It is {desk.moment}."
         else:
-            summary = "No attack is due. Move or charge with those who can; Space ends the segment."
+            summary = f"No attack is due. Move those who can; Space ends the {segment}."
         self.summary.setText(summary)
         self._highlight()
 
@@ -170,5 +171,16 @@ def paint_intent(
     else:
         painter.drawEllipse(middle, 4.5, 4.5)
     ink, box = colours.text if due else colours.muted, box.adjusted(24, 0, -4, 0)
-    used = write(painter, box.adjusted(0, 0, -140, 0), fighter.name, theme.font(12, bold=due), ink)
+    box.setRight(box.right() - _BEAT * len(intent.timeline))
+    painter.setPen(NO_PEN)
+    for n, beat in enumerate(intent.timeline):
+        cell = QRect(box.right() + 3 + n * _BEAT, box.top(), _BEAT - 1, box.height())
+        if beat.now:
+            painter.fillRect(cell.adjusted(-1, 0, 1, 0), faded(colours.accent, 0.3))
+        inset = 5 if beat.acts else 10
+        painter.fillRect(
+            cell.adjusted(1, inset, -1, -inset), colour if beat.acts else QColor(colours.line)
+        )
+    named = box.adjusted(0, 0, -110 if intent.timeline else -140, 0)
+    used = write(painter, named, fighter.name, theme.font(12, bold=due), ink)
     write(painter, box.adjusted(used + 4, 0, 0, 0), words, theme.font(12), ink)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QEventPoint
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.fog import party
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point, metres
+from lanik_qt.model.plane import Point
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.screen.feed import Feed
 
@@ -38,5 +38,8 @@ class Fingers(QObject):
             if move and projector.view.knows(shapely.LineString(move.paths[id])):
                 desk.submit(move)
         elif far > body.radius:
-            marks = [Mark("dashes", (body.at, at)), Mark("tag", (at,), text=metres(far), row=1)]
+            marks = [
+                Mark("dashes", (body.at, at)),
+                Mark("tag", (at,), text=desk.terms.far(far), row=1),
+            ]
         self._feed.mark("touch", marks)

@@ -41,7 +41,7 @@ class TemplateTool(Tool):
         template, self._dragged = self._template(pointer), True
         desk = self._desk
         self._scene.tool.show(
-            template_marks(template, desk.game, desk.session.survey) if template else ()
+            template_marks(template, desk.game, desk.session.survey, desk.terms) if template else ()
         )
 
     def release(self, pointer: Pointer) -> None:

@@ -56,6 +56,8 @@ class Tool:
 
 def snapped(point: Point, board: Board) -> Point:
     """The nearest centre, corner or edge of a grid square."""
+    if board.lattice:
+        return board.lattice.centre(point)
     step = board.square / 2
     x, y = (
         round(round((n - at) / step) * step + at, 6)

@@ -131,7 +131,7 @@ class FeatPane(QWidget):
             self._draw()
 
     def show_outcome(self, act: Act | None) -> None:
-        self.entries = [Entry(0, act.segment, report) for report in act.reports] if act else []
+        self.entries = [Entry(0, "", report) for report in act.reports] if act else []
         self.outcome.show_rows(self.entries)
         self.outcome.setFixedHeight(_ROW * min(4, len(self.entries)) + 4)
         self.outcome.setVisible(bool(self.entries))

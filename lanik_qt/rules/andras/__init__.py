@@ -1,0 +1,1 @@
+"""Andras: a roll under armor class, and shields that are splintered."""

@@ -1,0 +1,111 @@
+"""Movement: paces, hard going, and coming to rest on a hex."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from msgspec.structs import replace
+
+from lanik_qt.model.facts import Footing, Survey
+from lanik_qt.model.plane import SLACK, Path, bearing, cut_at, length
+from lanik_qt.model.reports import Report
+from lanik_qt.rules.protocol import Movement
+from lanik_qt.rules.rounds.bout import Bout
+from lanik_qt.rules.rounds.plans import Anywhere
+
+
+def speed_share(at: Anywhere, id: int, footing: Footing) -> float:
+    if at.fighters[id].aloft:
+        return 1.0
+    deep = footing.depth > at.survey.bodies[id].height * 0.8
+    water = at.house["swimming" if deep else "wading"] if footing.depth else 1.0
+    return min(water, at.house.get(f"going_{footing.terrain}", 1.0))
+
+
+def effort(at: Anywhere, id: int, path: Path) -> float:
+    """The length on firm ground that would take him as long. Hexes are counted whole."""
+    far = sum(part / speed_share(at, id, footing) for part, footing in at.survey.stretches(path))
+    if not (at.hexes and far):
+        return far
+    steps = sum(at.hexes.steps(a, b) for a, b in pairwise(path))
+    return math.ceil(steps * far / length(path) - 0.01) * at.hexes.across
+
+
+def paces(at: Anywhere, id: int) -> dict[str, float]:
+    """In metres for the whole round, slowest first."""
+    own = {pace: far * at.terms.unit_metres for pace, far in at.rules.paces(at, id).items()}
+    if at.fighters[id].posture == "standing" or at.hexes:
+        return own
+    return {"crawl": next(iter(own.values())) * at.house["crawling"]}
+
+
+def pace_for(at: Anywhere, id: int, path: Path) -> tuple[float, str | None]:
+    total = at.turn(id).moved + effort(at, id, path)
+    return total, next((pace for pace, far in paces(at, id).items() if total <= far + SLACK), None)
+
+
+def movement(at: Anywhere, id: int, path: Path, after: Survey) -> Movement:
+    (total, pace), limits, facing = (
+        pace_for(at, id, path),
+        paces(at, id),
+        _facing(at, id, path, after),
+    )
+    if not at.up(id):
+        return Movement(at.terms.far(length(path)), "plain", at.fighters[id].facing, "forbidden")
+    if hindrance := at.rules.stuck(at, id):
+        text = f"{at.terms.far(total - at.turn(id).moved)} · {hindrance}"
+        return Movement(text, "bad", facing, "forbidden")
+    named = pace or list(limits)[-1]
+    text = f"{at.terms.far(total)} of {at.terms.far(limits[named])}"
+    if pace is None:
+        return Movement(f"{text} · too far", "bad", facing, "too far")
+    price = at.rules.price_of(at, id, pace, after)
+    easy = pace == next(iter(limits))
+    return Movement(f"{text} · {price or pace}", "good" if easy else "warn", facing)
+
+
+def _facing(at: Anywhere, id: int, path: Path, after: Survey) -> float:
+    near = after.contacts.get(id, {})
+    if foes := [(how.gap, other) for other, how in near.items() if not at.fighters[other].hidden]:
+        return round(bearing(path[-1], after.bodies[min(foes)[1]].at), 2)
+    return round(bearing(*path[-2:]), 2) if length(path) > SLACK else at.fighters[id].facing
+
+
+def landing(at: Anywhere, id: int, path: Path, most: float = math.inf) -> Path:
+    """Up to the last free hex on the way that he can afford."""
+    if not (hexes := at.hexes):
+        return path
+    taken = {hexes.centre(one.at) for n, one in at.fighters.items() if n != id and at.up(n)}
+    far = length(path)
+    while far > 0:
+        part = cut_at(path, far)
+        end = hexes.centre(part[-1])
+        way = (*(part if at.survey.walled(part[-2], end) else part[:-1]), end)
+        free = end not in taken and at.game.board.holds(end) and not at.survey.walled(part[-1], end)
+        if free and effort(at, id, way) <= most + SLACK:
+            return way
+        far -= hexes.across / 2
+    return path[0], path[0]
+
+
+def move(bout: Bout[Any, Any], paths: Mapping[int, Path]) -> None:
+    play, rules = bout.play, bout.rules
+    ends = {
+        id: bout.fighters[id].moved_to(way[-1], play.height(way[-1])) for id, way in paths.items()
+    }
+    after = play.measure(replace(bout.game, fighters=bout.game.fighters | ends))
+    for id, wish in paths.items():
+        left = max(paces(bout, id).values()) - bout.turn(id).moved
+        path = landing(bout, id, wish, left if bout.fighters[id].automatic else math.inf)
+        if length(path) <= SLACK:
+            continue
+        (total, pace), told = pace_for(bout, id, path), movement(bout, id, path, after)
+        far = bout.terms.far(total - bout.turn(id).moved if bout.hexes else length(path))
+        play.tell(Report("move", f"{bout.name(id)} moves {far}", told.text, actor=id, way=path))
+        was_up = bout.up(id)
+        rules.set_off(bout, id, pace or list(paces(bout, id))[-1], after)
+        if bout.up(id) or not was_up:
+            play.place(id, path[-1])
+            play.change(id, facing=told.facing, unnoticed=False)
+            bout.note(id, moved=total)

@@ -1,0 +1,69 @@
+"""Feats: what the World tab offers. Every such game can let time pass."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from lanik_qt.model.commands import Feat
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.reports import Report, Score
+from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+from lanik_qt.rules.rounds.bout import Bout
+from lanik_qt.rules.rounds.plans import Anywhere
+
+
+class Trial(NamedTuple):
+    form: FeatForm
+    foresee: Callable[[Any, Feat], Outlook]  # both raise `BadInput` if it cannot be tried
+    attempt: Callable[[Any, Feat], None]
+
+    def whole(self, feat: Feat) -> Feat:
+        """A term that is left out is as the form starts."""
+        return replace(feat, terms={f.key: first for f, first in self.form.terms} | feat.terms)
+
+
+def term(feat: Feat, key: str) -> int:
+    value = feat.terms[key]
+    assert isinstance(value, int)
+    return value
+
+
+def trying(at: Anywhere, feat: Feat) -> list[int]:
+    if not (ids := [id for id in feat.ids if at.up(id)]):
+        raise BadInput("Select someone who is in the fight.")
+    return ids
+
+
+def _mending(at: Anywhere) -> dict[int, Score]:
+    living = (n for n, one in at.fighters.items() if not at.rules.condition(one, at.house).gone)
+    return {id: at.rules.mending(at, id) for id in living if not at.fighters[id].enters}
+
+
+def _foresee(at: Anywhere, feat: Feat) -> Outlook:
+    days, mending = term(feat, "days"), _mending(at)
+    hurt = [id for id in mending if at.fighters[id].wounds]
+    shown = [id for id in (*feat.ids, *hurt) if id in mending][:1]
+    lines = (f"{len(hurt) or 'None'} on this map {'is' if len(hurt) < 2 else 'are'} hurt",)
+    scores = tuple(Score(f"A day for {at.name(id)}", mending[id].parts) for id in shown)
+    return Outlook(f"{days} day{'s' * (days > 1)} of rest", lines=lines, scores=scores)
+
+
+def _attempt(bout: Bout[Any, Any], feat: Feat) -> None:
+    days, play = term(feat, "days"), bout.play
+    play.tell(Report("order", f"{days} day{'s pass' if days > 1 else ' passes'}", public=True))
+    for id, daily in _mending(bout).items():
+        play.fighters[id] = bout.rules.off_the_field(bout.fighters[id])
+        before = bout.fighters[id].wounds
+        bout.rules.rest(bout, id, max(0, daily.total) * days)
+        if (mended := before - bout.fighters[id].wounds) > 0:
+            play.tell(Report("order", f"{bout.name(id)} mends {mended}", scores=(daily,), actor=id))
+    play.elapsed = days * 24 * 60 * bout.terms.to_a_minute
+
+
+_DAYS = Field("days", "Days", "whole", 1, 3650)
+REST = Trial(
+    FeatForm("Rest", "Lets days pass for all on this map.", ((_DAYS, 1),), verb="Let them pass"),
+    _foresee,
+    _attempt,
+)

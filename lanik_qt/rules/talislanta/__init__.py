@@ -1,0 +1,1 @@
+"""Talislanta: one roll on the Action Table decides each act."""

@@ -1,0 +1,98 @@
+"""Advance, charge, retreat, flight and pursuit."""
+
+from lanik_qt.model.facts import Survey
+from lanik_qt.model.plane import SLACK, length
+from lanik_qt.model.reports import Part, Report, score
+from lanik_qt.rules.rounds import moves
+from lanik_qt.rules.rounds.bout import Strike
+from lanik_qt.rules.talislanta import scores, table
+from lanik_qt.rules.talislanta.sheet import At, Playing
+
+_RESULTS = tuple(table.result(total) for total in (0, 1, table.PARTIAL, table.FULL, table.CRITICAL))
+
+
+def movement_rate(at: At, id: int) -> float:
+    return max(10, at.house["movement"] + at.house["per_speed"] * at.sheet(id).speed)
+
+
+def left_behind(at: At, id: int, after: Survey) -> list[int]:
+    near = at.survey.contacts.get(id, ())
+    return [n for n in near if n not in after.contacts.get(id, ()) and at.up(n)]
+
+
+def _strikers(at: At, id: int, after: Survey) -> list[int]:
+    """Those who get an unopposed attack on him."""
+    if at.turn(id).clear == "may flee":
+        return []
+    able = (
+        n for n in left_behind(at, id, after) if not (scores.holder(at, n) or at.fighters[n].hidden)
+    )
+    return [other for other in able if at.reaches(other, id)]
+
+
+def _flees(at: At, id: int, after: Survey) -> bool:
+    """A retreat that he carries on past half his rate is a flight too."""
+    return bool(left_behind(at, id, after)) or at.turn(id).fleeing
+
+
+def price_of(at: At, id: int, pace: str, after: Survey) -> str:
+    if pace != "charge":
+        return "retreat" * bool(left_behind(at, id, after))
+    if not _flees(at, id, after):
+        return "charge, with no defense"
+    blows = len(_strikers(at, id, after))
+    return "flight" + f" draws {blows} attack{'s' * (blows > 1)}" * bool(blows)
+
+
+def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
+    if pace != "charge":
+        return
+    if not _flees(bout, id, after):
+        bout.note(id, charging=True)
+        return
+    bout.note(id, fleeing=True, spent=True)
+    for other in left_behind(bout, id, after):
+        bout.note(other, quarry=id)
+    for other in _strikers(bout, id, after):
+        if bout.up(id):  # it is no action of his, and costs him nothing
+            taken = bout.turn(other).actions
+            bout.note(other, actions=0)
+            bout.rules.strike(bout, bout.blow(bout.aim(other, id, "attack", "wound")))
+            bout.note(other, actions=taken)
+
+
+def cannot_pursue(at: At, id: int) -> str | None:
+    turn = at.turn(id)
+    if not at.up(id) or turn.spent or turn.moved or at.rules.stuck(at, id):
+        return "He is not free to."
+    return (
+        None if at.turn(turn.quarry or id).fleeing else "His quarry has yet to flee in this round."
+    )
+
+
+def pursue(bout: Playing, id: int) -> None:
+    """The better result on the Action Table decides (house)."""
+    quarry, strike, results = bout.turn(id).quarry or id, Strike(bout, id, feat=True), {}
+    for each in (id, quarry):
+        speed = score("SPD", Part("SPD", bout.sheet(each).speed, "book"))
+        roll = strike.die(f"speed {each}", 20, f"{bout.name(each)}’s SPD roll in the pursuit")
+        results[each] = table.result(roll + speed.total)
+        words, detail = f"{bout.name(each)} runs", table.told(roll, speed.total)
+        bout.play.tell(Report("order", words, detail, (speed,), each, roll=roll))
+    lead = _RESULTS.index(results[id]) - _RESULTS.index(results[quarry])
+    rate = movement_rate(bout, id) * bout.terms.unit_metres
+    gap = bout.survey.contact(id, quarry).gap
+    most = 2 * gap + rate if lead > 0 else min(rate, gap * (0.75 if lead == 0 else 0.25))
+    way = bout.survey.chase(id, quarry, most * (results[id] != "mishap"))
+    for each in (each for each, result in results.items() if result == "mishap"):
+        bout.play.change(each, posture="lying")
+        bout.say(each, "stumbles")
+    if length(way) > SLACK:
+        bout.play.tell(Report("move", f"{bout.name(id)} gives chase", actor=id, way=way))
+        bout.play.place(id, way[-1])
+    bout.note(id, moved=max(rate, moves.effort(bout, id, way)), charging=True)
+    bout.measure_again()
+    caught = bout.reaches(id, quarry)
+    words = "catches" if caught else "loses" if lead < 0 else "keeps after"
+    bout.say(id, f"{words} {bout.name(quarry)}")
+    bout.note(id, quarry=None if caught or lead < 0 else quarry, foe=quarry)
