@@ -19,6 +19,7 @@ ALL = (
     "importing",
     "odds",
     "forecast",
+    "games",
     "tactics",
 )
 

@@ -83,7 +83,7 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     ]
     for id in editing.set_down(play, surveyor, party, entry):
         text = f"{play.fighters[id].name} goes to {play.scene.site_name(command.site)}"
-        play.tell(Report("move", text, actor=id))
+        play.tell(Report("gm", text, actor=id))
 
 
 def _entry(board: Board) -> Point:

@@ -124,7 +124,10 @@ def weigh(wish: Wish, session: Session, own: Collection[int], seen: Game, public
         case Face(_, facing):
             return Petition(c.Turn({id: facing}), f"{name} turns", down, "slight")
         case Pose(_, posture):
-            return Petition(c.Edit((id,), "posture", posture), f"{name} is {posture}", down)
+            words = f"{name} is {posture}"
+            return Petition(
+                c.Edit((id,), "posture", posture), words, down or _hindrance(id, session)
+            )
         case Prefer(_, damage):
             return Petition(c.CallFor((id,), damage), f"{name} goes for {damage}", weight="slight")
         case Strike(_, target, action, damage):
@@ -140,7 +143,15 @@ def weigh(wish: Wish, session: Session, own: Collection[int], seen: Game, public
         case Do():
             return _deed(wish, session, seen)
         case Swing():
-            return _swing(wish, session, public, down)
+            return _swing(wish, session, public, down or _hindrance(id, session))
+
+
+def _hindrance(id: int, session: Session) -> str:
+    """What would keep him from stirring even with no enemy near, such as sleep."""
+    judge, at = session.judge, session.game.fighters[id].at
+    still = judge.movement(id, (at, at), session.survey)
+    hindered = still.fault == "forbidden" and judge.opponent(id) is None
+    return still.text.rpartition(" · ")[2] * hindered
 
 
 def _walk(walk: Walk, session: Session) -> Petition:

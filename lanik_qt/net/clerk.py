@@ -1,5 +1,6 @@
 """Deals with the players' requests: each is checked, and carried out once or not at all."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
@@ -8,6 +9,7 @@ from lanik_qt.engine.session import Session
 from lanik_qt.engine.wishes import Petition, Wish, weigh
 from lanik_qt.model.commands import Command, Declare, Roll
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.events import Act
 from lanik_qt.net import messages as m
 from lanik_qt.net.crier import Crier
 from lanik_qt.net.register import Register, Seat
@@ -38,6 +40,7 @@ class Waiting(NamedTuple):
 class Clerk:
     def __init__(self, register: Register, stage: Stage, crier: Crier) -> None:
         self._register, self.stage, self._crier = register, stage, crier
+        self._authors: deque[tuple[Act, Seat]] = deque(maxlen=50)
         self._party: tuple[object, list[int]] = None, []
 
     @property
@@ -77,7 +80,7 @@ class Clerk:
                 case m.Throw(dice):
                     if self.held:
                         raise BadInput(self.held)
-                    self.stage.perform(Roll(m.plain(dice), seat.name), f"{seat.key} {ask.serial}")
+                    self._perform(Roll(m.plain(dice), seat.name), seat, ask)
                 case wish:
                     self._wish(seat, ask, wish)
         except BadInput as error:
@@ -119,9 +122,25 @@ class Clerk:
         if isinstance(petition.command, Declare) and len(self.fighters_of(seat)) == 1:
             seat.ready = ask.segment
         try:
-            self.stage.perform(petition.command, f"{seat.key} {ask.serial}")
+            self._perform(petition.command, seat, ask)
         except BadInput:  # the cause may be a secret
             raise BadInput("That cannot be done now.") from None
+
+    def _perform(self, command: Command, seat: Seat, ask: m.Ask) -> None:
+        before = self.stage.session.history.last
+        self.stage.perform(command, f"{seat.key} {ask.serial}")
+        if (act := self.stage.session.history.last) and act is not before:
+            self._authors.append((act, seat))
+
+    def taken_back(self) -> str:
+        """If the GM has just undone a player’s act, the player is told, and these words are his."""
+        act = self.stage.session.history.undone
+        if not (found := next((each for each in self._authors if each[0] is act), None)):
+            return ""
+        self._authors.remove(found)
+        what = found[0].label.rpartition("’s ")[2]
+        found[1].tell(f"The GM has taken back your {what}.")
+        return f"That undid {found[1].name}’s {what}. Ctrl+Y brings it back."
 
     def waiting(self) -> Iterator[Waiting]:
         """As each stands now. One that can no longer be done is dropped, and its player told."""

@@ -49,6 +49,7 @@ class Host:
         self.waiting: list[Waiting] = []
         self.framing, self.frozen = m.Framing(), False  # of the table screen
         self._queue: list[tuple[Link, m.Ask]] = []
+        self._own: dict[str, tuple[int, ...]] = {}  # as they last saw it
         self._sheaf = self._on_screen = Sheaf()
         self._handing, self._game = threading.Lock(), stage.session.game
         self._server: Server | None = None
@@ -232,11 +233,12 @@ class Host:
         if not (server := self._server):
             return
         register, session, held = self.register, self.clerk.stage.session, self.clerk.held
-        self._follow_names(session.game)
+        self._follow(session.game)
         if self.links and not held:
             self.crier.read(session, exact=register.exact)
         seated = [(register.seats[key], link) for key, link in self.links.items()]
-        own = {seat.key: self.clerk.fighters_of(seat) for seat, _ in seated if not held}
+        own = self._own
+        own |= {seat.key: self.clerk.fighters_of(seat) for seat, _ in seated if not held}
         for seat, _ in seated:
             if not (held or (seat.spectator and self.frozen)):
                 self.crier.tell(seat.key, own[seat.key])
@@ -260,6 +262,7 @@ class Host:
                 seat.word,
                 company,
                 self.framing if seat.spectator else None,
+                bool(seat.fighters),
             )
             chat = () if seat.spectator else register.chat
             link.offer = self.crier.last(seat.key)._replace(status=status, chat=chat)
@@ -270,10 +273,14 @@ class Host:
             self.changed()
 
     def is_ready(self, seat: Seat) -> bool:
-        return seat.ready == self.clerk.stage.session.game.segment
+        return seat.ready == self.clerk.stage.session.game.segment and not seat.waiting
 
-    def _follow_names(self, game: Game) -> None:
+    def _follow(self, game: Game) -> None:
+        """A seat keeps a fighter who is renamed, and is ready for one segment only."""
         before, self._game = self._game, game
+        if (before.site, before.segment) != (game.site, game.segment):
+            for seat in self.register.seats.values():
+                seat.ready = 0
         if before is game or (before.seed, before.site) != (game.seed, game.site):
             return
         now = {

@@ -124,6 +124,7 @@ class Status(Struct, frozen=True):
     word: tuple[int, str] = (0, "")  # the latest answer to him, and a number that tells it apart
     company: tuple[Fellow, ...] = ()
     framing: Framing | None = None
+    given: bool = False  # he has a fighter, here or elsewhere
 
 
 class Line(Struct, frozen=True):

@@ -51,6 +51,7 @@ class Register(Struct):
     leash: Leash = "follow the rules"
     exact: bool = False
     paused: bool = False
+    veiled: bool = False  # the table screen is blacked out or frozen
     seats: dict[str, Seat] = {}
     chat: tuple[Remark, ...] = ()
 

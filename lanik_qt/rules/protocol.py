@@ -138,12 +138,13 @@ class Assessment(Struct, frozen=True):
 
     @property
     def outlook(self) -> Outlook:
+        scores = tuple(self.scores.values())
         harm = f"Damage {self.damage_roll} · {1 - self.damage.get(0, 0):.0%} {self.purpose}"
         return Outlook(
             self.title,
             f"{self.chance:.0%}",
             (f"Needs {self.needs}", self.test, harm),
-            tuple(self.scores.values()),
+            scores if any(score.parts for score in scores[2:]) else scores[:2],
             *(self.notes, self.reason, self.advice, self.marks),
             *(self.style, self.kind, self.choices, self.cover),
         )

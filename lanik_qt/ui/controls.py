@@ -175,6 +175,7 @@ class Controls(QObject):
         self.light = Editor(
             Field("light", "Light", "choice", choices=LIGHTS), partial(self._weather, "light")
         )
+        self.light.widget.setMinimumWidth(96)
         self.wind = Editor(
             Field("wind", "Wind force", "whole", 0, 12), partial(self._weather, "wind")
         )

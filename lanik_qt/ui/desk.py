@@ -1,6 +1,6 @@
 """The GM's side of one open game: what he has selected, what he points at, and his dice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -41,6 +41,7 @@ class Desk(QObject):
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None
         self.notes: dict[int, Sequence[str]] = {}  # on how each map was imported
+        self.objection: Callable[[Command], str] = lambda _: ""
         self.real_dice = False
         self.snap = False
         self.throw: Throw | None = None
@@ -118,6 +119,8 @@ class Desk(QObject):
     def submit(self, command: Command, *, by_the_app: bool = False) -> None:
         if self._waiting:
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
+        elif not by_the_app and (objection := self.objection(command)):
+            self.warned.emit(objection)
         elif not self.dragging:
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
 

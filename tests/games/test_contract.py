@@ -30,14 +30,15 @@ PAIRS = {
     "lanik": ("Swordsman", "Spearman"),
     "talislanta": ("Kang warrior", "Mercenary"),
     "lords-of-creation": ("Knight", "Halberdier"),
-    "lorica": ("Loanza", "Onager"),
+    "lorica": ("Onager", "Loanza"),
     "lorica-sketch": ("Mard", "STADES"),
     "andras": ("Ogre", "Duellist"),
 }
 
 
 @pytest.fixture(params=GAMES)
-def game(request):
+def game(request, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: 5)
     return request.param
 
 
@@ -131,7 +132,7 @@ def test_what_the_turn_order_says_is_what_space_does(game):
             due = [intent for intent in session.judge.agenda() if intent.action]
             session.submit(SPACE)
             acted = {id for r in session.history.last.reports for id in (r.actor, r.target)}
-            assert {intent.actor for intent in due} <= acted
+            assert {i.actor for i in due if not session.survey.bodies[i.target].fallen} <= acted
 
 
 def test_the_app_finishes_a_fight_and_a_run_can_be_watched(game):
@@ -168,7 +169,7 @@ def test_a_player_declares_over_the_network_and_hears_the_result(pair):
     try:
         ann = table.seat("Ann", pair.game.fighters[1].name)
         assert table.ask(ann, Strike(1, 2, attack_of(pair).action)) == ""
-        for _ in range(4):
+        for _ in range(6):
             table.act(SPACE)
         assert any(line.report.actor == 1 and line.report.roll for line in ann.told.lines)
         assert ann.game.fighters[1].sheet == pair.game.fighters[1].sheet

@@ -109,7 +109,8 @@ def test_missiles_fire_once_a_round_and_missile_defense_lasts_the_round():
 
 def test_only_weapons_in_range_fire():
     found = [two("STADES", "Onager", far).explain("A", "b", "shoot") for far in (6, 7, 11)]
-    assert [each.damage_roll for each in found] == ["by 3 weapons", "by 2 weapons", "by 1 weapon"]
+    assert [max(each.damage) for each in found] == [12 + 48 + 24 - 60, 12, 12]
+    assert "LR missiles" in found[1].notes[0] and "missiles" not in found[2].notes[0]
     assert two("STADES", "Onager", 21).explain("A", "b", "shoot").reason.endswith("20 hexes.")
 
 
@@ -205,7 +206,7 @@ def test_only_the_winner_has_his_bonus_and_the_lowest_d12_fires_first():
 
 
 def test_at_20_only_lasers_reach_and_weapons_fire_in_speed_order():
-    assert sketch("warn", "warn").explain("b", "A", "shoot").damage_roll == "by 3 weapons"
+    assert sketch("warn", "warn").explain("b", "A", "shoot").damage_roll == "up to 72"
     arena = sketch("warn", "warn", far=6).in_order(1, 12, dice=(9, 3))
     arena.roll(arena.attack("A", "b", "shoot"), 4, 8, 20, 20)
     assert arena.said() == ["A hits b for 12 (Form II)", "A misses b (SR(8))", "A misses b (LR(6))"]

@@ -103,6 +103,7 @@ def test_a_kill_between_the_act_and_the_seats_record_does_not_double_it(apps, sc
     ann = Player(*hosting(gm))
     let_in(gm, "H")
     until(lambda: "seated" in ann.states)
+    gm("window.display().adjust('frozen', True)")
     gm(f"setattr({HOST}, '_keep', lambda: __import__('os')._exit(9))")
     ann.guest.ask(m.Throw("d6"), 1)
     gm.process.wait(30)
@@ -110,7 +111,7 @@ def test_a_kill_between_the_act_and_the_seats_record_does_not_double_it(apps, sc
     ann.guest.ask(m.Say("back"), 1)
     until(lambda: ann.told.chat)
     ann.guest.close()
-    assert gm("gm.game.free_rolls") == 1
+    assert gm(f"gm.game.free_rolls, {HOST}.framing.blackout") == [1, True]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no way to stop a process")

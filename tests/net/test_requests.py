@@ -150,6 +150,27 @@ def test_in_a_melee_all_declare_and_the_segment_rolls_it(hosted):
     }
 
 
+def test_he_is_ready_for_one_segment_and_not_while_he_waits(table, ann):
+    def ready():
+        return ann.told.status.company[0].ready
+
+    table.ask(ann, walk((2, 5), (5, 4), (50, 4)))
+    table.ask(ann, m.Ready(True))
+    assert not ready()
+    table.ask(ann, m.Withdraw())
+    assert ready()
+    table.act(SPACE)
+    table.session.undo()
+    table.act(c.Roll("d6"))
+    assert not ready()
+
+
+def test_a_sleeper_does_not_get_up_by_himself(hosted):
+    table = hosted(Arena(hero("H", 2, 2, asleep=True, posture="lying")))
+    table.ask(table.seat("Ann", "H"), w.Pose(1, "standing"))
+    assert (table.session["H"].posture, len(table.host.waiting)) == ("lying", 1)
+
+
 def test_a_renamed_fighter_stays_his(table, ann):
     table.act(c.Edit((1,), "name", "Hero"))
     assert ann.told.status.own == (1,)

@@ -130,6 +130,37 @@ def test_a_move_waits_for_the_gms_word(table):
     wait(lambda: ann["H"].at[1] < 2.1 and not ann.tags("requests"))
 
 
+def test_space_warns_the_gm_once_before_a_request_lapses(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).drag("H", (7, 2))
+    wait(lambda: table.panel.requests)
+    front(gm).key("Space")
+    assert (gm.game.segment, "Ann is waiting" in gm.window.notice.message.text()) == (1, True)
+    gm.key("Space")
+    assert gm.game.segment == 2
+
+
+def test_quick_keys_all_count_and_both_hear_of_an_undo(table):
+    gm, ann = table.gm, table.join()
+    facing = gm["H"].facing
+    ann.key(*["Up"] * 6)
+    wait(lambda: gm["H"].at == (7, 2))
+    ann.key(*["E"] * 3)
+    wait(lambda: gm["H"].facing == 270 + 45 != facing)
+    front(gm).key("Z", keys=CTRL)
+    assert gm.window.notice.message.text().startswith("That undid Ann’s turn")
+    wait(lambda: ann.window.notice.message.text() == "The GM has taken back your turn.")
+
+
+def test_unexplored_ground_is_black_by_night_too(table):
+    gm, ann = table.gm, table.join()
+    gm.set(gm.window.controls.light.widget, "moonlight")
+    wait(lambda: ann.game.light == "moonlight")
+    ann.view.zoom_by(0.5)
+    assert ann.view.viewport().grab().toImage().pixelColor(ann.pixel((15, 5))).name() == "#000000"
+
+
 def test_chat_dice_and_pings_reach_the_gm_as_plain_text(table):
     gm, ann = table.gm, table.join("<b>Ann</b>")
     ann.type("<i>hello</i>", into=ann.side.chat.line)

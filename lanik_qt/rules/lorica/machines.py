@@ -142,9 +142,8 @@ class Machines(Rounds[M, MachineTurn]):
             ", ".join(f"{each.name} {each.roll}" for each in weapons) + ". Each has its own roll."
         ]
         notes += [Insight(f"Its missile defense absorbs {pool} more in this round.")] * bool(pool)
-        count = f"by {len(weapons)} weapon{'s' * (len(weapons) != 1)}"
         damage = _volley(tuple(weapons), chance, blow.extra, pool)
-        return Chances(needed, test, chance, count, damage, notes=tuple(notes))
+        return Chances(needed, test, chance, f"up to {max(damage)}", damage, notes=tuple(notes))
 
     def strike(self, bout: Bout[M, MachineTurn], blow: Blow) -> None:
         (actor, target, *_), needed = blow.aim, self.needed(blow)[0]

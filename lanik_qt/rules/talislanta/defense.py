@@ -84,9 +84,11 @@ def reaction(at: At, blow: Blow) -> Reaction | None:
         for parts, means in ways
     ]
     # An action that is spared is worth its penalty.
-    return max(
+    best = max(
         parries, key=lambda each: each.modifier - table.EXTRA_ACTION * (each.free and not shot)
     )
+    pays = table.succeeds(best.modifier) > table.odds(best.modifier).get("mishap", 0)
+    return best if pays or sheet.defends == "parry" else None
 
 
 def _dodge(at: At, id: int) -> Parts:

@@ -7,6 +7,7 @@ from typing import get_args
 
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Fighter, House
+from lanik_qt.rules.counsel import Chore
 from lanik_qt.rules.protocol import Deed, Field
 from lanik_qt.rules.rounds import plans
 from lanik_qt.rules.rounds.arms import ArmedRounds
@@ -225,6 +226,18 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
         if scores.captive(at, id):
             yield Offer(Deed("release", "Let him go"), _release)
         yield from super().offers(at, id, item)
+
+    def chore(self, at: At, id: int) -> Chore | None:
+        """He goes for the seams of armor where that does more."""
+        foe, tactic = plans.opponent(at, id), at.sheet(id).tactic
+        if foe is None or tactic not in ("wound", "seam") or at.turn(id).attacks:
+            return None
+        if not at.sheet(foe).armor.pr and tactic == "wound":
+            return None
+        blows = [at.blow(at.aim(id, foe, "attack", kind)) for kind in ("wound", "seam")]
+        best = max(blows, key=lambda b: 0 if b.reason else self.chances(at, b).mean).aim.kind
+        words = "aims at the seams" if best == "seam" else "strikes plainly"
+        return None if best == tactic else Chore(words, partial(self.call_for, id=id, damage=best))
 
     def cannot_stoop(self, at: At, id: int) -> str | None:
         return "He is held." if scores.holder(at, id) else super().cannot_stoop(at, id)

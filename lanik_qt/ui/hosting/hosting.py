@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files.opening import CHARACTER
-from lanik_qt.model.commands import Command, Roll
+from lanik_qt.model.commands import Command, ResolveSegment, Roll, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.net.addresses import Address
 from lanik_qt.net.clerk import Waiting
 from lanik_qt.net.host import Host
-from lanik_qt.net.messages import Bring, Framing, Ping
+from lanik_qt.net.messages import Ask, Bring, Framing, Ping
 from lanik_qt.net.register import Register, new_code, read
 from lanik_qt.ui.hosting.panel import PlayersPanel
 from lanik_qt.ui.map.results import request_marks
@@ -41,6 +41,7 @@ class Hosting(QObject):
         self.addresses: list[Address] = []
         self._tied: Table | None = None
         self._noticed: set[object] = set()
+        self._warned_of: list[Ask] = []
         self.panel, self._retry = PlayersPanel(self), QTimer(self)
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.panel)
         window.addAction(self.panel.first)
@@ -94,6 +95,8 @@ class Hosting(QObject):
         register.name = f"The table on {socket.gethostname().partition('.')[0][:40]}"
         if not (again and register.code):
             register.code, register.paused, register.chat = new_code(), False, ()
+        if again and register.veiled:  # a frozen picture is gone, and the live one may be a secret
+            self._window.display().adjust("blackout", True)
         self._tie(register, same_game=again)
         host = Host(register, KEPT_AS, self, self._post)
         host.changed, host.pinged = self._refresh, self._pinged
@@ -115,6 +118,7 @@ class Hosting(QObject):
             self._tied = table
             table.desk.recorded.connect(self._publish_first)
             table.desk.changed.connect(self._publish)
+            table.desk.objection = self._objection
             table.players.feed.pinged.connect(self._ping)
 
     def _change_game(self) -> None:
@@ -142,7 +146,19 @@ class Hosting(QObject):
     def _publish(self) -> None:
         if self.host:
             self._keep_journal()
+            if words := self.host.clerk.taken_back():
+                self._window.notice.say(words)
             self.host.publish()
+
+    def _objection(self, command: Command) -> str:
+        """Once, to ending a segment that a request would lapse with."""
+        waiting = [each for each in (self.host.waiting if self.host else ()) if each.petition]
+        asks, ends = [each.ask for each in waiting], isinstance(command, ResolveSegment | Wait)
+        if not (asks and ends) or asks == self._warned_of:
+            return ""
+        self._warned_of = asks
+        self.panel.show()
+        return f"{waiting[0].seat.name} is waiting for your answer. Press again to go on without."
 
     def _follow_screen(self) -> None:
         display = self._window.display()
@@ -156,7 +172,8 @@ class Hosting(QObject):
         )
         if (host := self.host) and (framing, display.frozen) != (host.framing, host.frozen):
             host.framing, host.frozen = framing, display.frozen
-            host.publish()
+            veiled, host.register.veiled = host.register.veiled, display.blackout or display.frozen
+            (host.publish if veiled == host.register.veiled else host.save)()
 
     def _ping(self, at: Point) -> None:
         if self.host:

@@ -1,18 +1,22 @@
 """A player's side of the game: what he would do is asked of the GM's app."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject
 
 from lanik_qt.engine.atlas import GuestSession
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.wishes import wish_for
+from lanik_qt.engine.wishes import Wish, wish_for
 from lanik_qt.files.autosave import Journal
 from lanik_qt.model.commands import Command
 from lanik_qt.model.reports import Report
 from lanik_qt.net.messages import Request
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.joining.visit import Visit
+
+SLOW = 0.3  # seconds, for an answer
 
 
 class GuestDesk(Desk):
@@ -22,6 +26,9 @@ class GuestDesk(Desk):
         # Nothing is ever recorded in this journal.
         super().__init__(Journal(session.history), session, saved=True, parent=parent)
         self.visit = visit
+        self._serial = self._wished = 0  # of his latest request, and of the latest wish
+        self._since = 0.0
+        self._keys: deque[Callable[[], object]] = deque(maxlen=20)
         self._follow()
 
     @property
@@ -37,6 +44,27 @@ class GuestDesk(Desk):
     def exact(self) -> bool:
         return bool(self.visit.news.status and self.visit.news.status.exact)
 
+    @property
+    def _answered(self) -> int:
+        return status.serial if (status := self.visit.news.status) else 0
+
+    @property
+    def unanswered(self) -> bool:
+        return self._wished > self._answered
+
+    @property
+    def kept_waiting(self) -> bool:
+        return self.unanswered and time.monotonic() - self._since > SLOW
+
+    def in_turn(self, order: Callable[[], object]) -> None:
+        """For a key that builds on what the last has done."""
+        self._keys.append(order)
+        self.go_on()
+
+    def go_on(self) -> None:
+        while self._keys and not self.unanswered:
+            self._keys.popleft()()
+
     def select(self, ids: Iterable[int]) -> None:
         """One of his own is always selected."""
         if his := [id for id in ids if id in self.own and id != self.actor]:
@@ -45,6 +73,8 @@ class GuestDesk(Desk):
     def submit(self, command: Command, *, by_the_app: bool = False) -> None:
         if self.actor is None:
             self.warned.emit("You have no fighter yet.")
+        elif self.kept_waiting:
+            self.warned.emit("The GM is busy, and your last request is still on its way.")
         elif not self.dragging and (wish := wish_for(command, self.game, self.actor)):
             self.ask(wish)
 
@@ -52,6 +82,10 @@ class GuestDesk(Desk):
         if self.visit.seated:
             self.warned.emit("")
             self.visit.guest.ask(request, self.game.segment)
+            self._serial = max(self._serial, self._answered) + 1
+            if isinstance(request, Wish):
+                self._wished, self._since = self._serial, time.monotonic()
+            self.asked.emit()
         else:
             self.warned.emit("You are not connected to the table.")
 

@@ -43,10 +43,11 @@ class JoinDialog(QDialog):
         self.address, self.code, self.name = QLineEdit(), QLineEdit(), QLineEdit()
         self.looking, self.status = text(style="muted"), text()
         self.go = button("Join", self._knock, "primary")
+        self.go.setDefault(True)
         self.tables.setAccessibleName("Tables")
         self.tables.setFixedHeight(104)
         self.tables.currentRowChanged.connect(self._choose)
-        self.tables.itemActivated.connect(lambda: self._knock())
+        self.tables.itemDoubleClicked.connect(lambda: self._knock())
         self.address.setPlaceholderText("As the GM’s panel shows it")
         self.name.setMaxLength(LONGEST_NAME)
         self.code.setMaxLength(40)
@@ -58,7 +59,6 @@ class JoinDialog(QDialog):
             ("Your &name", self.name),
         ):
             form.addRow(label, line)
-            line.returnPressed.connect(self._knock)
             line.textChanged.connect(self._hint)
         form.addRow("", self.spectator)
         self.spectator.toggled.connect(self._hint)

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from lanik_qt.net.messages import Ready
 from lanik_qt.ui.fighter_orders import FighterOrders
 from lanik_qt.ui.joining.table import GuestTable
 from lanik_qt.ui.panels.widgets import action
@@ -25,7 +26,7 @@ def menus_for(table: GuestTable) -> list[QMenu]:
     desk, view, ruleset = table.desk, table.view, table.desk.session.ruleset
     orders = FighterOrders(desk, view)
     play, act, look = (QMenu(name, table) for name in ("&Play", "&Act", "&View"))
-    view.nudged.connect(lambda way: orders.nudge(way))
+    view.nudged.connect(lambda way: desk.in_turn(partial(orders.nudge, way)))
     view.entered.connect(lambda: orders.attack())
 
     def escape() -> None:
@@ -37,14 +38,14 @@ def menus_for(table: GuestTable) -> list[QMenu]:
         play,
         "Ready, or set a waypoint",
         "Space",
-        lambda: None if view.tool.confirm() else table.side.toggle_ready(),
+        lambda: None if view.tool.confirm() else desk.ask(Ready(True)),
     )
     action(play, "Next fighter", "N", orders.next_fighter)
     action(play, "Next target", "T", orders.next_target)
     action(play, "Other action", "A", orders.next_action)
-    action(play, "Turn left", "Q", partial(orders.turn, -15))
-    action(play, "Turn right", "E", partial(orders.turn, 15))
-    action(play, "Change posture", "C", orders.next_posture)
+    action(play, "Turn left", "Q", lambda: desk.in_turn(partial(orders.turn, -15)))
+    action(play, "Turn right", "E", lambda: desk.in_turn(partial(orders.turn, 15)))
+    action(play, "Change posture", "C", partial(desk.in_turn, orders.next_posture))
     action(play, "Cancel", "Esc", escape)
     play.addSeparator()
     action(play, "Ruler", "R", lambda: table.use(table.ruler))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
@@ -11,7 +11,7 @@ from lanik_qt.model.commands import Perform
 from lanik_qt.model.reports import itemised
 from lanik_qt.net.messages import Line, Ready, Say, Status, Throw, Withdraw
 from lanik_qt.rules.protocol import Intent
-from lanik_qt.ui.joining.desk import GuestDesk
+from lanik_qt.ui.joining.desk import SLOW, GuestDesk
 from lanik_qt.ui.panels.chat import Chat
 from lanik_qt.ui.panels.log import Entry, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
@@ -56,6 +56,7 @@ class Side(QWidget):
         column.addWidget(self.details)
         column.addWidget(self.chat, 2)
         desk.selected.connect(self.refresh)
+        desk.asked.connect(lambda: QTimer.singleShot(round(1500 * SLOW), self, self.refresh))
 
     def _is_ready(self) -> bool:
         status = self._desk.visit.news.status
@@ -70,15 +71,21 @@ class Side(QWidget):
         self.heading.setText(desk.moment.capitalize())
         self.turns.show_rows(desk.agenda)
         him = desk.game.fighters.get(desk.actor or 0)
+        if rows := [n for n, intent in enumerate(desk.agenda) if intent.actor == desk.actor]:
+            self.turns.scrollTo(self.turns.model().index(rows[0], 0))
         self.fighter.setText(
             f"{him.name} · {desk.session.condition(him).summary}"
             if him
+            else "Your fighter is not in play here."
+            if news.status.given
             else "You have no fighter yet."
         )
         self.ready.setText("Not ready after all" if self._is_ready() else "Ready  ·  Space")
         for widget in (self.ready, self.act):
             widget.setVisible(him is not None)
-        self.bring.setVisible(him is None and desk.terms.characters and not news.status.waiting)
+        self.bring.setVisible(
+            desk.terms.characters and not (him or news.status.given or news.status.waiting)
+        )
         self.withdraw.setVisible(bool(news.status.waiting))
         self.summary.setText(self._summary(news.status))
         self.chat.show_remarks(news.chat)
@@ -95,6 +102,14 @@ class Side(QWidget):
         if status.waiting:
             what = "character" if status.waiting[-1] is None else "request"
             return f"Your {what} is waiting for the GM."
+        if self._desk.kept_waiting:
+            return "Your request is on its way. The GM is busy for a moment."
+        if not self._desk.own and status.given:
+            return "Meanwhile you see what the party sees."
+        if self._desk.own and not any(
+            intent.actor in self._desk.own for intent in self._desk.agenda
+        ):
+            return "He has nothing to do for now."
         if not self._desk.own:
             own = "Bring your own, or the" if self._desk.terms.characters else "The"
             return f"{own} GM gives you one. Until then you see what the party sees."

@@ -84,6 +84,7 @@ class GuestTable(QWidget):
                 else ()
             )
         self.scene.requests.show(self._requests(news))
+        self.desk.go_on()
         self.side.refresh()
         if was.atlas and was.atlas.board.size != news.atlas.board.size:
             self._framed = False

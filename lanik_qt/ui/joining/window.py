@@ -69,7 +69,9 @@ class SeatWindow(QMainWindow):
         state, status = self.visit.state, self.visit.news.status
         words = plain(status.held)[:200] if status else ""
         if state and state.kind == "lost":
-            words = "The table does not answer. You will be back in your seat as soon as it does."
+            words = (
+                "The table does not answer, or has closed. You keep your seat for when it is back."
+            )
         elif state and state.kind == "refused":
             words = f"{state.reason[:300]} Ctrl+W leaves."
         self.banner.setText(words or "Waiting for the map.")

@@ -79,5 +79,7 @@ def paint_night(
         lighting.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         for lamp, path in pools:
             lighting.fillPath(path, glow_brush(lamp.at, lamp.radius, _flame(lamp)))
+    painter.save()
     painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
     painter.drawImage(box.topLeft(), layer)
+    painter.restore()

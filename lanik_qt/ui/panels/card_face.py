@@ -136,10 +136,10 @@ class CardFace:
 
     def _outline(self, painter: QPainter, cover: Cover) -> None:
         """The target as the shooter sees him, with what hides him."""
-        width = min(46.0, 52 * cover.aspect)
+        width = min(46.0, 52 * (aspect := min(3.5, cover.aspect)))
         painter.save()
         painter.setTransform(
-            QTransform(width, 0, 0, -width / cover.aspect, _WIDTH - _PAD - width, 86), True
+            QTransform(width, 0, 0, -width / aspect, _WIDTH - _PAD - width, 86), True
         )
         painter.setPen(NO_PEN)
         painter.fillRect(QRectF(0, 0, 1, 1), QColor("#f0c9a0"))

@@ -1,7 +1,7 @@
 """A message over the window that interrupts nothing."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QWidget
 
 from lanik_qt.ui import theme
 from lanik_qt.ui.panels.widgets import button, text
@@ -29,8 +29,10 @@ class Notice(QFrame):
         edge = theme.current().bad if bad else theme.current().accent
         self.setStyleSheet(f"#notice {{ border: 2px solid {edge}; }}")
         width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
+        middle = self._window.centralWidget() if isinstance(self._window, QMainWindow) else None
+        left = middle.x() if middle else 0  # clear of the players’ panel
         self.setGeometry(
-            max(10, (self._window.width() - 380 - width) // 2),
+            left + max(10, (self._window.width() - left - 380 - width) // 2),
             self._window.height() - self.heightForWidth(width) - 12 if self._low else 76,
             width,
             self.heightForWidth(width),
