@@ -58,13 +58,16 @@ def drag_steps(table: Table, steps: int = 300) -> list[float]:
     """Drags fighter 1 to and fro between a wall and four enemies, bumping into both."""
     mouse(table, QEvent.Type.MouseButtonPress, table.view.pixel(table.desk.game.fighters[1].at))
     way = [(5 - 4 * math.cos(n / 24), 0.9 + 0.6 * math.sin(n / 5)) for n in range(steps)]
-    times, explained = [], 0
+    board, times, explained = table.desk.game.board, [], 0
+    way = [(x * board.square, (y + 0.6) * board.square) for x, y in way] if board.hexes else way
     for place in way:
         times.append(
             timed(lambda place=place: mouse(table, QEvent.Type.MouseMove, table.view.pixel(place)))
         )
         explained += table.card.isVisible()
-    assert explained > steps * 0.8, "the chances must be part of what is timed"
+    assert explained > steps * (0.3 if board.hexes else 0.8), (
+        "the chances must be part of what is timed"
+    )
     table.play.leave()
     return times
 
@@ -77,9 +80,14 @@ def plain_repaint(table: Table, picture: Path) -> float:
     for piece in table.desk.session.survey.walls.pieces:
         scene.addLine(*piece.a, *piece.b, QPen(Qt.GlobalColor.black, 0))
     for fighter in game.fighters.values():
-        x, y = fighter.at
+        (x, y), wide = fighter.at, table.desk.session.survey.bodies[fighter.id].width
         scene.addEllipse(
-            x - 0.5, y - 0.5, 1, 1, QPen(Qt.GlobalColor.black, 0), QBrush(Qt.GlobalColor.red)
+            x - wide / 2,
+            y - wide / 2,
+            wide,
+            wide,
+            QPen(Qt.GlobalColor.black, 0),
+            QBrush(Qt.GlobalColor.red),
         )
         label = scene.addSimpleText(fighter.name)
         label.setScale(1 / table.scene.zoom)

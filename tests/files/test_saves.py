@@ -1,5 +1,6 @@
 import os
 import zipfile
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,22 @@ def test_a_game_of_format_5_opens_whole():
     him, (report,) = history.game.fighters[1], history.last.reports
     assert (him.status.declared, him.sheet.damage) == (3, "impact")
     assert (report.text, report.public) == ("Ann: 3d1 gives 3", True)
+
+
+@pytest.mark.parametrize(
+    ("game", "key", "value"),
+    [
+        ("talislanta", "status.held_by", 1),
+        ("lords-of-creation", "sheet.weapon.name", "unarmed"),
+        ("lorica", "status.absorbed", 12),
+        ("lorica-sketch", "status.absorbed", 12),
+        ("andras", "sheet.splintered", 1),
+    ],
+)
+def test_the_other_games_of_format_5_open_whole(game, key, value):
+    """The second fighter has been grabbed, disarmed, hit by a missile or saved by his shield."""
+    opened = open_file(Path(__file__).with_name(f"format_5_{game}.lanik")).history.game
+    assert (opened.ruleset, attrgetter(key)(opened.fighters[2])) == (game, value)
 
 
 def test_a_game_of_format_3_opens_whole():

@@ -132,7 +132,8 @@ def test_what_the_turn_order_says_is_what_space_does(game):
             due = [intent for intent in session.judge.agenda() if intent.action]
             session.submit(SPACE)
             acted = {id for r in session.history.last.reports for id in (r.actor, r.target)}
-            assert {i.actor for i in due if not session.survey.bodies[i.target].fallen} <= acted
+            fallen = {id for id, body in session.survey.bodies.items() if body.fallen}
+            assert {intent.actor for intent in due if intent.target not in fallen} <= acted
 
 
 def test_the_app_finishes_a_fight_and_a_run_can_be_watched(game):

@@ -59,9 +59,10 @@ def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
     ruleset, sides = surveyor.ruleset, _played(play, surveyor)
     counsel, contacts = ruleset.counsel(play), surveyor.measure(play.game).contacts
     for side, ids in sides.items():
-        if shooters := [id for id in ids if id not in contacts and counsel.shoots(id)]:
+        shooters = (id for id in ids if id not in contacts and counsel.shoots(id))
+        if ready := list(filter(counsel.loaded, shooters)):
             band = Band(play, surveyor, side)
-            for id in filter(counsel.loaded, shooters):
+            for id in ready:
                 target = None if play.fighters[id].routed else archery.best_target(band, id)
                 ruleset.aim(play, id, target)
                 if target is not None:

@@ -1,5 +1,6 @@
 """A machine, and what it carries."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -37,7 +38,7 @@ class Weapon(Struct, Item, frozen=True, omit_defaults=True, cache_hash=True):
 EMPTY = Weapon("none", dice=0, range=0)
 
 
-class Machine(Record, frozen=True):
+class Machine(Record, frozen=True, cache_hash=True, dict=True):
     hull: Points = 50
     armor_class: Rating = 4  # the lower the better; the bracketed one is 19 less this
     move: Hexes = 8
@@ -52,7 +53,7 @@ class Machine(Record, frozen=True):
     weapon_7: Weapon = EMPTY
     weapon_8: Weapon = EMPTY
 
-    @property
+    @cached_property
     def weapons(self) -> list[Weapon]:
         mounted = (
             self.weapon_1, self.weapon_2, self.weapon_3, self.weapon_4,

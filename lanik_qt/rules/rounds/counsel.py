@@ -27,6 +27,7 @@ class RoundCounsel:
             Position(rules, play.game, play.measure(play.game), play.house),
         )
         self._harms: dict[tuple[int, int], float] = {}
+        self._shots: dict[tuple[int, int], float] = {}
 
     def footloose(self, id: int) -> Footloose:
         at, turn = self._at, self._at.turn(id)
@@ -94,8 +95,10 @@ class RoundCounsel:
         at = self._at
         if at.apart(actor, target) > self._rules.range(at.fighters[actor]) + 0.05:
             return 0.0
-        blow = at.blow(at.aim(actor, target, "shoot"))
-        return 0.0 if blow.reason or blow.risky else self._share(blow)
+        if (actor, target) not in self._shots:
+            blow = at.blow(at.aim(actor, target, "shoot"))
+            self._shots[actor, target] = 0.0 if blow.reason or blow.risky else self._share(blow)
+        return self._shots[actor, target]
 
     def charge(self, actor: int, target: int) -> tuple[Attack, float, float] | None:
         return None
