@@ -62,8 +62,7 @@ class Search:
     def __init__(self, changed: Callable[[], object] = bool) -> None:
         self.tables: dict[str, Found] = {}
         self._changed, self._zeroconf = changed, _open(addresses.own_hosts())
-        if self._zeroconf:
-            ServiceBrowser(self._zeroconf, _SERVICE, [self._heard])
+        self._browser = self._zeroconf and ServiceBrowser(self._zeroconf, _SERVICE, [self._heard])
 
     def _heard(
         self, zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
@@ -81,5 +80,9 @@ class Search:
 
     def close(self) -> None:
         self._changed = bool
-        if self._zeroconf:
-            threading.Thread(target=self._zeroconf.close, daemon=True).start()
+        threading.Thread(target=self._shut, daemon=True).start()
+
+    def _shut(self) -> None:
+        if self._browser and self._zeroconf:
+            self._browser.cancel()
+            self._zeroconf.close()

@@ -176,9 +176,7 @@ class Controls(QObject):
             Field("light", "Light", "choice", choices=LIGHTS), partial(self._weather, "light")
         )
         self.light.widget.setMinimumWidth(96)
-        self.wind = Editor(
-            Field("wind", "Wind force", "whole", 0, 12), partial(self._weather, "wind")
-        )
+        self.wind = Editor(Field("wind", "Wind", "whole", 0, 12), partial(self._weather, "wind"))
         for editor in (self.light, self.wind) if self._desk.terms.wind else (self.light,):
             bar.addWidget(text(f"  {editor.field.label} ", "muted", wrap=False))
             bar.addWidget(editor.widget)

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
+
+from lanik_qt.ui.courier import post_to
 
 # While the GM is still pressing keys, the work would only slow him.
 _CALM_MS = 150
@@ -15,7 +16,6 @@ class Errand(QObject):
     """It begins once the GM pauses, and gives all that its jobs find. A new request ends it."""
 
     done = Signal(object)
-    _found = Signal(int, object)
 
     def __init__(self, jobs: Callable[[], Iterable[Job]], parent: QObject) -> None:
         super().__init__(parent)
@@ -23,7 +23,7 @@ class Errand(QObject):
         self._calm = QTimer(self)
         self._calm.setSingleShot(True)
         self._calm.timeout.connect(self._start)
-        self._found.connect(self._answer)
+        self._post = post_to(self)
 
     def call_off(self) -> None:
         self._asked, self.busy = self._asked + 1, False
@@ -38,8 +38,7 @@ class Errand(QObject):
 
     def _work(self, asked: int, jobs: Iterable[Job]) -> None:
         found = [each for job in jobs if asked == self._asked for each in job()]
-        with suppress(RuntimeError):  # the game was closed in the meantime
-            self._found.emit(asked, found)
+        self._post(lambda: self._answer(asked, found))
 
     def _answer(self, asked: int, found: list[object]) -> None:
         if asked == self._asked:

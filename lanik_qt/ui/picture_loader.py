@@ -2,17 +2,16 @@
 
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.model.errors import BadInput
+from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scene import MapScene
 
 
 class PictureLoader(QObject):
-    _decoded = Signal(str, object)
     failed = Signal(str)
 
     def __init__(
@@ -24,7 +23,7 @@ class PictureLoader(QObject):
         self._key: str | None = None
         if like and like.backdrop.picture:
             self._key, scene.backdrop.picture = like.game.board.picture, like.backdrop.picture
-        self._decoded.connect(self._show)
+        self._post = post_to(self)
         scene.shown.connect(self._follow)
         self._follow()
 
@@ -40,8 +39,7 @@ class PictureLoader(QObject):
             result = decode_picture(data)
         except BadInput as error:
             result = error
-        with suppress(RuntimeError):  # the game was closed in the meantime
-            self._decoded.emit(key, result)
+        self._post(lambda: self._show(key, result))
 
     def _show(self, key: str, result: Mipmap | BadInput) -> None:
         if key != self._key:

@@ -181,3 +181,10 @@ def test_optional_trades_are_of_up_to_five_and_leave_one_point():
     for _ in range(5):
         arena.do("A", "for_attack")
     assert (arena.explain("A", "b").needed, roll(arena, 13, 2)) == (10 + 5 - 2, [1])
+
+
+def test_a_ruling_on_divided_damage_is_for_that_one_alone():
+    arena = fight(SWORD, {}, ("c", 50, 54, {}))
+    roll(arena, 6, 7, damage="divided")
+    arena.submit(c.Revise(arena.history.last.reports[1].strike, 9))
+    assert (arena["b"].wounds, arena["c"].wounds) == (4, 9)

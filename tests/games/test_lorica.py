@@ -210,3 +210,11 @@ def test_at_20_only_lasers_reach_and_weapons_fire_in_speed_order():
     arena = sketch("warn", "warn", far=6).in_order(1, 12, dice=(9, 3))
     arena.roll(arena.attack("A", "b", "shoot"), 4, 8, 20, 20)
     assert arena.said() == ["A hits b for 12 (Form II)", "A misses b (SR(8))", "A misses b (LR(6))"]
+
+
+def test_the_bonus_is_that_of_the_tactic_that_won_and_range_holds_before_the_roll():
+    arena = sketch("warn", "warn").in_order(1, 2, dice=(3, 9))
+    arena.submit(c.CallFor((1,), "charge"))
+    assert parts(arena.explain("A", "b", "shoot").scores["attack"]) == {"gunnery": 4, "warn": -1}
+    arena = sketch("warn", "warn", far=30)
+    assert arena.roll(arena.attack("A", "b", "shoot", forced=True)) == []

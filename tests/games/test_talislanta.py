@@ -3,6 +3,7 @@
 import pytest
 
 from arena import SPACE, field, parts, wall
+from lanik_qt.engine.session import best_attack
 from lanik_qt.model import commands as c
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.talislanta.table import result
@@ -78,7 +79,7 @@ def test_flynn_half_dodges_the_beastman():
 def test_abdul_parries_after_he_has_attacked():
     arena = two(ABDUL | {"defends": "parry"}, {"brawling": 10})
     hit(arena, 1)
-    (parry,) = hit(arena, 9, by="b", on="A")
+    parry, _ = hit(arena, 9, by="b", on="A")
     assert (parry.detail, arena["A"].wounds) == ("Rolled 9 +2 = 11: full success.", 0)
 
 
@@ -306,3 +307,33 @@ def test_a_mishap_into_a_melee_hits_a_friend_so_no_one_shoots_unbidden():
     assert "A" not in arena.due()
     hit(arena, 1, action="shoot")
     assert arena["Friend"].wounds == 3
+
+
+def test_a_retreat_that_goes_on_is_a_flight_and_none_follows_an_attack():
+    arena = two({}, SWORD)
+    arena.go("A", 25, 50)
+    arena.go("A", 5, 50, 11)
+    assert (arena["A"].wounds, arena.deeds("b")["pursue"]) == (8, None)
+    hit(arena := two(), 1)
+    assert arena.drag("A", (10 * FOOT, 50 * FOOT)).movement.fault == "too far"
+
+
+def test_a_click_never_chokes_in_place_of_a_tactic_that_is_not_open():
+    assert best_attack(two(SWORD).judge, 1, 2, "subdue").attack.action == "attack"
+
+
+def test_one_who_is_cut_down_after_being_subdued_wakes_too():
+    arena = two(SWORD, {"subdued": 14})
+    hit(arena, 11)
+    arena.do("A", "hold")
+    arena.submit(c.Wait(22))
+    assert arena.condition(arena["b"]).health > 0
+
+
+def test_a_hold_ends_when_he_walks_off_and_takes_arms_length():
+    assert two({}, {"weapon": "spear"}, far=9).explain("A", "b", damage="grapple").reason
+    hit(arena := two(), 1, damage="grapple")
+    arena.submit(c.Revise((1, 0), 1))
+    assert (arena.states("b"), arena["b"].wounds) == (("held",), 0)
+    arena.go("A", 35, 50)
+    assert arena.states("b") == ()

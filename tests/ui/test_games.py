@@ -96,3 +96,11 @@ def test_every_tab_and_dialog_opens_in_every_game(gm):
         gm.window.activateWindow()
         gm.wait_while(lambda: not gm.window.isActiveWindow())
         assert gm.ready.found
+
+
+def test_a_brush_on_hexes_is_as_wide_in_hexes(gm):
+    gm.open("15_scouts.toml")
+    gm.brush("Pillar", width=2)
+    gm.click((8 * HEX, 6 * HEX))
+    xs = [x for x, _ in gm.game.board.walls[-1].points]
+    assert round((max(xs) - min(xs)) / HEX, 1) == 2

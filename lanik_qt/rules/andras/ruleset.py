@@ -36,7 +36,7 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
     gear = MappingProxyType({"weapons": Weapon, "armors": Armor, "shields": Shield})
     units = MappingProxyType({**ArmedRounds.units, "move": "ft"})
     passing = ("surrendered", "splintered")
-    score_names = ("attack", "armor", "damage", "protection")
+    score_names = ("attack", "10 less armor class", "damage", "protection")
     deeds = MappingProxyType({**ArmedRounds.deeds, "splinter": ("Splinter the shield", "Shift+B")})
     trials = MappingProxyType({"blast": shields.BLAST, "time": REST})
 

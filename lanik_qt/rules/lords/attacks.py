@@ -117,16 +117,18 @@ def attack_once(
     """One roll, for all who share its damage."""
     actor, first = blow.aim[:2]
     weapon, blows = used(bout.sheet(actor), blow.aim.action), [blow, *sharing(bout, blow)]
-    strike, shown = Strike(bout, actor), None
-    if strike.ruled is not None:
-        strike.land(blow, None, strike.ruled, "")
-        bout.hurt(first, strike.ruled)
-        return
-    prompt = f"{bout.name(actor)} against {bout.name(first)}, needs {blow.edge} or less"
-    roll = strike.die("hit", 20, prompt)
+    strikes, shown = [Strike(bout, actor) for _ in blows], None
+    dice, roll = strikes[0], 0
+    if any(strike.ruled is None for strike in strikes):
+        prompt = f"{bout.name(actor)} against {bout.name(first)}, needs {blow.edge} or less"
+        roll = dice.die("hit", 20, prompt)
     natural = {1: " A 1 always hits.", 20: " A 20 always misses."}.get(roll, "")
-    for each in blows:
+    for each, strike in zip(blows, strikes, strict=True):
         target, detail = each.aim.target, f"Needed {each.edge}, rolled {roll}.{natural}"
+        if strike.ruled is not None:
+            strike.land(each, None, strike.ruled, "")
+            bout.hurt(target, strike.ruled)
+            continue
         if not hits(roll, each.edge) or (weapon.luck_roll and is_lucky(bout, strike, target)):
             strike.land(each, roll, None, detail)
             continue
@@ -137,10 +139,10 @@ def attack_once(
             )
         else:
             if shown is None:
-                shown = strike.dice(weapon.dice, weapon.sides, f"Damage to {bout.name(target)}")
+                shown = dice.dice(weapon.dice, weapon.sides, f"Damage to {bout.name(target)}")
             damage = _dealt(shown, each.extra, len(blows), doubled=roll == 1 and not disarms)
-            dice = spread.written(weapon.dice, weapon.sides, each.extra)
-            detail += f" Damage {dice}" + f": rolled {shown}" * bool(weapon.dice)
+            written = spread.written(weapon.dice, weapon.sides, each.extra)
+            detail += f" Damage {written}" + f": rolled {shown}" * bool(weapon.dice)
             strike.land(
                 each, roll, damage, detail + f", among {len(blows)}" * bool(blows[1:]) + "."
             )

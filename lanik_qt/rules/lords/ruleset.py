@@ -187,7 +187,8 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             bout.say(id, "bleeds to death", kind="fall")
 
     def cannot_stoop(self, at: At, id: int) -> str | None:
-        order, foes = at.turn(id).order, at.foes(id)
+        shooters = [other for other in at.in_order() if at.turn(other).foe == id]
+        order, foes = at.turn(id).order, at.foes(id) + shooters
         if foes and not (order and all(order < at.turn(foe).order for foe in foes)):
             return "He must first win initiative over those whom he fights."
         return "He is held." if at.sheet(id).held else super().cannot_stoop(at, id)

@@ -53,7 +53,6 @@ class Machines(Rounds[M, MachineTurn]):
     units = MappingProxyType({"range": "hexes", "move": "hexes"})
     actions = MappingProxyType({"shoot": "Fire"})
     verbs = MappingProxyType({"shoot": "fires at"})
-    score_names = ("attack", "armor", "damage", "protection")
 
     @abstractmethod
     def needed(self, blow: Blow) -> tuple[int, str]:
@@ -149,9 +148,10 @@ class Machines(Rounds[M, MachineTurn]):
         (actor, target, *_), needed = blow.aim, self.needed(blow)[0]
         needs, victim = f"needs {needed} or {'more' if self.upward else 'less'}", bout.name(target)
         # One that the GM allows out of range fires all the same.
-        weapons = self.firing(bout, blow.aim, blow.setting.distance) or self.firing(
-            bout, blow.aim, 0
-        )
+        weapons = self.firing(bout, blow.aim, blow.setting.distance)
+        weapons = weapons or self.firing(bout, blow.aim, 0) * bool(blow.reason)
+        if not weapons:
+            bout.say(actor, f"has nothing that reaches {victim}", kind="miss")
         for weapon in weapons:
             strike = Strike(bout, actor)
             roll, damage, detail = None, strike.ruled, ""

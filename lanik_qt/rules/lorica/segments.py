@@ -38,7 +38,7 @@ class Lorica(Machines[LoricaSheet]):
     )  # fmt: skip
     sheet_type, damage_kinds, upward = LoricaSheet, get_args(Fire), True
     score_names = ("attack", "armor class", "damage", "protection")
-    in_view = (*Machines.in_view, "acted")
+    in_view = ("foe", "attacks", "spent", "acted")
 
     def interval(self, fighter: Fighter) -> Score:
         left, full = self.health(fighter)

@@ -74,7 +74,7 @@ class MachineTurn(Turn, frozen=True):
     launched: bool = False  # its missiles, in this round
     absorbed: int = 0  # by its missile defense, in this round
     acted: tuple[int, ...] = ()  # in these segments of this round
-    succeeded: bool = False  # in its tactic
+    won: Tactic | None = None  # the tactic in which it has succeeded
 
 
 FIELDS = (

@@ -48,13 +48,9 @@ def _missile_range(sheet: SketchSheet) -> int:
 
 
 def _bonus(at: At, id: int, score: str) -> Part | None:
-    turn, tactic = at.turn(id), at.sheet(id).tactic
+    tactic = at.turn(id).won
     near = tactic != "melee" or score == "initiative" or id in at.survey.contacts
-    return (
-        Part(tactic, int(at.house[f"{tactic}_{score}"]), "house")
-        if turn.succeeded and near
-        else None
-    )
+    return Part(tactic, int(at.house[f"{tactic}_{score}"]), "house") if tactic and near else None
 
 
 class LoricaSketch(Machines[SketchSheet]):
@@ -64,6 +60,7 @@ class LoricaSketch(Machines[SketchSheet]):
         meeting=20 * HEX, stock="The machines are the book’s; weapon speed and gunnery are house.",
     )  # fmt: skip
     sheet_type, damage_kinds = SketchSheet, get_args(Tactic)
+    score_names = ("attack", "10 less armor class", "damage", "protection")
     lowest_first, rolls_ahead = True, False
     deeds = MappingProxyType(
         deeds.KEYS | {"initiative": ("Roll tactics and initiative", "Shift+I")}
@@ -91,7 +88,7 @@ class LoricaSketch(Machines[SketchSheet]):
         found, kind = super().chances(at, blow), blow.aim.kind
         scores = ("attack", "defense", "initiative")
         gains = [f"{s[:3]}. {signed(int(n))}" for s in scores if (n := at.house[f"{kind}_{s}"])]
-        found = replace(found, effect=", ".join([_TACTICS[kind][1], *gains]))
+        found = replace(found, effect=", ".join([_TACTICS[kind][1], *gains]) + " (h)")
         if at.turn(blow.aim.actor).order:
             return found
         early = "As they stand now. A tactic counts once it has won its roll (house)."
@@ -158,7 +155,7 @@ class LoricaSketch(Machines[SketchSheet]):
                 detail, won = f"Rolled {mine} against {his}.", mine < his
             words = _TACTICS[tactic][0] if won else f"is outmanoeuvred by {bout.name(mark)}"
             bout.play.tell(Report("order", f"{bout.name(id)} {words}", detail, (), id, mark))
-            bout.note(id, succeeded=won, target=mark, action="shoot")
+            bout.note(id, won=tactic if won else None, target=mark, action="shoot")
             if won:
                 self._manoeuvre(bout, id, mark)
 

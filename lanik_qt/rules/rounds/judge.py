@@ -58,6 +58,7 @@ class RoundJudge:
             marks=tuple(marks.attack(at, blow)),
             cover=blow.setting.cover,
             declares=not (advice or at.turn(aim.actor).attacks) and plans.must_wait(at, aim.actor),
+            deliberate=rules.deliberate(at, aim),
             upward=rules.upward,
         )
 
@@ -74,7 +75,9 @@ class RoundJudge:
             return p.Choice(aim.kind, None, blow.reason)
         chances = self._rules.chances(self._at, blow)
         return p.Choice(
-            aim.kind, chances.chance, chances.effect or f"{chances.mean:.1f} on average"
+            aim.kind,
+            chances.chance,
+            chances.effect or f"{chances.mean / chances.attacks:.1f} on average",
         )
 
     def _measurements(self, blow: Blow) -> tuple[p.Measurement, ...]:

@@ -62,6 +62,8 @@ def movement(at: Anywhere, id: int, path: Path, after: Survey) -> Movement:
         return Movement(f"{text} · too far", "bad", facing, "too far")
     price = at.rules.price_of(at, id, pace, after)
     easy = pace == next(iter(limits))
+    if at.turn(id).attacks and not easy:
+        return Movement(f"{text} · too far after an attack", "bad", facing, "too far")
     return Movement(f"{text} · {price or pace}", "good" if easy else "warn", facing)
 
 
@@ -77,12 +79,15 @@ def landing(at: Anywhere, id: int, path: Path, most: float = math.inf) -> Path:
     if not (hexes := at.hexes):
         return path
     taken = {hexes.centre(one.at) for n, one in at.fighters.items() if n != id and at.up(n)}
-    far = length(path)
+    far, edge = length(path), 0.0 if math.isinf(most) else at.survey.bodies[id].radius
     while far > 0:
         part = cut_at(path, far)
         end = hexes.centre(part[-1])
         way = (*(part if at.survey.walled(part[-2], end) else part[:-1]), end)
-        free = end not in taken and at.game.board.holds(end) and not at.survey.walled(part[-1], end)
+        inside = all(
+            edge <= n <= side - edge for n, side in zip(end, at.game.board.size, strict=True)
+        )
+        free = end not in taken and inside and not at.survey.walled(part[-1], end)
         if free and effort(at, id, way) <= most + SLACK:
             return way
         far -= hexes.across / 2

@@ -118,6 +118,10 @@ class Rules(ABC, Generic[S, T]):
     def unbidden_blow(self, at: Position[S, T], id: int) -> Blow | None:
         return plans.natural(at, id)
 
+    def deliberate(self, at: Position[S, T], aim: Aim) -> bool:
+        """Never what a plain click means."""
+        return False
+
     def also_struck(self, at: Position[S, T], blow: Blow) -> Sequence[int]:
         return ()
 

@@ -44,8 +44,11 @@ def _foresee(at: Anywhere, feat: Feat) -> Outlook:
     days, mending = term(feat, "days"), _mending(at)
     hurt = [id for id in mending if at.fighters[id].wounds]
     shown = [id for id in (*feat.ids, *hurt) if id in mending][:1]
-    lines = (f"{len(hurt) or 'None'} on this map {'is' if len(hurt) < 2 else 'are'} hurt",)
-    scores = tuple(Score(f"A day for {at.name(id)}", mending[id].parts) for id in shown)
+    lines: tuple[str, ...] = (
+        f"{len(hurt) or 'None'} on this map {'is' if len(hurt) < 2 else 'are'} hurt",
+    )
+    scores = tuple(mending[id] for id in shown)
+    lines += tuple(f"Below is a day for {at.name(id)}" for id in shown)
     return Outlook(f"{days} day{'s' * (days > 1)} of rest", lines=lines, scores=scores)
 
 

@@ -16,23 +16,33 @@ def movement_rate(at: At, id: int) -> float:
 
 
 def left_behind(at: At, id: int, after: Survey) -> list[int]:
-    near = at.survey.contacts.get(id, ())
+    near = [n for n in at.survey.contacts.get(id, ()) if not at.fighters[n].hidden]
     return [n for n in near if n not in after.contacts.get(id, ()) and at.up(n)]
+
+
+def _fled_from(at: At, id: int, after: Survey) -> list[int]:
+    """A retreat that he carries on past half his rate is a flight too."""
+    earlier = [n for n in at.turn(id).left if at.up(n) and n not in after.contacts.get(id, ())]
+    return [*earlier, *(n for n in left_behind(at, id, after) if n not in earlier)]
 
 
 def _strikers(at: At, id: int, after: Survey) -> list[int]:
     """Those who get an unopposed attack on him."""
-    if at.turn(id).clear == "may flee":
+    if (turn := at.turn(id)).clear == "may flee":
         return []
-    able = (
-        n for n in left_behind(at, id, after) if not (scores.holder(at, n) or at.fighters[n].hidden)
-    )
-    return [other for other in able if at.reaches(other, id)]
+    able = (n for n in _fled_from(at, id, after) if not scores.holder(at, n))
+    return [other for other in able if other in turn.left or at.reaches(other, id)]
 
 
 def _flees(at: At, id: int, after: Survey) -> bool:
-    """A retreat that he carries on past half his rate is a flight too."""
-    return bool(left_behind(at, id, after)) or at.turn(id).fleeing
+    return bool(_fled_from(at, id, after)) or at.turn(id).fleeing
+
+
+def let_go(bout: Playing, id: int) -> None:
+    other = bout.turn(id).holds or 0
+    if other in bout.fighters and bout.turn(other).held_by == id:
+        bout.note(other, held_by=None, grip="fresh")
+    bout.note(id, holds=None)
 
 
 def price_of(at: At, id: int, pace: str, after: Survey) -> str:
@@ -45,15 +55,20 @@ def price_of(at: At, id: int, pace: str, after: Survey) -> str:
 
 
 def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
+    if bout.turn(id).holds not in (None, *after.contacts.get(id, ())):
+        let_go(bout, id)
     if pace != "charge":
+        bout.note(id, left=tuple(_strikers(bout, id, after)))
         return
     if not _flees(bout, id, after):
         bout.note(id, charging=True)
         return
     bout.note(id, fleeing=True, spent=True)
-    for other in left_behind(bout, id, after):
+    for other in _fled_from(bout, id, after):
         bout.note(other, quarry=id)
-    for other in _strikers(bout, id, after):
+    strikers = _strikers(bout, id, after)
+    bout.note(id, left=())
+    for other in strikers:
         if bout.up(id):  # it is no action of his, and costs him nothing
             taken = bout.turn(other).actions
             bout.note(other, actions=0)

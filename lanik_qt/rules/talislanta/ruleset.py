@@ -81,8 +81,11 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
                 yield state
 
     def looks(self, sheet: TalislantaSheet) -> TalislantaSheet:
-        shield = s.Shield("shield", sheet.shield.kind, 0)
-        return self.to_look_at(sheet, hit_points=3, shield=shield, defends="passively")
+        shield, armor = (
+            s.Shield("shield", sheet.shield.kind, 0),
+            s.Armor(pr=int(sheet.armor.pr > 0)),
+        )
+        return self.to_look_at(sheet, hit_points=3, shield=shield, armor=armor, defends="passively")
 
     def longest(self, sheet: TalislantaSheet) -> float:
         return scores.longest(sheet)
@@ -127,6 +130,8 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
         twice = blow.aim.action in scores.HOLDS and not scores.captive(bout, blow.aim.actor)
         strikes.strike(bout, blow, self.disarm)
         self.use_up(bout, blow.aim)
+        if not bout.up(blow.aim.target):
+            flight.let_go(bout, blow.aim.target)
         bout.note(blow.aim.actor, actions=bout.turn(blow.aim.actor).actions + 1 + twice)
 
     def open_to(self, at: At, actor: int, target: int) -> list[str]:
@@ -138,6 +143,9 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
             if scores.captive(at, actor) == target
             else [*usual, *scores.HOLDS]
         )
+
+    def deliberate(self, at: At, aim: Aim) -> bool:
+        return aim.action in scores.HOLDS and scores.captive(at, aim.actor) != aim.target
 
     def unbidden_blow(self, at: At, id: int) -> Blow | None:
         if holder := scores.holder(at, id):
@@ -200,6 +208,9 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
             bout.write(id, unconscious=sheet.unconscious - 1)
             if sheet.unconscious == 1:
                 self._come_round(bout, id)
+        elif sheet.subdued and 0 < sheet.hit_points - bout.fighters[id].wounds <= sheet.subdued:
+            strikes.knock_out(bout, Strike(bout, id, feat=True), id, 0)  # a wound has added to it
+            bout.note(id, rolls=0)
         elif sheet.dazed:
             bout.write(id, dazed=sheet.dazed - 1, subdued=sheet.subdued * (sheet.dazed > 1))
 
@@ -256,6 +267,5 @@ def _quicken(bout: Playing, id: int) -> None:
 
 def _release(bout: Playing, id: int) -> None:
     if captive := scores.captive(bout, id):
-        bout.note(captive, held_by=None, grip="fresh")
-        bout.note(id, holds=None)
+        flight.let_go(bout, id)
         bout.say(id, f"lets go of {bout.name(captive)}")

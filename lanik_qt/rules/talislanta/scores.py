@@ -74,7 +74,8 @@ def blow(at: At, aim: Aim, setting: Setting, reason: str | None) -> Blow:
         Part("grab as well", EXTRA_ACTION * (aim.action in HOLDS and not held), "book"),
     ]
     if aimed == "seam":
-        attack.append(Part("aimed at a seam", -sum(p.value for p in armor if p), "book"))
+        rating = sum(part.value for part in armor if part)
+        attack.append(Part("aimed at a seam", -rating, "book", secret=True))
     elif aimed:
         attack.append(Part(f"aimed to {aimed}", -int(at.house[f"aimed_{aimed}"]), "house"))
     shield = Part("shield", 2 * (other.shield.kind == "shield"), "book")
@@ -149,6 +150,8 @@ def _forbidden(at: At, aim: Aim) -> str | None:
             return f"{name} is holding {at.name(held)} already."
         return None
     if grapples(aim):
+        if at.survey.contact(aim.actor, aim.target).gap > at.survey.bodies[aim.actor].width:
+            return f"{at.name(aim.target)} is too far off to grab."
         return f"{at.name(aim.target)} is held already." if holder(at, aim.target) else None
     if aim.kind == "grapple":
         return "A shot cannot grapple."

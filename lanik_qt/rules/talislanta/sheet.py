@@ -88,6 +88,7 @@ class TalislantaTurn(Turn, frozen=True):
     parried: bool = False  # for free
     charging: bool = False
     fleeing: bool = False
+    left: tuple[int, ...] = ()  # those whom he has retreated from in this round
     dodged: int | None = None  # the last attacker whom he dodged in this round
     dodge: int = 0  # the total of that roll
     clear: Literal["", "dodged", "may flee"] = ""

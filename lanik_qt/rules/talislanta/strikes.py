@@ -46,6 +46,11 @@ def _ratings(at: At, blow: Blow) -> tuple[int, int]:
     return 0 if harmless else blow.damage_attack.total, max(0, blow.damage_defense.total)
 
 
+def _deals_damage(blow: Blow) -> bool:
+    effect = blow.aim.action == "escape" or blow.aim.kind in _EFFECTS
+    return blow.aim.action in scores.HOLDS or not effect
+
+
 def _unrolled(at: At, blow: Blow) -> bool:
     return blow.aim.action in scores.HOLDS and scores.captive(at, blow.aim.actor) == blow.aim.target
 
@@ -101,18 +106,23 @@ def chances(at: At, blow: Blow) -> Chances:
 def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) -> None:
     actor, target, action, kind = blow.aim
     rolled, victim, ratings = Strike(bout, actor), bout.name(target), _ratings(bout, blow)
-    if rolled.ruled is not None:
-        rolled.land(blow, None, rolled.ruled, "")
+    if rolled.ruled is not None and (_deals_damage(blow) or not rolled.ruled):
+        rolled.land(blow, None, rolled.ruled or None, "")
         _injure(bout, rolled, blow, rolled.ruled)
         return
     if _unrolled(bout, blow):
         _use_the_hold(bout, rolled, blow, "He needs no roll.", None)
         return
-    if (left := defense.defend(bout, rolled, blow)) == "nothing":
-        return
-    needed = (table.FULL if _needs_all(blow) else table.PARTIAL) - blow.edge
-    roll = rolled.die("attack", 20, f"{bout.name(actor)} against {victim}, needs {needed} or more")
-    shown, detail = table.result(roll + blow.edge), table.told(roll, blow.edge)
+    left: Left = "all"
+    roll, shown, detail = None, table.result(table.FULL), ""  # any ruling but 0 is a success
+    if rolled.ruled is None:
+        if (left := defense.defend(bout, rolled, blow)) == "nothing":
+            rolled.report(target, f"is kept off by {victim}", "He needs no roll.", (), None)
+            return
+        needed = (table.FULL if _needs_all(blow) else table.PARTIAL) - blow.edge
+        prompt = f"{bout.name(actor)} against {victim}, needs {needed} or more"
+        roll = rolled.die("attack", 20, prompt)
+        shown, detail = table.result(roll + blow.edge), table.told(roll, blow.edge)
     result = _outcome(shown, left, needs_all=_needs_all(blow))
     damage = _dealt(result, left, *ratings)
     if action == "escape":
@@ -153,9 +163,13 @@ def _injure(bout: Playing, rolled: Strike, blow: Blow, damage: int) -> None:
     was_up, left = bout.up(target), bout.rules.health(bout.fighters[target])[0]
     bout.write(target, subdued=bout.sheet(target).subdued + min(damage, max(0, left)))
     if was_up and damage >= left:
-        rounds = rolled.die("sleep", 20, f"Rounds that {bout.name(target)} is unconscious")
-        bout.write(target, unconscious=rounds + 1)
+        knock_out(bout, rolled, target, 1)
         bout.tell_of_a_fall(target)
+
+
+def knock_out(bout: Playing, rolled: Strike, id: int, this_round: int) -> None:
+    rounds = rolled.die("sleep", 20, f"Rounds that {bout.name(id)} is unconscious")
+    bout.write(id, unconscious=rounds + this_round)
 
 
 def _critical_wound(bout: Playing, rolled: Strike, id: int, rating: int) -> None:
@@ -187,7 +201,7 @@ def _stray(bout: Playing, rolled: Strike, blow: Blow) -> None:
 
 
 def _escape(
-    bout: Playing, rolled: Strike, blow: Blow, result: Result, detail: str, roll: int
+    bout: Playing, rolled: Strike, blow: Blow, result: Result, detail: str, roll: int | None
 ) -> None:
     id, holder = blow.aim[:2]
     if result in table.SUCCESSES:

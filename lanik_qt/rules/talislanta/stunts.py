@@ -54,7 +54,7 @@ def _attempt(bout: Playing, feat: Feat) -> None:
 _TERMS = (
     (Field("by", "By", "choice", choices=(*_ATTRIBUTES, "weapon skill")), "DEX"),
     (Field("skill", "Plus a skill", "whole", -100, 100), 0),
-    (Field("difficulty", "Difficulty", "whole", -100, 100), 10),
+    (Field("difficulty", "Difficulty", "whole", -100, 100), 5),
     (Field("fluid", "One with his attack", "flag"), False),
 )
 _ABOUT = "Any unusual manoeuvre. It counts as an action, unless it is one motion with his attack."

@@ -63,6 +63,7 @@ BRUSHES: dict[str, tuple[Brush, ...]] = {
 
 FIGURE = Field("figure", "Drawn as", "choice", choices=get_args(Figure))
 WIDTH = Field("width", "Width (m)", "number", 0.2, 50)
+HEXES_WIDE = Field("width", "Width (hexes)", "number", 0.2, 50)
 OPEN = Field("open", "Open", "flag")
 GROUND = Field("ground", "Ground", "choice", choices=get_args(Ground))
 

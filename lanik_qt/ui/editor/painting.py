@@ -33,6 +33,11 @@ class EaselTool(Tool):
     def _brush(self) -> Brush:
         return self._easel.brushes[self._name]
 
+    @property
+    def _width(self) -> float:
+        board = self._easel.board
+        return self._brush.width * (board.square if board.hexes else 1)
+
     def _dot(self, at: Point) -> Mark:
         return Mark("ring", (at,), "guard", radius=self._easel.pull / 2)
 
@@ -134,9 +139,7 @@ class Sketch(EaselTool):
 
     def _bands(self, path: Path) -> list[Path]:
         thing = self._brush.thing
-        return drafting.band(
-            path, self._brush.width, square=isinstance(thing, Floor) and thing.room
-        )
+        return drafting.band(path, self._width, square=isinstance(thing, Floor) and thing.room)
 
     def _finish(self, path: Path) -> None:
         brush = self._brush
@@ -173,7 +176,7 @@ class Opening(EaselTool):
     def hover(self, pointer: Pointer | None) -> None:
         span: WallSpot | Path | None = pointer and self._place(pointer)
         if isinstance(span, WallSpot):
-            span = openings.span_for_opening(span.wall, span.at, self._brush.width)
+            span = openings.span_for_opening(span.wall, span.at, self._width)
         self._show([Mark("bar", span, "warn")] if span else ())
 
     drag = hover
@@ -187,7 +190,7 @@ class Opening(EaselTool):
         self.leave()
         assert isinstance(brush.thing, Wall)
         if isinstance(place, WallSpot):
-            board = openings.with_opening(board, place.wall, place.at, brush.width, brush.thing)
+            board = openings.with_opening(board, place.wall, place.at, self._width, brush.thing)
         elif place:
             board = parts.added(board, [parts.with_points(brush.thing, place)])
         else:
@@ -201,7 +204,7 @@ class Stamp(EaselTool):
     hint = "Click to set one down · Shift: no snapping · Esc: back to play"
 
     def hover(self, pointer: Pointer | None) -> None:
-        radius = self._brush.width / 2 or self._easel.pull
+        radius = self._width / 2 or self._easel.pull
         self._show(
             [Mark("sector", (self._easel.snap(pointer),), "guard", radius=radius, spread=360)]
             if pointer
@@ -211,7 +214,7 @@ class Stamp(EaselTool):
     def release(self, pointer: Pointer) -> None:
         brush, at = self._brush, self._easel.snap(pointer)
         thing = parts.with_points(
-            brush.thing, circle(at, brush.width / 2) if brush.width else (at,)
+            brush.thing, circle(at, self._width / 2) if brush.width else (at,)
         )
         if isinstance(thing, Note) and not thing.text.strip():
             self._easel.add([replace(thing, text=brush.name)], "note", pick=True)

@@ -106,7 +106,9 @@ class MapPanel(QWidget):
         elif brush := easel.brushes.get(self._name):
             door = isinstance(brush.thing, Wall) and brush.thing.kind == "door"
             own = [brushes.FIGURE] * (brush.use in ("outline", "band"))
-            own += [brushes.WIDTH] * bool(brush.width) + [brushes.OPEN] * door
+            own += [brushes.HEXES_WIDE if self.easel.board.hexes else brushes.WIDTH] * bool(
+                brush.width
+            ) + [brushes.OPEN] * door
             values = {field: getattr(brush, field.key) for field in own}
             values |= {
                 field: getattr(brush.thing, field.key) for field in brushes.settings(brush.thing)

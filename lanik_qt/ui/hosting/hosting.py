@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.session import Session
@@ -20,6 +20,7 @@ from lanik_qt.net.clerk import Waiting
 from lanik_qt.net.host import Host
 from lanik_qt.net.messages import Ask, Bring, Framing, Ping
 from lanik_qt.net.register import Register, new_code, read
+from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.hosting.panel import PlayersPanel
 from lanik_qt.ui.map.results import request_marks
 from lanik_qt.ui.table import Table
@@ -32,8 +33,6 @@ _RETRY_MS = 30
 
 
 class Hosting(QObject):
-    _posted = Signal(object)
-
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
@@ -48,7 +47,7 @@ class Hosting(QObject):
         self.panel.hide()
         self._retry.setSingleShot(True)
         self._retry.timeout.connect(lambda: self._call(self.host.work if self.host else bool))
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._posted = post_to(self)
         window.seated.connect(self._change_game)
         window.closed.connect(self._close)
         window.display().changed.connect(self._follow_screen)
@@ -77,8 +76,7 @@ class Hosting(QObject):
             raise
 
     def _post(self, call: Callable[[], object]) -> None:
-        with suppress(RuntimeError):  # the window has closed
-            self._posted.emit(call)
+        self._posted(lambda: self._call(call))
 
     def _call(self, call: Callable[[], object]) -> None:
         if self.host:

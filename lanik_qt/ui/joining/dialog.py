@@ -1,9 +1,8 @@
 """Finding a table and knocking at it."""
 
-from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -19,6 +18,7 @@ from lanik_qt.net.addresses import Address, read_address
 from lanik_qt.net.beacon import Found, Search
 from lanik_qt.net.messages import LONGEST_NAME, VERSION, Hello, plain
 from lanik_qt.net.register import Wallet, read
+from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.joining.visit import Visit
 from lanik_qt.ui.joining.window import SeatWindow
 from lanik_qt.ui.panels.widgets import button, text
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 
 class JoinDialog(QDialog):
-    _found = Signal()
-
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._wallet = window, Wallet()
@@ -71,7 +69,6 @@ class JoinDialog(QDialog):
         layout.addLayout(form)
         layout.addWidget(self.status)
         layout.addLayout(row)
-        self._found.connect(self._list, Qt.ConnectionType.QueuedConnection)
         self.finished.connect(self._give_up)
 
     def offer(self, address: str, code: str, name: str, *, spectator: bool) -> None:
@@ -87,16 +84,12 @@ class JoinDialog(QDialog):
         self.name.setText(name or self._wallet.name or "Player" * bool(address and not spectator))
         self.status.clear()
         if not (address or self._search):
-            self._search = Search(self._heard)
+            self._search = Search(partial(post_to(self), self._list))
         self._list()
         self._hint()
         self.show()
         if address:
             self._knock()
-
-    def _heard(self) -> None:
-        with suppress(RuntimeError):  # the window has closed
-            self._found.emit()
 
     def _list(self) -> None:
         self._listed = list(self._search.tables.values()) if self._search else []

@@ -2,26 +2,25 @@
 
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.net.addresses import Address
 from lanik_qt.net.guest import Guest, State, Tidings
 from lanik_qt.net.messages import Hello, Ping, Tile
 from lanik_qt.net.replica import Told
+from lanik_qt.ui.courier import post_to
 
 
 class Visit(QObject):
     stated, told, tiled, pinged = Signal(), Signal(), Signal(object), Signal(object)
-    _heard = Signal()
 
     def __init__(self, addresses: Sequence[Address], hello: Hello, parent: QObject) -> None:
         super().__init__(parent)
         self.state: State | None = None
         self.news = Told()
         self._tidings: deque[Tidings] = deque()
-        self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        self._post = post_to(self)
         self.guest = Guest(addresses, hello, self._hear)
 
     @property
@@ -30,8 +29,7 @@ class Visit(QObject):
 
     def _hear(self, tidings: Tidings) -> None:
         self._tidings.append(tidings)
-        with suppress(RuntimeError):  # the window has closed
-            self._heard.emit()
+        self._post(self._pass_on)
 
     def _pass_on(self) -> None:
         """One at a time, so that an act is painted before the ground that it uncovers."""

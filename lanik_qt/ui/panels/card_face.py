@@ -12,6 +12,7 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.icons import blank
 from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon
 from lanik_qt.ui.panels.rows import write
+from lanik_qt.ui.panels.widgets import capital
 
 _WIDTH, _PAD, _LINE = 372, 12, 17
 _INNER = _WIDTH - 2 * _PAD
@@ -154,7 +155,13 @@ class CardFace:
 
     def _score(self, painter: QPainter, score: Score, box: QRect) -> None:
         colours, numbers = self.colours, box.adjusted(0, 0, -11, 0)
-        write(painter, box, score.name.capitalize(), theme.font(12, bold=True), colours.text)
+        write(
+            painter,
+            box.adjusted(0, 0, -36, 0),
+            capital(score.name),
+            theme.font(12, bold=True),
+            colours.text,
+        )
         painter.drawText(numbers, _RIGHT, str(score.total).replace("-", "−"))
         for row, part in enumerate(score.parts, 1):
             down = QPoint(0, row * _LINE)

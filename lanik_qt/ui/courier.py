@@ -1,0 +1,39 @@
+"""Carries calls from other threads to the window's.
+
+A thread must not emit an object's own signal: the window may delete it in the middle of that.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+Post = Callable[[Callable[[], object]], object]
+
+
+class _Courier(QObject):
+    sent = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sent.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, parcel: tuple[QObject, Callable[[], object]]) -> None:
+        if isValid(parcel[0]):
+            parcel[1]()
+
+
+_courier = cache(_Courier)
+
+
+def post_to(owner: QObject) -> Post:
+    """Ask for it in the window's thread. What is posted is dropped once the owner is gone."""
+    courier = _courier()
+
+    def post(call: Callable[[], object]) -> None:
+        with suppress(RuntimeError):  # the app is ending
+            courier.sent.emit((owner, call))
+
+    return post
