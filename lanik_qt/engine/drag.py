@@ -84,7 +84,7 @@ class Drag:
         terrain, body = session.wayfinding, session.survey.bodies[self.leader]
         shares = session.speed_shares(self.leader)
         # Asking along a far line of sight costs more than the route itself.
-        walled = math.dist(start, goal) > _FAR or any(
+        walled = math.dist(start, goal) > _FAR * session.game.board.grain or any(
             blocks(piece, body) for piece in terrain.barriers.near(start, goal, body.radius - SLACK)
         )
         on_the_map = all(map(session.game.board.holds, (start, goal)))

@@ -136,7 +136,10 @@ def _looks(
             continue
         yield body
         legs = list(pairwise(paths.get(id, (body.at, now.at) if now else ())))
-        pace = max(_PACE, sum(math.dist(*leg) for leg in legs) * len(paths) / _MOST_LOOKS)
+        pace = max(
+            _PACE * before.board.grain,
+            sum(math.dist(*leg) for leg in legs) * len(paths) / _MOST_LOOKS,
+        )
         for a, b in legs:
             steps = math.ceil(math.dist(a, b) / pace)
             for at in (between(a, b, n / steps) for n in range(1, steps + 1)):

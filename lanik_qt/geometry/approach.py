@@ -170,8 +170,9 @@ class Approach:
         if first is None:
             first = bearing(enemy.at, route[-2] if route and len(route) > 1 else body.at)
         if route and len(route) > 1 and _strikes_from(terrain, body, route[-1], enemy):
-            if self._short_of_a_door(route)[1] or length(route) > _FAR:
-                return self._along(cut_at(route, _FAR), enemy.at)
+            far = _FAR * terrain.barriers.index.board.grain
+            if self._short_of_a_door(route)[1] or length(route) > far:
+                return self._along(cut_at(route, far), enemy.at)
             trunk = self._along(route[:-1], route[-2]).path
             for n, spot in enumerate(islice(_spots_at(terrain, self.ground, enemy, first), 8)):
                 leg = self._leg(trunk[-1], spot) if n < 2 else ()

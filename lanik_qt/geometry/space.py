@@ -16,6 +16,7 @@ Array = NDArray[Any]
 # A way may cross the edge of a zone at a gate, and these are at most this far apart.
 _GATE_SPACING = 0.5
 _MOST_GATES = 4000
+_LARGEST_CREATURE = 4.0  # its radius
 # The margin round a wall stays between the radius and SLACK less, so an exact gap is open.
 _WALL_DETAIL, _PLAY, _SAG = 0.001, 0.0015, 0.007
 # Triangulating takes more than linear time, so a large map is first cut into tiles.
@@ -44,7 +45,9 @@ class Space:
         self._cores = shapely.STRtree([shapely.buffer(shape, -10 * _HAIR) for shape, _ in slow])
         self._core_paces = np.array([pace for _, pace in slow])
         edges = [edge for shape, _ in slow if (edge := shapely.boundary(shape))]
-        self.spacing = max(_GATE_SPACING, sum(edge.length for edge in edges) / _MOST_GATES)
+        self.spacing = max(
+            _GATE_SPACING * _coarseness(radius), sum(edge.length for edge in edges) / _MOST_GATES
+        )
         faces, rooms, paces = self._faces(edges, slow)
         triangles, face = shapely.get_parts(
             shapely.constrained_delaunay_triangles(faces), return_index=True
@@ -120,12 +123,18 @@ class Space:
         return Spot(at, between(at, (x, y), _HAIR / (_HAIR + math.dist(at, (x, y)))), triangle)
 
 
+def _coarseness(radius: float) -> float:
+    """What fills a hex needs no finer ways, for its size, than a man does."""
+    return 2 * radius if radius > _LARGEST_CREATURE else 1.0
+
+
 def _margins(pieces: Array, radius: float) -> shapely.Geometry:
     lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(pieces)))
     lines = shapely.simplify(lines, _WALL_DETAIL)
-    width = max(radius - _PLAY, _PLAY)
+    sag = _SAG * _coarseness(radius)
+    width = max(radius - _PLAY, _PLAY) + sag - _SAG
     # GEOS rounds the number of chords in an arc, so one may be half as long again as asked.
-    chord = 2 * math.acos(max(0.0, 1 - _SAG / width)) / 1.5
+    chord = 2 * math.acos(max(0.0, 1 - sag / width)) / 1.5
     return shapely.union_all(shapely.buffer(lines, width, quad_segs=math.ceil(math.pi / 2 / chord)))
 
 

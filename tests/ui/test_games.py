@@ -40,7 +40,7 @@ def test_a_grapple_and_a_parry_by_keys_with_real_dice(gm):
 def test_a_machine_is_dragged_from_hex_to_hex_on_its_segment(gm):
     gm.open("15_scouts.toml")
     gm.key("D", "Space")
-    gm.roll(4, 6, 9)
+    gm.roll(4, 6, 7, 9)
     assert (gm.turn.heading.text(), gm.desk.agenda[0].timeline[3]) == (
         "Round 1, segment 4",
         (True, True),
