@@ -20,6 +20,8 @@ ALL = (
     "odds",
     "forecast",
     "games",
+    "battles",
+    "warfare",
     "tactics",
 )
 

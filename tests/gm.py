@@ -168,10 +168,13 @@ class GM:
 
     def fight_to_the_end(self):
         """Presses Space. In a lull, walks or else lifts the idle up to the nearest enemy."""
+        if self.game.embattled:
+            self.key("A", keys=CTRL)
+            self.key("X")
         for _ in range(300):
             if self.ended:
                 return
-            if not any(intent.action for intent in self.desk.agenda):
+            if not self.game.embattled and not any(intent.action for intent in self.desk.agenda):
                 for id, body in self.desk.session.survey.bodies.items():
                     for keys in (PLAIN, SHIFT):
                         survey = self.desk.session.survey

@@ -24,7 +24,7 @@ def _check(arguments: Namespace) -> None:
 
 
 def _segments(game: Game) -> str:
-    return ruleset_named(game.ruleset).terms.segments
+    return ruleset_named(game.ruleset).terms.of(game).segments
 
 
 def odds(arguments: Namespace) -> Answer:

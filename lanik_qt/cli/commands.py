@@ -32,8 +32,10 @@ def _summary(opened: Opened) -> Answer:
         "walls": sum(len(wall.points) - 1 for wall in board.walls if wall.kind != "door"),
         "doors": len(board.doors),
         "lights": len(board.lamps),
-        "fighters": len(game.fighters),
+        "fighters": sum(not one.unit for one in game.fighters.values()),
     }
+    if units := [one.unit for one in game.fighters.values() if one.unit]:
+        counts |= {"units": len(units), "men": sum(unit.men for unit in units)}
     data = {
         "title": game.title,
         "ruleset": game.ruleset,
@@ -43,7 +45,7 @@ def _summary(opened: Opened) -> Answer:
         "maps": len(game.sites),
         "notes": opened.notes,
     }
-    terms = ruleset_named(game.ruleset).terms
+    terms = ruleset_named(game.ruleset).terms.of(game)
     wide, high = (
         round(side / terms.unit_metres, 3 * (terms.unit_metres == 1)) for side in board.size
     )

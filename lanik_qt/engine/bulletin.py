@@ -41,8 +41,10 @@ def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
     turns.sort(key=lambda turn: not turn.due)
     scores = [itemised(score) for last in rolls[-1:] for score in last.scores]
     rolls = [*rolls[-1:], *sorted(rolls[-2::-1], key=lambda report: report.kind != "hit")]
-    lines = tuple(f"Rolled {report.roll}: {report.text}" for report in rolls)
-    heading = ruleset_named(public.ruleset).terms.moment(public.segment).capitalize()
+    lines = tuple(
+        f"Rolled {report.roll}: " * (report.roll is not None) + report.text for report in rolls
+    )
+    heading = ruleset_named(public.ruleset).terms.of(public).moment(public.segment).capitalize()
     return Bulletin(heading, tuple(turns), lines, "   ".join(f"{s}." for s in scores))
 
 
@@ -62,7 +64,7 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
         yield [
             report
             for report in act.reports
-            if report.roll is not None
+            if (report.roll is not None or (report.scores and report.damage))
             and (act is history.last or own & {report.actor, report.target})
             and {report.actor, report.target} - {None} <= public.fighters.keys()
             and names_only(public.fighters, history.game, report.text)

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from lanik_qt.engine import clock, editing, free_roll, mapping, sides
+from lanik_qt.engine import clock, editing, free_roll, mapping, sides, units
 from lanik_qt.engine.autoplay import handing
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model import commands as c
@@ -16,10 +16,29 @@ from lanik_qt.model.state import Game
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Assessment, Ruleset
 
+_BY_HAND = (
+    c.Move,
+    c.Turn,
+    c.Edit,
+    c.Perform,
+    c.FormUnit,
+    c.Enlist,
+    c.FoldBack,
+    c.Redraw,
+    c.SetStance,
+)
+
 
 def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:
     """Returns the act's label, as it reads after "Undo"."""
-    ruleset, terms = surveyor.ruleset, surveyor.ruleset.terms
+    label = _carry_out(play, game, command, surveyor)
+    if isinstance(command, _BY_HAND) and play.embattled:
+        surveyor.ruleset.warfare.regroup(play)
+    return label
+
+
+def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:
+    ruleset, terms = surveyor.ruleset, surveyor.ruleset.terms.of(game)
     match command:
         case c.Attack() | c.Batter():
             found = surveyor.read(game)[1].assess(command)
@@ -32,6 +51,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         case c.Declare(attack):
             ruleset.declare(play, attack)
             names = game.fighters[attack.actor].name, game.fighters[attack.target].name
+            if game.embattled:
+                return f"order for {names[0]}"
             words = "{} declares an attack on {}".format(*names)
             play.tell(Report("order", words, actor=attack.actor, target=attack.target))
             return f"{names[0]}’s declaration"
@@ -78,12 +99,33 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
             return "the plan’s moves"
         case c.Move(paths, lifted=False):
             ruleset.move(play, paths)
-            return "move"
+            return "order" if game.embattled else "move"
         case c.Move(paths):
             for id, path in paths.items():
                 play.place(id, path[-1])
+                if (post := game.fighters[id].post) and not post.site and post.unit not in paths:
+                    play.change(id, post=post.apart())
                 play.tell(Report("gm", f"{game.fighters[id].name} is set down elsewhere", actor=id))
             return "placing"
+        case c.Turn(facings, lifted=False) if game.embattled:
+            ruleset.warfare.wheel(play, {id: round(to % 360, 2) for id, to in facings.items()})
+            return "order"
+        case c.FormUnit(ids):
+            units.form(play, surveyor, ids)
+            return "forming of a unit"
+        case c.Enlist():
+            units.enlist(play, surveyor, command)
+            return "change of post"
+        case c.OpenContact(a, b):
+            from lanik_qt.engine.contact import open_contact
+
+            open_contact(play, surveyor, a, b)
+            return "opening of a contact"
+        case c.FoldBack():
+            from lanik_qt.engine.contact import fold_back
+
+            fold_back(play, surveyor)
+            return "folding back"
         case c.Turn(facings):
             for id, facing in facings.items():
                 play.change(id, facing=round(facing % 360, 2))

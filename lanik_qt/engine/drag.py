@@ -24,6 +24,9 @@ class Drag:
         self._session, self.leader = session, leader
         self.paths: dict[int, Path] = {id: (session.game.fighters[id].at,) for id in ids}
         self.lifted = False
+        self.ordering = (
+            False  # on a battlefield they stay where they are until the turn is resolved
+        )
         self.game = session.game
         self.survey, self.judge = session.survey, session.judge
         self.movement: Movement | None = None
@@ -42,6 +45,7 @@ class Drag:
         session, start = self._session, self.paths[self.leader][0]
         goal = hexes.centre(goal) if (hexes := session.game.board.lattice) else goal
         dx, dy = goal[0] - start[0], goal[1] - start[1]
+        self.ordering = session.game.embattled and not lifted
         alone = len(self.paths) == 1 and not lifted
         pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
         pushed = pushed if len(self._pinned[self.leader]) == 1 else ()
@@ -50,16 +54,22 @@ class Drag:
         self.lifted, self._pushing = lifted, bool(pushed)
         bodies = session.survey.bodies
         moved: dict[int, Body] = {}
-        bends = () if lifted or pushed else self._route(goal)
+        storms = (
+            self.ordering
+            and session.judge.movement(self.leader, (start, goal), session.survey).target
+        )
+        bends = () if lifted or pushed or storms else self._route(goal)
         self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
         order = sorted(self.paths, key=lambda id: -(bodies[id].at[0] * dx + bodies[id].at[1] * dy))
         waiting = {*order, *pushed}
         for id in order:
             body, path = bodies[id], self.paths[id]
-            ground = session.survey.ground(body, waiting, moved)
+            ground = session.survey.ground(body, bodies if self.ordering else waiting, moved)
             wish = (body.at[0] + dx, body.at[1] + dy)
-            if lifted:
+            if storms:
+                path = (body.at, wish)
+            elif lifted:
                 path = (body.at, free_place(ground, session.game.board, wish, None) or path[-1])
             elif pushed:
                 walked = ground.walk(path, wish)
@@ -103,12 +113,16 @@ class Drag:
         )
         self.movement = None
         if not self.lifted:
-            after = session.surveyor.measure(game)
+            after = session.survey if self.ordering else session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
             if self.cut_off:
                 self.movement = replace(self.movement, text=session.no_way, tone="bad")
-            game = _with(
-                game, {leader: replace(game.fighters[leader], facing=self.movement.facing)}
+            game = (
+                session.game
+                if self.ordering
+                else _with(
+                    game, {leader: replace(game.fighters[leader], facing=self.movement.facing)}
+                )
             )
         self.game = game
         self.survey, self.judge = session.surveyor.read(game)

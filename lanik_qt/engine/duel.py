@@ -9,6 +9,7 @@ from lanik_qt.engine.runs import Run, handed_over, play_out
 from lanik_qt.engine.session import standing_sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.board import Board
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Game, Mind
 from lanik_qt.rules.dice import SeededDice
 from lanik_qt.rules.protocol import Odds
@@ -20,6 +21,8 @@ class Duel:
     """Two who are in reach stay as they stand. Others meet on level ground, in their own light."""
 
     def __init__(self, game: Game, surveyor: Surveyor, a: int, b: int) -> None:
+        if game.fighters[a].unit or game.fighters[b].unit:
+            raise BadInput("a unit fights no duel; forecast the battle instead")
         surveyor, self._ids = surveyor.fork(), (a, b)
         survey, judge = surveyor.read(game)
         engaged = b in survey.contacts.get(a, ()) or judge.opponent(a) == b
@@ -38,7 +41,7 @@ class Duel:
                 one = replace(one, at=at, facing=facing, elevation=0.0, ground=0.0)
             one = replace(one, posture="standing") if one.posture == "crouching" else one
             # A berserk neither runs nor waits.
-            one = replace(one, temperament="berserk", routed=False, mind=Mind())
+            one = replace(one, temperament="berserk", routed=False, mind=Mind(), post=None)
             return replace(one, side=side, enters=0, torch=0.01 * lit)
 
         game = replace(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.movement import Ground
+from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.board import Board
 from lanik_qt.model.commands import Add, Edit, Modify
 from lanik_qt.model.errors import BadInput
@@ -29,6 +30,7 @@ from lanik_qt.model.state import (
     Modifier,
     Value,
 )
+from lanik_qt.model.units import COHESION, MOST_MEN
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Field, Ruleset
 from lanik_qt.rules.terms import Terms
@@ -51,8 +53,34 @@ _COMMON = (
 )
 
 
-def editable(ruleset: Ruleset) -> tuple[Field, ...]:
-    return (*_COMMON, *ruleset.fields)
+_OF_A_UNIT = tuple(
+    replace(field, key=f"unit.{field.key}", section="The unit")
+    for field in (
+        Field("men", "Men", "whole", 0, MOST_MEN),
+        Field("muster", "At muster", "whole", 1, MOST_MEN),
+        Field("files", "Files", "whole", 1, 2000),
+        Field("supplies", "Food (days)", "whole", 0, MOST_MEN, blank="enough"),
+        Field("formation", "Formation", "choice", choices=COHESION[:2]),
+        Field("cohesion", "Cohesion", "choice", choices=COHESION),
+        Field("morale", "Morale", "whole", 0, 40),
+        Field("discipline", "Discipline", "whole", 0, 40),
+        Field("led", "Has a leader", "flag"),
+        Field("command", "His command", "whole", 0, 40),
+        Field("seconds", "His seconds", "whole", 0, 40),
+        Field("spirit", "Its fortunes", "whole", -200, 200),
+        Field("weariness", "Weariness", "whole", 0, MOST_MEN),
+        Field("gone", "Is gone", "choice", choices=("no", "fled", "surrendered")),
+    )
+)
+_OF_A_POST = (Field("post.command", "Command", "whole", 0, 40, section="His post"),)
+_OF_A_MAN = ("posture", "wounds")
+
+
+def editable(ruleset: Ruleset, fighter: Fighter | None = None) -> tuple[Field, ...]:
+    if fighter and fighter.unit:
+        common = (field for field in _COMMON if field.key not in _OF_A_MAN)
+        return (*common, *_OF_A_UNIT, *ruleset.fields)
+    return (*_COMMON, *(_OF_A_POST if fighter and fighter.post else ()), *ruleset.fields)
 
 
 def value_of(record: object, key: str) -> Value:
@@ -66,12 +94,15 @@ def named(found: Any) -> Value:
 
 
 def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
-    field = next(field for field in editable(ruleset) if field.key == command.field)
+    fields = *editable(ruleset), *_OF_A_UNIT, *_OF_A_POST
+    field = next(field for field in fields if field.key == command.field)
     value = command.value.strip() if isinstance(command.value, str) else command.value
     if field.key == "side":
         value = _spelled(str(value), (fighter.side for fighter in play.fighters.values()))
     for id in command.ids:
         fighter = play.fighters[id]
+        if field not in editable(ruleset, fighter):
+            continue
         was = attrgetter(field.key)(fighter)
         if was == value:
             continue
@@ -129,12 +160,15 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
     new: list[Fighter] = []
     for one in command.fighters:
         if one.tie and one.tie.character in there:
-            play.fighters[there[one.tie.character]] = replace(one, id=there[one.tie.character])
+            was = play.fighters[there[one.tie.character]]
+            play.fighters[was.id] = replace(one, id=was.id, post=was.post)
             play.tell(Report("gm", f"{one.name} is brought in step with the roster"))
             continue
         status = one.status if one.tie else surveyor.ruleset.status_type()
         id = play.scene.next_id + len(new)
-        new.append(replace(one, id=id, status=status, routed=False, mind=Mind()))
+        new.append(
+            replace(one, id=id, status=status, routed=False, mind=Mind(), order=None, post=None)
+        )
     for fighter in map(play.fighters.__getitem__, set_down(play, surveyor, new, command.seen_from)):
         play.tell(Report("gm", f"{fighter.name} joins the {fighter.side}", actor=fighter.id))
 
@@ -152,7 +186,10 @@ def set_down(
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
         fighter = replace(fighter, side=side, name=_unused(fighter.name, names))
         body = surveyor.body(game, fighter)
-        spot = free_place(survey.ground(body, moved=placed), game.board, fighter.at, seen_from)
+        if fighter.unit:
+            spot = _room_for(body, [*survey.bodies.values(), *placed.values()], survey)
+        else:
+            spot = free_place(survey.ground(body, moved=placed), game.board, fighter.at, seen_from)
         if spot is None:
             who = f"more than {len(placed)}" if placed else fighter.name
             raise BadInput(f"There is no room for {who} there.")
@@ -160,6 +197,22 @@ def set_down(
         play.fighters[fighter.id] = fighter.moved_to(spot, survey.height(spot))
         placed[fighter.id] = surveyor.body(game, play.fighters[fighter.id])
     return list(placed)
+
+
+def _room_for(unit: Body, others: Iterable[Body], survey: MapSurvey) -> Point | None:
+    """Where it is, or else beside or behind the units that are there."""
+    from lanik_qt.geometry.battlefield import MapBattlefield
+
+    field = MapBattlefield((b for b in others if b.block and not b.fallen), survey.terrain)
+    block, steps = unit.as_block, sorted(range(-6, 7), key=abs)
+    wishes = (
+        block.place(-n * (block.depth + 10), m * (block.frontage + 2))
+        for n in range(12)
+        for m in steps
+    )
+    on_the_map = (at for at in wishes if survey.walls.board.holds(at))
+    free = (at for at in chain([unit.at], on_the_map) if not field.crowded(block._replace(at=at)))
+    return next(free, None)
 
 
 def free_place(ground: Ground, board: Board, wish: Point, seen_from: Point | None) -> Point | None:
@@ -178,6 +231,12 @@ def take_off(play: Play, ids: Collection[int]) -> None:
     for id in ids:
         del play.fighters[id]
         play.forget_overrides(id)
+    embattled = play.embattled
+    for id, one in list(play.fighters.items()):
+        if (one.post or one.order) and not embattled and not (one.post and one.post.site):
+            play.change(id, post=None, order=None)
+        elif one.post and one.post.unit in ids:
+            play.change(id, post=one.post.apart())
     play.set(pairings=tuple(pair for pair in play.game.pairings if not set(pair) & set(ids)))
 
 

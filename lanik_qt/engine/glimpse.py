@@ -61,11 +61,13 @@ class Lookout:
 
     def _dress(self, id: int) -> tuple[object, Fighter]:
         one, whole = self._game.fighters[id], self._exact or id in self.party
-        key = one, whole, self._game.house
+        key = one, whole, id in self.party, self._game.house
         if (known := self._dressed.get(id)) and known[0] == key:
             return known
         one = one if whole else self._ruleset.outward(one, self._survey.terrain.house)
-        return key, Fighter(id, **{name: getattr(one, name) for name in _SHOWN})
+        routed, order = bool(one.unit and one.routed), one.order if id in self.party else None
+        shown = {name: getattr(one, name) for name in _SHOWN}
+        return key, Fighter(id, **shown, routed=routed, order=order)
 
     def glimpse(self, eyes: Collection[int]) -> Glimpse:
         """With no eyes of his own, a seat has those of the whole party."""
@@ -107,7 +109,7 @@ class Lookout:
 
 _SHOWN = (
     "name", "side", "at", "sheet", "status", "facing", "size",
-    "posture", "elevation", "wounds", "ground", "torch", "portrait",
+    "posture", "elevation", "wounds", "ground", "torch", "portrait", "unit", "post",
 )  # fmt: skip
 
 

@@ -72,7 +72,10 @@ def raze(play: Play) -> None:
 
 def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     """Those who come along keep their sheets and wounds, and leave their fights behind."""
-    leaving = (replace(play.fighters[id], routed=False, mind=Mind()) for id in command.ids)
+    leaving = (
+        replace(play.fighters[id], routed=False, mind=Mind(), order=None, post=None)
+        for id in command.ids
+    )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
     editing.take_off(play, command.ids)
     play.restart(play.game.turned_to(command.site))

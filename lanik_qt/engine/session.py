@@ -96,7 +96,13 @@ class Session:
         if not events and not told:
             return False
         ending = outcome(self.surveyor.measure(after))
-        if ending and ending != outcome(survey) and any(r.kind == "fall" for r in play.reports):
+        # A battle can end with no one falling, when the last pursuit is given up.
+        played = after.embattled and after.segment > before.segment and after.site == before.site
+        if (
+            ending
+            and ending != outcome(survey)
+            and (played or any(r.kind == "fall" for r in play.reports))
+        ):
             play.tell(Report("end", ending))
         label = "ruling" if told else label
         history.push(Act(label, before.segment, events, (*told, *play.reports), bool(told)))

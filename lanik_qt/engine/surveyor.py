@@ -38,7 +38,7 @@ class Surveyor:
             body = replace(body, neutral=True, beaten=False)
         if fighter.torch and not fighter.concealed:
             body = replace(body, torch=fighter.torch)
-        if fighter.routed:
+        if fighter.routed and not fighter.unit:
             body = replace(body, beaten=True, forms_line=False)
         if fighter.enters:
             body = replace(body, awaited=True, fallen=True, forms_line=False)

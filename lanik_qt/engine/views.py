@@ -135,6 +135,7 @@ def _plain(fighter: Fighter) -> Fighter:
         mind=Mind(),
         tie=None,
         unnoticed=False,
+        order=None,
     )
     return fighter if plain == fighter else plain
 

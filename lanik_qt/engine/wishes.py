@@ -163,8 +163,12 @@ def _walk(walk: Walk, session: Session) -> Petition:
     if length(walk.path) > (most := _LONGEST * game.board.grain):
         raise BadInput(f"One move is at most {session.ruleset.terms.far(most)}.")
     asked = (body.at, *walk.path[1:])
-    path = _as_far_as_clear(asked, session, id, judge.pushes(id, asked))
-    if path != asked:  # it may no longer be a step that his opponents give way to
+    path = _as_far_as_clear(
+        asked, session, id, game.fighters if game.embattled else judge.pushes(id, asked)
+    )
+    if (
+        path != asked and not game.embattled
+    ):  # it may no longer be a step that his opponents give way to
         path = _as_far_as_clear(asked, session, id, ())
     if length(path) <= _SQUEEZE:
         raise BadInput("Something is in his way.")

@@ -129,13 +129,13 @@ class Armoury:
             self._lore[name] = self._merged(name, [])
         return self._lore[name]
 
-    def filled_in(self, table: Any, number: int) -> Any:
+    def filled_in(self, table: Any, who: str) -> Any:
         """A fighter of a scenario who names a `creature` has what he does not say from that."""
         keys = {tables.plain(key): key for key in table} if isinstance(table, dict) else {}
         if "creature" not in keys:
             return table
         rows = {row["name"]: row for row in self.rows(CREATURES).values()}
-        name = tables.choice(table[keys["creature"]], list(rows), f"“creature” of fighter {number}")
+        name = tables.choice(table[keys["creature"]], list(rows), f"“creature” of {who}")
         usual = {key: value for key, value in rows[name].items() if tables.plain(key) not in keys}
         return usual | {key: value for key, value in table.items() if key != keys["creature"]}
 

@@ -99,7 +99,7 @@ class Journal:
             "cursor": history.cursor,
             "title": game.title,
             "segment": game.segment,
-            "moment": ruleset_named(game.ruleset).terms.moment(game.segment),
+            "moment": ruleset_named(game.ruleset).terms.of(game).moment(game.segment),
             "file": str(self.file or ""),
             "playing": playing,
             "receipt": self.receipt,

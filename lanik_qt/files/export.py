@@ -14,6 +14,7 @@ from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import naming
 from lanik_qt.files.scenario import Scenario
+from lanik_qt.files.units import keys_of
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.registry import ruleset_named
@@ -39,6 +40,14 @@ def export_scenario(history: History, path: Path) -> None:
         }
         for data, name in portraits.items():
             write_safely(path.with_name(name), data)
+        entries = [
+            (
+                one,
+                _entry(one, game.segment, armoury, portraits.get(one.portrait, ""))
+                | keys_of(one, game),
+            )
+            for one in game.fighters.values()
+        ]
         scenario = Scenario(
             title=game.title,
             ruleset=game.ruleset,
@@ -48,10 +57,8 @@ def export_scenario(history: History, path: Path) -> None:
             options=tuple(sorted(game.options)),
             house=game.house or None,
             map=entry_of(game, picture),
-            fighters=tuple(
-                _entry(fighter, game.segment, armoury, portraits.get(fighter.portrait, ""))
-                for fighter in game.fighters.values()
-            ),
+            fighters=tuple(entry for one, entry in entries if not one.unit),
+            units=tuple(entry for one, entry in entries if one.unit),
         )
         write_safely(path, tomli_w.dumps(msgspec.to_builtins(scenario)).encode())
 

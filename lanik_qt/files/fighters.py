@@ -52,10 +52,11 @@ def read_fighter(
     ruleset: Ruleset,
     catalogues: tables.Catalogues,
     portraits: Callable[[str], bytes] = lambda _: b"",
+    label: str = "",
 ) -> tuple[Fighter, bool]:
     """The fighter, and whether his facing was given."""
     name = table.get("name") if isinstance(table, dict) else None
-    label = f"fighter {id}" if id else "a creature"
+    label = label or (f"fighter {id}" if id else "a creature")
     where = f"{label} ({name[:40]})" if isinstance(name, str) else label
     common, own = tables.fields_of(FighterEntry), tables.fields_of(ruleset.sheet_type)
     keys = tables.keyed(table, common | own, where)

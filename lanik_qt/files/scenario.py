@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.files import tables
+from lanik_qt.files import tables, units
 from lanik_qt.files.armoury import Armoury, house_numbers
 from lanik_qt.files.fighters import read_fighter
 from lanik_qt.files.importers import MapFile
@@ -34,6 +34,7 @@ from lanik_qt.model.state import (
     Game,
     Name,
 )
+from lanik_qt.rules.dice import SeededDice
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
@@ -55,6 +56,7 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     house: Any = None
     map: MapEntry = MapEntry()
     fighters: tuple[Any, ...] = ()
+    units: tuple[Any, ...] = ()
 
 
 def _parse(path: Path) -> Scenario:
@@ -74,14 +76,23 @@ def read_scenario(path: Path) -> Opened:
 
 def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Opened:
     ruleset, entry = ruleset_named(scenario.ruleset), scenario.map
-    if len(scenario.fighters) > MOST_FIGHTERS:
+    if len(scenario.fighters) + len(scenario.units) > MOST_FIGHTERS:
         raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
     armoury = Armoury(ruleset)
     portraits = cache(lambda name: read_portrait(path.parent / name))
-    read = [
-        read_fighter(armoury.filled_in(table, id), id, ruleset, armoury.catalogues, portraits)
-        for id, table in enumerate(scenario.fighters, 1)
-    ]
+    read, posts = [], dict[int, units.PostEntry]()
+    for id, table in enumerate(scenario.fighters, 1):
+        post, man = units.read_post(table, id)
+        posts |= {id: post} if post else {}
+        man = armoury.filled_in(man, f"fighter {id}")
+        read.append(read_fighter(man, id, ruleset, armoury.catalogues, portraits))
+    if scenario.units and not ruleset.terms.battles:
+        raise BadInput("it has units, and only Lanik has rules for large battles")
+    for number, table in enumerate(scenario.units, 1):
+        unit, man = units.read_unit(table, number)
+        man = armoury.filled_in(man, label := f"unit {number}")
+        one, faces = read_fighter(man, len(read) + 1, ruleset, armoury.catalogues, portraits, label)
+        read.append((replace(one, unit=unit), faces))
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
     _check_piles(fighters)
@@ -107,7 +118,9 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         options=_options(scenario.options, ruleset),
         **_stances(scenario, sides),
     )
-    game, notes = _stand(game, [fighter.id for fighter, faces in read if not faces])
+    game, notes = _stand(
+        units.posted(game, posts), [fighter.id for fighter, faces in read if not faces]
+    )
     return Opened(
         History(game, pictures=source.pictures),
         (*filter(None, [armoury.fault]), *source.notes, *notes),
@@ -161,9 +174,13 @@ def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
         if (enemy := next(seen, None)) is not None:
             facing = bearing(fighters[id].at, fighters[enemy].at)
             fighters[id] = replace(fighters[id], facing=round(facing, 6))
+    if game.embattled:
+        stood = replace(game, fighters=fighters)
+        surveyor.ruleset.warfare.regroup(play := surveyor.begin(stood, SeededDice(stood, {}), {}))
+        fighters = play.fighters
     for id, body in survey.bodies.items():
         if not game.board.holds(body.at):
             notes.append(f"{fighters[id].name} stands outside the map.")
-        elif not body.fallen and not survey.ground(body).fits(body.at):
+        elif not (body.fallen or game.embattled) and not survey.ground(body).fits(body.at):
             notes.append(f"{fighters[id].name} overlaps a wall or another fighter.")
     return replace(game, fighters=fighters), notes

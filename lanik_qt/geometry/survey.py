@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import shelter, walls_around
 from lanik_qt.geometry.vision import Area, Vision
+from lanik_qt.model.blocks import Battlefield
 from lanik_qt.model.board import Board, Dent, Template
 from lanik_qt.model.facts import (
     Body,
@@ -35,6 +37,9 @@ from lanik_qt.model.facts import (
 )
 from lanik_qt.model.plane import SLACK, Path, Point, Segment, across, ahead, bearing, cut_at, toward
 from lanik_qt.model.state import House
+
+if TYPE_CHECKING:
+    from lanik_qt.geometry.battlefield import MapBattlefield
 
 # When more bodies than this have changed, measuring afresh beats working out what still holds.
 _FEW = 12
@@ -96,6 +101,7 @@ class MapSurvey:
         for door in swung or ():
             within = self.crowd.longest_reach + self.crowd.widest
             changed |= {body.id for body in self.crowd.near(*door, within)}
+        self._fields: dict[tuple[int, ...], MapBattlefield] = {}
         self._screened: dict[tuple[int, int], bool] = {}
         if earlier and earlier._screened and len(changed) <= _FEW:
             stirred = self.around(
@@ -130,6 +136,13 @@ class MapSurvey:
     @cached_property
     def _chains(self) -> Chains:
         return Chains(self.crowd, self._house["group_step"])
+
+    def battlefield(self, ids: Iterable[int]) -> Battlefield:
+        from lanik_qt.geometry.battlefield import MapBattlefield
+
+        if (on_it := tuple(ids)) not in self._fields:
+            self._fields[on_it] = MapBattlefield(map(self.bodies.__getitem__, on_it), self.terrain)
+        return self._fields[on_it].fork()
 
     def contact(self, actor: int, target: int) -> Contact:
         if known := self.contacts.get(actor, {}).get(target):

@@ -12,6 +12,7 @@ MOST_WALLS = 200_000
 FIRELIGHT = "#ffb35c"
 # A closed wall shorter than this, in metres, is no room but a boulder or a pillar.
 _STONE = 6.0
+_WIDE_SQUARE = 10.0  # a map with such a grid is one for armies
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
@@ -114,7 +115,9 @@ class Board(Struct, frozen=True, omit_defaults=True):
     @property
     def grain(self) -> float:
         """How much larger than life its ground and scenery are drawn."""
-        return self.square / 1.5 if self.hexes else 1.0
+        if self.hexes:
+            return self.square / 1.5
+        return self.square / 2 if self.square >= _WIDE_SQUARE else 1.0
 
     @property
     def doors(self) -> list[Wall]:

@@ -8,6 +8,7 @@ from lanik_qt.model.board import Board, Template
 from lanik_qt.model.plane import Path, Point
 from lanik_qt.model.reports import StrikeId
 from lanik_qt.model.state import Fighter, Fog, Light, Modifier, Override, Patch, Site, Value
+from lanik_qt.model.units import Rank
 
 
 class Attack(Struct, frozen=True):
@@ -93,6 +94,32 @@ class Move(Struct, frozen=True):
 
 class Turn(Struct, frozen=True):
     facings: dict[int, float]
+    lifted: bool = False  # by the GM's hand, where a unit would have to wheel
+
+
+class FormUnit(Struct, frozen=True):
+    """Characters among them stay themselves, and join it."""
+
+    ids: tuple[int, ...]
+
+
+class Enlist(Struct, frozen=True):
+    """With no rank, they give up their posts."""
+
+    ids: tuple[int, ...]
+    rank: Rank | None
+    unit: int | None = None
+
+
+class OpenContact(Struct, frozen=True):
+    """Where these two meet, on a map of its own and man by man."""
+
+    a: int
+    b: int
+
+
+class FoldBack(Struct, frozen=True):
+    """Ends the contact that is in play, and tells its battle what came of it."""
 
 
 class Add(Struct, frozen=True):
@@ -216,7 +243,7 @@ class Revise(Struct, frozen=True):
 
 Command = (
     Attack | Declare | Batter | CallFor | Perform | Feat | ResolveSegment | Wait
-    | HandOver | Send | FollowPlan
+    | HandOver | Send | FollowPlan | FormUnit | Enlist | OpenContact | FoldBack
     | Move | Turn | Add | Edit | Modify | Remove
     | SwingDoor | SetWeather | Overrule | Pair | SetHouse | SetOption | SetStance
     | Lay | TakeUp | Roll | Redraw | Found | Visit | Raze | Revise | SetFog | Reveal

@@ -24,6 +24,7 @@ from lanik_qt.model.state import (
     Wind,
     Wounds,
 )
+from lanik_qt.model.units import Order, Unit
 
 
 class _Event(Struct, frozen=True, tag=str.lower):
@@ -62,6 +63,16 @@ class Written(_Event, frozen=True):
 class Minded(_Event, frozen=True):
     id: int
     mind: Mind
+
+
+class Mustered(_Event, frozen=True):
+    id: int
+    unit: Unit | None
+
+
+class Ordered(_Event, frozen=True):
+    id: int
+    order: Order | None
 
 
 class Lulled(_Event, frozen=True):
@@ -151,14 +162,14 @@ class Visited(_Event, frozen=True):
 
 
 # Apart from `id`, these events' fields are named after the fields that they set.
-_OF_A_FIGHTER = (Moved, Wounded, Marked, Written, Minded)
+_OF_A_FIGHTER = (Moved, Wounded, Marked, Written, Minded, Mustered, Ordered)
 _OF_THE_GAME = (
     Began, Swung, Weather, Overridden, Paired, Housed,
     Opted, Allied, Littered, Dented, Laid, Rolled, Fogged, Lulled,
 )  # fmt: skip
 
 Event = (
-    Placed | Removed | Moved | Wounded | Marked | Written | Minded
+    Placed | Removed | Moved | Wounded | Marked | Written | Minded | Mustered | Ordered
     | Began | Swung | Weather | Overridden | Paired | Housed
     | Opted | Allied | Littered | Dented | Laid | Rolled | Fogged | Lulled
     | Explored | Rebuilt | Redrawn | Founded | Razed | Visited
@@ -191,7 +202,9 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
             kept = game.board
             game = replace(game, board=replace(event.board, walls=kept.walls, rubble=kept.rubble))
         elif isinstance(event, Founded):
-            game = replace(game, other_sites=game.other_sites | {event.number: event.site})
+            next_id = max(game.next_id, max(event.site.fighters, default=0) + 1)
+            others = game.other_sites | {event.number: event.site}
+            game = replace(game, other_sites=others, next_id=next_id)
         elif isinstance(event, Razed):
             others = {n: site for n, site in game.other_sites.items() if n != event.number}
             game = replace(game, other_sites=others)
@@ -261,6 +274,8 @@ def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
         status=before.status,
         sheet=before.sheet,
         mind=before.mind,
+        unit=before.unit,
+        order=before.order,
     ):
         yield Placed(after)
         return
@@ -274,3 +289,7 @@ def _changes_to(before: Fighter | None, after: Fighter) -> Iterator[Event]:
         yield Written(after.id, after.sheet)
     if before.mind != after.mind:
         yield Minded(after.id, after.mind)
+    if before.unit != after.unit:
+        yield Mustered(after.id, after.unit)
+    if before.order != after.order:
+        yield Ordered(after.id, after.order)

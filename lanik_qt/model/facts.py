@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lanik_qt.model.blocks import Battlefield, Block
 from lanik_qt.model.board import Board, Dent, Ground, Template, TerrainClass, Wall
 from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
 
@@ -55,6 +56,7 @@ class Body(Struct, frozen=True):
     torch: float = 0.0  # how far the light that he carries falls
     dark_sight: bool = False
     blind: bool = False
+    block: tuple[float, float] | None = None  # the frontage and depth of a unit
 
     def opposes(self, other: "Body") -> bool:
         return self.side != other.side and not (self.neutral or other.neutral)
@@ -66,6 +68,10 @@ class Body(Struct, frozen=True):
     @property
     def reach(self) -> float:
         return self.weapon_length + self.width / 2
+
+    @property
+    def as_block(self) -> Block:
+        return Block(self.at, self.facing, *(self.block or (self.width, self.width)))
 
     @property
     def unturned(self) -> "Body":
@@ -251,3 +257,6 @@ class Survey(Hashable, Protocol):
         """Those that are on a wall, each with the id that it has now."""
 
     def inside(self, template: Template) -> Inside: ...
+
+    def battlefield(self, ids: Iterable[int]) -> Battlefield:
+        """With these on it, each as a block."""

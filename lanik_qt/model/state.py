@@ -1,12 +1,14 @@
 """A game at one moment."""
 
 from collections.abc import Container, Iterable, Mapping
+from operator import attrgetter
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from lanik_qt.model.board import Board, Dent, Outline, Place, Template
+from lanik_qt.model.units import Order, Post, Unit
 
 MOST_FIGHTERS = 5000
 MOST_WOUNDS = 100_000
@@ -39,10 +41,15 @@ Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
 House = Mapping[str, float]
+_UNIT = attrgetter("unit")
 
 
 def among(side: str, sides: Iterable[str]) -> bool:
     return side.casefold() in map(str.casefold, sides)
+
+
+def any_units(fighters: Mapping[int, "Fighter"]) -> bool:
+    return any(map(_UNIT, fighters.values()))
 
 
 class Sheet:
@@ -125,6 +132,14 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     unnoticed: bool = False  # by his enemies, as he has crept up
     portrait: Portrait = b""
     tie: Tie | None = None
+    unit: Unit | None = None
+    order: Order | None = None
+    post: Post | None = None
+
+    @property
+    def heading(self) -> float:
+        """The way that he faces, or has been ordered to."""
+        return self.facing if not self.order or self.order.facing is None else self.order.facing
 
     @property
     def lurks(self) -> bool:
@@ -208,6 +223,11 @@ class Game(Struct, frozen=True, omit_defaults=True):
     lull: Segments = 0  # segments of automatic play in which no one was hurt
     site: int = 1  # the number of the map in play
     other_sites: dict[int, Site] = {}
+
+    @property
+    def embattled(self) -> bool:
+        """A map with a unit on it is a battlefield, and is played in turns and by orders."""
+        return any_units(self.fighters)
 
     @property
     def sites(self) -> dict[int, Site]:

@@ -101,9 +101,8 @@ class Clerk:
         if self.held or not glimpse:
             raise BadInput(self.held or "The game has yet to reach you.")
         if ask.segment != session.game.segment:
-            raise BadInput(
-                f"The {session.ruleset.terms.segment} ended before that was carried out."
-            )
+            segment = session.ruleset.terms.of(session.game).segment
+            raise BadInput(f"The {segment} ended before that was carried out.")
         public = self._crier.lookout.view.game
         return weigh(wish, session, self.fighters_of(seat), glimpse.game, public)
 

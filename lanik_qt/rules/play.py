@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report, StrikeId
-from lanik_qt.model.state import Game, House
+from lanik_qt.model.state import Game, House, any_units
 from lanik_qt.rules.dice import Dice
 
 
@@ -42,6 +42,10 @@ class Play:
     def scene(self) -> Game:
         """All but the fighters, without the cost of a snapshot."""
         return self._game
+
+    @property
+    def embattled(self) -> bool:
+        return any_units(self.fighters)
 
     def set(self, **fields: Any) -> None:
         self._game = replace(self._game, **fields)

@@ -185,6 +185,14 @@ class Intent(Struct, frozen=True):
     timeline: tuple[Beat, ...] = ()  # the segments of this round
 
 
+class Bearing(NamedTuple):
+    """Of a unit."""
+
+    nerve: float  # its morale, as a share of the boldest
+    steady: bool  # it is in no danger of breaking
+    cohesion: int  # from 0, closed, to 3, dispersed
+
+
 class Condition(Struct, frozen=True):
     """What a token shows."""
 
@@ -193,10 +201,12 @@ class Condition(Struct, frozen=True):
     emblem: str
     states: tuple[str, ...] = ()  # in a word or two each, the gravest first
     gone: bool = False  # nothing more will happen to him
+    bearing: Bearing | None = None  # with it, health is men
 
     @property
     def summary(self) -> str:
-        return " · ".join((f"Health {self.health} of {self.full_health}", *self.states))
+        left = f"{self.health:,} of {self.full_health:,}"
+        return " · ".join((f"{left} men" if self.bearing else f"Health {left}", *self.states))
 
 
 class Deed(Struct, frozen=True):
@@ -215,6 +225,7 @@ class Movement(Struct, frozen=True):
     tone: Tone
     facing: float
     fault: Literal["too far", "forbidden"] | None = None
+    target: int | None = None  # whom it is an order to attack
 
 
 class Judge(Protocol):
@@ -234,6 +245,9 @@ class Judge(Protocol):
         """Whether walls are what he is for, so that a click on one attacks it."""
 
     def deeds(self, id: int) -> Sequence[Deed]: ...
+
+    def standing(self, id: int) -> Sequence[Score]:
+        """Scores that belong to no attack, such as a unit's morale."""
 
     def agenda(self) -> Sequence[Intent]: ...
 
@@ -259,6 +273,32 @@ class Judge(Protocol):
         """Those who give way and follow when he makes this move."""
 
     def movement(self, id: int, path: Path, after: Survey) -> Movement: ...
+
+
+class Warfare(Protocol):
+    """A ruleset's large battles. Its judge, moves and attacks serve them too."""
+
+    def average(self, men: Sequence[Fighter]) -> Fighter: ...
+
+    def commanding(self, fighter: Fighter) -> int | None:
+        """His level in commanding troops, if his sheet has one."""
+
+    def space(self, fighter: Fighter) -> tuple[float, float]:
+        """What one man of it takes up, across and along."""
+
+    def wheel(self, play: Play, facings: Mapping[int, float]) -> None: ...
+
+    def marshal(self, play: Play) -> None:
+        """Gives orders to those whom the app plays."""
+
+    def plans(self, play: Play) -> Sequence[tuple[int, str, Path, bool]]:
+        """Of each of those: his order in words, its way, and whether it is an attack."""
+
+    def regroup(self, play: Play) -> None:
+        """Sets each hero by his unit."""
+
+    def rejoin(self, play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
+        """Takes back into each unit those who have fought for it man by man."""
 
 
 class Ruleset(Protocol):
@@ -321,6 +361,10 @@ class Ruleset(Protocol):
 
     @property
     def house(self) -> Mapping[str, HouseNumber]: ...
+
+    @property
+    def warfare(self) -> Warfare:
+        """Bad input, unless its terms say that it has battles."""
 
     def distance(self, far: float) -> str:
         """As the ruler gives it."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.board import Board
 from lanik_qt.model.plane import metres
+from lanik_qt.model.state import Game
 
 FOOT, YARD = 0.3048, 0.9144
 
@@ -22,10 +23,14 @@ class Terms(Struct, frozen=True):
     stock: str = "These are house numbers."  # of its catalogues
     wind: bool = False  # it bears on the rules
     characters: bool = False  # the roster's can play it
+    battles: bool = False  # it has rules for units
 
     @property
     def segments(self) -> str:
         return f"{self.segment}s"
+
+    def of(self, game: Game) -> "Terms":
+        return replace(self, segment="turn", to_a_minute=2) if game.embattled else self
 
     def lasting(self, count: int) -> str:
         return f"{count} {self.segment if count == 1 else self.segments}"

@@ -13,6 +13,7 @@ from lanik_qt.geometry.parts import Part, changed
 from lanik_qt.model import commands as c
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.rules.protocol import Assessment
+from lanik_qt.ui.battle_menu import offer_posts
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.orders import Orders
 from lanik_qt.ui.panels.widgets import literal
@@ -25,7 +26,9 @@ def show_menu(table: Table, orders: Orders, position: QPoint) -> None:
     menu = QMenu(table)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if id is not None:
-        if desk.actor not in (None, id):
+        if desk.game.embattled:
+            offer_posts(menu, desk, id)
+        elif desk.actor not in (None, id):
             menu.addAction("Show cover from him", partial(table.scout.cover_from, id))
         _on_a_fighter(menu, desk, orders, id)
     elif not table.editing:
@@ -81,15 +84,19 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     for deed in desk.session.judge.deeds(id):
         on_him(deed.label, partial(orders.perform, deed.name), deeds).setEnabled(not deed.reason)
     menu.addSeparator()
+    him = "it" if fighters[id].unit else "him"
     if fighters[id].automatic:
-        on_him("Take him back from the app", lambda: desk.submit(c.HandOver(desk.selection, None)))
+        on_him(
+            f"Take {him} back from the app", lambda: desk.submit(c.HandOver(desk.selection, None))
+        )
         stays = None if fighters[id].mind.sent else fighters[id].at
-        words = "Let him stay put" if stays else "Leave his move to the app"
+        words = f"Let {him} stay put" if stays else "Leave his move to the app"
         menu.addAction(words, partial(desk.submit, c.Send(id, stays)))
     else:
-        on_him("Let the app play him", lambda: desk.submit(c.HandOver(desk.selection, "fight")))
+        on_him(f"Let the app play {him}", lambda: desk.submit(c.HandOver(desk.selection, "fight")))
     on_him(f"Edit {fighters[id].name}", orders.edit)
-    on_him("Change posture", orders.next_posture)
+    if not fighters[id].unit:
+        on_him("Change posture", orders.next_posture)
     hides = not fighters[id].hidden
     on_him(
         "Hide" if hides else "Reveal", lambda: desk.submit(c.Edit(desk.selection, "hidden", hides))
@@ -124,6 +131,7 @@ def _attacks(menu: QMenu, desk: Desk, orders: Orders, actor: int, target: int) -
                     judge.assess(replace(attack, damage=kind)),
                 )
     names = (literal(desk.game.fighters[id].name) for id in (actor, target))
-    menu.addAction(f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
-    menu.addAction("Override measurements…", lambda: orders.override(attack))
+    if not desk.game.embattled:
+        menu.addAction(f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
+        menu.addAction("Override measurements…", lambda: orders.override(attack))
     menu.addSeparator()

@@ -12,6 +12,7 @@ from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
 from lanik_qt.ui.auto_menu import AutoMenu
+from lanik_qt.ui.battle_menu import BattleMenu
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
 from lanik_qt.ui.panels.widgets import Editor, action, literal, text
@@ -31,13 +32,15 @@ class Controls(QObject):
         self.menus = [QMenu(name, table) for name in ("&Edit", "&Play", "&Act", "&View")]
         self.auto = AutoMenu(table)
         self.menus.insert(3, self.auto)
+        self.battle = BattleMenu(table) if self._desk.terms.battles else None
         table.turn.auto.setMenu(self.auto)
-        for menu in self.menus:
-            window.menuBar().insertMenu(before, menu)
         self._edit_menu(self.menus[0])
         self._play_menu(self.menus[1])
         self._act_menu(self.menus[2])
         self._view_menu(self.menus[4])
+        self.menus[4:4] = [self.battle] if self.battle else []
+        for menu in self.menus:
+            window.menuBar().insertMenu(before, menu)
         table.view.nudged.connect(lambda way: self._orders.nudge(way))
         table.view.entered.connect(lambda: self._orders.attack())
         self.toolbar = self._toolbar(files)
@@ -79,9 +82,13 @@ class Controls(QObject):
 
     def _play_menu(self, menu: QMenu) -> None:
         table, desk, orders = self._table, self._desk, self._orders
-        action(menu, f"Resolve the {desk.terms.segment}", "Space", orders.resolve)
-        minute = Wait(desk.terms.to_a_minute)
-        action(menu, "Let a minute pass", "Shift+Space", lambda: desk.submit(minute))
+        self._resolve = action(menu, f"Resolve the {desk.terms.segment}", "Space", orders.resolve)
+        action(
+            menu,
+            "Let a minute pass",
+            "Shift+Space",
+            lambda: desk.submit(Wait(desk.terms.to_a_minute)),
+        )
         action(menu, "Let time pass…", "Shift+T", lambda: table.world.take_up("time"))
         action(menu, "Next fighter", "N", orders.next_fighter)
         action(menu, "Next target", "T", orders.next_target)
@@ -238,6 +245,7 @@ class Controls(QObject):
             each.setChecked(name in self._table.scout.shown)
         for name, each in self.options.items():
             each.setChecked(name in self._desk.game.options)
+        self._resolve.setText(f"Resolve the {self._desk.terms.segment}")
         self.light.show(self._desk.game.light)
         self.wind.show(self._desk.game.wind)
 

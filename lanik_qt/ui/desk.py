@@ -55,7 +55,7 @@ class Desk(QObject):
 
     @property
     def terms(self) -> Terms:
-        return self.session.ruleset.terms
+        return self.session.ruleset.terms.of(self.game)
 
     @property
     def moment(self) -> str:

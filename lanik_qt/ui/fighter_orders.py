@@ -41,7 +41,7 @@ class FighterOrders:
     def turn(self, degrees: float) -> None:
         fighters = self._desk.game.fighters
         self._desk.submit(
-            c.Turn({id: fighters[id].facing + degrees for id in self._desk.selection})
+            c.Turn({id: fighters[id].heading + degrees for id in self._desk.selection})
         )
 
     def nudge(self, bearing: float) -> None:
@@ -52,7 +52,12 @@ class FighterOrders:
         drag = Drag(desk.session, desk.selection[0], desk.selection)
         board = desk.game.board
         step = board.square if board.hexes else board.square / 2
-        x, y = ahead(desk.game.fighters[drag.leader].at, bearing + board.hexes, step)
+        one = desk.game.fighters[drag.leader]
+        x, y = ahead(
+            one.order.way[-1] if one.order and one.order.way else one.at,
+            bearing + board.hexes,
+            step,
+        )
         drag.to((round(x, 6), round(y, 6)))
         if command := drag.command():
             desk.submit(command)

@@ -70,6 +70,8 @@ class Planner(QObject):
         far = length(order.path)
         if order.manner == "shot":
             yield Mark("dashes", order.path, tone)
+        elif self._desk.game.embattled:
+            yield from [Mark("arrow", order.path, tone)] if far > radius else ()
         elif far > radius / 2:
             yield Mark("ghost", order.path[-1:], tone, radius=radius)
             if far > 2.4 * radius:
@@ -86,6 +88,8 @@ class Planner(QObject):
 
     def bound_for(self, place: Point) -> int | None:
         """The one whose planned move ends there."""
+        if self._desk.game.embattled:  # there the GM drags the unit itself
+            return None
         bodies = self._desk.session.survey.bodies
         near = [
             (far, order.actor)

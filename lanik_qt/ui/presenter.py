@@ -6,9 +6,12 @@ from itertools import pairwise
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.drag import Drag
+from lanik_qt.model.blocks import Block
 from lanik_qt.model.commands import Attack
+from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point, ahead
+from lanik_qt.model.plane import SLACK, Point, ahead, length
+from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.results import result_marks, trail_marks
@@ -16,6 +19,7 @@ from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.tools.tool import snapped
 
 _RESULTS_MS = 2200
+_HANDLE = 6  # pixels before a unit
 
 
 class Presenter(QObject):
@@ -62,12 +66,12 @@ class Presenter(QObject):
         if self.desk.actor is None or self._dragging:
             return None
         body = self.scene.survey.bodies[self.desk.actor]
-        return None if body.fallen else ahead(body.at, body.facing, body.radius * 1.1)
+        out = body.block[1] / 2 + _HANDLE / self.scene.zoom if body.block else body.radius * 1.1
+        return None if body.fallen else ahead(body.at, body.facing, out)
 
     def _show_selection(self) -> None:
         bodies = (self.scene.survey.bodies[id] for id in self.desk.selection)
-        clear = 0.07 * self.desk.game.board.grain
-        self.scene.selection.show(Mark("ring", (b.at,), radius=b.radius + clear) for b in bodies)
+        self.scene.selection.show(_around(body, self.desk.game) for body in bodies)
         self.name(None)
         self._show_aim()
 
@@ -94,11 +98,12 @@ class Presenter(QObject):
         self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
         self.scene.selection.show()
         judge, leader, aim = drag.judge, drag.leader, None
-        if (foe := judge.opponent(leader)) is not None:
+        foe = drag.movement.target if drag.ordering and drag.movement else judge.opponent(leader)
+        if foe is not None:
             aim = judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
         self.desk.show(aim)
         self._measure(drag.judge)
-        self.scene.tool.show(_trail(drag))
+        self.scene.tool.show(_order(drag) if drag.ordering else _trail(drag))
 
     def _show_results(self) -> None:
         act, bodies = self.desk.session.history.last, self.scene.survey.bodies
@@ -111,6 +116,26 @@ class Presenter(QObject):
     def _clear_results(self) -> None:
         self.scene.results.show()
         self.scene.trails.show()
+
+
+def _around(body: Body, game: Game) -> Mark:
+    grain = game.board.grain
+    if body.block:
+        outline = Block(body.at, body.facing, *(side + 0.3 * grain for side in body.block)).outline
+        return Mark("contour", (), rings=(outline,))
+    return Mark("ring", (body.at,), radius=body.radius + grain * (0.8 if game.embattled else 0.07))
+
+
+def _order(drag: Drag) -> Iterator[Mark]:
+    assert drag.movement
+    move, bodies = drag.movement, drag.survey.bodies
+    for id, path in drag.paths.items():
+        if length(path) > SLACK:
+            yield Mark("arrow", path, move.tone)
+            if not move.target:
+                facing = drag.judge.movement(id, path, drag.survey).facing
+                yield from bodies[id].as_block._replace(at=path[-1], facing=facing).ghost(move.tone)
+    yield Mark("tag", drag.paths[drag.leader][-1:], move.tone, move.text, row=1)
 
 
 def _trail(drag: Drag) -> Iterator[Mark]:

@@ -72,7 +72,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         escape(game.title),
         "as the players saw it" if public else "with the GM’s secrets",
     )
-    moment = session.ruleset.terms.moment
+    moment = session.ruleset.terms.of(history.game).moment
     lead = escape(ending or f"Up to {moment(game.segment)}")
     page = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',

@@ -23,7 +23,7 @@ from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.scout import Scout
 from lanik_qt.ui.tools.placer import Placer
-from lanik_qt.ui.tools.play import PlayTool
+from lanik_qt.ui.tools.play import IN_BATTLE, PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.template import SHAPES, TemplateTool
 from lanik_qt.ui.tools.tool import Tool
@@ -172,10 +172,16 @@ class Table(QWidget):
             self.ready.arm(tool is self.placer)
         elif self.editing:
             self.editor.follow(tool)
-        self.hint.setText(tool.hint)
+        self._show_hint()
         self.scene.embolden_grid(tool.bold_grid)
         self.view.setFocus()
         self.tool_changed.emit()
+
+    def _show_hint(self) -> None:
+        tool = self.view.tool
+        self.hint.setText(
+            IN_BATTLE if tool is self.play and self.desk.game.embattled else tool.hint
+        )
 
     def ask_scale(self) -> None:
         self.tabs.turn_to("Map")
@@ -190,6 +196,8 @@ class Table(QWidget):
         self.view.setFocus()
 
     def _follow_map(self) -> None:
+        if self.view.tool is self.play:
+            self._show_hint()
         if (shown := (self.desk.game.site, self.desk.game.board.size)) != self._shown:
             self._shown = shown
             self.view.fit()

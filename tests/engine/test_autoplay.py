@@ -276,6 +276,7 @@ def test_every_ready_encounter_is_played_to_its_end_by_the_rules(path):
             assert "too far" not in report.detail and "· he is" not in report.detail
             if (
                 report.way
+                and not session.game.embattled  # units pass trees, and climb
                 and not before.bodies[report.actor].aloft
                 and before.walls is session.survey.walls
             ):
@@ -285,7 +286,7 @@ def test_every_ready_encounter_is_played_to_its_end_by_the_rules(path):
                 assert all(piece.kind == "ledge" for pieces in crossed for piece in pieces)
         for a, b in combinations(session.survey.crowd.bodies, 2):
             apart = math.dist(a.at, b.at) - a.radius - b.radius
-            assert apart > -0.05 or a.elevation != b.elevation
+            assert apart > -0.05 or session.game.embattled or a.elevation != b.elevation
     assert session.history.last.reports[-1].kind == "end"
 
 

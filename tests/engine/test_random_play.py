@@ -56,7 +56,9 @@ def attack_at_random(arena, pick, one, other):
 
 
 def edit_at_random(arena, pick, one):
-    field = pick.choice([f for f in editable(arena.ruleset) if f.kind != "text"])
+    field = pick.choice(
+        [f for f in editable(arena.ruleset, arena.game.fighters[one]) if f.kind != "text"]
+    )
     if field.catalogue:
         gear = Armoury(arena.ruleset).gear(field.catalogue)
         return c.Edit((one,), field.key, pick.choice(list(gear.values())))
@@ -109,6 +111,14 @@ def act_at_random(arena, pick):
         return c.Batter(one, pick.choice(game.board.walls).points[0], forced=True)
     if kind > 23:
         return feat_at_random(arena, pick, one, other)
+    if game.embattled and kind > 20:
+        rank = pick.choice([None, "leader", "second", "champion", "lieutenant", "commander"])
+        foe = arena.judge.opponent(one) or other
+        return pick.choice(
+            [c.Enlist((one,), rank, other), c.OpenContact(one, foe), c.ResolveSegment(True)]
+        )
+    if kind == 20 and pick.random() < 0.3:
+        return pick.choice([c.FoldBack(), c.FormUnit((one, other))])
     door = next((door.id for door in game.board.doors), None)
     return pick.choice(
         [
@@ -171,8 +181,8 @@ def test_undo_redo_saving_and_exporting_round_trip(tmp_path, game, pick):
     assert fresh.judge.agenda() == arena.judge.agenda()
     export_scenario(arena.history, tmp_path / "game.toml")
     exported = open_file(tmp_path / "game.toml").history.game
-    assert [f.sheet for f in exported.fighters.values()] == [
-        f.sheet for f in arena.game.fighters.values()
+    assert [(f.sheet, f.unit) for f in exported.fighters.values()] == [
+        (f.sheet, f.unit) for f in sorted(arena.game.fighters.values(), key=lambda f: bool(f.unit))
     ]
     arena.go_to(pick.randrange(len(states)))
     save_game(arena.history, tmp_path / "game.lanik")

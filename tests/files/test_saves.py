@@ -52,6 +52,14 @@ def test_the_other_games_of_format_5_open_whole(game, key, value):
     assert (opened.ruleset, attrgetter(key)(opened.fighters[2])) == (game, value)
 
 
+def test_a_battle_of_format_5_opens_whole():
+    """A and b have fought a turn, C has been sent on, and the contact has been opened."""
+    game = open_file(Path(__file__).with_name("format_5_battle.lanik")).history.game
+    a, _, c = game.other_sites[1].fighters.values()
+    assert (a.unit.supplies, a.unit.weariness, c.order.way) == (3, 1, ((200, 300),))
+    assert (game.fighters[1].post.command, game.fighters[1].post.site) == (9, 1)
+
+
 def test_a_game_of_format_3_opens_whole():
     """O has closed in from behind a low wall. P was sent off for one segment, and Q is routed."""
     history = open_file(Path(__file__).with_name("format_3.lanik")).history

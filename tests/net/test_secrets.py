@@ -8,6 +8,7 @@ from msgspec import msgpack
 from PIL import Image
 
 from arena import SPACE, Arena, area, hero, orc, wall
+from armies import battle, unit
 from lanik_qt.engine import wishes as w
 from lanik_qt.model import commands as c
 from lanik_qt.net import messages as m
@@ -148,3 +149,16 @@ def test_the_picture_is_black_wherever_they_have_not_been(hosted, tmp_path):
     assert sent.getpixel((320, 320)) == pytest.approx((0, 255, 0), abs=3)
     assert sent.crop((672, 0, 1280, 640)).getbbox() is None
     assert sent.getchannel("R").getextrema()[1] < 100
+
+
+def test_an_enemy_units_orders_and_morale_are_not_sent(hosted):
+    def told(goal, **keys):
+        arena = battle(unit("H", 100, 100), unit("foe", 400, 100, muster=200, **keys))
+        ann = (table := hosted(arena)).seat("Ann", "H")
+        table.act(c.Move({2: ((400, 100), goal)}))
+        table.ask(ann, w.Walk(1, ((100, 100), (150, 100))))
+        table.act(c.Turn({1: 90}))
+        assert ann.game.fighters[1].order.facing == 90
+        return msgpack.encode((ann.told.glimpse, ann.told.lines))
+
+    assert told((300, 50)) == told((500, 300), men=170, morale=4, discipline=30, supplies=1)

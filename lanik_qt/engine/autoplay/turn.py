@@ -24,6 +24,9 @@ def _played(play: Play, surveyor: Surveyor) -> dict[str, list[int]]:
 
 
 def _manoeuvre(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
+    if play.embattled:
+        surveyor.ruleset.warfare.marshal(play)
+        return
     for side, ids in _played(play, surveyor).items():
         survey = surveyor.measure(play.game)
         ids = [id for id in ids if not (survey.bodies[id].fallen or play.fighters[id].mind.played)]
@@ -56,6 +59,8 @@ def _chores(play: Play, surveyor: Surveyor, ids: list[int], orders: list[Order])
 
 def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
     """Once everyone has moved."""
+    if play.embattled:
+        return
     ruleset, sides = surveyor.ruleset, _played(play, surveyor)
     counsel, contacts = ruleset.counsel(play), surveyor.measure(play.game).contacts
     for side, ids in sides.items():
@@ -88,7 +93,8 @@ def play_segment(play: Play, surveyor: Surveyor) -> None:
     _manoeuvre(play, surveyor, [])
     _take_aim(play, surveyor, [])
     surveyor.ruleset.resolve_segment(play)
-    hurt = any(report.damage for report in play.reports[told:])
+    walls_count = not play.embattled  # machines could batter a stronghold for ever
+    hurt = any(r.damage and (r.target or walls_count) for r in play.reports[told:])
     play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
     _break_cover(play)
     for id, fighter in list(play.fighters.items()):
@@ -121,4 +127,6 @@ def plan(game: Game, surveyor: Surveyor) -> list[Order]:
     play, orders = surveyor.begin(game, _Even(), _Harmless()), list[Order]()
     _manoeuvre(play, surveyor, orders)
     _take_aim(play, surveyor, orders)
+    for id, words, way, attacks in surveyor.ruleset.warfare.plans(play) if game.embattled else ():
+        orders.append(Order(id, words, way, manner="charge" if attacks else "move"))
     return orders

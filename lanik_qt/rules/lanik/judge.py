@@ -6,6 +6,7 @@ from lanik_qt.model.commands import Attack, Batter, Feat
 from lanik_qt.model.facts import Footing, Survey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path
+from lanik_qt.model.reports import Score
 from lanik_qt.rules.lanik import marks, moves
 from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
@@ -52,6 +53,9 @@ class LanikJudge:
 
     def deeds(self, id: int) -> Sequence[Deed]:
         return [deed for deed, _ in Deeds(self._battle, id)]
+
+    def standing(self, id: int) -> Sequence[Score]:
+        return ()
 
     def agenda(self) -> Sequence[Intent]:
         return agenda(self._battle)

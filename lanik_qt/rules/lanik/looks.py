@@ -6,6 +6,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from lanik_qt.model.state import Fighter, House
+from lanik_qt.model.units import Post, Unit
 from lanik_qt.rules.lanik.gear import ON_FOOT, Mount, Weapon
 from lanik_qt.rules.lanik.health import damage_taken, flight, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
@@ -51,7 +52,15 @@ def outward(fighter: Fighter, house: House) -> Fighter:
         spent=standing.spent,
         staggered=standing.staggered,
     )
-    return replace(fighter, sheet=seen, status=doing, wounds=3 - thirds)
+    unit, post = fighter.unit and _ranks(fighter.unit), fighter.post
+    post = post and Post(post.rank, post.unit, site=post.site)
+    return replace(fighter, sheet=seen, status=doing, wounds=3 - thirds, unit=unit, post=post)
+
+
+def _ranks(unit: Unit) -> Unit:
+    whole = max(unit.men, unit.muster)
+    men = math.ceil(whole * math.ceil(3 * unit.men / whole) / 3)
+    return Unit(men, whole, unit.files, unit.formation, unit.cohesion, gone=unit.gone)
 
 
 def _to_look_at(weapon: Weapon) -> Weapon:
@@ -66,6 +75,10 @@ def _to_look_at(weapon: Weapon) -> Weapon:
 
 
 def among(fighter: Fighter, known: Container[int]) -> Fighter:
+    if (post := fighter.post) and post.unit and post.unit not in known:
+        fighter = replace(fighter, post=replace(post, unit=None))
+    if (order := fighter.order) and order.target and order.target not in known:
+        fighter = replace(fighter, order=None)
     old = standing_of(fighter)
     new = replace(
         old,

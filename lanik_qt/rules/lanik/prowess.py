@@ -46,6 +46,24 @@ def prowess_alone(fighter: Fighter, style: Style, house: House) -> "Prowess":
     return Prowess(_form(fighter, style, house, None, exact=False))
 
 
+def fresh_prowess(fighter: Fighter, style: Style, house: House) -> "Prowess":
+    """With no regard to his wounds."""
+    sheet = sheet_of(fighter)
+    level = getattr(sheet.skills, "artillery" if sheet.machine else style)
+    burden = _burden(sheet, house)
+    return _prowess(
+        _Form(
+            sheet, style, level, fighter.size, False, 0, True, False, 0, burden, fighter.modifiers
+        )
+    )
+
+
+def _burden(sheet: LanikSheet, house: House) -> int:
+    return (
+        0 if sheet.machine else int(min(3, encumbrance(sheet, house)) * house["encumbrance_step"])
+    )
+
+
 def _form(fighter: Fighter, style: Style, house: House, crew: int | None, *, exact: bool) -> _Form:
     sheet, damage = sheet_of(fighter), damage_in_effect(fighter)
     return _Form(
@@ -58,7 +76,7 @@ def _form(fighter: Fighter, style: Style, house: House, crew: int | None, *, exa
         damage <= fighter.wounds,
         exact,
         standing_of(fighter).grip,
-        0 if sheet.machine else int(min(3, encumbrance(sheet, house)) * house["encumbrance_step"]),
+        _burden(sheet, house),
         fighter.modifiers,
     )
 

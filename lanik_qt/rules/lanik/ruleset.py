@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from lanik_qt.model.commands import Feat
-from lanik_qt.model.facts import Survey
-from lanik_qt.model.plane import metres
-from lanik_qt.model.state import Game, House
+from lanik_qt.model.commands import Attack, Batter, Feat, Perform
+from lanik_qt.model.facts import Body, Survey
+from lanik_qt.model.plane import Path, metres
+from lanik_qt.model.state import Fighter, Game, House
 from lanik_qt.rules.house import read_house
 from lanik_qt.rules.lanik import attacks, deeds, fields, looks, moves, segment
 from lanik_qt.rules.lanik.battle import Battle
@@ -23,13 +24,16 @@ from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
 from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, HouseNumber, Judge
+from lanik_qt.rules.protocol import Condition, FeatForm, HouseNumber, Judge
 from lanik_qt.rules.terms import Terms
+
+if TYPE_CHECKING:
+    from lanik_qt.rules.lanik.war.warfare import LanikWarfare
 
 
 class Lanik:
     name = "lanik"
-    terms = Terms(success="to break defense", wind=True, characters=True)
+    terms = Terms(success="to break defense", wind=True, characters=True, battles=True)
     sheet_type = LanikSheet
     status_type = Standing
     item_type = Weapon
@@ -60,22 +64,14 @@ class Lanik:
     passing = PASSING
     units = MappingProxyType(fields.UNITS)
     options = fields.OPTIONS
-    body = staticmethod(body_of)
-    condition = staticmethod(condition)
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
-    attack = staticmethod(attacks.attack)
-    declare = staticmethod(attacks.declare)
     outward = staticmethod(looks.outward)
     among = staticmethod(looks.among)
     unbidden = staticmethod(unbidden)
     counsel = LanikCounsel
     aim = staticmethod(attacks.aim)
     call_for = staticmethod(attacks.call_for)
-    batter = staticmethod(attacks.batter)
-    perform = staticmethod(deeds.perform)
-    move = staticmethod(moves.move)
-    resolve_segment = staticmethod(segment.resolve_segment)
     deeds = MappingProxyType(deeds.KEYS)
     fields = fields.SHEET
 
@@ -83,19 +79,54 @@ class Lanik:
     def house(self) -> Mapping[str, HouseNumber]:
         return read_house(self.name)
 
-    @property
+    @cached_property
+    def warfare(self) -> "LanikWarfare":
+        from lanik_qt.rules.lanik.war.warfare import LanikWarfare
+
+        return LanikWarfare()
+
+    @cached_property
     def feats(self) -> Mapping[str, FeatForm]:
         from lanik_qt.rules.lanik.feats import FORMS
+        from lanik_qt.rules.lanik.war.starving import FORM
 
-        return FORMS
+        return FORMS | {"starve": FORM}
+
+    def body(self, fighter: Fighter, house: House) -> Body:
+        body = body_of(fighter, house)
+        return self.warfare.embodied(body, fighter) if fighter.unit or fighter.post else body
+
+    def condition(self, fighter: Fighter, house: House) -> Condition:
+        man = condition(fighter, house)
+        return self.warfare.condition(man, fighter, fighter.unit, house) if fighter.unit else man
+
+    def attack(self, play: Play, attack: Attack) -> None:
+        (self.warfare.attack if play.embattled else attacks.attack)(play, attack)
+
+    def declare(self, play: Play, attack: Attack) -> None:
+        (self.warfare.attack if play.embattled else attacks.declare)(play, attack)
+
+    def batter(self, play: Play, order: Batter) -> None:
+        (self.warfare.batter if play.embattled else attacks.batter)(play, order)
+
+    def perform(self, play: Play, order: Perform) -> None:
+        (self.warfare.perform if play.embattled else deeds.perform)(play, order)
+
+    def move(self, play: Play, paths: Mapping[int, Path]) -> None:
+        (self.warfare.send if play.embattled else moves.move)(play, paths)
+
+    def resolve_segment(self, play: Play) -> None:
+        (self.warfare.resolve_turn if play.embattled else segment.resolve_segment)(play)
 
     def attempt(self, play: Play, feat: Feat) -> None:
         from lanik_qt.rules.lanik.feats import attempt
 
-        attempt(play, feat)
+        (self.warfare.attempt if play.embattled else attempt)(play, feat)
 
     def distance(self, far: float) -> str:
         return f"{metres(far)} · {range_class(far)}"
 
     def judge(self, game: Game, survey: Survey, house: House) -> Judge:
+        if game.embattled:
+            return self.warfare.judge(game, survey, house)
         return LanikJudge(Battle(game, survey, house))

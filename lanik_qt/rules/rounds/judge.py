@@ -8,6 +8,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Footing, Survey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import SLACK, Path
+from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
 from lanik_qt.rules import protocol as p
 from lanik_qt.rules.rounds import marks, moves, plans
@@ -107,6 +108,9 @@ class RoundJudge:
 
     def deeds(self, id: int) -> Sequence[p.Deed]:
         return [offer.deed for offer in self._rules.offers(self._at, id, None)]
+
+    def standing(self, id: int) -> Sequence[Score]:
+        return ()
 
     def agenda(self) -> Sequence[p.Intent]:
         return plans.agenda(self._at)

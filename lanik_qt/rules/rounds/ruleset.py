@@ -17,6 +17,7 @@ from lanik_qt.rules import protocol as p
 from lanik_qt.rules.counsel import Counsel
 from lanik_qt.rules.house import read_house
 from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import Warfare
 from lanik_qt.rules.rounds import deeds, moves, plans
 from lanik_qt.rules.rounds.bout import Bout
 from lanik_qt.rules.rounds.counsel import RoundCounsel
@@ -47,6 +48,10 @@ class Rounds(Rules[S, T]):
 
     def range(self, fighter: Fighter) -> float:
         return max(self.bands(fighter).values(), default=0)
+
+    @property
+    def warfare(self) -> Warfare:
+        raise BadInput("Only Lanik has rules for large battles.")
 
     def distance(self, far: float) -> str:
         return self.terms.far(far)

@@ -35,7 +35,7 @@ class Oracle(QObject):
         self._game = desk.game
 
     def words(self, attack: Attack | None) -> tuple[str, ...]:
-        if attack is None:
+        if attack is None or self._desk.game.embattled:
             self._forget()
             return ()
         name = self._desk.game.fighters[attack.actor].name

@@ -133,7 +133,11 @@ class ReplayDialog(QDialog):
         if session.game.site != self._site:
             self._site = session.game.site
             self.view.fit()
-        segment = session.ruleset.terms.moment(act.segment).capitalize() if act else "The start"
+        segment = (
+            session.ruleset.terms.of(session.game).moment(act.segment).capitalize()
+            if act
+            else "The start"
+        )
         self.heading.setText(outcome(session.survey) or segment)
         shown = bisect_right(self.entries, cursor - 1, key=lambda entry: entry.act)
         self.rows.scrollTo(

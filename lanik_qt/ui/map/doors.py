@@ -16,14 +16,14 @@ class Doors:
         self._scene = scene
         self._board: Board | None = None
         self._doors: list[Wall] = []
-        self._items: dict[tuple[Wall, bool], list[QGraphicsPathItem]] = {}
+        self._items: dict[tuple[Wall, bool, float], list[QGraphicsPathItem]] = {}
         self._open: frozenset[int] = frozenset()
 
     def show(self, board: Board, open_doors: frozenset[int]) -> None:
         if board is self._board and open_doors == self._open:
             return
         self._board, self._doors, self._open = board, board.doors, open_doors
-        wanted = {(door, door.id in open_doors) for door in self._doors}
+        wanted = {(door, door.id in open_doors, board.grain) for door in self._doors}
         for gone in self._items.keys() - wanted:
             for item in self._items.pop(gone):
                 self._scene.removeItem(item)
@@ -32,7 +32,7 @@ class Doors:
             for new in sorted(wanted - self._items.keys(), key=lambda d: d[0].id)
         }
 
-    def _draw(self, door: Wall, is_open: bool) -> list[QGraphicsPathItem]:
+    def _draw(self, door: Wall, is_open: bool, grain: float) -> list[QGraphicsPathItem]:
         hinge, latch = door.points[0], door.points[-1]
         leaf, items = [toward(hinge, latch, 0.1), *door.points[1:-1], toward(latch, hinge, 0.1)], []
         if is_open:
@@ -40,14 +40,15 @@ class Doors:
             items.append(self._scene.addPath(polyline(leaf), pen(faded("#a9a294", 0.9), 0.26)))
             leaf = [
                 hinge,
-                ahead(hinge, bearing(hinge, latch) + 75, min(1.2, math.dist(hinge, latch))),
+                ahead(hinge, bearing(hinge, latch) + 75, min(1.2 * grain, math.dist(hinge, latch))),
             ]
+        cap = Qt.PenCapStyle.RoundCap if grain == 1 else Qt.PenCapStyle.FlatCap
         thickness = 0.16 if is_open else 0.28
         for colour, width in (
             ("#1c130b", thickness),
             ("#a77bd6" if door.secret else "#d39443", thickness - 0.09),
         ):
-            items.append(self._scene.addPath(polyline(leaf), pen(colour, width)))
+            items.append(self._scene.addPath(polyline(leaf), pen(colour, width * grain, cap=cap)))
         middle = between(hinge, latch)
         if door.locked:
             for colour, width in (("#1c130b", 0.4), ("#e4e0d6", 0.28), ("#1c130b", 0.1)):

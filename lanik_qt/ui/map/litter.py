@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsScene
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Dropped
 from lanik_qt.ui.map import sprites
-from lanik_qt.ui.map.tokens import centre, pinned
+from lanik_qt.ui.map.pins import centre, pinned
 
 
 class Litter:

@@ -12,8 +12,9 @@ from lanik_qt.model.plane import ahead, bearing
 from lanik_qt.ui import theme
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.night import glow_brush
+from lanik_qt.ui.map.pins import Cell, cells_under, centre, pinned
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
-from lanik_qt.ui.map.tokens import Cell, Tokens, cells_under, centre, pinned
+from lanik_qt.ui.map.tokens import Tokens
 
 # The width in pixels, and the opacity of the stroke and of the fill. Qt has a fast way to draw
 # strokes of under a pixel, so the large shapes use those.
@@ -136,6 +137,6 @@ def _path(mark: Mark, zoom: float) -> QPainterPath:
     elif mark.shape == "arrow":
         before, tip = mark.points[-2:]
         back, head = bearing(tip, before), min(0.3, 0.14 + math.dist(before, tip) / 20)
-        head = head if zoom > 3 else 10 / zoom
+        head = head if zoom > 15 else max(head, 10 / zoom)
         path.addPolygon(polygon([ahead(tip, back - 32, head), tip, ahead(tip, back + 32, head)]))
     return path

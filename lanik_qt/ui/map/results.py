@@ -11,24 +11,28 @@ from lanik_qt.model.reports import Report
 
 def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Iterator[Mark]:
     damage, effects = Counter[Point](), dict[Point, str]()
+    on_units: set[Point] = set()
     for report in reports:
         target = bodies.get(report.target or 0)
         at = report.at or (target.at if target else None)
+        if target and target.block:  # to its right, where its opponent's number is not
+            at = target.as_block.place(0, target.block[0] * 0.4)
+            on_units.add(at)
         if at is None or report.actor is None or report.actor not in bodies:
             continue
         actor = bodies[report.actor]
-        if report.strike:
+        if report.strike or (report.scores and report.damage):
             damage[at] += 0 if report.effect else report.damage
             effects[at] = report.effect or effects.get(at, "")
             room = target.width if target else 1
-            if length((actor.at, at)) > actor.reach + actor.radius + room:
+            if report.strike and length((actor.at, at)) > actor.reach + actor.radius + room:
                 yield Mark("area", (actor.at, at), "bad" if report.damage else "faint")
         elif report.at:
             yield Mark("ring", (at,), "warn", radius=0.5)
     for at, points in damage.items():
         text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]])) or "0"
         tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
-        yield Mark("tag", (at,), tone, text)
+        yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))
 
 
 def trail_marks(reports: Iterable[Report]) -> Iterator[Mark]:

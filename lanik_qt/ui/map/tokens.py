@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QPointF
@@ -21,29 +21,15 @@ from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.rules.protocol import Condition, Ruleset
 from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.map import sprites
+from lanik_qt.ui.map.pins import CELL, Cell, cells_under, centre, pinned
 from lanik_qt.ui.map.shapes import pen, polygon
+from lanik_qt.ui.map.standards import Colours
+from lanik_qt.ui.map.units import Units
 from lanik_qt.ui.theme import TONES
 
 SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be smaller than this
 _POINTER = ((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3))
-_CELL = 6  # pixels; labels keep out of each other's cells
-Cell = tuple[int, int]
-
-
-def pinned(scene: QGraphicsScene, z: float) -> QGraphicsPixmapItem:
-    """A pixmap that has a place on the map but does not zoom with it."""
-    # Items that the scene makes are plain C++; ours would ask Python at every repaint.
-    item = scene.addPixmap(QPixmap())
-    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
-    item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
-    item.setZValue(z)
-    return item
-
-
-def centre(item: QGraphicsPixmapItem, pixmap: QPixmap, down: float = 0.0) -> None:
-    size = pixmap.deviceIndependentSize()
-    item.setPixmap(pixmap)
-    item.setOffset(-size.width() / 2, down - size.height() / 2)
+_IN_AN_ARMY = 9.0
 
 
 class Token:
@@ -67,8 +53,9 @@ class Token:
         state: str,
         zoom: float,
         ratio: float,
+        smallest: float,
     ) -> None:
-        self.radius = max(SMALLEST_RADIUS, body.radius * zoom)
+        self.radius = max(smallest, body.radius * zoom)
         drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state)
         if drawn != self.drawn:
             self.drawn = drawn
@@ -106,7 +93,7 @@ class Token:
             centre(
                 self.state,
                 sprites.label(state, TONES["warn"], ratio, size),
-                -round(self.radius * 0.85),
+                -round(self.radius + 7 if self.radius == _IN_AN_ARMY else self.radius * 0.85),
             )
 
 
@@ -114,6 +101,8 @@ class Tokens:
     def __init__(self, scene: QGraphicsScene, ruleset: Ruleset) -> None:
         self._scene, self._ruleset = scene, ruleset
         self.by_id: dict[int, Token] = {}
+        self.units = Units(scene)
+        self._colours: dict[int, tuple[Fighter, Colours]] = {}
         self._shown: dict[int, tuple[Fighter, Body]] = {}
         self._view: tuple[object, ...] = ()
         self._zoom = 1.0
@@ -127,21 +116,33 @@ class Tokens:
         self._crowded = {*survey.contacts, *(id for line in survey.lines for id in line.members)}
         number = partial(table_colour, game) if self.discreet else game.side_number
         sides, house = {side: number(side) for side in game.sides}, survey.terrain.house
-        if (view := (zoom, ratio, sides, game.house)) != self._view:
-            self._view, self._zoom, self._shown = view, zoom, {}
-        for id in self.by_id.keys() - game.fighters.keys():
+        terms, smallest = (
+            self._ruleset.terms.of(game),
+            _IN_AN_ARMY if game.embattled else SMALLEST_RADIUS,
+        )
+        if (view := (zoom, ratio, sides, game.house, terms)) != self._view:
+            self._view, self._zoom, self._shown, self._colours = view, zoom, {}, {}
+        units = {
+            id: (survey.bodies[id].as_block, self._colours_of(one, game, survey, sides[one.side]))
+            for id, one in game.fighters.items()
+            if one.unit
+        }
+        singles = [one.at for one in game.fighters.values() if not one.unit] if units else []
+        if self.units.show(units, singles, zoom, ratio):
+            self._placed = None
+        for id in self.by_id.keys() - (game.fighters.keys() - units.keys()):
             token = self.by_id.pop(id)
             self._shown.pop(id, None)
             self._placed = None
             self._scene.removeItem(token.sprite)
             self._scene.removeItem(token.label)
         for id, fighter in game.fighters.items():
-            if id in self._shown and self._shown[id][0] is fighter:
+            if fighter.unit or (id in self._shown and self._shown[id][0] is fighter):
                 continue
             body, condition = survey.bodies[id], self._ruleset.condition(fighter, house)
             health, state = (
                 condition.health / condition.full_health,
-                _state(fighter, condition, self._ruleset.terms),
+                _state(fighter, condition, terms),
             )
             if self.discreet and not among(fighter.side, game.player_sides):
                 health, state = math.ceil(3 * health) / 3, ""
@@ -155,10 +156,36 @@ class Tokens:
             )
             if id not in self.by_id:
                 self.by_id[id] = Token(self._scene)
-            self.by_id[id].show(fighter, body, look, state, zoom, ratio)
+            self.by_id[id].show(fighter, body, look, state, zoom, ratio, smallest)
             if id not in self._shown or _footprint(*self._shown[id]) != _footprint(fighter, body):
                 self._placed = None
             self._shown[id] = (fighter, body)
+
+    def _colours_of(self, one: Fighter, game: Game, survey: MapSurvey, side: int) -> Colours:
+        if (known := self._colours.get(one.id)) and known[0] is one:
+            return known[1]
+        body, found = survey.bodies[one.id], self._ruleset.condition(one, survey.terrain.house)
+        assert found.bearing
+        men, muster, bearing = found.health, found.full_health, found.bearing
+        state = _state(one, found, self._ruleset.terms.of(game))
+        if not (counted := not self.discreet or among(one.side, game.player_sides)):
+            men, muster, state = math.ceil(3 * men / muster), 3, "routing" * one.routed
+            bearing = bearing._replace(nerve=0, steady=True)
+        fallen = body.fallen and not body.awaited
+        colours = Colours(
+            one.name,
+            side,
+            found.emblem,
+            men,
+            muster,
+            bearing,
+            state,
+            fallen,
+            one.concealed,
+            counted,
+        )
+        self._colours[one.id] = one, colours
+        return colours
 
     def at(self, point: Point) -> int | None:
         """The fighter under the pointer: the nearest, and one who stands before one who fell."""
@@ -167,7 +194,9 @@ class Tokens:
             for id, (_, body) in self._shown.items()
             if (far := math.dist(point, body.at)) <= (self.by_id[id].radius + 2) / self._zoom
         ]
-        return min(hits)[2] if hits else None
+        if hits and not min(hits)[0]:
+            return min(hits)[2]
+        return self.units.at(point) or (min(hits)[2] if hits else None)
 
     def place_labels(self, always: Collection[int] = ()) -> None:
         stale = self._named
@@ -180,7 +209,7 @@ class Tokens:
     def _find_room(self) -> set[int]:
         """A label goes below or above its token, or is left out where it would hide something."""
         zoom, placed = self._zoom, set()
-        taken = self.taken = set()
+        taken = self.taken = set(self.units.taken)
         standing = {id: body for id, (_, body) in self._shown.items() if not body.fallen}
         for id, body in standing.items():
             side = min(1.5 * self.by_id[id].radius, 150)
@@ -198,7 +227,7 @@ class Tokens:
                 and not (token.badge.isVisible() and id in self._crowded)
             )
             for shift in (down, -down) if wanted else ():
-                cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - _CELL))
+                cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - CELL))
                 if taken.isdisjoint(cells):
                     found = shift
                     taken |= cells
@@ -212,8 +241,14 @@ def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
     """The one thing most worth saying of him. The dead need no word."""
     if fighter.enters:
         return terms.moment(fighter.enters)
-    routed = ["routed"] if fighter.routed and condition.health else []
-    states = [*routed, *condition.states, *(modifier.name[:14] for modifier in fighter.modifiers)]
+    routed = ["routed"] if fighter.routed and condition.health and not fighter.unit else []
+    rank = [fighter.post.rank] if fighter.post and fighter.post.of_the_army else []
+    states = [
+        *routed,
+        *condition.states,
+        *rank,
+        *(modifier.name[:14] for modifier in fighter.modifiers),
+    ]
     if not states or condition.gone:
         return ""
     return states[0] + " …" * (len(states) > 1 and condition.health > 0)
@@ -221,9 +256,3 @@ def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
 
 def _footprint(fighter: Fighter, body: Body) -> tuple[object, ...]:
     return fighter.name, body.at, body.width, body.fallen
-
-
-def cells_under(x: float, y: float, width: float, height: float) -> Iterator[Cell]:
-    rows = range(int((y - height / 2) // _CELL), int((y + height / 2) // _CELL) + 1)
-    columns = range(int((x - width / 2) // _CELL), int((x + width / 2) // _CELL) + 1)
-    return ((column, row) for column in columns for row in rows)

@@ -72,6 +72,9 @@ class Card(QWidget):
     def _footer(self, aim: Assessment) -> str:
         if self._view.map.game is not self._desk.game:
             return "If he is set down here"
+        if self._desk.game.embattled:
+            giving = "Let go" if self._desk.dragging else "Click"
+            return f"{giving}: give the order  ·  A: other action" if aim.allowed else ""
         if isinstance(aim.attack, Batter):
             return "Click: attack it" if aim.allowed else "Shift-click: allow it"
         label = self._desk.session.ruleset.actions[aim.attack.action].lower()

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.editing import described
 from lanik_qt.model.commands import Modify, Perform
+from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import MOST_SEGMENTS, Modifier, Value
 from lanik_qt.rules.protocol import Deed, Field
 from lanik_qt.ui.desk import Desk
@@ -24,6 +25,7 @@ from lanik_qt.ui.panels.widgets import (
     Editor,
     Number,
     button,
+    capital,
     fill_tab,
     literal,
     plain_tip,
@@ -135,6 +137,8 @@ class DeedPanel(QWidget):
             grid.addWidget(made, n // 2, n % 2)
         for column in (0, 1):
             grid.setColumnStretch(column, 1)
+        for score in desk.session.judge.standing(ids[0]) if len(ids) == 1 else ():
+            grid.addWidget(text(f"{capital(itemised(score))}."), grid.rowCount(), 0, 1, 2)
         modifiers = {m.name: m for id in ids for m in desk.game.fighters[id].modifiers}
         for name, modifier in modifiers.items():
             lift = self.buttons[f"lift {name}"] = button(

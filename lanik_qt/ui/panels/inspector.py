@@ -32,12 +32,15 @@ class Inspector(QWidget):
         return self._form.editors
 
     def _restock(self) -> None:
-        for field in editable(self._desk.session.ruleset):
-            if field.catalogue:
-                names = sorted(self._desk.armoury.gear(field.catalogue), key=str.casefold)
-                field = replace(field, choices=tuple(names))
-            self._fields[field.key] = field
+        self._stock: dict[str, tuple[str, ...]] = {}
         self._refresh()
+
+    def _stocked(self, field: Field) -> Field:
+        if not (name := field.catalogue):
+            return field
+        if name not in self._stock:
+            self._stock[name] = tuple(sorted(self._desk.armoury.gear(name), key=str.casefold))
+        return replace(field, choices=self._stock[name])
 
     def _edit(self, key: str, value: Value) -> None:
         catalogue = self._fields[key].catalogue
@@ -63,5 +66,7 @@ class Inspector(QWidget):
             if len(ids) == 1
             else f"{len(ids)} fighters. A change goes to all of them."
         )
+        fields = editable(self._desk.session.ruleset, fighter)
+        self._fields = {field.key: self._stocked(field) for field in fields}
         values = {field: value_of(fighter, key) for key, field in self._fields.items()}
         self._form.show_fields(values, self._edit)

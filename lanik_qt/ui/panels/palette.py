@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.bestiary import MOST_AT_ONCE, describe, search
+from lanik_qt.engine.units import unit_of
 from lanik_qt.model.state import Fighter
+from lanik_qt.model.units import MOST_MEN
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map import sprites
@@ -47,7 +49,7 @@ class Palette(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._count = desk, 1
+        self._desk, self._count, self._in_battle = desk, 1, False
         self._all: list[tuple[Fighter, str]] = []
         self.found: list[tuple[Fighter, str]] = []
         self.search, self.side = QLineEdit(), Choice()
@@ -63,6 +65,8 @@ class Palette(QWidget):
         self.list.activated.connect(self.chosen)
         self.dragged, self.dropped = self.list.dragged, self.list.dropped
         self.side.editTextChanged.connect(self.list.viewport().update)
+        self.as_unit = QCheckBox("As one unit, for a large battle")
+        self.as_unit.toggled.connect(self._search)
         self._hint, row = text(style="muted"), QHBoxLayout()
         row.addWidget(self.search, 5)
         row.addWidget(text("Side"))
@@ -71,12 +75,19 @@ class Palette(QWidget):
         layout.setContentsMargins(12, 8, 12, 10)
         layout.addLayout(row)
         layout.addWidget(self.list, 1)
+        layout.addWidget(self.as_unit)
+        self.as_unit.setVisible(desk.terms.battles)
         layout.addWidget(self._hint)
         desk.stocked.connect(self._restock)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._all:
             self._restock()
+        if self._in_battle != (
+            in_battle := self._desk.game.embattled or self._desk.game.board.grain > 1
+        ):
+            self._in_battle = in_battle
+            self.as_unit.setChecked(in_battle and self._desk.terms.battles)
         typed = self.side.currentText()
         self.side.clear()  # once the players are on the map, newcomers are most often their enemies
         self.side.addItems(self._sides())
@@ -97,11 +108,17 @@ class Palette(QWidget):
         hint = f"Drag one out, or click it and the map. {self._desk.terms.stock}"
         if not self.found:
             hint = "Nothing matches. Edit > Catalogues adds your own."
-        elif self._count > MOST_AT_ONCE:
-            hint = f"At most {MOST_AT_ONCE} are added at once."
+        elif self._count > self._most:
+            hint = f"At most {self._most:,} are added at once."
+        elif self.as_unit.isChecked() and self._count == 1:
+            hint = "Type a number before the name, such as “400 spearmen”. One alone is no unit."
         elif self._count > 1:
             hint = f"Enter, then a click on the map adds {self._count} to that side."
         self._hint.setText(hint)
+
+    @property
+    def _most(self) -> int:
+        return MOST_MEN if self.as_unit.isChecked() else MOST_AT_ONCE
 
     def _sides(self) -> list[str]:
         sides = self._desk.game.sides
@@ -117,12 +134,13 @@ class Palette(QWidget):
             self.list.clearSelection()
 
     def fighters(self) -> list[Fighter]:
-        if not self.found or self._count > MOST_AT_ONCE:
+        if not self.found or self._count > self._most:
             return []
         side = self.side.currentText().strip()[:200] or self._sides()[0]
-        return [
-            replace(self.found[max(0, self.list.currentIndex().row())][0], side=side)
-        ] * self._count
+        man = replace(self.found[max(0, self.list.currentIndex().row())][0], side=side)
+        if self.as_unit.isChecked() and self._count > 1:
+            return [unit_of(man, self._count)]
+        return [man] * self._count
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
         (fighter, about), colours, desk = self.found[row], theme.current(), self._desk

@@ -85,12 +85,17 @@ class TurnPanel(QWidget):
         due = sum(intent.action is not None for intent in desk.agenda)
         played = 0 if ending else len(self._planner.played)
         segment = desk.terms.segment
-        doing = f"Resolve the {segment}" if due or played else f"Next {segment}"
+        doing = (
+            f"Resolve the {segment}" if due or played or desk.game.embattled else f"Next {segment}"
+        )
         self.resolve.setText(f"{'Stop' if self._planner.playing else doing}  ·  Space")
         if desk.throw:
             return
         if self._planner.playing:
             summary = "The app plays everyone until the fight is over."
+        elif desk.game.embattled and not ending:
+            summary = "Give orders, which stand until they are carried out."
+            summary += f" The app gives those of {played}." if played else " Space plays the turn."
         elif played:
             summary = (
                 f"The app plays {played}. Space follows its arrows, then rolls all attacks."

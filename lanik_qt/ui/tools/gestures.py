@@ -47,15 +47,21 @@ class Turning(Tool):
 
     def drag(self, pointer: Pointer) -> None:
         facing, body, scene = self._facing(pointer), self._body, self._presenter.scene
-        tip = ahead(body.at, facing, body.width * 1.5)
-        scene.tokens.by_id[self._id].pointer.setRotation(facing)
-        scene.tool.show([Mark("arrow", (body.at, tip)), Mark("tag", (tip,), text=f"{facing}°")])
+        tip = pointer.at if body.block else ahead(body.at, facing, body.width * 1.5)
+        self._point(facing)
+        ghost = body.as_block._replace(facing=facing).ghost("plain") if body.block else ()
+        tag = Mark("tag", (tip,), text=f"{facing}°")
+        scene.tool.show([Mark("arrow", (body.at, tip)), tag, *ghost])
+
+    def _point(self, facing: float) -> None:
+        if token := self._presenter.scene.tokens.by_id.get(self._id):
+            token.pointer.setRotation(facing)
 
     def release(self, pointer: Pointer) -> None:
-        self._presenter.desk.submit(Turn({self._id: self._facing(pointer)}))
+        self._presenter.desk.submit(Turn({self._id: self._facing(pointer)}, pointer.shift))
 
     def leave(self) -> bool:
-        self._presenter.scene.tokens.by_id[self._id].pointer.setRotation(self._body.facing)
+        self._point(self._body.facing)
         return True
 
 

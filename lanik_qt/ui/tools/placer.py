@@ -45,7 +45,11 @@ class Placer(Tool):
     def hover(self, pointer: Pointer | None) -> None:
         band, radius = self._band(pointer) if pointer else ([], 0.0)
         marks = [Mark("sector", (fighter.at,), radius=radius, spread=360) for fighter in band]
-        if band:
+        if band and (unit := band[0].unit):
+            block = self._desk.session.surveyor.body(self._desk.game, band[0]).as_block
+            words = f"{unit.men} {band[0].name} ({band[0].side})"
+            marks = [*block.ghost("plain"), Mark("tag", (block.at,), text=words, row=1)]
+        elif band:
             x, y = min((fighter.at for fighter in band), key=lambda at: at[1])
             count = f"{len(band)} × " * (len(band) > 1)
             marks.append(

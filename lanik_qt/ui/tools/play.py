@@ -12,6 +12,10 @@ from lanik_qt.ui.tools.gestures import Boxing, Moving, Sending, Turning
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _DRAG_PIXELS = 5
+IN_BATTLE = (
+    "Drag a unit to order a march, or click an enemy to attack"
+    " · Drag its point to wheel it · Shift-drag sets it down · F1: all keys"
+)
 
 
 class PlayTool(Tool):
@@ -48,7 +52,8 @@ class PlayTool(Tool):
         if handle is None or self._desk.actor is None:
             return False
         # On a small token the handle must leave most of him to drag.
-        within = min(9, self._scene.tokens.by_id[self._desk.actor].radius * 0.4)
+        token = self._scene.tokens.by_id.get(self._desk.actor)
+        within = min(9, token.radius * 0.4) if token else 6
         return math.dist(handle, pointer.at) * self._scene.zoom <= within
 
     def _door(self, pointer: Pointer) -> int | None:

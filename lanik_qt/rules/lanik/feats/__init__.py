@@ -25,11 +25,13 @@ _KINDS: dict[str, type[Attempt]] = {
     "poison": Poisoning, "disease": Infection, "time": Passing,
     "travel": Travel, "dig": Digging,
 }  # fmt: skip
+_FOR_UNITS = "That is for the units of a large battle. Single men go hungry as time passes."
 FORMS = {name: kind.form for name, kind in _KINDS.items()}
 
 
 def foresee(battle: Battle, feat: Feat) -> Outlook:
-    kind = _KINDS[feat.name]
+    if not (kind := _KINDS.get(feat.name)):
+        return Outlook("A siege", reason=_FOR_UNITS)
     try:
         return kind(battle, feat).outlook()
     except Refused as refusal:
@@ -37,6 +39,8 @@ def foresee(battle: Battle, feat: Feat) -> Outlook:
 
 
 def attempt(play: Play, feat: Feat) -> None:
+    if feat.name not in _KINDS:
+        raise BadInput(_FOR_UNITS)
     made = _KINDS[feat.name](Battle.of(play), feat)
     if objection := made.objection():
         if not feat.forced:

@@ -1,0 +1,136 @@
+"""What the card says of an attack by a unit."""
+
+from lanik_qt.model.commands import Attack, Batter
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.marks import Mark
+from lanik_qt.model.plane import between
+from lanik_qt.model.reports import Score
+from lanik_qt.model.state import Value
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
+from lanik_qt.rules.lanik.structure import ASIDE, structure_left
+from lanik_qt.rules.lanik.war import fighting, morale, orders
+from lanik_qt.rules.lanik.war.clash import Clash
+from lanik_qt.rules.lanik.war.field import War
+from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley
+from lanik_qt.rules.protocol import Assessment, Insight
+
+_FACTS = (
+    "distance",
+    "frontage",
+    "face",
+    "run_up",
+    "gait",
+    "range_band",
+    "solid_cover",
+    "soft_cover",
+)
+_HOUSE = "The scores are one man’s. All rules for units are house."
+
+
+def _told(
+    attack: Attack | Batter, title: str, reason: str | None, scores: tuple[Score, ...] = (),
+    base: int = tables.HAND_BASE, facts: dict[str, Value] | None = None,
+    notes: tuple[str, ...] = (), marks: tuple[Mark, ...] = (),
+) -> Assessment:  # fmt: skip
+    own, other, force, armor = [each.total for each in scores] or [0] * 4
+    needed, roll = base + own - other, DamageRoll(force - armor)
+    chance = break_chance(needed) * bool(scores)
+    return Assessment(
+        attack, title, "house", "wound", (), reason, None,
+        {fact: (facts or {}).get(fact) for fact in _FACTS},
+        {each.name.replace(" ", "_"): each for each in scores},
+        needed, f"d20 ≤ {base} + {own} − {other}".replace("+ -", "− ").replace("− -", "+ "),
+        chance, str(roll), "to hurt", roll.distribution(chance),
+        () if reason else (*notes, _HOUSE), (), marks, declares=True,
+    )  # fmt: skip
+
+
+def assess(war: War, attack: Attack | Batter) -> Assessment:
+    id, name = attack.actor, war.name(attack.actor)
+    if isinstance(attack, Batter):
+        if not (spot := war.survey.wall_at(attack.at, ASIDE)):
+            raise BadInput("There is no wall there.")
+        title = f"{name} against the {spot.wall.kind}"
+        if reason := _unable(war, id):
+            return _told(attack, title, reason)
+        left = structure_left(war.game, spot, war.house)
+        return _volley(attack, title, Volley(war, id, spot), f"of its {left} structure points")
+    target = attack.target
+    title = f"{name} against {war.name(target)}"
+    friend = not war.bodies[id].opposes(war.bodies[target])
+    if (
+        reason := _unable(war, id)
+        or _absent(war, target)
+        or f"{war.name(target)} is no enemy." * friend
+    ):
+        return _told(attack, title, reason)
+    if attack.action in ACTIONS:
+        unit = "men" if war.fighters[target].unit else "damage"
+        return _volley(attack, title, Volley(war, id, target), unit)
+    return _clash(war, attack, title)
+
+
+def _absent(war: War, id: int) -> str | None:
+    if id in war.blocks:
+        return None
+    return f"{war.name(id)} is {'with a unit' if war.up(id) else 'out of the battle'}."
+
+
+def _unable(war: War, id: int) -> str | None:
+    return orders.deaf(war, id) or _absent(war, id)
+
+
+def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> Assessment:
+    start = volley.war.blocks[volley.id].at
+    facts: dict[str, Value] = {
+        "distance": volley.distance, "range_band": volley.band,
+        "solid_cover": volley.solid, "soft_cover": volley.soft,
+    }  # fmt: skip
+    notes = (
+        f"{volley.too_far} It will move up." if volley.too_far else "",
+        Insight(
+            f"{volley.shooters} of them take about {volley.toll(volley.hits):.0f} {toll} in a turn."
+        ),
+    )
+    tag = Mark(
+        "tag",
+        (between(start, volley.at),),
+        text=f"{volley.distance:.0f} m · {volley.band or 'too far'}",
+    )
+    marks = Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"), tag
+    base = tables.MISSILE_BASE if volley.sheet.shoots else tables.HAND_BASE
+    return _told(
+        attack, title, volley.reason, volley.scores, base, facts, tuple(filter(None, notes)), marks
+    )
+
+
+def _clash(war: War, attack: Attack, title: str) -> Assessment:
+    id, target, marks = attack.actor, attack.target, list[Mark]()
+    block, other, gap = war.blocks[id], war.blocks[target], war.field.gap(id, target)
+    if target in war.touching(id):
+        clash = fighting.clash_of(war, id, target)
+    elif touches := war.field.touch(there := war.field.dressed(block, other), other):
+        clash = Clash(war, (id, target), touches, gap)
+        marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
+    else:
+        return _told(attack, title, "It cannot get at them from there.")
+    own, theirs = clash.expected()
+    marks.append(Mark("bar", clash.touches[0].ends))
+    what = ["men" if man.unit else "health" for man in clash.men]
+    notes = [
+        clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",
+        Insight(
+            f"In a turn they would lose about {theirs:.0f} {what[1]}, and it {own:.0f} {what[0]}."
+        ),
+    ]
+    if all(man.unit for man in clash.men):
+        totals = (morale.morale(war, n).total for n in clash.ids)
+        low = f"below {war.house['breaking_morale']:g} a unit may break"
+        notes.append(Insight("Morale {} against {}; ".format(*totals) + f"{low}."))
+    facts: dict[str, Value] = {
+        "distance": gap, "face": clash.faces[1], "gait": clash.gait,
+        "frontage": clash.touches[0].open + clash.touches[0].walled, "run_up": clash.run_up or None,
+    }  # fmt: skip
+    scores = clash.stroke(0, charge=bool(clash.gait)).scores
+    return _told(attack, title, None, scores, facts=facts, notes=tuple(notes), marks=tuple(marks))

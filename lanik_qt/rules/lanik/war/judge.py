@@ -1,0 +1,182 @@
+"""A large battle, read for the window and the command line."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from lanik_qt.model.commands import Attack, Batter, Feat
+from lanik_qt.model.facts import Footing, Survey
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import Path, ahead, bearing, length, toward
+from lanik_qt.model.reports import Score
+from lanik_qt.model.units import Order
+from lanik_qt.rules import protocol as p
+from lanik_qt.rules.lanik.missile import longest_shot
+from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
+from lanik_qt.rules.lanik.war.field import HOLD, War
+from lanik_qt.rules.lanik.war.looks import pace
+
+_TONES: dict[str, Tone] = {"front": "warn", "flank": "bad", "rear": "bad"}
+
+
+def order_in_words(war: War, id: int, order: Order) -> str:
+    hurry = ", at the double" * order.hurry
+    if order.target:
+        routed = war.fighters[order.target].routed
+        verb = "is to shoot at" if order.shoots else "pursues" if routed else "attacks"
+        return f"{verb} {war.name(order.target)}{hurry * (not routed)}"
+    if order.way:
+        return f"marches {length((war.blocks[id].at, *order.way)):.0f} m{hurry}"
+    if order.wall:
+        return "batters the wall"
+    return "holds" if order.facing is None else f"wheels to {order.facing:.0f}°"
+
+
+def order_way(war: War, id: int, order: Order) -> Path:
+    block = war.blocks[id]
+    rest = (
+        (war.blocks[order.target].at,)
+        if order.target
+        else (order.wall,)
+        if order.wall
+        else order.way
+    )
+    return (block.at, *rest) if rest else ()
+
+
+class WarJudge:
+    def __init__(self, war: War) -> None:
+        self._war = war
+
+    def actions(self, actor: int, target: int) -> Sequence[str]:
+        war = self._war
+        if not war.sheet(actor).shoots:
+            return ["attack"]
+        return ["attack", "shoot"] if war.touching(actor) else ["shoot", "attack"]
+
+    def assess(self, attack: Attack | Batter) -> p.Assessment:
+        return explain.assess(self._war, attack)
+
+    def foresee(self, feat: Feat) -> p.Outlook:
+        if feat.name == "starve":
+            return starving.foresee(self._war, feat)
+        return p.Outlook("A large battle", reason=starving.MAN_BY_MAN)
+
+    def duel(self, a: int, b: int, most_states: int) -> p.Odds | str:
+        return "they are in a large battle"
+
+    def besieges(self, id: int) -> bool:
+        return self._war.sheet(id).machine and id in self._war.blocks
+
+    def deeds(self, id: int) -> Sequence[p.Deed]:
+        return [deed for deed, _ in orders.deeds(self._war, id)]
+
+    def standing(self, id: int) -> Sequence[Score]:
+        war = self._war
+        return [morale.morale(war, id)] if id in war.blocks and war.fighters[id].unit else ()
+
+    def agenda(self) -> Sequence[p.Intent]:
+        war, intents = self._war, []
+        for id in war.blocks:
+            order, foe = war.order(id), self.opponent(id)
+            volley = (
+                None if foe or order.way or not war.sheet(id).shoots else volleys.planned(war, id)
+            )
+            if war.fighters[id].routed:
+                intents.append(p.Intent(id, "routs"))
+            elif foe and not order.way:
+                intents.append(
+                    p.Intent(id, f"fights {war.name(foe)}", foe, "attack", declared=True)
+                )
+            elif volley and isinstance(volley.target, int):
+                words = f"shoots at {war.name(volley.target)}"
+                intents.append(p.Intent(id, words, volley.target, "shoot", declared=True))
+            else:
+                intents.append(p.Intent(id, order_in_words(war, id, order)))
+        return intents
+
+    def opponent(self, id: int) -> int | None:
+        met = self._war.touching(id)
+        return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)
+
+    def overview(self, before: p.Judge | None = None) -> Sequence[Mark]:
+        return list(self._overview())
+
+    def _overview(self) -> Iterator[Mark]:
+        war = self._war
+        for id, met in war.field.touches().items():
+            for other, touch in ((n, t) for n, t in met.items() if n > id):
+                worse = max(
+                    _TONES[touch.face] == "bad", _TONES[war.touching(other)[id].face] == "bad"
+                )
+                yield Mark("bar", touch.ends, "bad" if worse else "warn")
+        for id in war.blocks:
+            order = war.order(id)
+            if order == HOLD or war.fighters[id].automatic or (war.touching(id) and not order.way):
+                continue
+            way, block = order_way(war, id, order), war.blocks[id]
+            if order.way or not way:
+                facing = self._facing(id, way) if order.facing is None else order.facing
+                yield from block._replace(at=(way or [block.at])[-1], facing=facing).ghost("guard")
+            if not way:
+                continue
+            start = toward(way[0], way[1], min(block.depth / 2, math.dist(*way[:2]) / 2))
+            shoots = order.shoots or (order.wall and war.sheet(id).shoots)
+            yield Mark(
+                "dashes" if shoots else "arrow", (start, *way[1:]), "guard" if order.way else "bad"
+            )
+
+    def _facing(self, id: int, way: Path) -> float:
+        near = math.dist(way[0], way[-1]) <= self._war.house["shuffle"]
+        return self._war.fighters[id].facing if near else round(bearing(*way[-2:]), 2)
+
+    def situation(self, id: int) -> Sequence[Mark]:
+        war, post = self._war, self._war.fighters[id].post
+        if post and post.of_the_army and war.up(id):
+            far, at = war.house[f"{post.rank}_range"], war.fighters[id].at
+            return [Mark("ring", (at,), "guard", radius=far)]
+        return ()
+
+    def ranges(self, id: int) -> Sequence[Mark]:
+        war = self._war
+        if id not in war.blocks or not volleys.can_shoot(war, id):
+            return ()
+        block, far = war.blocks[id], longest_shot(war.sheet(id))
+        arc = Mark("arc", (block.at,), "faint", "", far + block.depth / 2, block.facing, 180)
+        return [
+            arc,
+            Mark(
+                "tag", (ahead(block.at, block.facing, arc.radius),), "faint", f"range {far:.0f} m"
+            ),
+        ]
+
+    def speed_share(self, id: int, footing: Footing) -> float:
+        return 1.0  # so that an arrow goes where it is drawn
+
+    def paces(self, id: int) -> Mapping[str, float]:
+        return {}
+
+    def charges(self, id: int) -> Sequence[Mark]:
+        return ()
+
+    def pushes(self, id: int, path: Path) -> Sequence[int]:
+        return ()
+
+    def movement(self, id: int, path: Path, after: Survey) -> p.Movement:
+        war, one = self._war, self._war.fighters[id]
+        if reason := orders.deaf(war, id):
+            return p.Movement(reason, "bad", one.facing, "forbidden")
+        if length(path) < 0.01:
+            return p.Movement("", "plain", one.facing)
+        effort = march.effort(war, id, path) if id in war.blocks else length(path)
+        turns = math.ceil(
+            effort / max(0.01, pace(one, war.house, hurry=war.order(id).hurry)) - 1e-6
+        )
+        foe = orders.enemy_at(war, id, path[-1])
+        what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
+        text = f"{what} · {length(path):.0f} m · {turns} turn{'s' * (turns > 1)}"
+        return p.Movement(
+            text,
+            "bad" if foe else "good" if turns < 2 else "warn",
+            self._facing(id, path),
+            target=foe,
+        )

@@ -1,0 +1,159 @@
+"""The orders of an army that the app plays."""
+
+import math
+from collections import Counter
+from itertools import islice
+
+from lanik_qt.model.plane import Point, ahead, bearing
+from lanik_qt.model.units import Order
+from lanik_qt.rules.lanik.missile import longest_shot
+from lanik_qt.rules.lanik.war import march, volleys
+from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
+from lanik_qt.rules.lanik.war.looks import pace
+from lanik_qt.rules.play import Play
+
+_CONSIDERED, _BEHIND, _CLEAR = 6, 60.0, 12.0
+
+
+def marshal(play: Play) -> None:
+    fray, claimed = Fray(play), Counter[int]()
+    for id in list(fray.blocks):
+        one = fray.fighters[id]
+        if not one.automatic or one.routed or one.mind.played:
+            continue
+        if one.mind.sent:
+            order = Order(fray.field.route(one.at, one.mind.sent))
+        elif any(not fray.fighters[n].routed for n in fray.touching(id)):
+            order = HOLD
+        elif one.post:
+            order = _oversee(fray, id)
+        else:
+            order = _choose(fray, id, claimed)
+        claimed[order.target or 0] += 1
+        if order != fray.order(id):
+            fray.give(id, order)
+
+
+def _oversee(war: War, id: int) -> Order:
+    """A commander keeps behind his nearest units."""
+    body, foes = war.bodies[id], war.enemies(id)
+    own = [n for n in war.blocks if war.fighters[n].unit and war.bodies[n].side == body.side]
+    near = sorted((n for n in own if not war.sheet(n).machine), key=lambda n: war.apart(id, n))[:4]
+    if not (near and foes):
+        return HOLD
+    x, y = (sum(war.blocks[n].at[axis] for n in near) / len(near) for axis in (0, 1))
+    goal = ahead((x, y), bearing(war.blocks[foes[0]].at, (x, y)), _BEHIND)
+    moves = war.game.board.holds(goal) and math.dist(goal, body.at) > _BEHIND / 2
+    return Order((goal,)) if moves and not war.survey.walled(body.at, goal) else HOLD
+
+
+def _choose(war: War, id: int, claimed: Counter[int]) -> Order:
+    one, sheet = war.fighters[id], war.sheet(id)
+    foes = list(islice((n for n in war.enemies(id) if not war.fighters[n].post), _CONSIDERED))
+    if not foes:
+        return HOLD
+    restless = war.game.lull >= war.house["restless"] / 3
+    if sheet.machine:
+        return _lay_siege(war, id, foes[0])
+    patient = war.game.lull < war.house["stalemate"] / 2 and not war.order(id).target
+    if patient and _before_its_wall(war, id, foes[0]):
+        return HOLD
+    if volleys.can_shoot(war, id):
+        return (
+            HOLD
+            if volleys.planned(war, id) or (one.temperament == "cautious" and not restless)
+            else Order(target=foes[0], shoots=True)
+        )
+    target = min(foes, key=lambda n: _cost(war, id, n, claimed))
+    gap, reach = war.field.gap(id, target), pace(one, war.house, hurry=False) + march.dash(war, id)
+    above = one.ground - war.fighters[target].ground >= war.house["high_ground"]
+    cautious = one.temperament == "cautious"
+    walled = patient and war.survey.walled(one.at, war.fighters[target].at)
+    if walled and (cautious or _awaits_a_breach(war, id, target)):
+        return HOLD
+    waits = above or sheet.shoots or ((cautious or one.lurks) and gap > reach)
+    if waits and one.temperament != "berserk" and not restless:
+        return HOLD
+    if spot := _round_its_flank(war, id, target):
+        return Order((spot,))
+    return Order(target=target, hurry=war.fighters[target].routed or one.temperament == "berserk")
+
+
+def _before_its_wall(war: War, id: int, foe: int) -> bool:
+    return war.garrisons(id) and war.survey.walled(war.blocks[id].at, war.blocks[foe].at)
+
+
+def _awaits_a_breach(war: War, id: int, foe: int) -> bool:
+    body, own = war.bodies[id], (n for n in war.blocks if war.sheet(n).machine)
+    working = any(war.bodies[n].side == body.side and not war.fighters[n].routed for n in own)
+    weary = war.game.lull >= war.house["stalemate"] / 3
+    if weary or not working or war.fighters[id].temperament == "berserk":
+        return False
+    return len(war.field.route(body.at, war.blocks[foe].at)) == 1
+
+
+def _cost(war: War, id: int, foe: int, claimed: Counter[int]) -> float:
+    """In metres that it would go out of its way."""
+    block, other, one = war.blocks[id], war.blocks[foe], war.fighters[foe]
+    rides, facing = war.sheet(id).mounted, other.side_toward(block.at) == 0
+    cost = math.dist(block.at, other.at) + 50 * claimed[foe]
+    cost += (-40 if rides else 150) * one.routed + 60 * (facing and bool(war.touching(foe)))
+    if rides:
+        cost += 120 * (
+            facing
+            and war.sheet(foe).style == "phalanx"
+            and war.unit(foe).degree == "closed"
+            and not war.touching(foe)
+        )
+        cost += (
+            120 * (war.going(id, war.survey.footing(other.at)) < 0.5) - 40 * war.sheet(foe).shoots
+        )
+    return cost
+
+
+def _round_its_flank(war: War, id: int, foe: int) -> Point | None:
+    """A friend holds its front already."""
+    block, other = war.blocks[id], war.blocks[foe]
+    held = sum(t.open + t.walled for t in war.touching(foe).values() if t.face == "front")
+    if (
+        other.side_toward(block.at)
+        or held < other.frontage * 0.7
+        or any(t.walled for t in war.touching(foe).values())
+    ):
+        return None
+    out = (other.frontage + max(block.frontage, block.depth)) / 2 + _CLEAR
+    spots = sorted(
+        (other.place(0, side * out) for side in (1, -1)), key=lambda at: math.dist(at, block.at)
+    )
+    free = (
+        at
+        for at in spots
+        if war.game.board.holds(at)
+        and not war.field.crowded(block._replace(at=at, frontage=block.depth))
+    )
+    return next(free, None)
+
+
+def _lay_siege(war: War, id: int, foe: int) -> Order:
+    """At the gate or wall before the enemy, until there is a way in."""
+    block, sheet, goal = war.blocks[id], war.sheet(id), war.blocks[foe].at
+    if (order := war.order(id)).wall:
+        return order
+    hurdles = [far for far, top in war.survey.hurdles(block.at, goal) if top > 2]
+    shut = (
+        hurdles
+        and len(war.field.route(block.at, goal)) == 1
+        and hurdles[0] > math.dist(block.at, goal) / 2
+    )
+    if not shut:
+        idle = (
+            not sheet.shoots
+            or volleys.planned(war, id)
+            or war.field.gap(id, foe) < longest_shot(sheet)
+        )
+        return HOLD if idle or hurdles else Order(target=foe, shoots=True)
+    gates = [door.points[:2] for door in war.game.board.doors if door.id not in war.game.open_doors]
+    if gates and not sheet.shoots:
+        a, b = min(gates, key=lambda gate: math.dist(gate[0], block.at))
+        return Order(wall=((a[0] + b[0]) / 2, (a[1] + b[1]) / 2))
+    return Order(wall=ahead(block.at, bearing(block.at, goal), hurdles[0]))

@@ -1,0 +1,69 @@
+"""A siege that is waited out."""
+
+from lanik_qt.model.commands import Feat
+from lanik_qt.model.errors import BadInput
+from lanik_qt.model.reports import Report
+from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.war.field import Fray, War
+from lanik_qt.rules.lanik.war.looks import own_morale
+from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+
+MAN_BY_MAN = "That is done man by man. Open a contact first."
+FORM = FeatForm(
+    "Starve",
+    "Lets days of a siege pass. Units rest, and eat their supplies.",
+    ((Field("days", "Days", "whole", 1, 1000), 7),),
+    verb="Let them pass",
+)
+
+
+def _days(feat: Feat) -> int:
+    days = feat.terms.get("days", 7)
+    assert isinstance(days, int)
+    return days
+
+
+def _fighting(war: War) -> str | None:
+    return "Days cannot pass while units are in contact." if war.field.touches() else None
+
+
+def foresee(war: War, feat: Feat) -> Outlook:
+    stocks = sorted((s, id) for id in war.blocks if (s := war.unit(id).supplies) is not None)
+    lines = [f"{war.name(id)}: food for {days} days" for days, id in stocks[:3]]
+    note = (
+        f"Without food a unit loses {war.house['starving_men']:g}% of its men and "
+        f"{war.house['starving_morale']:g} morale a day, "
+        f"and surrenders at {war.house['surrender_morale']:g} (house)."
+    )
+    lines = lines or ["No unit’s supplies are counted"]
+    return Outlook(
+        f"{_days(feat)} days of siege", lines=tuple(lines), notes=(note,), reason=_fighting(war)
+    )
+
+
+def attempt(play: Play, feat: Feat) -> None:
+    if feat.name != "starve":
+        raise BadInput(MAN_BY_MAN)
+    fray, days, house = Fray(play), _days(feat), play.house
+    if reason := _fighting(fray):
+        raise BadInput(reason)
+    play.tell(Report("order", f"{days} day{'s pass' if days > 1 else ' passes'}", public=True))
+    for id in [id for id in fray.blocks if fray.fighters[id].unit]:
+        before = fray.unit(id)
+        fray.mark(id, weariness=0, hurt=(), shots=0, cohesion="closed", outlook=0)
+        if before.supplies is None:
+            continue
+        fray.mark(id, supplies=max(0, before.supplies - days))
+        for day in range(before.supplies + 1, days + 1):
+            dying = int(fray.unit(id).men * house["starving_men"] / 100 + fray.dice.random())
+            fray.mark(id, men=fray.unit(id).men - dying)
+            fray.hearten(id, -house["starving_morale"])
+            parts = own_morale(fray.fighters[id], fray.unit(id), house)
+            if sum(part.value for part in parts) <= house["surrender_morale"]:
+                fray.mark(id, gone="surrendered")
+                fray.say(id, f"is starved out on day {day}, and surrenders", kind="fall")
+                break
+        if lost := before.men - fray.unit(id).men:
+            fray.say(id, f"loses {lost} to hunger", kind="hit")
+    play.elapsed = days * tables.DAY // int(house["battle_turn"])

@@ -1,0 +1,90 @@
+"""One turn of a large battle: orders, volleys, hand combat and morale."""
+
+from lanik_qt.model.units import COHESION
+from lanik_qt.rules.lanik.war import fighting, march, morale, volleys
+from lanik_qt.rules.lanik.war.field import HOLD, Fray
+from lanik_qt.rules.play import Play
+
+_REST = 2
+
+
+def resolve_turn(play: Play) -> None:
+    fray = Fray(play)
+    _move(fray)
+    bring_the_heroes(fray)
+    volleys.loose(fray)
+    fighting.fight(fray)
+    morale.take_stock(fray)
+    riders = (n for n in fray.blocks if fray.sheet(n).mounted and not fray.fighters[n].routed)
+    quarries = {fray.order(n).target for n in riders}
+    for id in [id for id in fray.blocks if fray.fighters[id].unit]:
+        _recover(fray, id, ridden_down=id in quarries)
+    for id, one in fray.fighters.items():
+        if one.order and (id not in fray.blocks or fray.order(id) == HOLD):
+            play.change(id, order=None)
+    play.set(segment=play.scene.segment + 1)
+
+
+def _move(fray: Fray) -> None:
+    for id in [id for id in fray.blocks if fray.fighters[id].routed and fray.fighters[id].unit]:
+        morale.rally(fray, id)
+    engaged = {id: dict(met) for id, met in fray.field.touches().items()}
+    for id in [id for id in fray.blocks if fray.fighters[id].routed]:
+        march.flee(fray, id)
+    formed = [id for id in fray.blocks if not fray.fighters[id].routed]
+    tied = {id for id in formed if any(not fray.fighters[n].routed for n in engaged.get(id, ()))}
+    for id in (id for id in formed if fray.fighters[id].unit):
+        (march.face_about if id in tied else march.runs_ahead)(fray, id)
+    # Those in front go first, and no side always does.
+    fray.dice.shuffle(formed)
+    for id in sorted(
+        (id for id in formed if fray.order(id) != HOLD), key=lambda id: _rear(fray, id)
+    ):
+        order, unit = fray.order(id), fray.unit(id)
+        if id in tied and not order.way:
+            continue
+        if unit.reforming or not (unit.led or fray.passes(fray.drill(id))):
+            continue
+        if id in tied:
+            fray.shake(id)
+        elif id in fray.caught:
+            continue
+        march.March(fray, id).carry_out()
+
+
+def _rear(fray: Fray, id: int) -> int:
+    order = fray.order(id)
+    return round(fray.apart(id, order.target) / 25) if order.target else 0
+
+
+def bring_the_heroes(fray: Fray) -> None:
+    """Side by side at its front, clear of its own token."""
+    for id, heroes in fray.heroes.items():
+        block = fray.blocks.get(id)
+        for n, hero in enumerate(filter(fray.up, heroes) if block else ()):
+            assert block
+            if (post := fray.fighters[hero].post) and fray.bodies[hero].side != fray.bodies[
+                id
+            ].side:
+                fray.play.change(hero, post=post.apart())
+                continue
+            aside = block.frontage * (0.22 + 0.14 * (n // 2 % 3)) * (-1) ** n
+            fray.play.place(hero, block.place(block.depth / 2 - 0.5 - n // 6, aside))
+            fray.play.change(hero, facing=block.facing)
+
+
+def _recover(fray: Fray, id: int, *, ridden_down: bool) -> None:
+    unit, touched, toil = fray.unit(id), bool(fray.touching(id)), fray.toil.get(id)
+    still = not (touched or fray.moved.get(id, 0) > 0.5 or fray.fighters[id].routed)
+    weariness = max(0, unit.weariness + (-_REST if toil is None else toil))
+    dressed = still and unit.disorder and not unit.reforming and fray.passes(fray.drill(id))
+    now = {
+        "weariness": weariness,
+        "cohesion": COHESION[COHESION.index(unit.cohesion) - bool(dressed)],
+        "reforming": False,
+        "hunted": fray.fighters[id].routed and (touched or ridden_down),
+        "hurt": unit.hurt if touched else (),  # the wounded fall back
+        "climbing": unit.climbing if touched or fray.order(id).target else 0,
+    }
+    if any(getattr(unit, key) != value for key, value in now.items()):
+        fray.mark(id, **now)

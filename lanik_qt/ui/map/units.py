@@ -1,0 +1,149 @@
+"""The units on the scene: each a block of true size, with a standard behind it."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from random import Random
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QGraphicsScene
+
+from lanik_qt.model.blocks import Block
+from lanik_qt.model.plane import Point
+from lanik_qt.ui import theme
+from lanik_qt.ui.map.pins import CELL, Cell, cells_under, pinned
+from lanik_qt.ui.map.shapes import faded, pen, polygon
+from lanik_qt.ui.map.standards import Colours, plate, standard
+
+_THINNEST = 5.0  # pixels
+# For each degree of cohesion: the share of its place that a company fills, and how far it strays.
+_ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
+
+
+@lru_cache(maxsize=1024)
+def _companies(frontage: float, depth: float, strength: float, cohesion: int) -> QPainterPath:
+    """Facing east. Losses thin it from the rear."""
+    path, (filled, stray), dice = QPainterPath(), _ORDER[cohesion], Random(cohesion)
+    count = max(3, min(12, round(frontage / depth * 1.5))) if cohesion else 1
+    wide, deep = frontage / count, depth * max(0.25, strength)
+    for n in range(count):
+        back = stray * depth * dice.random() * (n % 2 + 0.4)
+        left = wide * (n + (1 - filled) / 2) - frontage / 2
+        path.addRect(depth / 2 - deep - back, left, deep * (1 - stray / 2), wide * filled)
+    return path
+
+
+class _Unit:
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self.ground = scene.addRect(QRectF())
+        self.men, self.front = scene.addPath(QPainterPath()), scene.addPolygon(polygon(()))
+        for item in (self.men, self.front):
+            item.setParentItem(self.ground)
+        self.standard = pinned(scene, 29)
+        self.drawn: tuple[object, ...] = ()
+        self.box = QRectF()  # of the standard, in pixels
+
+    def show(self, block: Block, colours: Colours, zoom: float) -> None:
+        self.ground.setPos(*block.at)
+        self.ground.setRotation(block.facing)
+        strength = round(colours.men / colours.muster, 1)
+        look = colours.side, colours.fallen, colours.faint, colours.bearing.cohesion
+        if (drawn := (block[2:], strength, look, zoom)) == self.drawn:
+            return
+        self.drawn, colour, line = drawn, theme.side_colour(colours.side), 0.99 / zoom
+        frontage, depth = (max(side, _THINNEST / zoom) for side in block[2:])
+        self.ground.setRect(-depth / 2, -frontage / 2, depth, frontage)
+        self.ground.setBrush(faded(theme.VOID, 0.2 if colours.fallen or look[3] == 3 else 0.45))
+        self.ground.setPen(pen(faded(colour.lighter(140), 0.8), line))
+        self.ground.setOpacity(0.5 if colours.faint or colours.fallen else 1)
+        self.ground.setZValue(4.8 if colours.fallen else 9)
+        self.men.setPath(_companies(frontage, depth, strength, colours.bearing.cohesion))
+        self.men.setBrush(colour.lighter(115))
+        self.men.setPen(pen("#15161a", line))
+        edge, half, tip = depth / 2, frontage / 2, min(frontage / 4, 5 / zoom)
+        inner = edge - 1.6 / zoom
+        face = (edge, -half), (edge, -tip), (edge + tip, 0), (edge, tip), (edge, half)
+        self.front.setPolygon(polygon((*face, (inner, half), (inner, -half))))
+        self.front.setBrush(faded("#fff", 0.95))
+        self.front.setPen(pen(faded("#000", 0), 0))
+        self.men.setVisible(not colours.fallen)
+        self.front.setVisible(not colours.fallen and look[3] < 3)
+
+
+class Units:
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self._scene = scene
+        self._items: dict[int, _Unit] = {}
+        self._shown: Mapping[int, tuple[Block, Colours]] = {}
+        self._view = (1.0, 1.0)
+        self._singles: list[Point] = []
+        self.taken: set[Cell] = set()
+
+    def show(
+        self,
+        units: Mapping[int, tuple[Block, Colours]],
+        singles: list[Point],
+        zoom: float,
+        ratio: float,
+    ) -> bool:
+        """Returns whether anything has changed."""
+        if (units, singles) == (self._shown, self._singles) and (zoom, ratio) == self._view:
+            return False
+        self._shown, self._singles, self._view = units, singles, (zoom, ratio)
+        self.taken = {cell for x, y in singles for cell in cells_under(x * zoom, y * zoom, 6, 6)}
+        for id in self._items.keys() - units.keys():
+            gone = self._items.pop(id)
+            self._scene.removeItem(gone.ground)
+            self._scene.removeItem(gone.standard)
+        for id, (block, colours) in units.items():
+            if id not in self._items:
+                self._items[id] = _Unit(self._scene)
+            self._items[id].show(block, colours, zoom)
+            self.taken.update(() if colours.fallen else _cells(block, zoom))
+        for id, (block, colours) in units.items():
+            self._plant(self._items[id], block, colours)
+        return True
+
+    def _plant(self, item: _Unit, block: Block, colours: Colours) -> None:
+        """Behind it or beside it, and without its name where there is no room for that."""
+        (zoom, ratio), item.box = self._view, QRectF()
+        item.standard.setVisible(not colours.fallen)
+        if colours.fallen:
+            return
+        spots = [(True, 180), (False, 180), (False, 90), (False, 270), (False, 0), (False, 180)]
+        for named, side in spots:
+            pixmap = plate(colours.name * named, colours.state, ratio, counted=colours.counted)
+            wide, high = pixmap.width() / ratio, pixmap.height() / ratio
+            way = math.radians(block.facing + side)
+            cos, sin = math.cos(way), math.sin(way)
+            out = max(_THINNEST, (block.frontage if side % 180 else block.depth) * zoom) / 2
+            out += (abs(cos) * wide + abs(sin) * high) / 2 + 6
+            x, y = block.at[0] * zoom + cos * out, block.at[1] * zoom + sin * out
+            if self.taken.isdisjoint(cells_under(x, y, wide - 8, high - 8)):
+                break
+        self.taken.update(cells_under(x, y, wide - 8, high - 8))
+        item.box = QRectF(x - wide / 2, y - high / 2, wide, high)
+        item.standard.setPixmap(standard(colours if named else colours._replace(name=""), ratio))
+        item.standard.setOffset(-wide / 2, -high / 2)
+        item.standard.setPos(x / zoom, y / zoom)
+        item.standard.setOpacity(0.6 if colours.faint else 1)
+
+    def at(self, point: Point) -> int | None:
+        """A standard before a block, and a block before what is left of one."""
+        zoom = self._view[0]
+        hits = [
+            (colours.fallen, not flag, max(block.outside(point)), id)
+            for id, (block, colours) in self._shown.items()
+            if (flag := self._items[id].box.contains(point[0] * zoom, point[1] * zoom))
+            or block.holds(point, 3 / zoom)
+        ]
+        return min(hits)[-1] if hits else None
+
+
+def _cells(block: Block, zoom: float) -> Iterator[Cell]:
+    """Along its middle."""
+    (x, y), (far_x, far_y) = (block.place(0, end * block.frontage / 2) for end in (-1, 1))
+    steps, scale = max(1, min(60, round(block.frontage * zoom / 8))), zoom / CELL
+    dx, dy = (far_x - x) / steps, (far_y - y) / steps
+    return ((int((x + n * dx) * scale), int((y + n * dy) * scale)) for n in range(steps + 1))

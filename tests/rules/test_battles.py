@@ -1,0 +1,310 @@
+"""Large battles, rule by rule. Expected values come from the guide and the house numbers."""
+
+import math
+
+import pytest
+
+from arena import SPACE, area, parts, wall
+from armies import NO_MORALE, battle, single, unit
+from lanik_qt.engine.session import outcome
+from lanik_qt.model import commands as c
+from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.lanik import tables
+
+TURN = 5 * tables.SEGMENT_SECONDS
+FORT = wall((300, 200), (300, 400), (500, 400), (500, 200), (300, 200), height=6, structure=30)
+
+
+def block(arena, name):
+    return arena.survey.bodies[arena.id(name)].as_block
+
+
+def morale(arena, name):
+    return parts(arena.judge.standing(arena.id(name))[0])
+
+
+def turns(arena, count):
+    said = []
+    for _ in range(count):
+        arena.submit(SPACE)
+        said += arena.said()
+    return said
+
+
+def lines(a=(), b=(), *others, **keys):
+    """40 files and 5 ranks each, a metre apart."""
+    pair = unit("A", 100, 100, **dict(a)), unit("b", 106, 100, **dict(b))
+    return battle(*pair, *others, **keys)
+
+
+@pytest.mark.parametrize(
+    ("creature", "keys", "size"),
+    [
+        ("Swordsman", {}, (40, 5)),
+        ("Swordsman", {"formation": "open"}, (80, 10)),
+        ("Goblin", {}, (30, 3.75)),
+        ("Swordsman", {"size": "large"}, (60, 7.5)),
+        ("Knight", {}, (60, 15)),  # a large horse, twice as deep as wide
+    ],
+)
+def test_a_unit_takes_the_books_space_for_each_man(creature, keys, size):
+    assert block(battle(unit("A", 100, 100, creature, **keys)), "A")[2:] == size
+
+
+def test_a_unit_of_selected_fighters_is_their_average_rounded_down():
+    band = [
+        single(f"Guard {n}", 2 * n, 5, strength=strength, skills={"melee": level})
+        for n, (strength, level) in enumerate([(10, 3), (11, 9), (14, 8)], 1)
+    ]
+    arena = battle(*band, single("foe", 50, 50))
+    arena.submit(c.FormUnit((1, 2, 3)))
+    made = arena["Guards"]
+    assert (made.unit.men, made.sheet.strength, made.sheet.skills.melee) == (3, 11, 6)
+    assert made.at == (4, 5)
+    assert len(arena.game.fighters) == 2
+    with pytest.raises(BadInput, match="already"):
+        arena.submit(c.FormUnit((made.id,)))
+
+
+def test_an_order_stands_until_the_march_is_done():
+    arena = battle(unit("A", 100, 100, "Bandit", discipline=30), unit("b", 900, 500))
+    arena.move("A", (200, 100))
+    assert arena["A"].at == (100, 100)
+    assert arena.doing("A") == "marches 100 m"
+    arena.submit(SPACE)
+    far = arena["A"].at[0] - 100
+    assert 0.7 * tables.WALK_SPEED * TURN < far <= tables.WALK_SPEED * TURN + 0.01
+    turns(arena, 3)
+    assert (arena["A"].at, arena["A"].order) == ((200, 100), None)
+
+
+def test_a_wheel_takes_the_way_of_the_outer_file_and_old_hands_half_as_long():
+    def turned(discipline):
+        wide = unit("A", 300, 300, men=800, files=200, discipline=discipline)
+        arena = battle(wide, unit("b", 900, 500))
+        arena.submit(c.Turn({1: 90}))
+        arena.submit(SPACE)
+        return arena["A"].facing
+
+    marcher = battle(unit("A", 100, 100), unit("b", 900, 500))
+    marcher.move("A", (500, 100))
+    marcher.submit(SPACE)
+    arc = math.degrees((marcher["A"].at[0] - 100) / 100)
+    assert (turned(10), turned(30)) == pytest.approx((arc, 2 * arc), abs=0.02)
+
+
+def test_changing_formation_takes_a_turn():
+    arena = battle(unit("A", 100, 100, discipline=10), unit("b", 900, 500))
+    arena.do("A", "deepen")
+    assert block(arena, "A")[2:] == (25, 8)
+    arena.move("A", (200, 100))
+    arena.submit(SPACE)
+    assert arena["A"].at == (100, 100)
+    arena.submit(SPACE)
+    assert arena["A"].at[0] > 100
+
+
+def test_hurrying_tires_and_rest_restores():
+    arena = battle(unit("A", 20, 100, discipline=30), unit("b", 900, 550))
+    arena.move("A", (990, 100))
+    arena.do("A", "advance")
+    turns(arena, 5)
+    assert "tired" in arena.states("A")
+    assert parts(arena.explain("A", "b").scores["attack"])["tired"] < 0
+    arena.do("A", "hold")
+    turns(arena, 5)
+    assert "tired" not in arena.states("A")
+
+
+def test_the_map_measures_the_frontage_and_the_face():
+    arena = battle(unit("A", 100, 110), unit("b", 106, 100), unit("C", 112, 100, facing=180))
+    front, rear = arena.explain("A", "b"), arena.explain("C", "b")
+    assert (front.facts["face"], front.facts["frontage"]) == ("front", pytest.approx(30))
+    assert (rear.facts["face"], rear.facts["frontage"]) == ("rear", pytest.approx(40))
+    assert "round shield" in parts(front.scores["defense"])
+    assert "round shield" not in parts(rear.scores["defense"])
+    assert morale(arena, "b")["attacked in the rear"] == -6
+
+
+def test_a_units_scores_are_those_of_one_of_its_men():
+    duel = battle(single("A", 100, 100), single("b", 101.3, 100, "Orc")).explain("A", "b")
+    clash = lines(b={"creature": "Orc"}).explain("A", "b")
+    assert (clash.needed, clash.damage_roll) == (duel.needed, duel.damage_roll)
+    assert list(map(parts, clash.scores.values())) == list(map(parts, duel.scores.values()))
+
+
+def test_reserves_keep_the_front_whole():
+    full, thinned, spent = (
+        lines({"men": men, "muster": 200, "files": 40}).explain("A", "b").notes[0]
+        for men in (200, 60, 25)
+    )
+    assert full == thinned == "40 against 40 on 40 m of its front."
+    assert spent.startswith("25 against 40")
+
+
+def test_high_ground_and_lost_cohesion_are_itemised():
+    hill = area(104, 0, 300, 300, height=2, stairs=True)
+    found = lines({"cohesion": "ragged"}, floors=[hill]).explain("A", "b")
+    assert parts(found.scores["attack"]).items() >= {"from below": -1, "ragged": -2}.items()
+    assert parts(found.scores["defense"])["high ground"] == 2
+
+
+def test_a_charge_has_its_run_up_and_shakes_all_but_longer_spears():
+    def charged(foe):
+        arena = battle(unit("A", 100, 100, "Knight", 100, files=20), unit("b", 170, 100, foe))
+        assert arena.explain("A", "b").facts["run_up"] == pytest.approx(70 - 7.5 - 2.5)
+        arena.submit(arena.attack("A", "b"))
+        arena.submit(SPACE)
+        return arena["b"].unit.spirit
+
+    assert charged("Swordsman") < 0 <= charged("Pikeman") + 1
+
+
+def test_the_eager_charge_without_orders_and_frighten_the_timid():
+    arena = battle(unit("A", 100, 100, discipline=0, command=0), unit("b", 150, 100, morale=12))
+    assert "A: charges b without orders" in turns(arena, 1)
+    assert arena.opponent("A") == "b"
+    assert arena["b"].unit.spirit <= -2
+    steady = battle(unit("A", 100, 100), unit("b", 150, 100))
+    turns(steady, 3)
+    assert steady["A"].at == (100, 100)
+
+
+def test_a_second_takes_over_and_then_no_one():
+    arena = lines({"creature": "Orc", "men": 2000}, house=NO_MORALE | {"leader_risk": 10})
+    said = " ".join(turns(arena, 25))
+    assert said.index("A: its leader falls, and his second") < said.index("no one takes his place")
+    assert morale(arena, "A")["no leader"] == -3
+
+
+def test_the_commander_heartens_until_he_falls_and_a_lieutenant_halves_the_loss():
+    general = single("General", 60, 100, rank="commander", command=12)
+    aide = single("Aide", 60, 500, rank="lieutenant")
+    arena = battle(unit("A", 100, 100), unit("b", 900, 100), general, aide)
+    assert morale(arena, "A")["commander"] == 12 // 6 + 1
+    arena.submit(c.Edit((arena.id("General"),), "wounds", 99))
+    assert morale(arena, "A")["commander lost"] == -3
+    arena.submit(c.Edit((arena.id("Aide"),), "wounds", 99))
+    assert morale(arena, "A")["commander lost"] == -6
+
+
+def test_a_unit_breaks_on_the_die_and_is_cut_down_as_it_runs():
+    arena = lines({"creature": "Bandit", "morale": 5}, {"morale": 30})
+    assert arena.roll(SPACE, 10) == [10]
+    assert arena["A"].routed
+    assert arena["A"].unit.cohesion == "dispersed"
+    assert arena["A"].unit.cut_down > 0
+    assert arena.doing("b") == "fights A" or arena["b"].order.target == arena.id("A")
+    with pytest.raises(BadInput, match="routing"):
+        arena.submit(c.Move({arena.id("A"): ((100, 100), (0, 0))}))
+
+
+def test_one_that_has_outrun_the_enemy_rallies_or_leaves_the_field():
+    arena = battle(unit("A", 300, 100, routed=True), unit("B", 300, 400), unit("c", 900, 100))
+    arena.roll(SPACE, 1)
+    assert not arena["A"].routed
+    lost = battle(unit("A", 30, 100, routed=True, led=False), unit("c", 900, 100))
+    lost.submit(SPACE)
+    assert lost.states("A") == ("fled",)
+    assert outcome(lost.survey) == "Victory for the foes"
+
+
+def test_volleys_follow_range_cover_and_ammunition():
+    def archers(x, **keys):
+        return battle(unit("A", x, 300, "Longbowman"), unit("b", 304, 300, "Orc", 2000), **keys)
+
+    near, far, walled = archers(250), archers(110), archers(250, walls=[FORT])
+    assert near.explain("A", "b", "shoot").needed > far.explain("A", "b", "shoot").needed
+    assert walled.explain("A", "b", "shoot").facts["solid_cover"] == 0.75
+    near.submit(c.SetHouse({"breaking_morale": 0}))
+    volleys = sum("volley" in line for line in turns(near, 14))
+    assert volleys == pytest.approx(24 * near["A"].sheet.weapon.rate_of_fire / 5, abs=1.5)
+
+
+def test_stormers_come_by_ladders_and_the_garrison_has_the_wall():
+    arena = battle(unit("A", 250, 300), unit("b", 303.5, 300), walls=[FORT])
+    arena.submit(arena.attack("A", "b"))
+    turns(arena, 1)
+    storm = arena.explain("A", "b")
+    assert storm.notes[0] == "10 against 20 on 40 m of wall."
+    assert parts(storm.scores["attack"])["on a ladder"] == -3
+    assert parts(storm.scores["defense"])["behind a wall"] == 4
+    assert ("its walls" in morale(arena, "b"), "its walls" in morale(arena, "A")) == (True, False)
+    assert arena["A"].at[0] < 300
+
+
+def test_an_empty_wall_is_climbed_but_not_by_horses():
+    arena = battle(
+        unit("A", 250, 250), unit("B", 250, 350, "Knight"), unit("c", 480, 300), walls=[FORT]
+    )
+    for name in "AB":
+        arena.submit(arena.attack(name, "c"))
+    assert "A: is over the wall" in turns(arena, 6)
+    assert arena["B"].at[0] < 300 < arena["A"].at[0]
+
+
+def test_machines_make_a_breach_that_a_unit_marches_through():
+    machines = unit("M", 180, 300, "Onager", 12, files=12)
+    arena = battle(machines, unit("A", 250, 300), unit("c", 480, 380), walls=[FORT])
+    assert arena.drag("A", (400, 300)).cut_off
+    arena.submit(c.Batter(arena.id("M"), (300, 300)))
+    assert "The wall is breached" in turns(arena, 40)
+    assert arena["M"].order is None
+    arena.move("A", (400, 300))
+    turns(arena, 6)
+    assert arena["A"].at == (400, 300)
+
+
+def test_a_garrison_is_starved_out():
+    arena = battle(unit("A", 100, 300), unit("b", 400, 300, supplies=10), walls=[FORT])
+    arena.submit(c.Feat((), "starve", {"days": 10}))
+    assert (arena["b"].unit.men, arena.states("b")) == (200, ("starving",))
+    arena.submit(c.Feat((), "starve", {"days": 30}))
+    # Morale 14 and 2 for its leader, less 1 a day and 1 for each 2.5% lost, comes to 4 on day 9.
+    assert "b: is starved out on day 9, and surrenders" in arena.said()
+    assert outcome(arena.survey) == "Victory for the heroes"
+
+
+def test_heroes_go_with_their_unit_and_fight_in_its_front_rank():
+    arena = battle(unit("A", 60, 100), unit("b", 150, 100, "Orc"), single("Hero", 5, 5, "Champion"))
+    arena.submit(c.Enlist((arena.id("Hero"),), "champion", arena.id("A")))
+    arena.submit(arena.attack("A", "b"))
+    said = turns(arena, 2)
+    assert block(arena, "A").holds(arena["Hero"].at)
+    assert any(line.startswith("Hero: fells") for line in said)
+    arena.submit(c.Remove((arena.id("A"), arena.id("b"))))
+    assert arena["Hero"].post is None
+    assert not arena.survey.bodies[arena.id("Hero")].beaten
+
+
+def test_a_contact_is_opened_played_and_folded_back():
+    hero = single("Hero", 0, 0, "Champion", rank="leader", unit="A")
+    arena = lines({}, {}, hero, floors=[area(0, 0, 103, 300, "sand")])
+    before, id = arena.game, arena.id("Hero")
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    assert not arena.game.embattled
+    assert len(arena.game.fighters) == 1 + 16 + 16
+    assert arena.survey.surface(arena["A 1"].at).ground == "sand"
+    assert arena.opponent("Hero").startswith("b ")
+    arena.submit(c.Edit(tuple(arena.id(f"b {n}") for n in range(1, 6)), "wounds", 99))
+    arena.submit(c.Edit((id, arena.id("A 1")), "wounds", 4))
+    arena.submit(c.Add((arena["A 2"],)))
+    arena.submit(c.FoldBack())
+    assert not arena.game.other_sites
+    a, b = arena["A"].unit, arena["b"].unit
+    assert (a.men, a.spirit, a.hurt, b.men, b.spirit) == (200, 2, (4,), 195, -2)
+    assert (arena["Hero"].id, arena["Hero"].wounds, arena["Hero"].post.rank) == (id, 4, "leader")
+    assert len(arena.game.fighters) == 4  # with the one whom the GM added
+    after = arena.game
+    arena.go_to(0)
+    assert arena.game == before
+    arena.go_to(5)
+    assert arena.game == after
+
+
+def test_only_a_contact_can_be_opened_and_folded_back():
+    arena = battle(unit("A", 60, 100), unit("b", 150, 100))
+    with pytest.raises(BadInput, match="in contact"):
+        arena.submit(c.OpenContact(1, 2))
+    with pytest.raises(BadInput, match="not opened from a battle"):
+        arena.submit(c.FoldBack())

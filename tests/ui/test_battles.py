@@ -1,0 +1,117 @@
+"""Large battles through the window."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gm import CTRL, RIGHT, SHIFT
+from lanik_qt.files.opening import open_file
+
+
+@pytest.fixture
+def field(gm):
+    gm.open("21_field_battle.toml")
+    return gm
+
+
+def test_an_order_is_dragged_as_an_arrow_and_carried_out_by_space(field):
+    start = field["Blue spears"].at
+    field.hold("Blue spears", (345, 300))
+    assert field.tags("tool")[0].startswith("march · 6")
+    field.let_go()
+    assert field["Blue spears"].at == start
+    assert any(mark.shape == "arrow" for mark in field.scene.fights.marks)
+    field.key("Space")
+    assert field["Blue spears"].at[1] < start[1] - 20
+    assert field.turn.heading.text() == "Turn 2"
+    field.key("Z", "Z", keys=CTRL)
+    assert (field["Blue spears"].at, field["Blue spears"].order) == (start, None)
+
+
+def test_a_click_on_an_enemy_explains_and_orders_the_attack(field):
+    field.click("Red spears")
+    field.point("Red hands")
+    assert field.card.isVisible()
+    assert field.desk.aim.facts["face"] == "front"
+    field.click("Red hands")
+    assert field["Red spears"].order.target == field["Red hands"].id
+    field.drag("Right knights", "Steppe riders")
+    assert field["Right knights"].order.target == field["Steppe riders"].id
+
+
+def test_the_point_wheels_it_and_shift_sets_it_down_with_its_heroes(field):
+    field.click("Royal pikes")
+    field.drag(field.presenter.handle(), (545, 365))
+    assert field["Royal pikes"].facing == 270
+    assert field["Royal pikes"].heading % 360 in (0, 1, 359)
+    field.drag("Free swords", (640, 540), keys=SHIFT)
+    assert field["Captain"].at[1] == pytest.approx(540, abs=6)
+
+
+def test_a_battle_is_made_from_nothing_and_played_to_its_end(gm):
+    gm.open("1_duel.toml")
+    gm.pick("New battlefield", gm.window.controls.battle)
+    for words, side, at in (("400 spearmen", "heroes", 300), ("300 orcs", "orcs", 400)):
+        gm.ready.side.setEditText(side)
+        gm.type(words, into=gm.ready.search)
+        gm.click((at, 300))
+    assert (gm["Spearmen"].unit.men, gm["Orcs"].unit.men, gm["Orcs"].facing) == (400, 300, 180)
+    gm.key("Escape", "I")
+    gm.set(gm.inspector.editors["unit.morale"].widget, 11)
+    assert gm["Orcs"].unit.morale == 11
+    gm.view.setFocus()
+    gm.key("A", keys=CTRL)
+    gm.key("X")
+    for _ in range(30):
+        if not gm.ended:
+            gm.key("Space")
+    assert gm.ended == "Victory for the heroes"
+
+
+def test_selected_fighters_form_a_unit(gm):
+    gm.open("4_charge.toml")
+    gm.click("Knight 1")
+    gm.click("Knight 2", keys=CTRL)
+    gm.key("U", keys=CTRL)
+    assert gm.selected == ["Knights"]
+    assert gm.turn.heading.text() == "Turn 1"
+
+
+def test_a_hero_joins_and_his_contact_is_played_man_by_man(field, tmp_path):
+    field.click("The marshal")
+    field.click("Red spears", button=RIGHT)
+    menu = QApplication.activePopupWidget()
+    field.pick("As its leader", menu.findChild(QMenu))
+    menu.close()
+    field.window.activateWindow()
+    QApplication.processEvents()
+    assert field["The marshal"].post.unit == field["Red spears"].id
+    field.drag("Red spears", "Red hands")
+    for _ in range(9):
+        if not field.desk.session.judge.opponent(field["Red spears"].id):
+            field.key("Space")
+    men = field["Red hands"].unit.men
+    field.click("Red spears")
+    field.key("M", keys=CTRL)
+    assert field.turn.heading.text() == "Segment 1"
+    assert field["Red hands 16"].unit is None
+    field.key(*["Space"] * 12)
+    fallen = sum(
+        field.desk.session.survey.bodies[id].fallen
+        for id, one in field.game.fighters.items()
+        if one.side == "horde"
+    )
+    field.key("M", keys=CTRL | SHIFT)
+    assert field["Red hands"].unit.men == men - fallen < men
+    field.desk.save(tmp_path / "battle.lanik")
+    assert open_file(tmp_path / "battle.lanik").history.game == field.game
+
+
+def test_a_wall_is_bombarded_by_a_click_and_a_garrison_starved_from_the_menu(gm):
+    gm.open("22_stronghold.toml")
+    gm.click("Trebuchets")
+    gm.click((160, 160))
+    assert gm["Trebuchets"].order.wall == pytest.approx((160, 160), abs=2)
+    gm.pick("Starve", gm.window.controls.battle)
+    gm.set(gm.world.terms.editors["days"].widget, 60)
+    gm.press(gm.world.go)
+    assert gm.ended == "Victory for the heroes"
