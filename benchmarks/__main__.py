@@ -23,6 +23,8 @@ ALL = (
     "battles",
     "warfare",
     "tactics",
+    "kills",
+    "soak",
 )
 
 for name in sys.argv[1:] or ALL:

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -28,6 +29,18 @@ def home(tmp_path, monkeypatch):
 def on_loopback(monkeypatch):
     """No test announces or looks for a table beyond this computer."""
     monkeypatch.setattr("lanik_qt.net.addresses.own_hosts", lambda: ["127.0.0.1"])
+
+
+@pytest.fixture(autouse=True)
+def swept(request):
+    """As in the app, no other thread may collect a window's objects."""
+    from lanik_qt.ui.sweeper import sweep
+
+    if "qapp" in request.fixturenames:
+        gc.disable()
+    yield
+    if not gc.isenabled():
+        sweep()
 
 
 @pytest.fixture

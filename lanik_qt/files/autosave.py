@@ -1,5 +1,6 @@
 """A SQLite journal for each game with unsaved play. Every act is committed as it happens."""
 
+import hashlib
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -58,9 +59,17 @@ def _meta(connection: sqlite3.Connection) -> dict[str, Any]:
     return dict(connection.execute("SELECT key, value FROM meta WHERE key != 'start'"))
 
 
+def stamp_of(path: Path) -> str | None:
+    """By its content, since a sync client changes the date of a file that is the same."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()
+    return None
+
+
 class Journal:
     def __init__(self, history: History, file: Path | None = None) -> None:
         self.history, self.file = history, file
+        self.stamp = file and stamp_of(file)  # when this game was last the same as its file
         self.path: Path | None = None  # nothing is written until there is something to lose
         # While it is hosted: which request of a player was the last to become an act.
         self.receipt: str | None = None
@@ -87,7 +96,7 @@ class Journal:
                 raise
         journal = cls(history, Path(meta["file"]) if meta["file"] else None)
         journal.path, journal._connection, journal._written = path, connection, list(history.acts)
-        journal.receipt = meta.get("receipt")
+        journal.receipt, journal.stamp = meta.get("receipt"), meta.get("stamp")
         return journal
 
     def record(self, *, playing: bool = True) -> None:
@@ -101,6 +110,7 @@ class Journal:
             "segment": game.segment,
             "moment": ruleset_named(game.ruleset).terms.of(game).moment(game.segment),
             "file": str(self.file or ""),
+            "stamp": self.stamp,
             "playing": playing,
             "receipt": self.receipt,
         }
@@ -121,6 +131,15 @@ class Journal:
                 new = enumerate(map(codec.encode, history.acts[same:]), same)
                 connection.executemany("INSERT INTO acts VALUES (?, ?)", new)
         self._written[same:] = history.acts[same:]
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether another window or computer has saved over its file."""
+        return bool(self.file and self.stamp and stamp_of(self.file) not in (None, self.stamp))
+
+    def saved_as(self, path: Path) -> None:
+        self.file, self.stamp = path.resolve(), stamp_of(path)
+        self.close(keep=False)
 
     def close(self, *, keep: bool) -> None:
         """A journal that is not kept starts afresh at the next act."""

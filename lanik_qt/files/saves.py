@@ -10,7 +10,7 @@ import msgspec
 from lanik_qt.engine.history import History
 from lanik_qt.files import codec
 from lanik_qt.files.reading import Opened, check_size, naming, read_bytes
-from lanik_qt.files.writing import keep_earlier, write_safely
+from lanik_qt.files.writing import keep_earlier, settle, write_safely
 from lanik_qt.model.errors import BadInput
 
 SUFFIX = ".lanik"
@@ -32,6 +32,8 @@ def save_game(history: History, path: Path) -> None:
     keep_earlier(path)
     with naming(path):
         write_safely(path, buffer.getvalue())
+    settle(path)
+    keep_earlier(path)  # so that a file which is damaged later can be had back as it is now
 
 
 def read_game(path: Path) -> Opened:

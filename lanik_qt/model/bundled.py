@@ -8,3 +8,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 MAPS = _ROOT / "maps"
+FIRST_FIGHT = MAPS / "0_first_fight.toml"

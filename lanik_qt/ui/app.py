@@ -1,6 +1,5 @@
 """Starts the app."""
 
-import gc
 import os
 import signal
 import sys
@@ -15,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from lanik_qt.files import mishaps
 from lanik_qt.files.reading import Opened
 from lanik_qt.model.errors import BadInput
-from lanik_qt.ui import theme
+from lanik_qt.ui import sweeper, theme
 from lanik_qt.ui.guard import Guard
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.window import Window
@@ -63,9 +62,7 @@ def launch(file: Path | None = None, opened: Opened | None = None) -> Window:
     window.resize(QSize(1500, 920).boundedTo(app.primaryScreen().availableSize() - QSize(0, 30)))
     window.start(file, opened)
     window.show()
-    gc.freeze()
-    gc.set_threshold(20_000)  # a drag step makes thousands of objects that need no collector
-    gc.enable()
+    sweeper.take_over()
     return window
 
 

@@ -187,8 +187,8 @@ class Desk(QObject):
 
     def save(self, path: Path) -> None:
         save_game(self.session.history, path)
-        self._saved, self.journal.file = self._mark(), path.resolve()
-        self.journal.close(keep=False)
+        self._saved = self._mark()
+        self.journal.saved_as(path)
         self.changed.emit()
 
     def close(self) -> None:

@@ -145,6 +145,7 @@ class Table(QWidget):
         self.hint.setContentsMargins(10, 4, 10, 4)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         left, side = QVBoxLayout(), QWidget()
+        self._left = left
         left.addWidget(self.view, 1)
         left.addWidget(self.hint)
         side.setFixedWidth(380)
@@ -182,6 +183,13 @@ class Table(QWidget):
         self.hint.setText(
             IN_BATTLE if tool is self.play and self.desk.game.embattled else tool.hint
         )
+
+    def guide_through(self) -> None:
+        from lanik_qt.ui.guide import Guide
+
+        self.desk.select([])
+        self.guide = Guide(self.desk)
+        self._left.insertWidget(0, self.guide)
 
     def ask_scale(self) -> None:
         self.tabs.turn_to("Map")

@@ -17,10 +17,11 @@ from lanik_qt.files import autosave, recents, saves
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.opening import blank_game, is_character, open_file, same_map
-from lanik_qt.files.reading import Opened, naming
+from lanik_qt.files.reading import Opened
+from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.registry import GAMES
-from lanik_qt.ui import dialogs
+from lanik_qt.ui import dialogs, storing
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.panels.notice import Notice
@@ -69,6 +70,7 @@ class Window(QMainWindow):
         for name, (title, _) in GAMES.items():
             action(self.other_games, title, "", partial(self._replay_map, name))
         browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
+        action(menu, "Earlier versions…", "", self._restore)
         characters = action(menu, "Characters", "Ctrl+K", self.show_characters, "characters")
         menu.addSeparator()
         host = action(menu, "Host", "F12", self.host, "host")
@@ -99,7 +101,8 @@ class Window(QMainWindow):
         self._writes += host, self.other_games.menuAction()
         menu.addSeparator()
         action(menu, "Quit", "Ctrl+Q", self.close)
-        self._file_menu, self._help = menu, self.menuBar().addMenu("&Help")
+        self.file_menu, self._help = menu, self.menuBar().addMenu("&Help")
+        action(self._help, "A guided first fight", "", self.first_fight)
         action(self._help, "Keys and mouse", "F1", self._keys)
         action(self._help, "About", "", lambda: dialogs.about(self))
 
@@ -166,7 +169,7 @@ class Window(QMainWindow):
             if is_character(path):
                 if self.characters.post.take_in([path], self):
                     self.show_characters()
-            elif opened := waited_for(self, path.name, lambda: open_file(path)):
+            elif opened := waited_for(self, path.name, lambda: storing.opened(path)):
                 self._take(opened, path)
 
     def resume(self, journal: Path) -> bool:
@@ -210,6 +213,8 @@ class Window(QMainWindow):
         notes = [*opened.notes[:4], *["The Map tab lists more."] * (len(opened.notes) > 4)]
         if path.suffix.lower() in PICTURE_SUFFIXES:
             self.table.ask_scale()
+        if path == FIRST_FIGHT:
+            self.table.guide_through()
         if file and any(game.file == file for game in autosave.unfinished()):
             notes.insert(0, "This is the game as it was saved. Its later play is in the gallery.")
         if notes:
@@ -307,47 +312,39 @@ class Window(QMainWindow):
         if path := dialogs.file_to_open(self):
             self.open(path)
 
+    def _restore(self) -> None:
+        from lanik_qt.ui.earlier import EarlierDialog
+
+        dialog = EarlierDialog(self)
+        dialog.chosen.connect(self._open_copy)
+        dialog.show()
+
+    def _open_copy(self, path: Path) -> None:
+        with self._reporting():
+            if opened := waited_for(self, path.name, lambda: open_file(path)):
+                self._seat(autosave.Journal(opened.history), saved=False)
+                self.notice.say("This is a copy. The game’s own file is as it was until you save.")
+
     def _save(self, *, ask: bool = False) -> None:
         assert self.table
-        desk = self.table.desk
         with self._reporting():
-            path = None if ask else desk.journal.file
-            path = path or dialogs.file_to_write(self, desk.game.title, "Saved game", saves.SUFFIX)
-            if path:
-                desk.save(path)
+            if path := storing.save(self, self.table.desk, ask=ask):
                 self._source = path
-                recents.remember(path)
                 self.notice.say(f"Saved as {path.name}.")
 
     def _export(self, kind: str = "Scenario", suffix: str = ".toml", paper: str = "a4") -> None:
-        from lanik_qt.files.export import export_scenario
-        from lanik_qt.ui import exports
-
         assert self.table
-        history, sheets = self.table.desk.session.history, ""
         with self._reporting():
-            if not (path := dialogs.file_to_write(self, history.game.title, kind, suffix)):
-                return
-            if suffix == ".toml":
-                export_scenario(history, path)
-            with naming(path):
-                if suffix == ".dd2vtt":
-                    exports.export_uvtt(history, path)
-                elif suffix == ".png":
-                    exports.export_picture(history, path, table=True)
-                elif suffix == ".pdf":
-                    sheets = (
-                        f", on {exports.export_pdf(history, path, paper)} sheets. Print it at 100%"
-                    )
-            self.notice.say(f"Exported as {path.name}{sheets}.")
+            if done := storing.export(self, self.table.desk.session.history, kind, suffix, paper):
+                self.notice.say(done)
+
+    def first_fight(self) -> None:
+        self.open(FIRST_FIGHT)
 
     def _keys(self) -> None:
         from lanik_qt.ui.panels.keys import KeysDialog
 
-        menus = [
-            *(self.controls.menus[i] for i in (1, 2, 3, 0, 4) if self.controls),
-            self._file_menu,
-        ]
+        menus = [*(self.controls.menus if self.controls else ()), self.file_menu]
         dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

@@ -105,7 +105,10 @@ def test_a_game_of_format_1_opens_whole():
 def test_saving_over_a_game_keeps_an_earlier_copy(saved, home):
     before = saved.read_bytes()
     save_game(Arena(A).history, saved)
-    assert [copy.read_bytes() for copy in home.rglob("*.lanik")] == [before]
+    assert [copy.read_bytes() for copy in sorted(home.rglob("*.lanik"))] == [
+        before,
+        saved.read_bytes(),
+    ]
 
 
 def test_a_failed_write_leaves_the_old_file(saved, monkeypatch):

@@ -43,7 +43,7 @@ def test_unsaved_play_waits_in_the_gallery(start):
     gm.open("2_niche.toml")
     gm.window.close()
     gm = start()
-    assert [tile.title for tile in gm.window.gallery.tiles[:2]] == ["A duel at dawn"] * 2
+    assert gm.window.gallery.tiles[0].title == "A duel at dawn"
     gm.press(gm.window.gallery.tiles[0])
     assert gm.game == played
 

@@ -1,0 +1,67 @@
+"""Opening, saving and exporting, with the questions that go with them."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from lanik_qt.engine.history import History
+from lanik_qt.files import recents, saves
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.reading import Opened, naming
+from lanik_qt.files.writing import earlier_copies
+from lanik_qt.model.errors import BadInput
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.desk import Desk
+
+_OVERTAKEN = (
+    "{} has been saved from somewhere else since this window had it. "
+    "If you replace it, that version stays under File > Earlier versions."
+)
+
+
+def opened(path: Path) -> Opened:
+    try:
+        return open_file(path)
+    except BadInput as error:
+        if path.suffix.lower() == saves.SUFFIX and earlier_copies(path):
+            raise BadInput(f"{error}. File > Earlier versions has copies of it.") from None
+        raise
+
+
+def save(parent: QWidget, desk: Desk, *, ask: bool) -> Path | None:
+    path = None if ask else desk.journal.file
+    if path and desk.journal.overtaken:
+        answers = "Save under another name", "Replace it", "Cancel"
+        if (
+            answer := dialogs.ask(parent, "Save", _OVERTAKEN.format(path.name), *answers)
+        ) == "Cancel":
+            return None
+        path = path if answer == "Replace it" else None
+    if path := path or dialogs.file_to_write(parent, desk.game.title, "Saved game", saves.SUFFIX):
+        try:
+            desk.save(path)
+        except BadInput as error:
+            advice = "Nothing was lost. Try again, or use Save as."
+            raise BadInput(f"The game could not be saved. {error}. {advice}") from None
+        recents.remember(path)
+    return path
+
+
+def export(parent: QWidget, history: History, kind: str, suffix: str, paper: str) -> str:
+    """Returns what was done, in words."""
+    from lanik_qt.files.export import export_scenario
+    from lanik_qt.ui import exports
+
+    if not (path := dialogs.file_to_write(parent, history.game.title, kind, suffix)):
+        return ""
+    if suffix == ".toml":
+        export_scenario(history, path)
+    with naming(path):
+        if suffix == ".dd2vtt":
+            exports.export_uvtt(history, path)
+        elif suffix == ".png":
+            exports.export_picture(history, path, table=True)
+        elif suffix == ".pdf":
+            sheets = exports.export_pdf(history, path, paper)
+            return f"Exported as {path.name}, on {sheets} sheets. Print it at 100%."
+    return f"Exported as {path.name}."
