@@ -65,6 +65,7 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
             report
             for report in act.reports
             if (report.roll is not None or (report.scores and report.damage))
+            and report.kind != "gm"
             and (act is history.last or own & {report.actor, report.target})
             and {report.actor, report.target} - {None} <= public.fighters.keys()
             and names_only(public.fighters, history.game, report.text)

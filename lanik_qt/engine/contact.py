@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from lanik_qt.engine import editing, mapping
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.cropping import cropped
-from lanik_qt.model.blocks import Block, Touch
+from lanik_qt.model.blocks import Block
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, ahead, between
 from lanik_qt.model.reports import Report
@@ -18,7 +18,8 @@ from lanik_qt.model.units import Post
 from lanik_qt.rules.play import Play
 
 _FILES, _RANKS = 8, 2
-_ELBOW, _HALF_GAP = 1.15, 0.2  # in spaces; in metres
+_ELBOW = 1.15  # spaces
+_HALF_GAP, _PARAPET = 0.2, 0.9  # metres
 
 
 def battle_of(game: Game) -> int | None:
@@ -29,18 +30,33 @@ def battle_of(game: Game) -> int | None:
 
 def open_contact(play: Play, surveyor: Surveyor, a: int, b: int) -> None:
     game, survey = play.game, surveyor.measure(play.game)
-    if not (touch := survey.battlefield((a, b)).touches().get(a, {}).get(b)) or any(
-        survey.bodies[id].fallen for id in (a, b)
+    apart = (game.fighters[id].post for id in (a, b))
+    out = any(survey.bodies[id].fallen for id in (a, b)) or any(p and p.unit for p in apart)
+    if out or not (
+        game.embattled and (touch := survey.battlefield((a, b)).touches().get(a, {}).get(b))
     ):
         raise BadInput("Select a unit that is in contact with the enemy.")
+    away = (one.post for site in game.other_sites.values() for one in site.fighters.values())
+    if any(post and post.site == game.site and post.unit in (a, b) for post in away):
+        raise BadInput("That unit is fighting man by man already. Fold that map back first.")
     middle, men = between(*touch.ends), list[Fighter]()
+    if footholds := surveyor.ruleset.warfare.footholds(play, a, b):
+        block = survey.bodies[a].as_block
+        way = block.facing + block.side_toward(middle)
+        walls = survey.battlefield(()).walls_ahead(start := ahead(middle, way, -5), way, 10)
+        middle = ahead(start, way, walls[0]) if walls else middle
     for id in (a, b):
-        band = _band(game, surveyor, game.fighters[id], touch)
-        men += (replace(one, id=one.id or game.next_id + len(men)) for one in band)
+        more = (footholds[id],) if footholds else ()
+        for one in _band(game, surveyor, game.fighters[id], middle):
+            new = one.id or game.next_id + len(men)
+            men.append(replace(one, id=new, modifiers=(*one.modifiers, *more)))
     widest = max(max(surveyor.ruleset.warfare.space(game.fighters[id])) for id in (a, b))
-    wide, high = 28 * max(1.0, widest / 2), 20 * max(1.0, widest / 2)
+    wide, high = 22 * max(1.0, widest / 2), 15 * max(1.0, widest / 2)
     x, y = round(middle[0] - wide / 2), round(middle[1] - high / 2)
     board = cropped(game.board, shapely.box(x, y, x + wide, y + high))
+    if footholds:  # the fight is at the top of the wall, over its parapet
+        low = (wall if wall.prop else replace(wall, height=_PARAPET) for wall in board.walls)
+        board = replace(board, walls=tuple(low))
     name = f"{game.fighters[a].name} against {game.fighters[b].name}"[:200]
     opened = {door.points[0] for door in game.board.doors if door.id in game.open_doors}
     doors = (
@@ -56,12 +72,14 @@ def open_contact(play: Play, surveyor: Surveyor, a: int, b: int) -> None:
     play.reports[-1] = Report("gm", f"{name}, man by man", "Battle > Fold it back ends it.")
 
 
-def _band(game: Game, surveyor: Surveyor, host: Fighter, touch: Touch) -> list[Fighter]:
+def _band(game: Game, surveyor: Surveyor, host: Fighter, middle: Point) -> list[Fighter]:
     """Its heroes stand in the middle of the front rank. Its men have no ids yet."""
     ruleset, bodies = surveyor.ruleset, surveyor.measure(game).bodies
 
     def away(one: Fighter, post: Post) -> Fighter:
-        one = replace(one, post=replace(post, site=game.site), order=None, mind=Mind())
+        one = replace(
+            one, post=replace(post, site=game.site, stood=one.at), order=None, mind=Mind()
+        )
         return ruleset.off_the_field(one)
 
     if not (unit := host.unit):
@@ -75,7 +93,7 @@ def _band(game: Game, surveyor: Surveyor, host: Fighter, touch: Touch) -> list[F
     hurt = [*unit.hurt, *[0] * _FILES * _RANKS][: min(unit.men, _FILES * _RANKS)]
     men = [replace(man, name=f"{host.name[:190]} {n}", wounds=w) for n, w in enumerate(hurt, 1)]
     places = _places(
-        bodies[host.id].as_block, ruleset.warfare.space(host), bodies[host.id].width, touch
+        bodies[host.id].as_block, ruleset.warfare.space(host), bodies[host.id].width, middle
     )
     return [
         replace(one, at=at, facing=host.facing, routed=host.routed)
@@ -83,11 +101,10 @@ def _band(game: Game, surveyor: Surveyor, host: Fighter, touch: Touch) -> list[F
     ]
 
 
-def _places(block: Block, space: Point, width: float, touch: Touch) -> Iterator[Point]:
+def _places(block: Block, space: Point, width: float, middle: Point) -> Iterator[Point]:
     """Rank after rank from the line of contact, each from its middle outward."""
-    middle = between(*touch.ends)
     back = block.facing + block.side_toward(middle) + 180
-    first = width / 2 + (max(0, *block.outside(middle)) if touch.walled > touch.open else _HALF_GAP)
+    first = width / 2 + _HALF_GAP
     aside = sorted((n - (_FILES - 1) / 2 for n in range(_FILES)), key=abs)
     for rank in range(1000):
         row = ahead(middle, back, first + rank * space[1] * _ELBOW)
@@ -100,21 +117,25 @@ def fold_back(play: Play, surveyor: Surveyor) -> None:
     if (site := battle_of(game)) is None:
         raise BadInput("This map was not opened from a battle.")
     there, bands, back = game.other_sites[site].fighters, dict[int, list[Fighter]](), []
+    places = (one.post.stood for one in game.fighters.values() if one.post)
+    near = next(filter(None, places), (0.0, 0.0))
     for one in game.fighters.values():
-        post = one.post and replace(one.post, site=None)
+        post, at = (
+            one.post and replace(one.post, site=None, stood=None),
+            one.post and one.post.stood,
+        )
         if post and post.unit in there:
             bands.setdefault(post.unit or 0, []).append(one)
         if not (post and post.rank == "soldier"):
             post = post if post and post.unit in there else post and post.apart()
-            back.append(ruleset.off_the_field(replace(one, post=post, routed=False, mind=Mind())))
+            home = replace(one, at=at or near, post=post, routed=False, mind=Mind())
+            back.append(ruleset.off_the_field(home))
     after = game.turned_to(site)
     play.restart(
         replace(after, other_sites={n: s for n, s in after.other_sites.items() if n != game.site})
     )
     play.tell(Report("gm", f"{game.site_name(game.site)} is folded back"))
-    blocks = [surveyor.measure(play.game).bodies[id].as_block for id in bands]
-    at = blocks[0].place(blocks[0].depth / 2 + 1) if blocks else between((0, 0), after.board.size)
-    editing.set_down(play, surveyor, [replace(one, at=at) for one in back], None)
+    editing.set_down(play, surveyor, back, None)
     if play.embattled:
         ruleset.warfare.rejoin(play, bands)
     else:

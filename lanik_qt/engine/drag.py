@@ -68,7 +68,7 @@ class Drag:
             ground = session.survey.ground(body, bodies if self.ordering else waiting, moved)
             wish = (body.at[0] + dx, body.at[1] + dy)
             if storms:
-                path = (body.at, wish)
+                path = (*self._pinned[id], wish)
             elif lifted:
                 path = (body.at, free_place(ground, session.game.board, wish, None) or path[-1])
             elif pushed:

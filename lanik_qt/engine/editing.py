@@ -78,9 +78,15 @@ _OF_A_MAN = ("posture", "wounds")
 
 def editable(ruleset: Ruleset, fighter: Fighter | None = None) -> tuple[Field, ...]:
     if fighter and fighter.unit:
-        common = (field for field in _COMMON if field.key not in _OF_A_MAN)
-        return (*common, *_OF_A_UNIT, *ruleset.fields)
+        rest = (field for field in _COMMON[2:] if field.key not in _OF_A_MAN)
+        theirs = (replace(field, section="Its men") for field in rest)
+        return (*_COMMON[:2], *_OF_A_UNIT, *theirs, *ruleset.fields)
     return (*_COMMON, *(_OF_A_POST if fighter and fighter.post else ()), *ruleset.fields)
+
+
+def _has(fighter: Fighter, key: str) -> bool:
+    part, dot, _ = key.partition(".")
+    return not (fighter.unit and key in _OF_A_MAN) and not (dot and getattr(fighter, part) is None)
 
 
 def value_of(record: object, key: str) -> Value:
@@ -101,7 +107,7 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
         value = _spelled(str(value), (fighter.side for fighter in play.fighters.values()))
     for id in command.ids:
         fighter = play.fighters[id]
-        if field not in editable(ruleset, fighter):
+        if not _has(fighter, field.key):
             continue
         was = attrgetter(field.key)(fighter)
         if was == value:

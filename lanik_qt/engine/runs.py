@@ -52,7 +52,8 @@ def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:
         play = surveyor.begin(game, SeededDice(game, {}), {})
         clock.end_segment(play, surveyor)
         game = play.game
-    down = [body for body in survey.bodies.values() if body.fallen and not body.awaited]
+    fled = {id for id, one in game.fighters.items() if one.unit and one.unit.gone == "fled"}
+    down = [b for b in survey.bodies.values() if b.fallen and not (b.awaited or b.id in fled)]
     fallen = {b.id: b.at for b in down if before[b.id].awaited or not before[b.id].fallen}
     routed = tuple(id for id, one in game.fighters.items() if one.routed and id not in fallen)
     standing = tuple(sorted(standing_sides(survey)))

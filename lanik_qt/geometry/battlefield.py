@@ -132,12 +132,20 @@ class MapBattlefield:
             0.0, min(math.dist(one.at, other.at), meeting(one, bearing(one.at, other.at), other))
         )
 
-    def advance(self, id: int, degrees: float, far: float, stops: Callable[[int], bool]) -> Stop:
+    def advance(
+        self,
+        id: int,
+        degrees: float,
+        far: float,
+        stops: Callable[[int], bool],
+        *,
+        files_by: bool = False,
+    ) -> Stop:
         block, body, stop = self.blocks[id], self._bodies[id], Stop(far)
         turn = math.radians(degrees - block.facing)
         lead = (abs(math.cos(turn)) * block.depth + abs(math.sin(turn)) * block.frontage) / 2
         pieces = self._walls(block.at, ahead(block.at, degrees, far + lead + _DRESSED))
-        for piece in self._high(pieces, block.at):
+        for piece in () if files_by else self._high(pieces, block.at):
             if (free := max(0.0, cast(block.at, degrees, [piece]) - lead - _DRESSED)) < stop.far:
                 stop = Stop(free, wall=self._rise(piece, block.at))
         halfway = ahead(block.at, degrees, stop.far / 2)
@@ -145,12 +153,22 @@ class MapBattlefield:
             if other == id or not stops(other):
                 continue
             met = meeting(block, degrees, theirs := self.blocks[other])
-            closing = frame(block.at, degrees, theirs.at)[0] > 0
-            # Friends whom a wheel has tangled with it let it go on.
-            barred = met >= 0 or (closing and body.opposes(self._bodies[other]))
+            if not (barred := met >= 0) and body.opposes(self._bodies[other]):
+                barred = frame(block.at, degrees, theirs.at)[0] > 0
+            elif not barred:  # a friend whom a wheel has tangled with it stops it going deeper
+                moved = block._replace(at=ahead(block.at, degrees, 1))
+                barred = separation(moved, theirs) < separation(block, theirs) - 0.5
             if barred and max(0.0, met - _DRESSED) < stop.far:
                 stop = Stop(max(0.0, met - _DRESSED), other)
         return stop._replace(crossed=bool(pieces) and cast(block.at, degrees, pieces) <= stop.far)
+
+    def walls_ahead(self, at: Point, degrees: float, far: float) -> list[float]:
+        pieces = self._high(self._walls(at, ahead(at, degrees, far)), at)
+        found = sorted({round(cast(at, degrees, [piece]), 2) for piece in pieces})
+        return [each for each in found if each <= far]
+
+    def barred(self, a: Point, b: Point) -> bool:
+        return bool(self._high(self._walls(a, b), a))
 
     def dressed(self, own: Block, other: Block) -> Block:
         side = other.side_toward(own.at)
@@ -205,11 +223,14 @@ class MapBattlefield:
 
     def route(self, a: Point, b: Point) -> Path:
         board = self._barriers.index.board
-        if not (self._high(self._walls(a, b), a) and board.holds(a) and board.holds(b)):
+        if not (self.barred(a, b) and board.holds(a) and board.holds(b)):
             return (b,)
         shares = (1.0,) * len(self._terrain.land.zones)
         found = self._terrain.routes.ways(_A_MAN, shares).route(a, b)
-        return found[1:] if found and math.dist(found[-1], b) < _REACH else (b,)
+        if not (found and found[1:] and math.dist(found[-1], b) < _REACH):
+            return (b,)
+        # A unit makes one turn of the arc round a corner.
+        return tuple((x, y) for x, y in shapely.LineString(found).simplify(_LEAST * 2).coords[1:])
 
     def crowded(self, block: Block) -> bool:
         near = self._near(block.at, _radius(block))

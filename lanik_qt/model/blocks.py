@@ -91,8 +91,21 @@ class Battlefield(Protocol):
 
     def gap(self, a: int, b: int) -> float: ...
 
-    def advance(self, id: int, degrees: float, far: float, stops: Callable[[int], bool]) -> Stop:
-        """Walls stop its middle, and it files through any gap that that finds."""
+    def advance(
+        self,
+        id: int,
+        degrees: float,
+        far: float,
+        stops: Callable[[int], bool],
+        *,
+        files_by: bool = False,
+    ) -> Stop:
+        """It halts with its front to a wall before its middle, unless it is to file by that."""
+
+    def walls_ahead(self, at: Point, degrees: float, far: float) -> list[float]:
+        """How far off they are, the nearest first."""
+
+    def barred(self, a: Point, b: Point) -> bool: ...
 
     def dressed(self, own: Block, other: Block) -> Block:
         """Square on to the side of the other that it stands off, and in contact."""

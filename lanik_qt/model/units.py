@@ -78,6 +78,7 @@ class Post(Struct, frozen=True, omit_defaults=True):
     unit: int | None = None
     command: Grade = 6
     site: int | None = None  # of the battle, while he fights man by man on another map
+    stood: Place | None = None  # there
 
     @property
     def of_the_army(self) -> bool:

@@ -11,7 +11,7 @@ from lanik_qt.model.facts import Body, Cover, Footing, Survey
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
-from lanik_qt.model.state import Fighter, Game, House, Item, Sheet, Status, Value
+from lanik_qt.model.state import Fighter, Game, House, Item, Modifier, Sheet, Status, Value
 from lanik_qt.rules.counsel import Counsel
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.terms import Terms
@@ -296,6 +296,9 @@ class Warfare(Protocol):
 
     def regroup(self, play: Play) -> None:
         """Sets each hero by his unit."""
+
+    def footholds(self, play: Play, a: int, b: int) -> Mapping[int, Modifier]:
+        """For two who fight over a wall, what that means to each of their men."""
 
     def rejoin(self, play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
         """Takes back into each unit those who have fought for it man by man."""

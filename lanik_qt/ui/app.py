@@ -17,6 +17,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import sweeper, theme
 from lanik_qt.ui.guard import Guard
 from lanik_qt.ui.icons import icon
+from lanik_qt.ui.panels.widgets import keep_keys_for_buttons
 from lanik_qt.ui.window import Window
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -52,6 +53,7 @@ def launch(file: Path | None = None, opened: Opened | None = None) -> Window:
         theme.apply(app, dark=app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
 
     follow_system()
+    keep_keys_for_buttons(app)
     app.styleHints().colorSchemeChanged.connect(follow_system)
     # Every act is already in the autosave, so Ctrl+C in the terminal may simply stop the app.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

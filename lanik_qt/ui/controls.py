@@ -15,7 +15,7 @@ from lanik_qt.ui.auto_menu import AutoMenu
 from lanik_qt.ui.battle_menu import BattleMenu
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
-from lanik_qt.ui.panels.widgets import Editor, action, literal, text
+from lanik_qt.ui.panels.widgets import Editor, action, focus_first, literal, text
 from lanik_qt.ui.scout import OVERLAYS
 from lanik_qt.ui.table import Table
 
@@ -91,6 +91,9 @@ class Controls(QObject):
         )
         action(menu, "Let time pass…", "Shift+T", lambda: table.world.take_up("time"))
         action(menu, "Next fighter", "N", orders.next_fighter)
+        action(menu, "Any fighter, the fallen too", "Shift+N", orders.any_fighter)
+        action(menu, "Open or shut the nearest door", "Shift+O", orders.swing_door)
+        action(menu, "The menu of a right-click", "Shift+F10 Menu", self._menu_by_key)
         action(menu, "Next target", "T", orders.next_target)
         action(menu, "Other action", "A", orders.next_action)
         action(menu, "Attack the target\tEnter", "", orders.attack)
@@ -140,6 +143,14 @@ class Controls(QObject):
         self.grid = action(menu, "Grid", "G", self._apply_switches, "grid")
         self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
         action(menu, "Log", "L", lambda: table.tabs.turn_to("Log"))
+        action(menu, "Next tab", "Ctrl+Tab Ctrl+PgDown", lambda: table.tabs.turn_by(1))
+        action(menu, "Previous tab", "Ctrl+Shift+Tab Ctrl+PgUp", lambda: table.tabs.turn_by(-1))
+        action(
+            menu,
+            "Into the tab; Esc comes back",
+            "Ctrl+I",
+            lambda: focus_first(table.tabs.currentWidget()),
+        )
         menu.addSeparator()
         self._anywhere = [  # in the gallery too
             action(menu, "Table screen", "F11", lambda: table.players.show_or_hide()),
@@ -217,6 +228,12 @@ class Controls(QObject):
         from lanik_qt.ui.context_menu import show_menu
 
         show_menu(self._table, self._orders, position)
+
+    def _menu_by_key(self) -> None:
+        """On the enemy whom the card explains, or else on the selected fighter."""
+        desk, view = self._desk, self._table.view
+        id = desk.aimed_attack.target if desk.aimed_attack else next(iter(desk.selection), None)
+        self._context_menu(view.pixel(desk.game.fighters[id].at if id else view.pointed_at))
 
     def _sides(self) -> None:
         from lanik_qt.ui.panels.sides import SidesDialog

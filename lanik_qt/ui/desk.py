@@ -92,7 +92,7 @@ class Desk(QObject):
 
     def select_next_to_act(self) -> None:
         due = [i for i in self.agenda if i.action and not self.game.fighters[i.actor].automatic]
-        if due:
+        if due and not self.game.embattled:  # where no one acts before another
             self.select([min(due, key=lambda intent: intent.declared).actor])
 
     def point_at(

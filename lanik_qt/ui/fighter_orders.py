@@ -12,6 +12,7 @@ from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.view import MapView
 
 T = TypeVar("T")
+_AT_HAND = 1.0  # metres
 
 
 class FighterOrders:
@@ -23,6 +24,20 @@ class FighterOrders:
         if order := desk.turn_order:
             desk.select([_after(desk.actor, order)])
             self._view.reveal(desk.game.fighters[desk.selection[0]].at)
+
+    def any_fighter(self) -> None:
+        desk = self._desk
+        if ids := list(desk.game.fighters):
+            desk.select([_after(desk.actor, ids)])
+            self._view.reveal(desk.game.fighters[desk.selection[0]].at)
+
+    def swing_door(self) -> None:
+        desk = self._desk
+        body = desk.session.survey.bodies.get(desk.actor or 0)
+        if door := body and self._view.map.doors.at(body.at, body.radius + _AT_HAND):
+            desk.submit(c.SwingDoor(door))
+        else:
+            desk.warned.emit("Select a fighter who stands by a door.")
 
     def next_target(self) -> None:
         desk = self._desk

@@ -5,8 +5,16 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QGridLayout,
@@ -30,6 +38,12 @@ from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.render import preview, scene_of
 
 _TILE, _PICTURE, _GAP = QSize(304, 246), 171, 18
+_WAYS: dict[int, QPoint] = {
+    Qt.Key.Key_Left: QPoint(-1, 0),
+    Qt.Key.Key_Right: QPoint(1, 0),
+    Qt.Key.Key_Up: QPoint(0, -1),
+    Qt.Key.Key_Down: QPoint(0, 1),
+}
 
 
 class Tile(QAbstractButton):
@@ -43,6 +57,12 @@ class Tile(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(lambda: opens())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _WAYS:
+            event.ignore()  # the gallery knows who is beside it
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, outline = theme.current(), QPainterPath()
@@ -63,7 +83,11 @@ class Tile(QAbstractButton):
             painter.setClipping(False)
             lit = self.underMouse() or self.hasFocus()
             painter.strokePath(
-                outline, pen(colours.accent if lit else colours.line, 2 if lit else 1)
+                outline,
+                pen(
+                    colours.accent if lit else colours.line,
+                    4 if self.hasFocus() else 2 if lit else 1,
+                ),
             )
             box = QRect(13, _PICTURE + 8, self.width() - 26, 22)
             write(painter, box, self.title, theme.font(14, bold=True), colours.text)
@@ -207,6 +231,19 @@ class Gallery(QScrollArea):
             for n, tile in enumerate(tiles):
                 grid.removeWidget(tile)
                 grid.addWidget(tile, n // columns, n % columns)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        here, way = self.focusWidget(), _WAYS.get(event.key())
+        if way is None:
+            super().keyPressEvent(event)
+            return
+        tiles = self.tiles[:1]
+        if isinstance(here, Tile):
+            tiles = [t for t in self.tiles if QPoint.dotProduct(t.pos() - here.pos(), way) > 0]
+            tiles.sort(key=lambda tile: (tile.pos() - here.pos()).manhattanLength())
+        for tile in tiles[:1]:
+            tile.setFocus()
+            self.ensureWidgetVisible(tile)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._flow()

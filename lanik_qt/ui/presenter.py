@@ -133,7 +133,7 @@ def _order(drag: Drag) -> Iterator[Mark]:
         if length(path) > SLACK:
             yield Mark("arrow", path, move.tone)
             if not move.target:
-                facing = drag.judge.movement(id, path, drag.survey).facing
+                facing = move.facing if len(drag.paths) == 1 else bodies[id].facing
                 yield from bodies[id].as_block._replace(at=path[-1], facing=facing).ghost(move.tone)
     yield Mark("tag", drag.paths[drag.leader][-1:], move.tone, move.text, row=1)
 

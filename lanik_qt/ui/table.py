@@ -26,7 +26,7 @@ from lanik_qt.ui.tools.placer import Placer
 from lanik_qt.ui.tools.play import IN_BATTLE, PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.template import SHAPES, TemplateTool
-from lanik_qt.ui.tools.tool import Tool
+from lanik_qt.ui.tools.tool import Pointer, Tool
 
 if TYPE_CHECKING:
     from lanik_qt.ui.editor.panel import MapPanel
@@ -175,7 +175,12 @@ class Table(QWidget):
             self.editor.follow(tool)
         self._show_hint()
         self.scene.embolden_grid(tool.bold_grid)
-        self.view.setFocus()
+        if tool is self.placer:
+            tool.hover(
+                Pointer(self.view.pointed_at if self.view.underMouse() else self.view.middle)
+            )
+        if not self.tabs.tabBar().hasFocus():  # where the arrows go on to the next tab
+            self.view.setFocus()
         self.tool_changed.emit()
 
     def _show_hint(self) -> None:

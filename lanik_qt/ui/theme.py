@@ -109,6 +109,10 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
         QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
                                           background: {t.panel}; width: 12px; height: 12px; }}
+        QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 1px;
+                     background: {t.panel}; }}
+        QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: 0; padding: 0; }}
+        QPushButton#primary:focus {{ border-color: {t.text}; }}
         QLabel#fault {{ color: {t.bad}; }}
         QTabWidget#pages > QTabBar::tab {{ padding: 8px 16px; font-size: 14px; }}
         QLabel#code {{ font-size: 24px; font-weight: bold; color: {t.accent}; }}
@@ -122,6 +126,9 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
         QTableView, QTreeView, QListWidget, QPlainTextEdit {{
              border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}
+        QTableView:focus, QTreeView:focus, QListWidget:focus, QPlainTextEdit:focus, QLineEdit:focus,
+        QTabBar::tab:focus {{ border-color: {t.accent}; }}
+        QTabBar::tab:selected:focus {{ background: {t.raised}; }}
         QScrollArea {{ border: 0; }}
         QScrollBar:vertical {{ width: 9px; background: transparent; }}
         QScrollBar:horizontal {{ height: 9px; background: transparent; }}

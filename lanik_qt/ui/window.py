@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
         self.notice = Notice(self)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1120, 600)
+        self.setMinimumSize(940, 500)
         self.gallery.file_chosen.connect(self.open)
         self.gallery.journal_chosen.connect(self.resume)
         self.gallery.browse.connect(self._browse)
@@ -300,6 +300,7 @@ class Window(QMainWindow):
             self.table.planner.stop()
         self.gallery.fill(playing=self.table is not None)
         self._pages.setCurrentWidget(self.gallery)
+        self.gallery.setFocus()
         self._retitle()
 
     def _show_table(self) -> None:
@@ -345,7 +346,7 @@ class Window(QMainWindow):
         from lanik_qt.ui.panels.keys import KeysDialog
 
         menus = [*(self.controls.menus if self.controls else ()), self.file_menu]
-        dialog = KeysDialog((each for menu in menus for each in menu.actions()), self)
+        dialog = KeysDialog(menus, self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 

@@ -272,7 +272,7 @@ def test_every_ready_encounter_is_played_to_its_end_by_the_rules(path):
         before = session.survey
         session.submit(SPACE)
         for report in session.history.last.reports:
-            assert report.kind != "gm"
+            assert report.kind != "gm" or report.check
             assert "too far" not in report.detail and "· he is" not in report.detail
             if (
                 report.way

@@ -227,8 +227,8 @@ def test_stormers_come_by_ladders_and_the_garrison_has_the_wall():
     turns(arena, 1)
     storm = arena.explain("A", "b")
     assert storm.notes[0] == "10 against 20 on 40 m of wall."
-    assert parts(storm.scores["attack"])["on a ladder"] == -3
-    assert parts(storm.scores["defense"])["behind a wall"] == 4
+    assert parts(storm.scores["attack"])["on a ladder"] == -2
+    assert parts(storm.scores["defense"])["behind a wall"] == 3
     assert ("its walls" in morale(arena, "b"), "its walls" in morale(arena, "A")) == (True, False)
     assert arena["A"].at[0] < 300
 
@@ -308,3 +308,101 @@ def test_only_a_contact_can_be_opened_and_folded_back():
         arena.submit(c.OpenContact(1, 2))
     with pytest.raises(BadInput, match="not opened from a battle"):
         arena.submit(c.FoldBack())
+
+
+def test_a_storm_is_played_man_by_man_over_the_parapet():
+    hero = single("Hero", 0, 0, "Champion", unit="A")
+    arena = battle(unit("A", 250, 300), unit("b", 303.5, 300), hero, walls=[FORT])
+    arena.submit(arena.attack("A", "b"))
+    turns(arena, 1)
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    blow = arena.explain("Hero", arena.opponent("Hero"))
+    assert blow.reason is None
+    assert parts(blow.scores["attack"])["on a ladder"] == -2
+    assert parts(blow.scores["defense"])["behind a wall"] == 3
+    arena.submit(c.Visit(1))
+    with pytest.raises(BadInput, match="already"):
+        arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    arena.submit(c.Visit(2))
+    arena.submit(c.FoldBack())
+    assert arena["Hero"].modifiers == ()
+
+
+def test_a_lone_hero_returns_to_where_he_stood():
+    arena = battle(unit("a", 100, 200), single("Hero", 104, 200))
+    arena.submit(c.OpenContact(1, 2))
+    arena.submit(c.FoldBack())
+    assert (arena["Hero"].at, arena["Hero"].post) == ((104, 200), None)
+
+
+@pytest.mark.parametrize("gap", [256, 1000])
+def test_a_march_files_through_a_gap_or_round_the_end_of_a_wall(gap):
+    walls = [wall((0, 200), (244, 200)), wall((gap, 200), (1000.5, 200))]
+    arena = battle(unit("A", 100, 300), unit("b", 900, 580), walls=walls)
+    arena.move("A", (100, 100))
+    turns(arena, 14)
+    assert (arena["A"].at, arena["A"].order) == ((100, 100), None)
+
+
+def test_each_wall_is_climbed_by_itself():
+    walls = [wall((0, y), (1000, y), height=height) for y, height in ((200, 6), (190, 30))]
+    arena = battle(unit("A", 200, 230, files=10, facing=270), unit("b", 200, 100), walls=walls)
+    arena.submit(arena.attack("A", "b"))
+    turns(arena, 8)
+    assert 190 < arena["A"].at[1] < 200
+
+
+def test_one_man_neither_turns_nor_stops_a_regiment():
+    arena = battle(unit("A", 100, 200, men=800, files=80), single("b", 130, 238), unit("c", 900, 9))
+    arena.move("A", (300, 200))
+    turns(arena, 6)
+    assert (arena["A"].at, arena["A"].facing) == ((300, 200), 0)
+
+
+def test_friends_go_round_each_other():
+    arena = battle(unit("A", 100, 200), unit("B", 200, 200, facing=180), unit("c", 900, 550))
+    arena.move("A", (300, 200))
+    arena.move("B", (20, 200))
+    for _ in range(14):
+        arena.submit(SPACE)
+        assert not block(arena, "A").holds(arena["B"].at)
+    assert (arena["A"].at, arena["B"].at) == ((300, 200), (20, 200))
+
+
+def test_a_line_that_is_moved_as_one_keeps_its_facing():
+    arena = battle(unit("A", 100, 200), unit("B", 100, 250), unit("c", 900, 550))
+    arena.submit(c.Move({1: ((100, 200), (120, 260)), 2: ((100, 250), (120, 310))}))
+    turns(arena, 6)
+    assert [(arena[n].at, arena[n].facing) for n in "AB"] == [((120, 260), 0), ((120, 310), 0)]
+
+
+def test_an_attack_goes_by_its_waypoints():
+    arena = battle(unit("A", 100, 200, "Knight", 60, files=20), unit("b", 300, 200))
+    drag = arena.drag("A", (300, 80))
+    drag.pin()
+    drag.to((300, 200))
+    arena.submit(drag.command())
+    while not arena.opponent("A"):
+        assert arena.game.segment < 9
+        arena.submit(SPACE)
+    assert arena["A"].at[1] < 180
+
+
+def test_archers_with_empty_quivers_halt():
+    arena = battle(unit("A", 100, 200, "Longbowman", shots=24), unit("b", 230, 200))
+    arena.submit(c.Attack(1, 2, "shoot", forced=True))
+    assert "A: has nothing left to shoot, and halts" in turns(arena, 1)
+    assert arena["A"].at == (100, 200)
+
+
+def test_a_hero_lies_in_wait_with_his_unit_and_flees_with_it():
+    chief = single("chief", 0, 0, rank="commander", unit="b")
+    arena = battle(unit("A", 800, 100), unit("b", 970, 100), unit("c", 500, 500), chief)
+    arena.submit(c.Edit((arena.id("b"),), "hidden", True))
+    assert arena["chief"].hidden
+    arena.submit(c.Edit((arena.id("b"),), "routed", True))
+    arena.submit(c.Edit((arena.id("b"),), "unit.morale", 0))
+    arena.submit(c.Edit((arena.id("b"),), "unit.spirit", -20))
+    arena.submit(SPACE)
+    assert (arena.states("b"), arena["chief"].routed) == (("fled",), True)
+    assert morale(arena, "c")["commander lost"] == -6

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from gm import GM
 from lanik_qt.ui import theme
+from lanik_qt.ui.panels.widgets import keep_keys_for_buttons
 from lanik_qt.ui.window import Window
 
 
@@ -14,6 +15,7 @@ def app(qapp):
     # Qt falls back to another platform when a library is missing.
     assert qapp.platformName() == os.environ["QT_QPA_PLATFORM"]
     theme.apply(qapp, dark=False)
+    keep_keys_for_buttons(qapp)
     return qapp
 
 

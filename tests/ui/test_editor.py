@@ -16,7 +16,7 @@ from lanik_qt.engine.views import Onlooker
 from lanik_qt.files import progress
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.plane import length
-from lanik_qt.ui import window
+from lanik_qt.ui import storing
 
 
 @pytest.fixture
@@ -266,7 +266,7 @@ def test_a_slow_import_shows_its_progress_and_can_be_cancelled(gm, monkeypatch):
         seen.append((dialog.value(), dialog.labelText()))
         dialog.findChild(QPushButton).click()
 
-    monkeypatch.setattr(window, "open_file", endless)
+    monkeypatch.setattr(storing, "open_file", endless)
     before = gm.game
     QTimer.singleShot(600, cancel)
     gm.open("1_duel.toml")

@@ -9,7 +9,7 @@ from lanik_qt.model.bundled import MAPS
 
 def test_a_duel_from_the_gallery_to_the_end_by_clicks(gm):
     assert len(gm.window.gallery.tiles) >= 5
-    gm.press(gm.window.gallery.tiles[0])
+    gm.press(gm.window.gallery.tiles[1])
     for _ in range(200):
         if gm.ended:
             break

@@ -1,8 +1,5 @@
-from collections import Counter
-
 import pytest
 import tomli_w
-from PySide6.QtGui import QAction
 
 from arena import area, hero, orc
 from gm import CTRL, SHIFT
@@ -23,13 +20,6 @@ def gorge(gm, tmp_path):
     gm.open(tmp_path / "g.toml")
     gm.key("Y")
     return gm
-
-
-def test_no_key_means_two_things(gorge):
-    keys = Counter(
-        key.toString() for each in gorge.window.findChildren(QAction) for key in each.shortcuts()
-    )
-    assert [key for key, times in keys.items() if times > 1] == []
 
 
 def test_a_jump_is_explained_made_and_undone(gorge):

@@ -103,6 +103,7 @@ def tell_injury(play: Play, before: Fighter) -> None:
     if hurt is None or hurt == injury(before, house):
         return
     lost = f"{min(share_lost(now), 999)}% of his body points lost"
+    lost = lost if share_lost(now) else "no health left"
     blood = ", and bleeding" if bleeds(now, house) else ""
     if sheet_of(now).machine:
         if not is_out(before, house):
@@ -111,4 +112,6 @@ def tell_injury(play: Play, before: Fighter) -> None:
         detail = f"{hurt.capitalize()}: {lost}{blood}."
         play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
     else:
-        play.tell(Report("order", f"{now.name} is {hurt}", f"{lost}{blood}.", target=now.id))
+        play.tell(
+            Report("order", f"{now.name} is {hurt}", f"{lost.capitalize()}{blood}.", target=now.id)
+        )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -67,7 +67,7 @@ class CharactersWindow(QMainWindow):
         self.setWindowTitle("Characters – Lanik")
         self.setAcceptDrops(True)
         self.setMinimumSize(1200, 600)
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - QSize(0, 40)))
         shelf.told.connect(lambda words, bad: self.notice.say(words, bad=bad))
         shelf.changed.connect(self._refresh)
         Typing(self)

@@ -55,7 +55,7 @@ class Timeline(QSlider):
             painter.setBrush(QColor(colours.bad))
             for act in self._falls:
                 painter.drawEllipse(QPointF(self.x_of(act), 6), 3, 3)
-            painter.setPen(pen(colours.panel, 2))
+            painter.setPen(pen(colours.text if self.hasFocus() else colours.panel, 2))
             painter.setBrush(QColor(colours.accent))
             painter.drawEllipse(here, 8, 8)
 
@@ -95,7 +95,10 @@ class ReplayDialog(QDialog):
         self._lay_out()
         self._connect()
         self.rows.show_rows(self.entries)
-        self._go_to(0)
+        # Where the fight begins, and not on the empty map that it was prepared on.
+        fought = (entry.act for entry in self.entries if entry.report.kind != "gm")
+        self.timeline.setValue(start := next(fought, len(acts)))
+        self._go_to(start)
 
     def _lay_out(self) -> None:
         self.resize(1120, 660)
@@ -149,7 +152,7 @@ class ReplayDialog(QDialog):
         self.timeline.setValue(self.entries[index.row()].act + 1)
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        painter.setOpacity(1 if self.entries[row].act < self.timeline.value() else 0.3)
+        painter.setOpacity(1 if self.entries[row].act < self.timeline.value() else 0.55)
         paint_entry(painter, box, self.entries, row, self._whole.acts)
 
     def _play_or_pause(self) -> None:

@@ -41,6 +41,7 @@ def menus_for(table: GuestTable) -> list[QMenu]:
         lambda: None if view.tool.confirm() else desk.ask(Ready(True)),
     )
     action(play, "Next fighter", "N", orders.next_fighter)
+    action(play, "Open or shut the door beside him", "Shift+O", orders.swing_door)
     action(play, "Next target", "T", orders.next_target)
     action(play, "Other action", "A", orders.next_action)
     action(play, "Turn left", "Q", lambda: desk.in_turn(partial(orders.turn, -15)))

@@ -142,8 +142,8 @@ class SeatWindow(QMainWindow):
         )
 
     def _keys(self) -> None:
-        actions = (each for menu in (*self._menus, self._table_menu) for each in menu.actions())
-        dialog = KeysDialog(actions, self, MOUSE if isinstance(self.page, GuestTable) else ())
+        menus = *self._menus, self._table_menu
+        dialog = KeysDialog(menus, self, MOUSE if isinstance(self.page, GuestTable) else ())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 

@@ -80,7 +80,11 @@ def _gauges(painter: QPainter, colours: Colours) -> None:
     nerve, steady, cohesion = colours.bearing
     painter.setFont(theme.font(10, bold=True))
     painter.setPen(QColor("#fff"))
-    painter.drawText(QRectF(17, 0, 35, 13), _MIDDLE, str(colours.men))
+    painter.drawText(
+        QRectF(17, 0, 35, 13),
+        _MIDDLE,
+        str(colours.men) if colours.men < 10_000 else f"{colours.men // 1000}k",
+    )
     tone: Tone = "bad" if not steady else "warn" if nerve < 0.65 else "good"
     painter.fillRect(QRectF(20, 13, 30, 3), faded("#fff", 0.25))
     painter.fillRect(QRectF(20, 13, 30 * nerve, 3), QColor(theme.TONES[tone]))

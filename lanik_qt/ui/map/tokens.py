@@ -242,12 +242,13 @@ def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
     if fighter.enters:
         return terms.moment(fighter.enters)
     routed = ["routed"] if fighter.routed and condition.health and not fighter.unit else []
+    named = () if fighter.post else fighter.modifiers  # in a storm everyone has one
     rank = [fighter.post.rank] if fighter.post and fighter.post.of_the_army else []
     states = [
         *routed,
         *condition.states,
         *rank,
-        *(modifier.name[:14] for modifier in fighter.modifiers),
+        *(modifier.name[:14] for modifier in named),
     ]
     if not states or condition.gone:
         return ""

@@ -17,6 +17,7 @@ from lanik_qt.ui.map.shapes import faded, pen, polygon
 from lanik_qt.ui.map.standards import Colours, plate, standard
 
 _THINNEST = 5.0  # pixels
+_CROWDED = 40  # one that is narrower has no standard where there is no room for it
 # For each degree of cohesion: the share of its place that a company fills, and how far it strays.
 _ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
 
@@ -122,6 +123,10 @@ class Units:
             x, y = block.at[0] * zoom + cos * out, block.at[1] * zoom + sin * out
             if self.taken.isdisjoint(cells_under(x, y, wide - 8, high - 8)):
                 break
+        else:
+            if block.frontage * zoom < _CROWDED:
+                item.standard.hide()
+                return
         self.taken.update(cells_under(x, y, wide - 8, high - 8))
         item.box = QRectF(x - wide / 2, y - high / 2, wide, high)
         item.standard.setPixmap(standard(colours if named else colours._replace(name=""), ratio))

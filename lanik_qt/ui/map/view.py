@@ -16,11 +16,10 @@ from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.plane import Point
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
-from lanik_qt.ui.panels.widgets import plain_tip
+from lanik_qt.ui.panels.widgets import ENTER, plain_tip
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _CLOSEST = 240.0  # pixels to the metre
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ARROWS: tuple[int, ...] = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up)
 
 
@@ -102,6 +101,10 @@ class MapView(QGraphicsView):
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - pixels.x())
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() - pixels.y())
 
+    @property
+    def middle(self) -> Point:
+        return self.place(QRectF(self.viewport().rect()).center())
+
     def reveal(self, place: Point) -> None:
         if not self.viewport().rect().contains(self.pixel(place)):
             self.pan_by(self.viewport().rect().center() - self.pixel(place))
@@ -121,8 +124,9 @@ class MapView(QGraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS:
-            self.nudged.emit(90 * _ARROWS.index(event.key()))
-        elif event.key() in _ENTER and not (event.isAutoRepeat() or self.tool.confirm()):
+            if not self.tool.arrow(way := 90 * _ARROWS.index(event.key())):
+                self.nudged.emit(way)
+        elif event.key() in ENTER and not (event.isAutoRepeat() or self.tool.enter()):
             self.entered.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

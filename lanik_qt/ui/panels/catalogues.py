@@ -43,6 +43,7 @@ class CatalogueDialog(QDialog):
         self.view.setModel(self.model)
         self.view.setItemDelegate(cells := CellDelegate(self))
         cells.entered.connect(self._next_row)
+        self.view.setTabKeyNavigation(False)
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.verticalHeader().setMaximumWidth(220)
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -101,6 +101,7 @@ class LogPanel(QWidget):
             else (report.text, report.detail)
         )
         self.details.setText("\n".join(filter(None, lines)))
+        QTimer.singleShot(0, self.rows, lambda: self.rows.scrollTo(self.rows.currentIndex()))
 
     def _revise(self, damage: int | None) -> None:
         if (entry := self._chosen()) and entry.report.strike:

@@ -78,7 +78,9 @@ class Palette(QWidget):
         layout.addWidget(self.as_unit)
         self.as_unit.setVisible(desk.terms.battles)
         layout.addWidget(self._hint)
+        self._offered: tuple[list[str] | None, str] = None, ""
         desk.stocked.connect(self._restock)
+        desk.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._all:
@@ -88,10 +90,21 @@ class Palette(QWidget):
         ):
             self._in_battle = in_battle
             self.as_unit.setChecked(in_battle and self._desk.terms.battles)
-        typed = self.side.currentText()
+        self._offer_sides()
+
+    def _follow(self) -> None:
+        if not self.list.selectionModel().hasSelection():  # or his next click would change sides
+            self._offer_sides()
+
+    def _offer_sides(self) -> None:
+        """A side that the GM has chosen stays."""
+        if not self.isVisible() or (sides := self._desk.game.sides) == self._offered[0]:
+            return
+        typed = self.side.currentText() * (self.side.currentText() != self._offered[1])
         self.side.clear()  # once the players are on the map, newcomers are most often their enemies
         self.side.addItems(self._sides())
-        self.side.setEditText(typed or self._sides()[min(1, len(self._desk.game.sides))])
+        self._offered = sides, self._sides()[min(1, len(sides))]
+        self.side.setEditText(typed or self._offered[1])
 
     def _restock(self) -> None:
         session, creatures = self._desk.session, self._desk.armoury.creatures()

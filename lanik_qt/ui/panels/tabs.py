@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 
@@ -12,6 +13,7 @@ class Tabs(QTabWidget):
         self._panels = panels
         for name in panels:
             self.addTab(QWidget(), name)
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._fill)
         self._fill()
 
@@ -21,6 +23,9 @@ class Tabs(QTabWidget):
 
     def turn_to(self, name: str) -> None:
         self.setCurrentIndex(list(self._panels).index(name))
+
+    def turn_by(self, tabs: int) -> None:
+        self.setCurrentIndex((self.currentIndex() + tabs) % self.count())
 
     def _fill(self) -> None:
         if (page := self.currentWidget()).layout() is None:

@@ -5,9 +5,10 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QCheckBox,
     QComboBox,
@@ -25,6 +26,8 @@ from PySide6.QtWidgets import (
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import Field
 
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
 
 def text(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
     """A label that never takes a user's text for markup."""
@@ -40,6 +43,42 @@ def finish_typing() -> None:
     focus = QApplication.focusWidget()
     if focus and focus.property("editor"):
         focus.clearFocus()
+
+
+class _Keys(QObject):
+    """A button that has the focus keeps Space from the game, and answers to Enter too."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and isinstance(watched, QAbstractButton):
+            if event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_Space:
+                event.accept()
+            elif event.type() == QEvent.Type.KeyPress and event.key() in ENTER:
+                watched.click()
+                return True
+        return False
+
+
+def keep_keys_for_buttons(app: QApplication) -> None:
+    """Only the focused one is watched, so that no other event passes through Python."""
+    keys = _Keys(app)
+
+    def follow(old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(old, QAbstractButton):
+            old.removeEventFilter(keys)
+        if isinstance(new, QAbstractButton) and not QApplication.mouseButtons():
+            new.installEventFilter(keys)
+
+    app.focusChanged.connect(follow)
+
+
+def focus_first(panel: QWidget) -> None:
+    inside: list[QWidget] = list(panel.findChildren(QWidget))
+    takes = (w for w in inside if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    shown = [widget for widget in takes if widget.isVisible() and widget.isEnabled()]
+    if shown:
+        min(shown, key=lambda w: ((at := w.mapTo(panel, QPoint())).y(), at.x())).setFocus(
+            Qt.FocusReason.TabFocusReason
+        )
 
 
 def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
@@ -85,6 +124,7 @@ def plain_tip(words: str) -> str:
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
@@ -120,7 +160,7 @@ class Number(QDoubleSpinBox):
         event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.clearFocus()  # which enters the number, and makes Space a command again
             self.entered.emit()
         else:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from lanik_qt.model.commands import Add
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import ahead, bearing
+from lanik_qt.model.plane import Point, ahead, bearing
 from lanik_qt.model.state import Fighter
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
@@ -18,10 +18,13 @@ _SPACING = 1.25  # widths
 
 class Placer(Tool):
     cursor = Qt.CursorShape.CrossCursor
-    hint = "Click the map to add the chosen fighter, as often as you like · Esc: back to play"
+    hint = (
+        "Click the map to add the chosen fighter, or use the arrows and Enter · Esc: back to play"
+    )
 
     def __init__(self, presenter: Presenter, chosen: Callable[[], Sequence[Fighter]]) -> None:
         self._desk, self._scene, self._chosen = presenter.desk, presenter.scene, chosen
+        self._at: Point | None = None
 
     def _band(self, pointer: Pointer) -> tuple[list[Fighter], float]:
         """In ranks that face the nearest enemy, and the radius of each."""
@@ -43,6 +46,7 @@ class Placer(Tool):
         return placed, body.radius
 
     def hover(self, pointer: Pointer | None) -> None:
+        self._at = pointer.at if pointer else self._at
         band, radius = self._band(pointer) if pointer else ([], 0.0)
         marks = [Mark("sector", (fighter.at,), radius=radius, spread=360) for fighter in band]
         if band and (unit := band[0].unit):
@@ -65,6 +69,16 @@ class Placer(Tool):
             band = [replace(fighter, name=f"{fighter.name[:190]} 1") for fighter in band]
         desk.submit(Add(tuple(band), pointer.at if len(band) > 1 else None))
         desk.select(range(first, desk.game.next_id))
+
+    def arrow(self, bearing: float) -> bool:
+        if self._at:
+            self.hover(Pointer(ahead(self._at, bearing, self._desk.game.board.square)))
+        return True
+
+    def enter(self) -> bool:
+        if self._at:
+            self.release(Pointer(self._at))
+        return True
 
     def leave(self) -> bool:
         self._scene.tool.show()

@@ -13,16 +13,16 @@ from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _DRAG_PIXELS = 5
 IN_BATTLE = (
-    "Drag a unit to order a march, or click an enemy to attack"
-    " · Drag its point to wheel it · Shift-drag sets it down · F1: all keys"
+    "F1: all keys · Drag a unit to order a march, or click an enemy to attack"
+    " · Drag its point to wheel it · Shift-drag sets it down"
 )
 
 
 class PlayTool(Tool):
     hint = (
-        "Click a fighter, then an enemy to attack"
+        "F1: all keys · Click a fighter, then an enemy to attack"
         " · Drag to move (Space: waypoint; Shift: set down anywhere)"
-        " · Right-drag pans · F1: all keys"
+        " · Right-drag pans"
     )
 
     def __init__(self, presenter: Presenter, planner: Planner) -> None:

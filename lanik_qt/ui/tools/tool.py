@@ -36,6 +36,12 @@ class Tool:
         """Enter, Space or a right click."""
         return False
 
+    def enter(self) -> bool:
+        return self.confirm()
+
+    def arrow(self, bearing: float) -> bool:
+        return False
+
     def back(self) -> bool:
         """Undo, of a step in what is under way."""
         return False

@@ -19,6 +19,7 @@ from lanik_qt.rules.lanik.war.field import War
 from lanik_qt.rules.lanik.war.files import SAMPLE, Edge, Rank
 from lanik_qt.rules.lanik.war.looks import space, tiredness
 
+ON_A_LADDER, BEHIND_A_WALL = "on a ladder", "behind a wall"
 _MORE_TELLING = 2  # by which impact must lead, for them to batter and not cut
 
 
@@ -137,7 +138,7 @@ class Clash:
             (sheet_of(self.men[n]).mounted for n in (side, 1 - side)),
         )
         if self.walled:
-            return _house("on a ladder", -self.house["ladder"] * (side != self.on_the_wall))
+            return _house(ON_A_LADDER, -self.house["ladder"] * (side != self.on_the_wall))
         if abs(rise) >= self.house["high_ground"]:
             return Part("from above", 1, "derived") if rise > 0 else Part("from below", -1, "book")
         if own != other and not self.rough:
@@ -165,7 +166,7 @@ class Clash:
             else _house("on its flank", house["flank_attack"] * (face == "flank")),
         )
         guard = (
-            _house("behind a wall", house["battlements"] * (other == self.on_the_wall))
+            _house(BEHIND_A_WALL, house["battlements"] * (other == self.on_the_wall))
             if self.walled
             else _house("high ground", house["high_defense"] * above)
         )

@@ -19,6 +19,7 @@ from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 from lanik_qt.rules.play import Play
 
 HOLD = Order()
+_GRAZE = 10.0  # metres
 
 
 class War:
@@ -61,13 +62,31 @@ class War:
             return id in self.blocks
         return not (one.enters or is_out(one, self.house))
 
+    def in_post(self, id: int) -> bool:
+        return self.up(id) and not self.fighters[id].routed
+
     def holding(self, ids: list[int], *ranks: Rank) -> list[tuple[int, Post]]:
         """Those of them who have such a rank, and are up."""
-        posts = ((id, self.fighters[id].post) for id in ids if self.up(id))
+        posts = ((id, self.fighters[id].post) for id in ids if self.in_post(id))
         return [(id, post) for id, post in posts if post and post.rank in ranks]
 
     def touching(self, id: int) -> Mapping[int, Touch]:
         return self.field.touches().get(id, {})
+
+    def pinning(self, id: int) -> list[int]:
+        """Those whom it cannot just walk away from. One man holds up no unit."""
+        met = (n for n in self.touching(id) if not self.fighters[n].routed)
+        if not self.fighters[id].unit:
+            return list(met)
+        return [n for n in met if self.fighters[n].unit and not self._grazes(id, n)]
+
+    def _grazes(self, id: int, other: int) -> bool:
+        """They meet at a corner only."""
+        touch, a, b = self.touching(id)[other], self.blocks[id], self.blocks[other]
+        width, askew = touch.open + touch.walled, abs((a.facing - b.facing + 45) % 90 - 45) > 15
+        faces = (a, touch.face), (b, self.touching(other)[id].face)
+        sides = (block.depth if face == "flank" else block.frontage for block, face in faces)
+        return width < _GRAZE and (askew or width < min(sides) / 3)
 
     def enemies(self, id: int) -> list[int]:
         """Those that it knows of, nearest first."""
@@ -127,10 +146,18 @@ class Fray(War):
         self.play.change(id, order=None if order == HOLD else order)
 
     def put(self, id: int, block: Block) -> None:
-        at, facing = (round(block.at[0], 3), round(block.at[1], 3)), round(block.facing % 360, 2)
+        at, facing = (round(block.at[0], 3), round(block.at[1], 3)), round(block.facing, 2) % 360
         self.field.place(id, block._replace(at=at, facing=facing))
         self.play.place(id, at)
         self.play.change(id, facing=facing)
+
+    def dress(self, id: int, other: int) -> None:
+        """It squares up to another, unless that is only one man or a wall is in its way."""
+        block = self.blocks[id]
+        there = self.field.dressed(block, self.blocks[other])
+        worth_it = self.fighters[other].unit or not self.fighters[id].unit
+        if worth_it and not self.field.barred(block.at, there.at):
+            self.put(id, there)
 
     def shake(self, id: int, degrees: int = 1, worst: int = 2) -> None:
         """Only a rout disperses it."""

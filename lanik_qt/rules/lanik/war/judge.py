@@ -33,13 +33,8 @@ def order_in_words(war: War, id: int, order: Order) -> str:
 
 def order_way(war: War, id: int, order: Order) -> Path:
     block = war.blocks[id]
-    rest = (
-        (war.blocks[order.target].at,)
-        if order.target
-        else (order.wall,)
-        if order.wall
-        else order.way
-    )
+    goal = war.blocks[order.target].at if order.target else order.wall
+    rest = (*order.way, goal) if goal else order.way
     return (block.at, *rest) if rest else ()
 
 
@@ -114,7 +109,7 @@ class WarJudge:
             if order == HOLD or war.fighters[id].automatic or (war.touching(id) and not order.way):
                 continue
             way, block = order_way(war, id, order), war.blocks[id]
-            if order.way or not way:
+            if not (order.target or order.wall):
                 facing = self._facing(id, way) if order.facing is None else order.facing
                 yield from block._replace(at=(way or [block.at])[-1], facing=facing).ghost("guard")
             if not way:
@@ -122,7 +117,9 @@ class WarJudge:
             start = toward(way[0], way[1], min(block.depth / 2, math.dist(*way[:2]) / 2))
             shoots = order.shoots or (order.wall and war.sheet(id).shoots)
             yield Mark(
-                "dashes" if shoots else "arrow", (start, *way[1:]), "guard" if order.way else "bad"
+                "dashes" if shoots else "arrow",
+                (start, *way[1:]),
+                "bad" if order.target or order.wall else "guard",
             )
 
     def _facing(self, id: int, way: Path) -> float:

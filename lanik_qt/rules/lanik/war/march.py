@@ -1,4 +1,4 @@
-"""Carrying out an order: marching, wheeling, charging, climbing and flight."""
+"""Carrying out an order: marching, wheeling, charging and climbing."""
 
 import math
 from itertools import pairwise
@@ -6,17 +6,16 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from lanik_qt.model.blocks import Stop
-from lanik_qt.model.plane import Path, Point, ahead, angle_between, bearing, frame, toward
+from lanik_qt.model.plane import Path, Point, ahead, angle_between, bearing, frame
 from lanik_qt.model.reports import Report
-from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.physique import encumbrance
 from lanik_qt.rules.lanik.war import volleys
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import pace
 
-_ABOUT, _SHARP, _MOST_LEGS = 135, 45, 12
-_ARRIVED, _DRESSING = 0.5, 8.0  # metres
+_ABOUT, SHARP, _MOST_LEGS = 135, 45, 60
+_ARRIVED, _DRESSING = 0.1, 8.0  # metres
 
 
 def wheeling(war: War, id: int, degrees: float) -> float:
@@ -56,25 +55,29 @@ class March:
         self.whole = self.left = pace(fray.fighters[id], fray.house, hurry=self.order.hurry)
         self.trail: list[Point] = [fray.blocks[id].at]
         self.run_up, self.strained = 0.0, self.order.hurry
+        self._jostling = False
+        self._held = False  # by a wall or a friend
 
     def _stops(self, other: int) -> bool:
         """Friends let it through, unless both are formed and in closed ranks."""
         fray, both = self.fray, (self.fray.fighters[self.id], self.fray.fighters[other])
+        if fray.bodies[self.id].opposes(fray.bodies[other]):
+            return bool(both[1].unit or not both[0].unit or other == self.order.target)
         closed = all(one.unit and one.unit.formation == "closed" and not one.routed for one in both)
-        return fray.bodies[self.id].opposes(fray.bodies[other]) or (
-            closed and not fray.sheet(other).machine
-        )
+        return closed and not (fray.sheet(other).machine or self._jostling)
 
     def carry_out(self) -> None:
         fray, id, order = self.fray, self.id, self.order
+        rest = self._follow(order.way, onward=bool(order.target))
         if order.target:
-            self._go_for(order.target)
+            fray.give(id, replace(order, way=rest))
+            if not (rest or self.run_up):
+                self._go_for(order.target)
         elif order.wall:
             self._close_to(
-                order.wall, 0.0 if not fray.sheet(id).shoots else 0.6 * longest_shot(fray.sheet(id))
+                order.wall, 0.6 * longest_shot(fray.sheet(id)) if fray.sheet(id).shoots else 0
             )
         else:
-            rest = self._follow(order.way)
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
         if len(self.trail) > 1:
@@ -100,14 +103,17 @@ class March:
     def _go_for(self, target: int) -> None:
         fray, id = self.fray, self.id
         block, other = fray.blocks[id], fray.blocks[target]
-        if self.order.shoots and volleys.can_shoot(fray, id):
+        if self.order.shoots and not volleys.can_shoot(fray, id):
+            fray.give(id, HOLD)
+            fray.say(id, "has nothing left to shoot, and halts")
+            return
+        if self.order.shoots:
             self._close_to(other.at, 0.7 * longest_shot(fray.sheet(id)) + other.depth / 2)
             return
         route = self.field.route(block.at, other.at)
-        if len(route) > 1 and self.field.gap(id, target) > _DRESSING:
-            self._follow(route[:-1])
-            if self.run_up or self.left < _ARRIVED:
-                return
+        roundabout = len(route) > 1 and self.field.gap(id, target) > _DRESSING
+        if roundabout and (self._follow(route[:-1], onward=True) or self.run_up or self._held):
+            return
         charges = not fray.fighters[target].routed and not fray.sheet(id).machine
         if charges and self.field.gap(id, target) <= self.left + dash(fray, id):
             self.left += dash(fray, id)
@@ -120,31 +126,38 @@ class March:
             stop = self._step(way, math.dist(block.at, other.at))
             self._deal_with(stop, way, target)
 
-    def _follow(self, way: Path) -> Path:
-        """Returns what is left of it."""
-        fray, rest = self.fray, list(way)
+    def _follow(self, way: Path, *, onward: bool) -> Path:
+        """Returns what is left of it. With `onward`, it will go on from the end."""
+        fray, id, rest = self.fray, self.id, list(way)
         for _ in range(_MOST_LEGS):
-            block = fray.blocks[self.id]
-            while rest and math.dist(block.at, rest[0]) < (_ARRIVED if len(rest) == 1 else 2):
+            block = fray.blocks[id]
+            while rest and math.dist(block.at, rest[0]) < _ARRIVED:
                 del rest[0]
             if not rest or self.left < _ARRIVED:
                 break
+            if self.field.barred(block.at, rest[0]):  # it has been pushed off its way
+                rest[:1] = self.field.route(block.at, rest[0])
             degrees, far = bearing(block.at, rest[0]), math.dist(block.at, rest[0])
             shuffles = far <= fray.house["shuffle"]
             if not (shuffles or self._wheel(degrees)):
                 break
-            stop = self._step(
-                degrees,
-                far,
-                0.5 if shuffles and angle_between(degrees, block.facing) > _SHARP else 1,
-            )
+            sideways = shuffles and angle_between(degrees, block.facing) > SHARP
+            files_by = (onward or len(rest) > 1) and not self.field.barred(block.at, rest[0])
+            stop = self._step(degrees, far, 0.5 if sideways else 1, files_by=files_by)
             if stop.block or stop.wall:
+                self._held = True
                 self._deal_with(stop, degrees, None)
-                near = (
-                    math.dist(fray.blocks[self.id].at, rest[-1]) <= block.depth + block.frontage / 2
-                )
-                return () if self.run_up or near else tuple(rest)
+                return () if self._ends(stop, rest[-1]) else tuple(rest)
         return tuple(rest)
+
+    def _ends(self, stop: Stop, goal: Point) -> bool:
+        """Whether its march is over, now that something has stopped it."""
+        fray, block = self.fray, self.fray.blocks[self.id]
+        near = math.dist(block.at, goal) <= block.depth + block.frontage / 2
+        if stop.wall and not (near or self.run_up):
+            fray.say(self.id, "is stopped by a wall")
+        stays = stop.block and (fray.order(stop.block) == HOLD or fray.touching(stop.block))
+        return bool(self.run_up or stop.wall or (near and stays))
 
     def _wheel(self, degrees: float) -> bool:
         """Returns whether it has got all the way round."""
@@ -158,11 +171,13 @@ class March:
         rest = (turn - about + 180) % 360 - 180
         fray.put(self.id, block._replace(facing=block.facing + about + rest * share))
         self.left = max(0.0, self.left - cost)
-        if abs(rest) > _SHARP and not fray.passes(fray.drill(self.id)):
+        if abs(rest) > SHARP and not fray.passes(fray.drill(self.id)):
             fray.shake(self.id)
         return share == 1
 
-    def _step(self, degrees: float, far: float, speed: float = 1.0) -> Stop:
+    def _step(
+        self, degrees: float, far: float, speed: float = 1.0, *, files_by: bool = False
+    ) -> Stop:
         fray, id, block = self.fray, self.id, self.fray.blocks[self.id]
         stretches = fray.survey.stretches((block.at, ahead(block.at, degrees, min(far, self.left))))
         reach, budget, spans = 0.0, self.left, []
@@ -170,7 +185,7 @@ class March:
             share = fray.going(id, footing) * speed
             spans.append((reach, taken := min(length, budget * share), share))
             reach, budget = reach + taken, budget - taken / share
-        stop = self.field.advance(id, degrees, reach, self._stops)
+        stop = self.field.advance(id, degrees, reach, self._stops, files_by=files_by)
         for start, length, share in spans:
             self.left -= max(0.0, min(length, stop.far - start)) / share
             self.strained = self.strained or (share <= 0.5 * speed and stop.far > start)
@@ -186,7 +201,7 @@ class March:
             self._climb(stop.wall, degrees, ordered=target is not None)
         elif other and fray.bodies[id].opposes(fray.bodies[other]):
             self.run_up = max(0.01, stop.far)
-            fray.put(id, self.field.dressed(fray.blocks[id], fray.blocks[other]))
+            fray.dress(id, other)
             fray.run_ups[id, other] = self.run_up
             fray.caught.add(other)
             if stop.wall and not fray.unit(other).climbing:
@@ -228,87 +243,29 @@ class March:
             fray.say(id, "sets its ladders")
             return
         block = fray.blocks[id]
-        fray.put(id, block._replace(at=ahead(block.at, degrees, block.depth + 2)))
+        walls = self.field.walls_ahead(block.at, degrees, 2 * block.depth + block.frontage + 4)
+        if not walls:
+            return
+        room = (walls[1] - walls[0]) / 2 if walls[1:] else math.inf
+        far = walls[0] + min(block.depth / 2 + 1, room)
+        fray.put(id, block._replace(at=ahead(block.at, degrees, far)))
         self.trail.append(fray.blocks[id].at)
         fray.mark(id, climbing=0)
         fray.shake(id, 2)
         fray.say(id, "is over the wall")
 
     def _edge_past(self, friend: int, degrees: float) -> None:
-        """Toward the nearer end of a friend who stands in its way, or else the other."""
+        """Toward the nearer end of a friend who stands in its way, or else through his ranks."""
         fray, block = self.fray, self.fray.blocks[self.id]
         aside = frame(block.at, degrees, fray.blocks[friend].at)[1]
-        if fray.order(friend) != HOLD and not fray.touching(friend):
+        leaves = angle_between(fray.blocks[friend].facing, degrees) <= 90
+        if leaves and fray.order(friend) != HOLD and not fray.touching(friend):
             return  # he will move on
         needed = (block.frontage + fray.blocks[friend].frontage) / 2 + 2
         way = degrees + (-90 if aside > 0 else 90)
         goal = ahead(block.at, way, needed - abs(aside))
-        if fray.game.board.holds(goal):
-            self._step(way, math.dist(block.at, goal), 0.5)
-
-
-def flee(fray: Fray, id: int) -> None:
-    """Through its friends. Off the map it is gone, and before a wall it gives itself up."""
-    block, near = fray.blocks[id], list(fray.touching(id)) or fray.enemies(id)[:2]
-    threats = [toward(block.at, fray.blocks[n].at, 1) for n in near if not fray.fighters[n].routed]
-    middle = tuple(sum(axis) / len(threats) for axis in zip(*threats, strict=True))
-    parted = threats and math.dist(middle, block.at) > 0.1
-    away = (
-        bearing((middle[0], middle[1]), block.at) if parted else block.facing + 90 * bool(threats)
-    )
-    far = pace(fray.fighters[id], fray.house, hurry=True) * fray.going(
-        id, fray.survey.footing(block.at)
-    )
-    stop = fray.field.advance(id, away, far, lambda _: False)
-    end, (wide, high) = ahead(block.at, away, stop.far), fray.game.board.size
-    fray.put(
-        id, block._replace(at=(max(0, min(wide, end[0])), max(0, min(high, end[1]))), facing=away)
-    )
-    fray.play.tell(
-        Report("move", f"{fray.name(id)}: flees", actor=id, way=(block.at, fray.blocks[id].at))
-    )
-    fray.toil[id] = 1
-    cornered = stop.wall is not None and stop.far < block.depth
-    if fray.fighters[id].unit and (cornered or not fray.game.board.holds(end)):
-        fray.mark(id, gone="surrendered" if cornered else "fled", hunted=False)
-        fray.field.place(id, None)
-        fray.say(
-            id, "is cornered, and surrenders" if cornered else "has left the field", kind="fall"
-        )
-
-
-def face_about(fray: Fray, id: int) -> None:
-    """One that is beset only from the side or behind turns, if its drill holds."""
-    met = {n: t for n, t in fray.touching(id).items() if not fray.fighters[n].routed}
-    if (
-        met
-        and all(t.face != "front" for t in met.values())
-        and fray.passes(fray.drill(id) - 3 * fray.unit(id).disorder)
-    ):
-        other = max(met, key=lambda n: met[n].open)
-        fray.put(id, fray.field.dressed(fray.blocks[id], fray.blocks[other]))
-        fray.say(id, f"turns to face {fray.name(other)}")
-
-
-def runs_ahead(fray: Fray, id: int) -> None:
-    """The eager charge what is before them, whatever their orders."""
-    unit, block = fray.unit(id), fray.blocks[id]
-    if (
-        unit.discipline >= fray.house["eager"]
-        or fray.order(id).target
-        or fray.sheet(id).shoots
-        or fray.sheet(id).machine
-    ):
-        return
-    reach = pace(fray.fighters[id], fray.house, hurry=True) + dash(fray, id)
-    for foe in (n for n in fray.enemies(id)[:2] if fray.fighters[n].unit):
-        before = angle_between(block.facing, bearing(block.at, fray.blocks[foe].at)) <= _SHARP
-        if before and fray.field.gap(id, foe) <= reach and not fray.field.manned(id):
-            if not fray.passes(unit.discipline + unit.command // 3 * unit.led):
-                fray.give(id, Order(target=foe, hurry=True))
-                fray.shake(id)
-                fray.say(id, f"charges {fray.name(foe)} without orders")
-                fray.hearten(
-                    foe, -fray.house["fright"] * (fray.unit(foe).morale < fray.house["timid"])
-                )
-            return
+        room = fray.game.board.holds(goal) and self._step(way, math.dist(block.at, goal), 0.5).far
+        if self.left > 1 and not (room > 1 or fray.touching(friend)):
+            self._jostling = True
+            self._step(degrees, block.depth + fray.blocks[friend].frontage, 0.5)
+            fray.shake(self.id)

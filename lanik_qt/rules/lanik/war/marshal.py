@@ -23,7 +23,7 @@ def marshal(play: Play) -> None:
             continue
         if one.mind.sent:
             order = Order(fray.field.route(one.at, one.mind.sent))
-        elif any(not fray.fighters[n].routed for n in fray.touching(id)):
+        elif fray.pinning(id):
             order = HOLD
         elif one.post:
             order = _oversee(fray, id)

@@ -2,6 +2,7 @@
 
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Part, Report, ReportKind, Score, score
+from lanik_qt.model.state import among
 from lanik_qt.model.units import Order
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik.war import fighting
@@ -23,7 +24,7 @@ def _command(war: War, id: int) -> list[tuple[str, float]]:
     ]
     if watching:
         parts.append(max(watching)[::-1])
-    for other in (other for other in officers if not war.up(other)):
+    for other in (other for other in officers if not war.in_post(other)):
         post = war.fighters[other].post
         if post and post.rank == "commander":
             parts.append(("commander lost", -house["commander_lost"] / (2 if up else 1)))
@@ -113,7 +114,10 @@ def _test(fray: Fray, id: int, found: Score, needed: int, words: tuple[str, str]
     roll = fray.play.dice.roll(Throw(strike, f"morale {fray.game.segment}", sides, prompt))
     passed, detail = roll <= needed, f"Morale {found.total}; the d{sides} showed {roll}."
     text = f"{fray.name(id)}: {words[passed]}"
-    kind: ReportKind = "order" if passed or fray.fighters[id].routed else "fall"
+    one = fray.fighters[id]
+    kind: ReportKind = "order" if passed or one.routed else "fall"
+    if passed != one.routed and not among(one.side, fray.game.player_sides):
+        kind = "gm"  # there is nothing for the players to see
     detail = detail.replace("-", "−")
     fray.play.tell(Report(kind, text, detail, (found,), id, strike=strike, roll=roll, check=True))
     return passed

@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lanik_qt.model.state import SIZES, Fighter
+from lanik_qt.model.state import SIZES, Fighter, Modifier
 from lanik_qt.rules.lanik.gear import ON_FOOT
 from lanik_qt.rules.lanik.health import damage_taken, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 from lanik_qt.rules.lanik.standing import Standing
+from lanik_qt.rules.lanik.war.clash import BEHIND_A_WALL, ON_A_LADDER
 from lanik_qt.rules.lanik.war.field import Fray
+from lanik_qt.rules.lanik.war.fighting import clash_of
 from lanik_qt.rules.lanik.war.morale import succeed
 from lanik_qt.rules.play import Play
 
@@ -53,8 +55,22 @@ def commanding(fighter: Fighter) -> int | None:
     return known.get("troop commanding", known.get("tactics"))
 
 
+def footholds(play: Play, a: int, b: int) -> Mapping[int, Modifier]:
+    if not (clash := clash_of(Fray(play), a, b)).walled:
+        return {}
+    return {
+        clash.ids[clash.on_the_wall]: Modifier(
+            BEHIND_A_WALL, defense=int(play.house["battlements"])
+        ),
+        clash.ids[1 - clash.on_the_wall]: Modifier(ON_A_LADDER, attack=-int(play.house["ladder"])),
+    }
+
+
 def rejoin(play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
     """The unit with more of them still fighting has won the day there."""
+    for id, one in list(play.fighters.items()):
+        kept = tuple(m for m in one.modifiers if m.name not in (ON_A_LADDER, BEHIND_A_WALL))
+        play.change(id, modifiers=kept)
     fray, house = Fray(play), play.house
     holding = {
         id: fmean(

@@ -52,13 +52,19 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
             continue
         hurry = fray.order(id).hurry
         if foe := enemy_at(fray, id, path[-1]):
-            _set_on(fray, id, foe, shoots=volleys.can_shoot(fray, id))
+            _set_on(fray, id, foe, shoots=volleys.can_shoot(fray, id), by=path[1:-1])
         else:
-            _command(fray, id, Order(path[1:], hurry=hurry), f"is to march {length(path):.0f} m")
+            facing = fray.fighters[id].facing % 360 if len(paths) > 1 else None  # a line stays one
+            _command(
+                fray,
+                id,
+                Order(path[1:], hurry=hurry, facing=facing),
+                f"is to march {length(path):.0f} m",
+            )
 
 
-def _set_on(fray: Fray, id: int, foe: int, *, shoots: bool) -> None:
-    order = Order(target=foe, shoots=shoots, hurry=fray.order(id).hurry)
+def _set_on(fray: Fray, id: int, foe: int, *, shoots: bool, by: Path = ()) -> None:
+    order = Order(by, target=foe, shoots=shoots, hurry=fray.order(id).hurry)
     _command(fray, id, order, f"is to {'shoot at' if shoots else 'attack'} {fray.name(foe)}")
 
 

@@ -1,7 +1,7 @@
 """One turn of a large battle: orders, volleys, hand combat and morale."""
 
 from lanik_qt.model.units import COHESION
-from lanik_qt.rules.lanik.war import fighting, march, morale, volleys
+from lanik_qt.rules.lanik.war import fighting, impulses, march, morale, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, Fray
 from lanik_qt.rules.play import Play
 
@@ -11,8 +11,8 @@ _REST = 2
 def resolve_turn(play: Play) -> None:
     fray = Fray(play)
     _move(fray)
-    bring_the_heroes(fray)
     volleys.loose(fray)
+    bring_the_heroes(fray)
     fighting.fight(fray)
     morale.take_stock(fray)
     riders = (n for n in fray.blocks if fray.sheet(n).mounted and not fray.fighters[n].routed)
@@ -28,13 +28,12 @@ def resolve_turn(play: Play) -> None:
 def _move(fray: Fray) -> None:
     for id in [id for id in fray.blocks if fray.fighters[id].routed and fray.fighters[id].unit]:
         morale.rally(fray, id)
-    engaged = {id: dict(met) for id, met in fray.field.touches().items()}
+    tied = {id for id in fray.blocks if fray.pinning(id)}
     for id in [id for id in fray.blocks if fray.fighters[id].routed]:
-        march.flee(fray, id)
+        impulses.flee(fray, id)
     formed = [id for id in fray.blocks if not fray.fighters[id].routed]
-    tied = {id for id in formed if any(not fray.fighters[n].routed for n in engaged.get(id, ()))}
     for id in (id for id in formed if fray.fighters[id].unit):
-        (march.face_about if id in tied else march.runs_ahead)(fray, id)
+        (impulses.face_about if id in tied else impulses.runs_ahead)(fray, id)
     # Those in front go first, and no side always does.
     fray.dice.shuffle(formed)
     for id in sorted(
@@ -58,19 +57,20 @@ def _rear(fray: Fray, id: int) -> int:
 
 
 def bring_the_heroes(fray: Fray) -> None:
-    """Side by side at its front, clear of its own token."""
+    """Side by side at its front, clear of its own point. They lie in wait if it does."""
     for id, heroes in fray.heroes.items():
-        block = fray.blocks.get(id)
-        for n, hero in enumerate(filter(fray.up, heroes) if block else ()):
-            assert block
-            if (post := fray.fighters[hero].post) and fray.bodies[hero].side != fray.bodies[
-                id
-            ].side:
+        host, block = fray.fighters[id], fray.blocks.get(id)
+        for n, hero in enumerate(filter(fray.in_post, heroes)):
+            post = fray.fighters[hero].post
+            if post and fray.bodies[hero].side != fray.bodies[id].side:
                 fray.play.change(hero, post=post.apart())
                 continue
-            aside = block.frontage * (0.22 + 0.14 * (n // 2 % 3)) * (-1) ** n
-            fray.play.place(hero, block.place(block.depth / 2 - 0.5 - n // 6, aside))
-            fray.play.change(hero, facing=block.facing)
+            fray.play.change(
+                hero, facing=host.facing, hidden=host.concealed, unnoticed=host.unnoticed
+            )
+            if block:
+                aside = block.frontage * (0.22 + 0.14 * (n // 2 % 3)) * (-1) ** n
+                fray.play.place(hero, block.place(block.depth / 2 - 0.5 - n // 6, aside))
 
 
 def _recover(fray: Fray, id: int, *, ridden_down: bool) -> None:

@@ -205,9 +205,8 @@ def loose(fray: Fray) -> None:
             0, int(fray.dice.gauss(mean, math.sqrt(mean)) + 0.5) if mean > 3 else _few(fray, mean)
         )
         toll = int(volley.toll(hits) + fray.dice.random())
-        detail = (
-            f"{volley.shooters} {'shoot' if volley.sheet.shoots else 'strike'}, for {hits} hits."
-        )
+        verb = "shoot" if volley.sheet.shoots else "strike"
+        detail = f"{volley.shooters} {verb}, for {hits} hit{'s' * (hits != 1)}."
         fray.mark(
             id,
             shots=fray.unit(id).shots + int(volley.each + fray.dice.random()) * volley.sheet.shoots,

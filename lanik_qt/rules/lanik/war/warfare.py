@@ -24,6 +24,7 @@ class LanikWarfare:
     perform = staticmethod(orders.perform)
     wheel = staticmethod(orders.wheel)
     attempt = staticmethod(starving.attempt)
+    footholds = staticmethod(muster.footholds)
     rejoin = staticmethod(muster.rejoin)
     embodied = staticmethod(looks.embodied)
     condition = staticmethod(looks.condition)
