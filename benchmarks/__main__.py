@@ -15,6 +15,7 @@ ALL = (
     "table",
     "network",
     "features",
+    "scale",
     "roster",
     "importing",
     "odds",

@@ -3,6 +3,7 @@
 from arena import SPACE, Arena, encounters, hero, orc, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.editing import editable
+from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.export import export_scenario
@@ -167,15 +168,14 @@ def evening(game, pick, folder, actions):
                 states.append(arena.game)
         except BadInput:
             assert arena.game == states[-1]
-        arena.judge.agenda()
+        # What was measured step by step must equal one fresh measurement.
+        fresh = Session(History(arena.game)) if pick.random() < 0.3 else arena
+        assert list(fresh.survey.contacts.items()) == list(arena.survey.contacts.items())
+        assert fresh.survey.lines == arena.survey.lines
+        assert fresh.judge.agenda() == arena.judge.agenda()
+        assert fresh.judge.overview() == arena.judge.overview()
         for id in pick.sample(list(arena.game.fighters), min(1, len(arena.game.fighters))):
             arena.judge.situation(id)
-    arena.judge.overview()
-    # What was measured step by step must equal one fresh measurement.
-    fresh = Session(arena.history)
-    assert fresh.survey.contacts == arena.survey.contacts
-    assert fresh.survey.lines == arena.survey.lines
-    assert fresh.judge.agenda() == arena.judge.agenda()
     export_scenario(arena.history, folder / "game.toml")
     exported = open_file(folder / "game.toml").history.game
     assert [(f.sheet, f.unit) for f in exported.fighters.values()] == [

@@ -125,7 +125,7 @@ class Drag:
                 )
             )
         self.game = game
-        self.survey, self.judge = session.surveyor.read(game)
+        self.survey, self.judge = session.surveyor.read(game, session.judge)
 
     def command(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}

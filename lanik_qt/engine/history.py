@@ -27,14 +27,21 @@ class History:
         if cursor is not None:
             self.go_to(cursor)
 
-    def push(self, act: Act) -> None:
-        self.game = apply(self.game, act.events)
+    def push(self, act: Act, applied: Game | None = None) -> None:
+        self.game = applied or apply(self.game, act.events)
         del self.acts[self.cursor :]
         del self._kept[self.cursor // _STRIDE + 1 :]
         self.acts.append(act)
         self.cursor += 1
         if self.cursor % _STRIDE == 0:
             self._kept.append(self.game)
+
+    def so_far(self) -> "History":
+        """Another history, without what has been undone."""
+        other = History(self.start, pictures=self.pictures)
+        other.acts, other.cursor, other.game = self.acts[: self.cursor], self.cursor, self.game
+        other._kept = self._kept[: self.cursor // _STRIDE + 1]
+        return other
 
     def game_at(self, cursor: int) -> Game:
         if cursor == self.cursor:

@@ -1,6 +1,9 @@
 """A game being played: preview, submit, undo and redo."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +14,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll
-from lanik_qt.model.events import Act, changes
+from lanik_qt.model.events import Act, apply, changes
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import Fighter, Game
@@ -27,6 +30,16 @@ class _Attempt(Struct, frozen=True):
     typed: Rolls = {}
     rerolls: Mapping[StrikeId, int] = {}
     rulings: Mapping[StrikeId, int] = {}
+
+
+class Draft(NamedTuple):
+    base: Game
+    attempt: _Attempt
+    surveyor: Surveyor
+    memory: Memory
+    act: Act | None = None  # None if nothing came of it
+    after: Game | None = None
+    judge: Judge | None = None  # of that
 
 
 class Session:
@@ -57,7 +70,7 @@ class Session:
 
     def go_to(self, cursor: int) -> None:
         self.history.go_to(cursor)
-        self.survey, self.judge = self.surveyor.read(self.game)
+        self.survey, self.judge = self.surveyor.read(self.game, self.judge)
 
     @property
     def revisable(self) -> bool:
@@ -69,6 +82,12 @@ class Session:
 
         With `ask`, raises `RollNeeded` for the first die that is not in `typed`, changing nothing.
         """
+        return self.adopt(self.draft(command, typed, ask=ask)())
+
+    def draft(
+        self, command: Command, typed: Rolls | None = None, *, ask: bool = False
+    ) -> Callable[[], Draft]:
+        """The work of an act, which any thread may do. It changes nothing until it is adopted."""
         history, told = self.history, []
         attempt = _Attempt(command, history.cursor)
         if isinstance(command, Revise) and self.revisable:
@@ -78,41 +97,53 @@ class Session:
             what = "roll" if isinstance(attempt.command, Feat) else "attack"
             told = [Report("gm", f"The GM {verb} {name}’s {what}", "This replaces the act above.")]
         attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
-        before = history.game_at(attempt.cursor)
-        dice = TypedDice(
-            attempt.typed,
-            SeededDice(before, attempt.rerolls),
-            ask=ask and not isinstance(command, Roll),
+        draft = Draft(
+            self.game, attempt, self.surveyor.fork(), copy.copy(self._memory), judge=self.judge
         )
-        survey = self.surveyor.measure(before)
-        play = self.surveyor.begin(before, dice, attempt.rulings)
-        try:
-            label = carry_out(play, before, attempt.command, self.surveyor)
-        except RollNeeded as needed:
-            needed.told = play.reports
-            raise
-        after = self._memory.added(attempt.command, before, play, self.surveyor)
-        events = changes(self.game, after)
-        if not events and not told:
+        before, ask = history.game_at(attempt.cursor), ask and not isinstance(command, Roll)
+        return partial(_worked_out, draft, before, told, ask=ask)
+
+    def adopt(self, draft: Draft) -> bool:
+        """Of the game as it is now."""
+        assert draft.base is self.game
+        if not (act := draft.act):
             return False
-        ending = outcome(self.surveyor.measure(after))
-        # A battle can end with no one falling, when the last pursuit is given up.
-        played = after.embattled and after.segment > before.segment and after.site == before.site
-        if (
-            ending
-            and ending != outcome(survey)
-            and (played or any(r.kind == "fall" for r in play.reports))
-        ):
-            play.tell(Report("end", ending))
-        label = "ruling" if told else label
-        history.push(Act(label, before.segment, events, (*told, *play.reports), bool(told)))
+        history, self.surveyor, self._memory = self.history, draft.surveyor, draft.memory
+        history.push(act, draft.after)
         self._attempts = {
             n: kept for n, kept in self._attempts.items() if 0 < history.cursor - n < 50
         }
-        if any(report.strike for report in play.reports):
-            self._attempts[history.cursor] = attempt
-        self.go_to(history.cursor)
+        if any(report.strike for report in act.reports):
+            self._attempts[history.cursor] = draft.attempt
+        assert draft.judge
+        self.survey, self.judge = self.surveyor.measure(self.game), draft.judge
         return True
+
+
+def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) -> Draft:
+    attempt, surveyor = draft.attempt, draft.surveyor
+    dice = TypedDice(attempt.typed, SeededDice(before, attempt.rerolls), ask=ask)
+    survey, play = surveyor.measure(before), surveyor.begin(before, dice, attempt.rulings)
+    try:
+        label = carry_out(play, before, attempt.command, surveyor)
+    except RollNeeded as needed:
+        needed.told = play.reports
+        raise
+    events = changes(draft.base, draft.memory.added(attempt.command, before, play, surveyor))
+    if not events and not told:
+        return draft
+    after = apply(draft.base, events)
+    now = surveyor.measure(after)
+    # A battle can end with no one falling, when the last pursuit is given up.
+    played = after.embattled and after.segment > before.segment and after.site == before.site
+    if played or any(report.kind == "fall" for report in play.reports):
+        ending = outcome(now)
+        if ending and ending != outcome(survey):
+            play.tell(Report("end", ending))
+    act = Act(
+        "ruling" if told else label, before.segment, events, (*told, *play.reports), bool(told)
+    )
+    return draft._replace(act=act, after=after, judge=surveyor.read(after, draft.judge)[1])
 
 
 def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:
@@ -142,6 +173,7 @@ def goes_on(game: Game, survey: MapSurvey) -> bool:
     return len(standing_sides(survey)) > 1 and (awaited or not stale)
 
 
+@lru_cache(maxsize=2)
 def outcome(survey: Survey) -> str | None:
     """How the fight ended, if it has."""
     sides = {body.side for body in survey.bodies.values() if body.beaten or not body.neutral}

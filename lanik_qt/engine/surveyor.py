@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import Barriers, WallIndex
 from lanik_qt.geometry.survey import MapSurvey, Terrain
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import StrikeId
 from lanik_qt.model.state import Fighter, Game, among
@@ -22,7 +23,8 @@ class Surveyor:
         self._walls = WallIndex(game.board)
         self._game = game
         self._terrain = self._new_terrain(game)
-        self._bodies: dict[int, tuple[Fighter, Body]] = {}
+        self._bodies: dict[int, Body] = {}
+        self._of: Mapping[int, Fighter] = {}  # whose those are
         self._survey: MapSurvey | None = None
 
     def _new_terrain(self, game: Game, earlier: Terrain | None = None) -> Terrain:
@@ -49,25 +51,29 @@ class Surveyor:
         if self._survey and game is last:
             return self._survey
         if (game.house, game.alliances, game.neutral) != (last.house, last.alliances, last.neutral):
-            self._bodies = {}
+            self._of = {}
         rebuilt = game.board is not last.board and game.board != last.board
         if rebuilt:
             self._walls = WallIndex(game.board)
         if rebuilt or (game.open_doors, game.house) != (last.open_doors, last.house):
             self._terrain = self._new_terrain(game, self._terrain)
-        known = self._bodies
-        self._bodies = {
-            id: known[id]
-            if id in known and known[id][0] is fighter
-            else (fighter, self.body(game, fighter))
-            for id, fighter in game.fighters.items()
-        }
-        bodies = {id: body for id, (_, body) in self._bodies.items()}
-        survey = self._survey
-        same = survey and [*survey.bodies.values()] == [*bodies.values()]
-        if not (survey and same and survey.terrain is self._terrain):
+        survey, bodies = self._survey, self._bodies_of(game)
+        if not (survey and bodies is survey.bodies and survey.terrain is self._terrain):
             survey = self._survey = MapSurvey(bodies, self._terrain, survey)
         return survey
+
+    def _bodies_of(self, game: Game) -> dict[int, Body]:
+        """The same dict as before, or the same bodies in it, wherever nothing has changed."""
+        was, known, fighters = self._of, self._bodies, game.fighters
+        if (ids := replaced(was, fighters)) is None or not fighters:
+            self._bodies = {
+                id: known[id] if was.get(id) is one else self.body(game, one)
+                for id, one in fighters.items()
+            }
+        elif new := {id: b for id in ids if (b := self.body(game, fighters[id])) != known[id]}:
+            self._bodies = known | new
+        self._of = fighters
+        return self._bodies
 
     def fork(self) -> "Surveyor":
         """For other states of the same game, which leave this one's measurements alone."""
@@ -77,6 +83,6 @@ class Surveyor:
         terrain = self.measure(game).terrain
         return Play(game, terrain.house, self.measure, terrain.land.height, dice, rulings)
 
-    def read(self, game: Game) -> tuple[MapSurvey, Judge]:
+    def read(self, game: Game, before: Judge | None = None) -> tuple[MapSurvey, Judge]:
         survey = self.measure(game)
-        return survey, self.ruleset.judge(game, survey, survey.terrain.house)
+        return survey, self.ruleset.judge(game, survey, survey.terrain.house, before)

@@ -1,6 +1,6 @@
 """The bodies that are still standing, indexed by place."""
 
-from bisect import bisect
+from bisect import bisect, insort
 from collections.abc import Iterable
 from functools import cached_property
 from math import hypot
@@ -18,6 +18,24 @@ class Crowd:
         self._places = sorted((*b.at, b.width / 2, n) for n, b in enumerate(self.bodies))
         self.widest = max([body.width for body in self.bodies], default=0.0)
         self.longest_reach = max([body.reach for body in self.bodies], default=0.0)
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {body.id: n for n, body in enumerate(self.bodies)}
+
+    def after(self, moves: Iterable[tuple[Body, Body]]) -> "Crowd | None":
+        """With each of these as he is now, unless one has fallen, risen or changed his size."""
+        crowd = Crowd(())
+        crowd.bodies, crowd._places, crowd._numbers = self.bodies[:], self._places[:], self._numbers
+        crowd.widest, crowd.longest_reach = self.widest, self.longest_reach
+        for was, now in moves:
+            if (was.fallen, was.width, was.reach) != (now.fallen, now.width, now.reach):
+                return None
+            if not now.fallen:
+                crowd.bodies[n := self._numbers[now.id]] = now
+                del crowd._places[bisect(crowd._places, (*was.at, was.radius, n)) - 1]
+                insort(crowd._places, (*now.at, now.radius, n))
+        return crowd
 
     def near(self, a: Point, b: Point, within: float) -> list[Body]:
         """Those whose edge comes this close to the segment from `a` to `b`."""

@@ -41,14 +41,27 @@ def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact
 
 
 def contacts(
-    crowd: Crowd, barriers: Barriers, house: House, earlier: Contacts, changed: Collection[int]
+    crowd: Crowd,
+    barriers: Barriers,
+    house: House,
+    earlier: Contacts,
+    changed: Collection[int],
+    bodies: Mapping[int, Body],
 ) -> Contacts:
     """All engagements. Those among unchanged bodies are taken over from `earlier`."""
-    found = {id: foes for id, foes in earlier.items() if id not in changed}
-    for id in {foe for gone in changed for foe in earlier.get(gone, ())}.difference(changed):
-        found[id] = {foe: how for foe, how in found[id].items() if foe not in changed}
-    for a in crowd.bodies:
-        if a.id not in changed or a.aloof:
+    if not changed:
+        return earlier
+    new: dict[int, dict[int, Contact]] = {id: {} for id in changed}
+
+    def of(id: int) -> dict[int, Contact]:
+        if id not in new:
+            new[id] = {foe: how for foe, how in earlier.get(id, {}).items() if foe not in changed}
+        return new[id]
+
+    for id in changed:
+        for foe in earlier.get(id, ()):
+            of(foe)
+        if not (a := bodies.get(id)) or a.fallen or a.aloof:
             continue
         for b in crowd.near(a.at, a.at, a.radius + crowd.longest_reach + SLACK):
             if (b.id in changed and b.id < a.id) or b.aloof or not a.opposes(b):
@@ -56,11 +69,13 @@ def contacts(
             if gap(a, b) <= max(a.reach, b.reach) + SLACK:
                 forth, back = contact(a, b, barriers, house)
                 if forth.engaged:
-                    found[a.id] = {**found.get(a.id, {}), b.id: forth}
-                    found[b.id] = {**found.get(b.id, {}), a.id: back}
+                    new[id][b.id], of(b.id)[id] = forth, back
     # In one order, whatever was measured before.
-    return {
-        id: foes if foes is earlier.get(id) else dict(sorted(foes.items()))
-        for id, foes in sorted(found.items())
-        if foes
-    }
+    found = dict(earlier)
+    for id, foes in new.items():
+        if foes:
+            found[id] = dict(sorted(foes.items()))
+        else:
+            found.pop(id, None)
+    in_order = all(id in earlier or not foes for id, foes in new.items())
+    return found if in_order else {id: found[id] for id in sorted(found)}

@@ -21,6 +21,7 @@ from lanik_qt.geometry.shelter import shelter, walls_around
 from lanik_qt.geometry.vision import Area, Vision
 from lanik_qt.model.blocks import Battlefield
 from lanik_qt.model.board import Board, Dent, Template
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import (
     Body,
     Contact,
@@ -85,7 +86,7 @@ class MapSurvey:
     ) -> None:
         self.bodies, self.terrain = bodies, terrain
         self._barriers, self._house = terrain.barriers, terrain.house
-        self.walls, self.crowd = terrain.barriers.index, Crowd(bodies.values())
+        self.walls = terrain.barriers.index
         swung = (
             terrain.swung_since(earlier.terrain)
             if earlier and earlier.terrain is not terrain
@@ -94,24 +95,32 @@ class MapSurvey:
         if swung is None:
             earlier = None
         before = earlier.bodies if earlier else {}
-        differing = {id for id, body in bodies.items() if before.get(id) != body}
-        differing |= before.keys() - bodies.keys()
-        both = differing & before.keys() & bodies.keys()
+        crowd = None
+        if (ids := replaced(before, bodies)) is None:
+            differing = {id for id, body in bodies.items() if before.get(id) != body}
+            differing |= before.keys() - bodies.keys()
+        else:
+            differing = set(ids)
+            if earlier and len(ids) <= _FEW < len(bodies):
+                crowd = earlier.crowd.after((before[id], bodies[id]) for id in ids)
+        self.crowd: Crowd = crowd or Crowd(bodies.values())
+        both = [id for id in differing if id in before and id in bodies]
         changed = differing - {id for id in both if before[id].unturned == bodies[id].unturned}
         for door in swung or ():
             within = self.crowd.longest_reach + self.crowd.widest
             changed |= {body.id for body in self.crowd.near(*door, within)}
         self._fields: dict[tuple[int, ...], MapBattlefield] = {}
-        self._screened: dict[tuple[int, int], bool] = {}
+        self._screened: dict[int, dict[int, bool]] = {}
         if earlier and earlier._screened and len(changed) <= _FEW:
             stirred = self.around(
                 some[id] for id in changed for some in (before, bodies) if id in some
             )
-            kept = earlier._screened.items()
-            self._screened = {pair: found for pair, found in kept if stirred.isdisjoint(pair)}
+            self._screened = dict(earlier._screened)
+            for id in stirred:
+                self._screened.pop(id, None)
         known = earlier.contacts if earlier else {}
         self.contacts: reach.Contacts = reach.contacts(
-            self.crowd, self._barriers, self._house, known, changed
+            self.crowd, self._barriers, self._house, known, changed, bodies
         )
         if (
             earlier
@@ -160,20 +169,21 @@ class MapSurvey:
         return [] if body.neutral else self.crowd.enemies(body.side, body.at)
 
     def around(self, bodies: Iterable[Body]) -> set[int]:
-        found = set()
+        found, within = set(), self.crowd.longest_reach + self.crowd.widest / 2 + SLACK
         for body in bodies:
-            near = self.crowd.near(body.at, body.at, body.radius + self.crowd.longest_reach + SLACK)
+            near = self.crowd.near(body.at, body.at, body.radius + within)
             found |= {body.id, *(other.id for other in near)}
         return found
 
     def screened(self, actor: int, target: int) -> bool:
-        found = self._screened.get((actor, target))
+        known = self._screened.get(actor, {})
+        found = known.get(target)
         if found is None:
             a, b = self.bodies[actor], self.bodies[target]
             others = self.crowd.near(a.at, b.at, -SLACK)
             found = any(other.id not in (actor, target) for other in others)
             if reach.gap(a, b) <= self.crowd.longest_reach:
-                self._screened[actor, target] = found
+                self._screened[actor] = known | {target: found}
         return found
 
     def shelter(self, id: int) -> Shelter:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Board, Dent, Place, Polyline, Template, Wall
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import (
     Dropped,
@@ -233,11 +234,12 @@ def changes(before: Game, after: Game) -> tuple[Event, ...]:
 
 
 def _on_one_map(before: Game, after: Game) -> tuple[Event, ...]:
-    events: list[Event] = [Removed(id) for id in before.fighters if id not in after.fighters]
-    for id, fighter in after.fighters.items():
-        earlier = before.fighters.get(id)
-        if earlier is not fighter:
-            events += _changes_to(earlier, fighter)
+    events: list[Event] = []
+    if (ids := replaced(before.fighters, after.fighters)) is None:
+        events += (Removed(id) for id in before.fighters if id not in after.fighters)
+        ids = [id for id, one in after.fighters.items() if before.fighters.get(id) is not one]
+    for id in ids:
+        events += _changes_to(before.fighters.get(id), after.fighters[id])
     for kind in _OF_THE_GAME:
         now = [getattr(after, name) for name in kind.__struct_fields__]
         if now != [getattr(before, name) for name in kind.__struct_fields__]:

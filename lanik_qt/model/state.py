@@ -1,6 +1,7 @@
 """A game at one moment."""
 
 from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
 from operator import attrgetter
 from typing import Annotated, Literal, get_args
 
@@ -41,7 +42,7 @@ Bonus = Annotated[int, Meta(ge=-100, le=100)]
 
 Value = bool | int | float | str | None
 House = Mapping[str, float]
-_UNIT = attrgetter("unit")
+_UNIT, _SIDE = attrgetter("unit"), attrgetter("side")
 
 
 def among(side: str, sides: Iterable[str]) -> bool:
@@ -196,7 +197,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
     patches: tuple[Patch, ...] = ()
 
 
-class Game(Struct, frozen=True, omit_defaults=True):
+class Game(Struct, frozen=True, omit_defaults=True, dict=True):
     title: str
     ruleset: str
     board: Board
@@ -224,7 +225,7 @@ class Game(Struct, frozen=True, omit_defaults=True):
     site: int = 1  # the number of the map in play
     other_sites: dict[int, Site] = {}
 
-    @property
+    @cached_property
     def embattled(self) -> bool:
         """A map with a unit on it is a battlefield, and is played in turns and by orders."""
         return any_units(self.fighters)
@@ -247,11 +248,11 @@ class Game(Struct, frozen=True, omit_defaults=True):
         """The sides that fight as one with this one, itself included."""
         return next((sides for sides in self.alliances if among(side, sides)), (side,))
 
-    @property
+    @cached_property
     def sides(self) -> list[str]:
         """The players' sides first, then the rest in order of appearance."""
         players = {side.casefold() for side in self.player_sides}
-        sides = dict.fromkeys(fighter.side for fighter in self.fighters.values())
+        sides = dict.fromkeys(map(_SIDE, self.fighters.values()))
         return sorted(sides, key=lambda side: side.casefold() not in players)
 
     def side_number(self, side: str) -> int:

@@ -254,8 +254,8 @@ class Judge(Protocol):
     def opponent(self, id: int) -> int | None:
         """The one he is fighting hand to hand."""
 
-    def overview(self, before: "Judge | None" = None) -> Sequence[Mark]:
-        """Who fights whom, and the formations. `before` judged the game before a previewed move."""
+    def overview(self) -> Sequence[Mark]:
+        """Who fights whom, and the formations."""
 
     def situation(self, id: int) -> Sequence[Mark]:
         """His reach and shelter."""
@@ -391,7 +391,8 @@ class Ruleset(Protocol):
     def among(self, fighter: Fighter, known: Container[int]) -> Fighter:
         """With no trace of any fighter but these."""
 
-    def judge(self, game: Game, survey: Survey, house: House) -> Judge: ...
+    def judge(self, game: Game, survey: Survey, house: House, before: Judge | None) -> Judge:
+        """It may take over from `before`, an earlier one, whatever has not changed."""
 
     def counsel(self, play: Play) -> Counsel: ...
 

@@ -1,23 +1,53 @@
 """The GM's side of one open game: what he has selected, what he points at, and his dice."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
-from lanik_qt.engine.session import Session, best_attack
+from lanik_qt.engine.session import Draft, Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.autosave import Journal
 from lanik_qt.files.saves import save_game
-from lanik_qt.model.commands import Attack, Batter, Command, ResolveSegment
+from lanik_qt.model.commands import (
+    Add,
+    Attack,
+    Batter,
+    Command,
+    Feat,
+    FollowPlan,
+    Found,
+    Redraw,
+    ResolveSegment,
+    Revise,
+    Visit,
+    Wait,
+)
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.dice import RollNeeded, Throw
-from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.protocol import Assessment, Judge
 from lanik_qt.rules.terms import Terms
+from lanik_qt.ui.waiting import waited_for
+
+_MAY_BE_SLOW = ResolveSegment, FollowPlan, Wait, Feat, Redraw, Revise, Add, Visit, Found
+
+
+def prepare(judge: Judge) -> None:
+    """What the window will ask of it, which it keeps."""
+    judge.agenda()
+    judge.overview()
+
+
+def _ready(work: Callable[[], Draft]) -> Draft:
+    draft = work()
+    if draft.judge:
+        prepare(draft.judge)
+    return draft
 
 
 class Desk(QObject):
@@ -25,6 +55,7 @@ class Desk(QObject):
     recorded = Signal()  # just before that, for what must not wait for the window
     acted = Signal()  # by a new act
     overtaken = Signal()  # by someone else's
+    called_off = Signal()  # a slow act, by the GM
     selected = Signal()
     aimed = Signal()
     asked = Signal()  # for a die, or no longer
@@ -47,6 +78,7 @@ class Desk(QObject):
         self.throw: Throw | None = None
         self.told: Sequence[Report] = ()  # of the act that waits for that die
         self.dragging = False  # keys do nothing to the game meanwhile
+        self.busy = False  # with an act that another thread is working out
         self._waiting: tuple[Command, dict[Throw, int | None]] | None = None
 
     @property
@@ -121,7 +153,7 @@ class Desk(QObject):
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
         elif not by_the_app and (objection := self.objection(command)):
             self.warned.emit(objection)
-        elif not self.dragging:
+        elif not (self.dragging or self.busy):
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
 
     def perform(self, command: Command) -> None:
@@ -144,7 +176,7 @@ class Desk(QObject):
 
     def _attempt(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> None:
         try:
-            done = self.session.submit(command, typed, ask=ask)
+            done = self._work_out(command, typed, ask=ask)
         except RollNeeded as needed:
             self._waiting, self.throw, self.told = (command, typed), needed.throw, needed.told
             self.asked.emit()
@@ -158,6 +190,24 @@ class Desk(QObject):
             if isinstance(command, Attack | Batter | ResolveSegment):
                 self.select_next_to_act()
 
+    def _work_out(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> bool:
+        """A player may act while the window waits for a slow one, which is then done afresh."""
+        session, parent = self.session, self.parent()
+        if not (isinstance(command, _MAY_BE_SLOW) and isinstance(parent, QWidget)):
+            return session.submit(command, typed, ask=ask)
+        self.busy = True
+        try:
+            while True:
+                work = partial(_ready, session.draft(command, typed, ask=ask))
+                if not (draft := waited_for(parent, self.moment.capitalize(), work, "Playing")):
+                    break
+                if draft.base is session.game:
+                    return session.adopt(draft)
+        finally:
+            self.busy = False
+        self.called_off.emit()
+        return False
+
     def go_by(self, acts: int) -> None:
         """Undoes or redoes. While a die is awaited, undo takes back the one before it."""
         if self._waiting:
@@ -166,7 +216,7 @@ class Desk(QObject):
                 self._attempt(command, dict(list(typed.items())[:-1]), ask=True)
             elif acts < 0:
                 self.stop_asking()
-        elif not self.dragging:
+        elif not (self.dragging or self.busy):
             self.session.go_to(self.session.history.cursor + acts)
             self._settle(record=True)
 

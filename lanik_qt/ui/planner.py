@@ -32,6 +32,7 @@ class Planner(QObject):
         self.errand.done.connect(self._show)
         self._clock.timeout.connect(self._next_segment)
         self._desk.changed.connect(self._refresh)
+        self._desk.called_off.connect(self.stop)
         presenter.drag_began.connect(self._clear)
         presenter.drag_ended.connect(self._refresh)
         self._refresh()
@@ -128,7 +129,7 @@ class Planner(QObject):
 
     def _next_segment(self) -> None:
         desk = self._desk
-        if not (desk.dragging or desk.throw):
+        if not (desk.dragging or desk.throw or desk.busy):
             desk.submit(ResolveSegment(everyone=True), by_the_app=True)
             if not goes_on(desk.game, desk.session.survey):
                 self.stop()

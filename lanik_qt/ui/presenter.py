@@ -95,7 +95,7 @@ class Presenter(QObject):
             self.drag_began.emit()
         self._dragging, self.lifting = True, drag.lifted
         self._clear_results()
-        self.scene.show(drag.game, drag.survey, drag.judge.overview(self.desk.session.judge))
+        self.scene.show(drag.game, drag.survey, drag.judge.overview())
         self.scene.selection.show()
         judge, leader, aim = drag.judge, drag.leader, None
         foe = drag.movement.target if drag.ordering and drag.movement else judge.opponent(leader)

@@ -5,13 +5,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
 from lanik_qt.files import recents, saves
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.writing import earlier_copies
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs
-from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.desk import Desk, prepare
 
 _OVERTAKEN = (
     "{} has been saved from somewhere else since this window had it. "
@@ -19,13 +21,17 @@ _OVERTAKEN = (
 )
 
 
-def opened(path: Path) -> Opened:
+def opened(path: Path) -> tuple[Opened, Session]:
+    """Measured too, which takes as long as reading it."""
     try:
-        return open_file(path)
+        found = open_file(path)
     except BadInput as error:
         if path.suffix.lower() == saves.SUFFIX and earlier_copies(path):
             raise BadInput(f"{error}. File > Earlier versions has copies of it.") from None
         raise
+    progress.step("Measuring the map", 0.95)
+    prepare((session := Session(found.history)).judge)
+    return found, session
 
 
 def save(parent: QWidget, desk: Desk, *, ask: bool) -> Path | None:

@@ -44,11 +44,13 @@ class Table(QWidget):
     tool_changed = Signal()
     branched = Signal(object)
 
-    def __init__(self, journal: Journal, display: "Callable[[], Display]", *, saved: bool) -> None:
+    def __init__(
+        self, journal: Journal, session: Session, display: "Callable[[], Display]", *, saved: bool
+    ) -> None:
         super().__init__()
         self._display = display
         load_tiles_ahead(journal.history.game.board)
-        desk = self.desk = Desk(journal, Session(journal.history), saved=saved, parent=self)
+        desk = self.desk = Desk(journal, session, saved=saved, parent=self)
         self.scene = MapScene(desk.session, self)
         self.presenter = Presenter(desk, self.scene)
         self.scout, self.planner = Scout(self.presenter), Planner(self.presenter)

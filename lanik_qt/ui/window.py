@@ -13,6 +13,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
 from lanik_qt.files import autosave, recents, saves
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
@@ -170,7 +171,7 @@ class Window(QMainWindow):
                 if self.characters.post.take_in([path], self):
                     self.show_characters()
             elif opened := waited_for(self, path.name, lambda: storing.opened(path)):
-                self._take(opened, path)
+                self._take(opened[0], path, opened[1])
 
     def resume(self, journal: Path) -> bool:
         with self._reporting():
@@ -203,9 +204,9 @@ class Window(QMainWindow):
                 "This branch is a new game. The one that it came from is in the gallery."
             )
 
-    def _take(self, opened: Opened, path: Path) -> None:
+    def _take(self, opened: Opened, path: Path, session: Session | None = None) -> None:
         file = path.resolve() if path.suffix.lower() == saves.SUFFIX else None
-        self._seat(autosave.Journal(opened.history, file), saved=True)
+        self._seat(autosave.Journal(opened.history, file), session, saved=True)
         self._source = path
         recents.remember(path)
         assert self.table
@@ -220,13 +221,17 @@ class Window(QMainWindow):
         if notes:
             self.notice.say("\n".join(notes))
 
-    def _seat(self, journal: autosave.Journal, *, saved: bool) -> None:
+    def _seat(
+        self, journal: autosave.Journal, session: Session | None = None, *, saved: bool
+    ) -> None:
         self._put_away()
         old, earlier = self.table, self.controls
         self._source = journal.file
         if old:  # before the next is decoded
             old.scene.backdrop.picture = None
-        table = self.table = Table(journal, self.display, saved=saved)
+        table = self.table = Table(
+            journal, session or Session(journal.history), self.display, saved=saved
+        )
         if self._display:
             table.players.feed.refresh()
         self._pages.addWidget(table)
@@ -234,6 +239,8 @@ class Window(QMainWindow):
         if old and earlier:
             self.controls.take_over(earlier)
             earlier.remove()
+        self.controls.set_shown(True)  # first, or the map would be drawn for two sizes
+        if old:
             self._pages.removeWidget(old)
             old.deleteLater()
             # Its walls and caches hang in cycles, which the collector would be slow to visit.

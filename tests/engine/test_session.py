@@ -121,4 +121,4 @@ def test_a_preview_draws_what_a_fresh_measurement_would(pick):
     drag = Drag(arena, leader, [leader])
     for _ in range(12):
         drag.to((pick.uniform(7, 13), pick.uniform(3, 9)), lifted=True)
-        assert drag.judge.overview(arena.judge) == Session(History(drag.game)).judge.overview()
+        assert drag.judge.overview() == Session(History(drag.game)).judge.overview()

@@ -6,12 +6,12 @@ import pytest
 import shapely
 from PIL import Image
 
-from lanik_qt.files import progress
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.importers import read_map
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.files.uvtt_export import uvtt_bytes
+from lanik_qt.model import progress
 from lanik_qt.model.board import Board, Lamp, Wall
 from lanik_qt.model.errors import BadInput
 

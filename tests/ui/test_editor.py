@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QProgressDialog,
 
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
 from lanik_qt.engine.views import Onlooker
-from lanik_qt.files import progress
 from lanik_qt.files.opening import open_file
+from lanik_qt.model import progress
 from lanik_qt.model.plane import length
 from lanik_qt.ui import storing
 

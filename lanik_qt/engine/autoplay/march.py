@@ -11,6 +11,7 @@ from lanik_qt.engine import mapping
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.geometry.approach import Approach, Way
 from lanik_qt.geometry.barriers import Piece, cast
+from lanik_qt.model import progress
 from lanik_qt.model.board import Wall
 from lanik_qt.model.commands import Batter
 from lanik_qt.model.facts import Body
@@ -49,6 +50,7 @@ class March:
 
     def approach(self, id: int, passable: Collection[int] = ()) -> Approach:
         band = self._band
+        progress.step(f"Finding a way for {band.game.fighters[id].name}", 0)
         zones = band.survey.terrain.land.zones
         shares = tuple(band.judge.speed_share(id, going) for going in zones)
         self._shuffled = self._shuffled or bool(passable or band.giving_way)

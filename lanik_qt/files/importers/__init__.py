@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES, MapFile
 from lanik_qt.files.reading import read_text
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 
 __all__ = ["SUFFIXES", "MapFile", "read_map"]

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.draft import Draft
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.reading import naming, read_bytes
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 
 

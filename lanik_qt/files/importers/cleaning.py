@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.strokes import Stroke, Style
 from lanik_qt.files.importers.welding import weld
+from lanik_qt.model import progress
 from lanik_qt.model.plane import Path, Point, Segment, between
 
 _HAIR = 1e-5  # metres; coordinates are rounded to a tenth of it

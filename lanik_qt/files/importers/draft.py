@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import msgspec
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.cleaning import clean
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.importers.strokes import Stroke
 from lanik_qt.files.pictures import open_picture, picture_key
+from lanik_qt.model import progress
 from lanik_qt.model.board import FARTHEST, Board, Floor, Ground, Lamp, Note, Wall
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import msgspec
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.beside import attach_picture
 from lanik_qt.files.importers.draft import Draft, check_count, decode
 from lanik_qt.files.importers.foundry_frame import Frame, lay_out
@@ -24,6 +23,7 @@ from lanik_qt.files.importers.foundry_scene import (
 from lanik_qt.files.importers.foundry_walls import add_walls
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.reading import check_walls
+from lanik_qt.model import progress
 
 P = TypeVar("P", bound=Placed)
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.draft import Draft
 from lanik_qt.files.importers.grid_lines import Grid, find_grid
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.pictures import load_upright, open_picture
 from lanik_qt.files.reading import read_bytes
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 
 _SQUARES = re.compile(r"(?<!\d)(\d{1,3})[ _]*[x×][ _]*(\d{1,3})(?!\d|[ _-]*px)")

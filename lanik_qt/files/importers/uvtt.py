@@ -6,13 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.beside import attach_picture
 from lanik_qt.files.importers.draft import Draft, check_count, decode
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.importers.strokes import Style
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.reading import check_walls
+from lanik_qt.model import progress
 from lanik_qt.model.board import Coordinate, Extent
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point

@@ -7,12 +7,12 @@ from typing import Annotated
 import shapely
 from msgspec import Meta, Struct
 
-from lanik_qt.files import progress
 from lanik_qt.files.importers.beside import read_picture
 from lanik_qt.files.importers.draft import Draft, check_count, decode
 from lanik_qt.files.importers.map_file import MapFile
 from lanik_qt.files.importers.strokes import Style
 from lanik_qt.files.importers.watabou_shapes import area_of, polygons, rooms, without_holes
+from lanik_qt.model import progress
 from lanik_qt.model.board import FARTHEST, Coordinate, Floor
 from lanik_qt.model.plane import Path as Points
 from lanik_qt.model.plane import Point, ahead

@@ -1,12 +1,14 @@
 """Who acts in this segment, and why the others do not."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
 from lanik_qt.rules.lanik.division import Fight
 from lanik_qt.rules.lanik.hand import hand_kind, victim_name, victims
 from lanik_qt.rules.lanik.health import helpless
+from lanik_qt.rules.lanik.kept import Kept
 from lanik_qt.rules.lanik.loading import segments_to_load
 from lanik_qt.rules.lanik.missile import planned_shot
 from lanik_qt.rules.lanik.psychic import planned_stare
@@ -15,18 +17,28 @@ from lanik_qt.rules.lanik.siege import planned_siege
 from lanik_qt.rules.lanik.turns import due, needs_initiative, stands_by
 from lanik_qt.rules.protocol import Intent
 
+_STEP = "has earned a step: drag him"
 
-def agenda(battle: Battle) -> list[Intent]:
-    intents = [intent for fight in battle.division.fights for intent in _in_fight(battle, fight)]
-    closing = dict(closing_gaps(battle))
-    for id, body in battle.bodies.items():
+
+def agenda(battle: Battle, kept: Kept[Intent]) -> list[Intent]:
+    intents, division, closing = list[Intent](), battle.division, dict(closing_gaps(battle))
+    steps: list[Intent] = []
+    for fight in division.fights:
+        if fight.loner not in kept:
+            earned = (id for id in fight.fighters if battle.standing(id).step)
+            kept[fight.loner] = [*(Intent(id, _STEP) for id in earned), *_in_fight(battle, fight)]
+        intents += kept[fight.loner]
+    for id in filterfalse(division.fight_of.__contains__, battle.bodies):
         if id in closing:
             intents.append(Intent(id, "steps up into the gap when the segment ends"))
-        elif not body.fallen and id not in battle.division.fight_of:
+        elif not battle.bodies[id].fallen:
             intents += _outside_a_fight(battle, id)
-    steps = [id for id in battle.division.fight_of if battle.standing(id).step]
-    intents.sort(key=lambda intent: (not intent.action, not (intent.action or intent.target)))
-    return [*(Intent(id, "has earned a step: drag him") for id in steps), *intents]
+    acting, aiming, others = list[Intent](), list[Intent](), list[Intent]()
+    for i in intents:
+        (
+            acting if i.action else aiming if i.target else steps if i.text is _STEP else others
+        ).append(i)
+    return steps + acting + aiming + others
 
 
 def _occupied(battle: Battle, id: int) -> Intent | None:

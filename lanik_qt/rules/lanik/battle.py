@@ -3,6 +3,9 @@
 from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
+from msgspec.structs import replace
+
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
@@ -19,6 +22,7 @@ class _Brawl:
         self.rings: dict[int, Ring] = {}
 
 
+_FEW = 40
 _brawl = lru_cache(maxsize=4)(_Brawl)
 
 
@@ -49,6 +53,38 @@ class Battle(Position):
         brawl = _brawl(self.survey, self._choice, self.game.pairings, self.game.overrides, *ties)
         brawl.division = brawl.division or Division(self, self._choice)
         return brawl
+
+    def follow(self, earlier: "Battle") -> set[int] | None:
+        """Takes over the fights that a small change has left alone. Returns who is stirred."""
+        if "_brawl" not in vars(earlier) or (stirred := self._stirred_since(earlier)) is None:
+            return None
+        self._brawl = brawl = _Brawl()
+        brawl.division = Division(self, after=(earlier.division, stirred))
+        brawl.rings = dict(earlier._brawl.rings)
+        for id in stirred:
+            brawl.rings.pop(id, None)
+        return stirred
+
+    def _stirred_since(self, earlier: "Battle") -> set[int] | None:
+        """Those who have changed, those near them, and all who fight or form a line with any."""
+        ids = replaced(earlier.fighters, self.fighters)
+        now, was = (replace(each.game, fighters={}, patches=()) for each in (self, earlier))
+        if ids is None or len(ids) > _FEW or now != was:
+            return None
+        both = self, earlier
+        stirred = self.survey.around(each.bodies[id] for id in ids for each in both)
+        stares = (each.standing(id).stare for id in ids for each in both)
+        stirred |= {stare.rival for stare in stares if stare and stare.rival in self.fighters}
+        if self.survey.lines != earlier.survey.lines:
+            differing = set(self.survey.lines) ^ set(earlier.survey.lines)
+            stirred.update(*(line.members for line in differing))
+        edge = set(stirred)
+        while edge:
+            near = {n for id in edge for each in both for n in each.contacts.get(id, ())}
+            lines = {id(line): line for each in both for n in edge if (line := each.line_of.get(n))}
+            edge = near.union(*(line.members for line in lines.values())) - stirred
+            stirred |= edge
+        return stirred
 
     @cached_property
     def division(self) -> Division:

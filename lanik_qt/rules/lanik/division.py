@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 
@@ -42,23 +42,38 @@ class Fight(Struct, frozen=True):
 
 
 class Division:
-    """`choice` is a pairing to make before any other, to see what an attack would be."""
+    """`choice` is a pairing to make before any other, to see what an attack would be.
 
-    def __init__(self, position: Position, choice: Pairing | None = None) -> None:
-        self._position = position
+    `after` is an earlier division, which holds for all but the fighters that come with it.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        choice: Pairing | None = None,
+        after: "tuple[Division, set[int]] | None" = None,
+    ) -> None:
+        self._position, self._contacts = position, position.contacts
+        formed = set(position.line_of)
+        if after:
+            engaged = sorted(filter(position.contacts.__contains__, after[1]))
+            self._contacts, formed = (
+                {id: position.contacts[id] for id in engaged},
+                formed & after[1],
+            )
         links = [link for line in position.survey.lines for link in line.links if link.wedged]
         self.wedged = {id for link in links for id in link.wedged}
         breached = {id for link in links for id in (link.left, link.right)}
         breached |= self._flanked()
-        self._switched = {id: to for id in position.contacts if (to := position.switched(id))}
+        self._switched = {id: to for id in self._contacts if (to := position.switched(id))}
         breached |= self._switched.keys()
         locked = [(id, other) for id, (other, to) in self._switched.items() if to == "close"]
-        declared = [(id, at) for id in position.contacts if (at := position.standing(id).declared)]
+        declared = [(id, at) for id in self._contacts if (at := position.standing(id).declared)]
         stars = _Stars()
         self._pair(stars, [*locked, *filter(None, [choice]), *declared, *position.game.pairings])
         self._unbroken = {
             id
-            for id in position.line_of.keys() - breached
+            for id in formed - breached
             if all(
                 position.in_front(id, foe) and not position.in_rear_rank(id)
                 for foe in stars.against.get(id, ())
@@ -66,6 +81,17 @@ class Division:
         }
         self.fights = [self._fight(loner, opponents) for loner, opponents in stars.all()]
         self.fight_of = {id: fight for fight in self.fights for id in fight.fighters}
+        if after:
+            self._take_over(*after)
+
+    def _take_over(self, earlier: "Division", stirred: set[int]) -> None:
+        self._unbroken |= earlier._unbroken - stirred
+        self.fights += [fight for fight in earlier.fights if fight.loner not in stirred]
+        self.fights.sort(key=attrgetter("loner"))
+        fight_of = dict(earlier.fight_of)
+        for id in stirred:
+            fight_of.pop(id, None)
+        self.fight_of = fight_of | self.fight_of
 
     def together(self, a: int, b: int) -> Fight | None:
         fight = self.fight_of.get(a)
@@ -82,7 +108,7 @@ class Division:
     def _flanked(self) -> set[int]:
         """Men of a line with an enemy at their side or back, even one who fights someone else."""
         position, found = self._position, set()
-        for enemy in position.contacts.keys() - position.line_of.keys() if position.line_of else ():
+        for enemy in self._contacts.keys() - position.line_of.keys() if position.line_of else ():
             men = {
                 id: how for id, how in position.contacts[enemy].items() if id in position.line_of
             }
@@ -103,7 +129,7 @@ class Division:
 
     def _pair(self, stars: "_Stars", ordered: Iterable[Pairing]) -> None:
         position = self._position
-        contacts, formed, screened = position.contacts, position.line_of, position.survey.screened
+        contacts, formed, screened = self._contacts, position.line_of, position.survey.screened
         # Rounded, so that equal gaps keep their order however the position is turned.
         gaps = [
             (int(how.gap * 1000 + 0.5), a, b)

@@ -12,13 +12,20 @@ from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
+from lanik_qt.rules.lanik.kept import Kept
 from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds, Outlook
 
 
 class LanikJudge:
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: Battle, before: Judge | None = None) -> None:
         self._battle = battle
-        self._overview: marks.Overview | None = None
+        self._intents, self._marks = Kept[Intent](), Kept[Mark]()
+        if (
+            isinstance(before, LanikJudge)
+            and (stirred := battle.follow(before._battle)) is not None
+        ):
+            self._intents = before._intents.without(stirred)
+            self._marks = before._marks.without(stirred)
 
     def actions(self, actor: int, target: int) -> Sequence[str]:
         battle = self._battle
@@ -58,16 +65,13 @@ class LanikJudge:
         return ()
 
     def agenda(self) -> Sequence[Intent]:
-        return agenda(self._battle)
+        return agenda(self._battle, self._intents)
 
     def opponent(self, id: int) -> int | None:
         return self._battle.foe(id)
 
-    def overview(self, before: Judge | None = None) -> Sequence[Mark]:
-        if self._overview is None:
-            earlier = before._overview if isinstance(before, LanikJudge) else None
-            self._overview = marks.Overview(self._battle, earlier)
-        return self._overview.marks
+    def overview(self) -> Sequence[Mark]:
+        return marks.overview(self._battle, self._marks)
 
     def situation(self, id: int) -> Sequence[Mark]:
         battle = self._battle

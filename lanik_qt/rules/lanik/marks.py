@@ -1,7 +1,7 @@
 """Lanik's measurements, as marks for the map."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from lanik_qt.model.facts import Body, Line
@@ -13,6 +13,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
 from lanik_qt.rules.lanik.division import Fight
 from lanik_qt.rules.lanik.hand import at_his_back
+from lanik_qt.rules.lanik.kept import Kept
 from lanik_qt.rules.lanik.missile import Shot, longest_shot
 from lanik_qt.rules.lanik.moves import way_back
 from lanik_qt.rules.lanik.ring import limit_for
@@ -39,31 +40,18 @@ def _above(body: Body) -> Point:
     return body.at[0], body.at[1] - body.radius - 0.3
 
 
-class Overview:
-    """The marks of every line and fight. Those that a move left alone come from `earlier`."""
-
-    def __init__(self, battle: Battle, earlier: "Overview | None" = None) -> None:
-        self._battle = battle
-        self._marks: dict[Hashable, list[Mark]] = {}
-        known, stirred = {}, set()
-        if earlier:
-            known, before = earlier._marks, earlier._battle
-            moved = [id for id, now in battle.fighters.items() if before.fighters[id] is not now]
-            stirred = battle.survey.around(at.bodies[id] for id in moved for at in (before, battle))
-        division = battle.division
-        for line in battle.survey.lines:
-            key: Hashable = (line, *map(division.holds_phalanx, line.members))
-            still = key in known and stirred.isdisjoint(line.members)
-            self._marks[key] = known[key] if still else list(_line(battle, line))
-        for fight in division.fights:
-            key = (fight, fight.loner in battle.line_of)
-            still = key in known and stirred.isdisjoint(fight.fighters)
-            self._marks[key] = known[key] if still else list(_fight(battle, fight))
-        self._marks["dents"] = list(_dents(battle))
-
-    @property
-    def marks(self) -> list[Mark]:
-        return [mark for marks in self._marks.values() for mark in marks]
+def overview(battle: Battle, kept: Kept[Mark]) -> list[Mark]:
+    """The marks of every line and fight."""
+    marks: list[Mark] = []
+    for line in battle.survey.lines:
+        if (key := -line.members[0]) not in kept:
+            kept[key] = list(_line(battle, line))
+        marks += kept[key]
+    for fight in battle.division.fights:
+        if fight.loner not in kept:
+            kept[fight.loner] = list(_fight(battle, fight))
+        marks += kept[fight.loner]
+    return marks + list(_dents(battle))
 
 
 def _dents(battle: Battle) -> Iterator[Mark]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.facts import Body, Contact, Footing, Line, Survey
 from lanik_qt.model.plane import SLACK, SLACK_DEGREES, Path
-from lanik_qt.model.state import Game, House, Light, Value
+from lanik_qt.model.state import Fighter, Game, House, Light, Value
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import flight, helpless, immobilised, is_dead
 from lanik_qt.rules.lanik.physique import goes_under, paces
@@ -18,6 +18,17 @@ from lanik_qt.rules.lanik.standing import Settled, Standing
 T = TypeVar("T", bound=Value)
 
 
+class _Parts(dict[int, Any]):
+    """One field of each fighter, fetched when it is first asked for."""
+
+    def __init__(self, fighters: Mapping[int, Fighter], field: str) -> None:
+        self._fighters, self._field = fighters, field
+
+    def __missing__(self, id: int) -> Any:
+        part = self[id] = getattr(self._fighters[id], self._field)
+        return part
+
+
 class Position:
     def __init__(self, game: Game, survey: Survey, house: House) -> None:
         self.game, self.survey, self.house = game, survey, house
@@ -25,10 +36,8 @@ class Position:
         self.overrides = {(o.actor, o.target, o.fact): o.value for o in game.overrides}
         self.kept: dict[Hashable, Any] = {}  # by those who build on it
         # Plain lookups, because a segment asks some fifty times for each fighter.
-        sheets: dict[int, Any] = {id: fighter.sheet for id, fighter in game.fighters.items()}
-        standings: dict[int, Any] = {id: fighter.status for id, fighter in game.fighters.items()}
-        self.sheet: Callable[[int], LanikSheet] = sheets.__getitem__
-        self.standing: Callable[[int], Standing] = standings.__getitem__
+        self.sheet: Callable[[int], LanikSheet] = _Parts(game.fighters, "sheet").__getitem__
+        self.standing: Callable[[int], Standing] = _Parts(game.fighters, "status").__getitem__
 
     def name(self, id: int) -> str:
         return self.fighters[id].name

@@ -126,7 +126,7 @@ class Lanik:
     def distance(self, far: float) -> str:
         return f"{metres(far)} · {range_class(far)}"
 
-    def judge(self, game: Game, survey: Survey, house: House) -> Judge:
+    def judge(self, game: Game, survey: Survey, house: House, before: Judge | None) -> Judge:
         if game.embattled:
             return self.warfare.judge(game, survey, house)
-        return LanikJudge(Battle(game, survey, house))
+        return LanikJudge(Battle(game, survey, house), before)

@@ -118,7 +118,7 @@ class RoundJudge:
     def opponent(self, id: int) -> int | None:
         return plans.opponent(self._at, id)
 
-    def overview(self, before: p.Judge | None = None) -> Sequence[Mark]:
+    def overview(self) -> Sequence[Mark]:
         return list(marks.overview(self._at))
 
     def situation(self, id: int) -> Sequence[Mark]:

@@ -109,7 +109,9 @@ class Rounds(Rules[S, T]):
         }
         return replace(fighter, status=replace(turn, **unseen)) if unseen else fighter
 
-    def judge(self, game: Game, survey: Survey, house: House) -> p.Judge:
+    def judge(
+        self, game: Game, survey: Survey, house: House, before: p.Judge | None = None
+    ) -> p.Judge:
         return RoundJudge(Position(self, game, survey, house))
 
     def counsel(self, play: Play) -> Counsel:

@@ -66,10 +66,7 @@ class ReplayDialog(QDialog):
     def __init__(self, source: Session, title: str, like: MapScene, parent: QWidget) -> None:
         super().__init__(parent)
         told = source.history
-        self._whole = History(told.start, told.acts[: told.cursor], pictures=told.pictures)
-        self.session = Session(
-            History(told.start, self._whole.acts, 0, told.pictures), source.surveyor
-        )
+        self._whole, self.session = told.so_far(), Session(told.so_far(), source.surveyor)
         acts = self._whole.acts
         numeral = self.session.ruleset.terms.numeral
         self.entries = [

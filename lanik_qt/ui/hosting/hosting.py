@@ -64,7 +64,9 @@ class Hosting(QObject):
     @property
     def busy(self) -> bool:
         desk, pressed = self.table.desk, QApplication.mouseButtons() != Qt.MouseButton.NoButton
-        return bool(desk.dragging or desk.throw or pressed or QApplication.activeModalWidget())
+        return bool(
+            desk.dragging or desk.throw or desk.busy or pressed or QApplication.activeModalWidget()
+        )
 
     def perform(self, command: Command, receipt: str) -> None:
         journal, earlier = self.table.desk.journal, self.table.desk.journal.receipt

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsScene
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Dropped
 from lanik_qt.ui.map import sprites
-from lanik_qt.ui.map.pins import centre, pinned
+from lanik_qt.ui.map.pins import Rack, centre
 
 
 class Litter:
     def __init__(self, scene: QGraphicsScene) -> None:
-        self._scene = scene
+        self._scene, self._rack = scene, Rack(scene)
         self._items: dict[Dropped, QGraphicsPixmapItem] = {}
         self._radius = self._zoom = self._ratio = 1.0
 
@@ -24,7 +24,7 @@ class Litter:
             self._scene.removeItem(self._items.pop(thing))
         for thing in wanted:
             if thing not in self._items:
-                item = self._items[thing] = pinned(self._scene, 31)
+                item = self._items[thing] = self._rack.pin(31)
                 centre(item, sprites.dropped(thing.emblem, self._radius, ratio))
                 item.setPos(*thing.at)
 

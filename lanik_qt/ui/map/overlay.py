@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
@@ -12,7 +13,7 @@ from lanik_qt.model.plane import ahead, bearing
 from lanik_qt.ui import theme
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.night import glow_brush
-from lanik_qt.ui.map.pins import Cell, cells_under, centre, pinned
+from lanik_qt.ui.map.pins import Cell, Rack, cells_under, centre
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 from lanik_qt.ui.map.tokens import Tokens
 
@@ -44,6 +45,7 @@ class Layer:
     ) -> None:
         """Tags move up until they are clear of whatever is to `avoid`, and of each other."""
         self._scene, self._z, self._loud, self._avoid = scene, z, loud, avoid
+        self._rack = Rack(scene)
         self._tagged: dict[Mark, set[Cell]] = {}
         self.taken: set[Cell] = set()
         self._items: dict[Mark, QGraphicsItem] = {}
@@ -62,15 +64,14 @@ class Layer:
 
     def show(self, marks: Iterable[Mark] = ()) -> None:
         wanted = dict.fromkeys(marks)
-        for mark in [mark for mark in self._items if mark not in wanted]:
+        for mark in list(filterfalse(wanted.__contains__, self._items)):
             self._scene.removeItem(self._items.pop(mark))
             self.taken -= self._tagged.pop(mark, set())
-        for mark in wanted:
-            if mark not in self._items:
-                self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
+        for mark in filterfalse(self._items.__contains__, wanted):
+            self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
 
     def _tag(self, mark: Mark) -> QGraphicsItem:
-        item, size = pinned(self._scene, 40 + self._z), 16 if self._loud else 12
+        item, size = self._rack.pin(40 + self._z), 16 if self._loud else 12
         pixmap = sprites.label(
             mark.text, theme.TONES[mark.tone], self._ratio, size, bold=self._loud
         )
@@ -93,7 +94,7 @@ class Layer:
             item = self._scene.addPath(
                 _path(mark, self._zoom), NO_PEN, glow_brush(mark.points[0], mark.radius)
             )
-            item.setZValue(self._z)
+            self._rack.put(item, self._z)
             return item
         width, opacity, fill = _STYLES[mark.shape]
         colour = theme.TONES[mark.tone]
@@ -107,7 +108,7 @@ class Layer:
         item = self._scene.addPath(_path(mark, self._zoom), stroke)
         if fill:
             item.setBrush(faded(colour, fill))
-        item.setZValue(self._z + (12 if mark.shape in ("arrow", "line") else 0))
+        self._rack.put(item, self._z + (12 if mark.shape in ("arrow", "line") else 0))
         return item
 
 

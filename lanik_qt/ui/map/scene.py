@@ -38,7 +38,7 @@ class MapScene(QGraphicsScene):
         self.backdrop = Backdrop(session.survey.walls)
         self.doors = Doors(self)
         self.litter = Litter(self)
-        self.tokens = Tokens(self, session.ruleset)
+        self.tokens = Tokens(self, session)
         self.editing = False
         self._noted: tuple[object, ...] = ()
         self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)

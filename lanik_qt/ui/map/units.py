@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from lanik_qt.model.blocks import Block
 from lanik_qt.model.plane import Point
 from lanik_qt.ui import theme
-from lanik_qt.ui.map.pins import CELL, Cell, cells_under, pinned
+from lanik_qt.ui.map.pins import CELL, Cell, Rack, cells_under
 from lanik_qt.ui.map.shapes import faded, pen, polygon
 from lanik_qt.ui.map.standards import Colours, plate, standard
 
@@ -36,12 +36,13 @@ def _companies(frontage: float, depth: float, strength: float, cohesion: int) ->
 
 
 class _Unit:
-    def __init__(self, scene: QGraphicsScene) -> None:
+    def __init__(self, rack: Rack) -> None:
+        scene = rack.scene
         self.ground = scene.addRect(QRectF())
         self.men, self.front = scene.addPath(QPainterPath()), scene.addPolygon(polygon(()))
         for item in (self.men, self.front):
             item.setParentItem(self.ground)
-        self.standard = pinned(scene, 29)
+        self.standard = rack.pin(29)
         self.drawn: tuple[object, ...] = ()
         self.box = QRectF()  # of the standard, in pixels
 
@@ -74,7 +75,7 @@ class _Unit:
 
 class Units:
     def __init__(self, scene: QGraphicsScene) -> None:
-        self._scene = scene
+        self._scene, self._rack = scene, Rack(scene)
         self._items: dict[int, _Unit] = {}
         self._shown: Mapping[int, tuple[Block, Colours]] = {}
         self._view = (1.0, 1.0)
@@ -99,7 +100,7 @@ class Units:
             self._scene.removeItem(gone.standard)
         for id, (block, colours) in units.items():
             if id not in self._items:
-                self._items[id] = _Unit(self._scene)
+                self._items[id] = _Unit(self._rack)
             self._items[id].show(block, colours, zoom)
             self.taken.update(() if colours.fallen else _cells(block, zoom))
         for id, (block, colours) in units.items():

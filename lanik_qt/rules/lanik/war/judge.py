@@ -93,7 +93,7 @@ class WarJudge:
         met = self._war.touching(id)
         return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)
 
-    def overview(self, before: p.Judge | None = None) -> Sequence[Mark]:
+    def overview(self) -> Sequence[Mark]:
         return list(self._overview())
 
     def _overview(self) -> Iterator[Mark]:

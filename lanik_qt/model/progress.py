@@ -1,11 +1,11 @@
-"""How a slow reader says where it has got to, and learns that it is no longer wanted."""
+"""How slow work says where it has got to, and learns that it is no longer wanted."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 
 
 class Cancelled(Exception):
-    """A listener raises it to stop the reading."""
+    """A listener raises it to stop the work."""
 
 
 listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("listener", default=None)

@@ -1,0 +1,20 @@
+"""What has been worked out for each fight or line, and outlasts a change elsewhere on the map."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Kept(dict[int, list[T]], Generic[T]):
+    """By the id of one who is in it. A change stirs all of a fight or a line, or none.
+
+    A line goes by minus the id of its first man.
+    """
+
+    def without(self, stirred: Iterable[int]) -> "Kept[T]":
+        rest = Kept(self)
+        for id in stirred:
+            rest.pop(id, None)
+            rest.pop(-id, None)
+        return rest

@@ -1,0 +1,81 @@
+"""A label goes below or above its token, or is left out where it would hide something."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.plane import Point
+from lanik_qt.ui.map.pins import CELL, Cell, cells_under
+from lanik_qt.ui.map.token import Token
+
+_FEW = 12
+_NEAR = 200  # pixels, within which one token or label can be in the way of another
+
+
+class Labels:
+    def __init__(self, tokens: Mapping[int, Token]) -> None:
+        self._tokens = tokens
+        self.taken: set[Cell] = set()
+        self._moved: set[int] | None = None  # None where all must be placed again
+        self._under: dict[int, tuple[Point, set[Cell]]] = {}  # each token
+        self._placed: dict[int, set[Cell]] = {}
+        self._named: set[int] = set()
+
+    def forget(self) -> None:
+        self._moved = None
+
+    def move(self, id: int) -> None:
+        if self._moved is not None:
+            self._moved.add(id)
+
+    def place(
+        self, survey: MapSurvey, zoom: float, units: set[Cell], always: Collection[int]
+    ) -> None:
+        moved, self._moved, stale = self._moved, set(), self._named
+        if moved is None or units or len(moved) > _FEW or not moved <= self._under.keys():
+            if moved != set():
+                self.taken, self._under, self._placed = set(units), {}, {}
+                self._find_room(stale := set(self._tokens), (), survey, zoom)
+        elif moved:
+            places = [at for id in moved for at in (self._under[id][0], survey.bodies[id].at)]
+            within = _NEAR / zoom + 2 * survey.crowd.longest_reach
+            near, around = (
+                {body.id for at in places for body in survey.crowd.near(at, at, far)} | moved
+                for far in (within, within + _NEAR / zoom)
+            )
+            self._find_room(near & self._tokens.keys(), around - near, survey, zoom)
+            stale = stale | near
+        self._named = set(always)
+        for id in (stale | self._named) & self._tokens.keys():
+            if shown := id in self._placed or id in always:
+                self._tokens[id].write_label()
+            self._tokens[id].label.setVisible(shown)
+
+    def _find_room(
+        self, ids: set[int], around: Iterable[int], survey: MapSurvey, zoom: float
+    ) -> None:
+        taken, bodies = self.taken, survey.bodies
+        for id in ids & self._under.keys():
+            taken -= self._under[id][1] | self._placed.pop(id, set())
+        for id in self._under.keys() & around:
+            taken |= self._under[id][1] | self._placed.get(id, set())
+        for id in ids:
+            (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
+            cells = set(() if bodies[id].fallen else cells_under(x * zoom, y * zoom, side, side))
+            self._under[id] = (x, y), cells
+            taken |= cells
+        lined = set[int]().union(*(line.members for line in survey.lines))
+        for id in sorted(ids):
+            token, (x, y) = self._tokens[id], bodies[id].at
+            # In a fight or a line his number will do.
+            numbered = token.numbered and (id in survey.contacts or id in lined)
+            if token.radius <= 7 or numbered or bodies[id].fallen:
+                continue
+            width, height = token.write_label()
+            down = shown = token.radius + 2 + height / 2
+            for shift in (down, -down):
+                cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - CELL))
+                if taken.isdisjoint(cells):
+                    self._placed[id], shown = cells, shift
+                    taken |= cells
+                    break
+            token.label.setOffset(-width / 2, shown - height / 2)
