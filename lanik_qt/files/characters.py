@@ -1,7 +1,6 @@
 """A character as one portable file."""
 
 import hashlib
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 
 from lanik_qt.files import tables
 from lanik_qt.files.pictures import open_portrait
-from lanik_qt.files.reading import MEGABYTE, naming, read_text
+from lanik_qt.files.reading import MEGABYTE, by_line, naming, read_text
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
@@ -50,11 +49,7 @@ def read_kept(path: Path) -> Character:
         try:
             table: Any = msgspec.json.decode(data)
         except msgspec.DecodeError as error:
-            cause = re.sub(
-                r"byte (\d+)",
-                lambda at: f"line {len(data[: int(at[1]) + 1].splitlines())}",
-                str(error),
-            )
+            cause = by_line(error, data)
             raise BadInput(f"it is damaged, or is not a character: {cause}") from None
         if not isinstance(table, dict) or not isinstance(version := table.pop(_KEY, None), int):
             raise BadInput(f"it is not a character, for it has no number “{_KEY}”")

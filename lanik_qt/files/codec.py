@@ -2,18 +2,39 @@
 
 from collections.abc import Container, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec import Meta
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.mapping import MOST_SITES
+from lanik_qt.files.reading import check_crowd, check_walls
+from lanik_qt.model import events as e
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.events import Act
-from lanik_qt.model.state import Game, Item, Sheet, Status
+from lanik_qt.model.state import Bonus, Counted, Game, Item, Light, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
 FORMAT = 5  # earlier formats lack some fields and events, and are read as they are
+_MOST_IN_A_PILE = 500  # more than in a scenario, since the fallen heap up
+# The events after which a game could name what is not there.
+_REFERRING = (e.Removed, e.Swung, e.Overridden, e.Paired, e.Housed, e.Dented, e.Rebuilt, e.Redrawn)
+# What an override may hold, in any ruleset. One of another name is never read.
+FACTS: dict[str, Any] = {
+    **dict.fromkeys(("in_reach", "phalanx", "from_behind", "surprised"), bool),
+    **dict.fromkeys(("run_up", "distance"), Annotated[float, Meta(ge=0, le=100_000)]),
+    **dict.fromkeys(("solid_cover", "soft_cover"), Annotated[float, Meta(ge=0, le=1)]),
+    **dict.fromkeys(("attack_modifier", "defense_modifier"), Bonus),
+    "surround_limit": Annotated[int, Meta(ge=1, le=100)],
+    "style": Literal["close", "duel", "melee", "phalanx"],
+    "shelter": Literal["open", "wall", "niche", "corridor", "narrow"],
+    "gait": Literal["lumbering run", "fast run", "trot", "canter", "gallop"],
+    "range_band": Literal["point blank", "short", "medium", "long", "extreme"],
+    "density": Literal["close", "open", "sparse"],
+    "shooter_pace": Literal["standstill", "walk", "trot", "gallop"],
+    "light": Light,
+}
 
 
 class _Heading(msgspec.Struct):
@@ -47,11 +68,16 @@ def decode(
 
         own = partial(own_record, ruleset)
         game = msgspec.json.decode(start, type=Game, dec_hook=own)
-        decoder = msgspec.json.Decoder(Act, dec_hook=own)
-        history = History(game, map(decoder.decode, acts), cursor, pictures)
-        for state in (history.start, history.game):
-            for site in state.sites:
-                check_game(state.turned_to(site), ruleset, pictures)
+        decoder = msgspec.json.Decoder(e.Act, dec_hook=own)
+        history = History(game, pictures=pictures)
+        _check_whole(game, ruleset, pictures)
+        for act in map(decoder.decode, acts):
+            history.push(act)
+            _check_act(act, history.game, ruleset, pictures)
+        _check_whole(history.game, ruleset, pictures)
+        if cursor != history.cursor:
+            history.go_to(cursor)
+            _check_whole(history.game, ruleset, pictures)
         return history
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise BadInput(f"it is damaged: {error}") from None
@@ -61,16 +87,43 @@ def decode(
         ) from None
 
 
+def _check_act(act: e.Act, after: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
+    """Undo can stop at any act."""
+    msgspec.convert((act.segment, after.segment, after.free_rolls), tuple[Counted, ...])
+    if not (kinds := set(map(type, act.events))).isdisjoint((e.Founded, e.Visited)):
+        _check_whole(after, ruleset, pictures)
+    elif not kinds.isdisjoint(_REFERRING):
+        check_game(after, ruleset, pictures)
+
+
+def _check_whole(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
+    if len(sites := game.sites) > MOST_SITES:
+        raise BadInput(f"it has more than the limit of {MOST_SITES} maps")
+    for number, site in sites.items():
+        check_walls(sum(len(wall.points) - 1 for wall in site.board.walls))
+        check_game(game.turned_to(number), ruleset, pictures)
+        check_crowd(site.fighters.values(), _MOST_IN_A_PILE)
+
+
 def check_game(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
     """What the types alone do not ensure."""
-    if game.board.picture and game.board.picture not in pictures:
+    board, terms = game.board, ruleset.terms
+    if board.picture and board.picture not in pictures:
         raise BadInput("it is damaged: the map's picture is missing")
+    if board.hexes and (not terms.hexes or board.square != terms.square):
+        raise BadInput("it is damaged: its hexes are not those of its ruleset")
     named = {id for pair in game.pairings for id in pair}
     named |= {id for o in game.overrides for id in (o.actor, o.target) if id is not None}
     if named - game.fighters.keys() or any(id != f.id for id, f in game.fighters.items()):
         raise BadInput("it is damaged: it names a missing fighter")
-    if {dent.wall for dent in game.dents} - {wall.id for wall in game.board.walls}:
+    walls = game.open_doors | {dent.wall for dent in game.dents}
+    if walls and walls - {wall.id for wall in board.walls}:
         raise BadInput("it is damaged: it names a missing wall")
     for name, value in game.house.items():
         if name not in ruleset.house or not ruleset.house[name].allows(value):
             raise BadInput(f"it is damaged: the house number “{name}” cannot be {value:g}")
+    for override in game.overrides:
+        try:
+            msgspec.convert(override.value, FACTS.get(override.fact, object))
+        except msgspec.ValidationError as error:
+            raise BadInput(f"it is damaged: an override of “{override.fact}”: {error}") from None

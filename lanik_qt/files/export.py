@@ -31,7 +31,9 @@ def export_scenario(history: History, path: Path) -> None:
     with naming(path):
         if board.picture:
             data = history.pictures[board.picture]
-            picture = f"{path.stem}-{board.picture[:8]}.{str(open_picture(data).format).lower()}"
+            # Not by its key, which in a received game could be a path.
+            suffix = str(open_picture(data).format).lower()
+            picture = f"{path.stem}-{picture_key(data)[:8]}.{suffix}"
             write_safely(path.with_name(picture), data)
         portraits = {
             data: f"{path.stem}-{picture_key(data)[:8]}.jpeg"

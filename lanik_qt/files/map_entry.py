@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from lanik_qt.files.importers import MapFile, read_map
 from lanik_qt.files.pictures import read_picture
-from lanik_qt.files.reading import check_walls, naming
+from lanik_qt.files.reading import check_walls, named_in, naming
 from lanik_qt.model import board as b
 from lanik_qt.model.board import Board, Floor, Lamp, Note, Place, Wall
 from lanik_qt.model.errors import BadInput
@@ -80,9 +80,7 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: 
 
 def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:
     scale = terms.square if terms.hexes else 1.0
-    file, picture = (
-        name and folder / name.replace("\\", "/") for name in (entry.file, entry.picture)
-    )
+    file, picture = (name and named_in(folder, name) for name in (entry.file, entry.picture))
     if file:
         if entry.size:
             raise BadInput("“map” has a “file”, which brings its own size")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_PIXELS = 170_000_000
+LONGEST_SIDE = 65_535  # as in a JPEG; each row costs memory, however narrow it is
 PORTRAIT = 256  # pixels across
 
 
@@ -44,6 +45,8 @@ def open_picture(data: bytes) -> "Image":
         raise BadInput("its picture is damaged, or is not PNG, JPEG or WebP") from None
     if image.width * image.height > MOST_PIXELS:
         raise too_large
+    if max(image.size) > LONGEST_SIDE:
+        raise BadInput(f"its picture is more than {LONGEST_SIDE:,} pixels long")
     return image
 
 

@@ -1,20 +1,27 @@
 """What every reader shares: limits, and errors that name the file."""
 
+import math
+import re
 import tomllib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
 
 from lanik_qt.engine.history import History
 from lanik_qt.model.board import MOST_WALLS
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import MOST_FIGHTERS, Fighter
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 500 * MEGABYTE
 LARGEST_SCENARIO = 20 * MEGABYTE
+# tomllib needs memory by the square of a dotted key's length, and takes numbers too long to print.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
+_LONG_NUMBER = re.compile(r"0[xob][0-9a-fA-F_]{1000}")
 
 
 class Opened(Struct, frozen=True):
@@ -40,6 +47,16 @@ def check_size(size: int, largest: int = LARGEST_FILE) -> None:
         raise BadInput(f"it is larger than the limit of {largest // MEGABYTE} MB")
 
 
+def named_in(folder: Path, name: str) -> Path:
+    """A file that a scenario names. On Windows, a mere look at a network path logs in there."""
+    name = name.replace("\\", "/")
+    if "://" in name or PureWindowsPath(name).root or name.startswith("/") or Path(name).anchor:
+        raise BadInput(
+            f"“{name[:200]}” must be relative to the scenario, not a full path or a network address"
+        )
+    return folder / name
+
+
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     if "\0" in str(path):
         raise BadInput("a file's name cannot hold a null character")
@@ -60,12 +77,33 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, LARGEST_SCENARIO)
+    if _DEEP_KEY.search(text):
+        raise BadInput("it is nested too deeply")
+    if _LONG_NUMBER.search(text):
+        raise BadInput("it has a number of more than 1,000 digits")
     try:
         return tomllib.loads(text)
     except ValueError as error:
         raise BadInput(f"it is not valid TOML: {error}") from None
 
 
+def by_line(error: DecodeError, data: bytes) -> str:
+    """An editor shows lines, where the decoder counts bytes."""
+    return re.sub(
+        r"byte (\d+)", lambda at: f"line {len(data[: int(at[1]) + 1].splitlines())}", str(error)
+    )
+
+
 def check_walls(count: int) -> None:
     if count > MOST_WALLS:
         raise BadInput(f"it has {count:,} walls, and the limit is {MOST_WALLS:,}")
+
+
+def check_crowd(fighters: Collection[Fighter], most_in_a_pile: int) -> None:
+    """Measuring a pile takes time by the square of its size."""
+    if len(fighters) > MOST_FIGHTERS:
+        raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
+    piles = Counter((math.floor(one.at[0]), math.floor(one.at[1])) for one in fighters)
+    for spot, count in piles.most_common(1):
+        if count > most_in_a_pile:
+            raise BadInput(f"more than {most_in_a_pile} fighters stand at {list(spot)}")

@@ -1,6 +1,5 @@
 """Scenarios: TOML files that a GM can write by hand."""
 
-import math
 import secrets
 from collections import Counter
 from collections.abc import Iterable
@@ -23,14 +22,16 @@ from lanik_qt.files.map_entry import MapEntry, read_entry
 from lanik_qt.files.pictures import read_portrait
 from lanik_qt.files.reading import (
     Opened,
+    check_crowd,
+    named_in,
     read_text,
     read_toml,
 )
+from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.state import (
     MOST_FIGHTERS,
-    Fighter,
     Game,
     Name,
 )
@@ -79,7 +80,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     if len(scenario.fighters) + len(scenario.units) > MOST_FIGHTERS:
         raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
     armoury = Armoury(ruleset)
-    portraits = cache(lambda name: read_portrait(path.parent / name))
+    portraits = cache(lambda name: read_portrait(named_in(path.parent, name)))
     read, posts = [], dict[int, units.PostEntry]()
     for id, table in enumerate(scenario.fighters, 1):
         post, man = units.read_post(table, id)
@@ -95,11 +96,14 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         read.append((replace(one, unit=unit), faces))
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
-    _check_piles(fighters)
+    check_crowd(fighters.values(), _MOST_IN_A_PILE)
     places = (fighter.at for fighter in fighters.values())
     source = imported or read_entry(entry, path.parent, places, ruleset.terms)
     if hexes := (board := ruleset.terms.fitted(source.board)).lattice:
         fighters = {id: replace(one, at=hexes.centre(one.at)) for id, one in fighters.items()}
+        for one in fighters.values():
+            if max(map(abs, one.at)) > FARTHEST:
+                raise BadInput(f"{one.name}’s hex is more than {FARTHEST // 1000} km off")
     game = Game(
         title=scenario.title
         or (source.title or "")[:200]
@@ -127,17 +131,10 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     )
 
 
-def _check_piles(fighters: dict[int, Fighter]) -> None:
-    piles: dict[tuple[int, int], int] = {}
-    for fighter in fighters.values():
-        spot = (math.floor(fighter.at[0]), math.floor(fighter.at[1]))
-        piles[spot] = piles.get(spot, 0) + 1
-        if piles[spot] > _MOST_IN_A_PILE:
-            raise BadInput(f"more than {_MOST_IN_A_PILE} fighters stand at {list(spot)}")
-
-
-def _options(names: Iterable[str], ruleset: Ruleset) -> frozenset[str]:
+def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:
     known = [option.key for option in ruleset.options]
+    if names and not known:
+        raise BadInput("it has “options”, and its ruleset has none")
     return frozenset(tables.choice(name, known, "an option") for name in names)
 
 

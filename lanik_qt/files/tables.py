@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar
@@ -19,8 +20,8 @@ _SPELLINGS = {"armour": "armor", "colour": "color", "defence": "defense"}
 
 @lru_cache(maxsize=4096)
 def plain(word: str) -> str:
-    """A key or name without regard to case, spacing or British spelling."""
-    word = re.sub(r"[\s_-]+", "", word.casefold())
+    """A key or name without regard to case, spacing, British spelling or an accent's encoding."""
+    word = re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", word).casefold())
     return re.sub("|".join(_SPELLINGS), lambda found: _SPELLINGS[found[0]], word)
 
 

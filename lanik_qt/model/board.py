@@ -16,6 +16,8 @@ _WIDE_SQUARE = 10.0  # a map with such a grid is one for armies
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
+# Of a light or a drawn path, which may reach beyond the farthest place.
+Reach = Annotated[float, Meta(ge=-100 * FARTHEST, le=100 * FARTHEST)]
 Extent = Annotated[float, Meta(gt=0, le=FARTHEST)]
 Height = Annotated[float, Meta(gt=0, le=1000)]
 Polyline = Annotated[tuple[Place, ...], Meta(min_length=2)]
@@ -74,7 +76,7 @@ class Note(Struct, frozen=True, omit_defaults=True):
 
 class Lamp(Struct, frozen=True):
     at: Place
-    radius: float
+    radius: Reach
     colour: str
 
 
@@ -83,7 +85,7 @@ class Dent(Struct, frozen=True):
 
     at: Place
     wall: int
-    damage: int
+    damage: Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class Template(Struct, frozen=True):
@@ -103,7 +105,7 @@ class Board(Struct, frozen=True, omit_defaults=True):
     notes: tuple[Note, ...] = ()
     ground: Ground = "stone"
     grid_at: Place = (0.0, 0.0)  # a corner of the grid
-    square: Extent = 1.0  # the side of a grid square
+    square: Annotated[float, Meta(ge=1e-6, le=FARTHEST)] = 1.0  # the side of a grid square
     picture: str | None = None  # a key into the game's pictures; it covers the whole size
     name: str = ""
     hexes: bool = False  # in place of squares, and as wide

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from lanik_qt.model.plane import Path, Point
+from lanik_qt.model.board import Reach
+from lanik_qt.model.plane import Path
 
 Origin = Literal["book", "derived", "house"]
 ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 # One of a fighter's attacks in a segment: his id, and how many he made before it.
 StrikeId = tuple[int, int]
+Amount = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _VALUE = attrgetter("value")
 
 
 class Part(Struct, frozen=True, array_like=True, omit_defaults=True):
     name: str
-    value: int
+    value: Amount
     origin: Origin
     secret: bool = False  # from the players
 
@@ -53,12 +55,14 @@ class Report(Struct, frozen=True, omit_defaults=True):
     scores: tuple[Score, ...] = ()
     actor: int | None = None
     target: int | None = None
-    damage: int = 0
+    damage: Amount = 0
     strike: StrikeId | None = None
     effect: str = ""  # shown on the map in place of the damage
-    at: Point | None = None  # where it struck, if not on a fighter
-    roll: int | None = None  # of an attack; its first two scores are the actor’s and the target’s
-    way: Path = ()  # that the actor took
+    at: tuple[Reach, Reach] | None = None  # where it struck, if not on a fighter
+    roll: Amount | None = (
+        None  # of an attack; its first two scores are the actor’s and the target’s
+    )
+    way: tuple[tuple[Reach, Reach], ...] = ()  # that the actor took
     check: bool = False  # the roll does no damage
     public: bool = False  # all players hear of it, wherever they are
 

@@ -35,6 +35,7 @@ Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
 Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
+Counted = Annotated[int, Meta(ge=0, le=2**53)]
 Torch = Annotated[float, Meta(ge=0, le=1000)]
 Portrait = Annotated[bytes, Meta(max_length=200_000)]  # a small JPEG
 Ticket = Annotated[int, Meta(ge=0, le=2**48)]
@@ -184,7 +185,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
 
     board: Board
     fighters: dict[int, Fighter] = {}
-    segment: int = 1
+    segment: Counted = 1
     wind: Wind = 0
     light: Light = "day"
     open_doors: frozenset[int] = frozenset()
@@ -204,7 +205,7 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
     fighters: dict[int, Fighter]
     seed: int
     next_id: int = 1
-    segment: int = 1
+    segment: Counted = 1
     wind: Wind = 0
     light: Light = "day"
     open_doors: frozenset[int] = frozenset()
@@ -220,7 +221,7 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
     templates: tuple[Template, ...] = ()
     fog: Fog = "sight"
     patches: tuple[Patch, ...] = ()
-    free_rolls: int = 0  # counted, so that each has dice of its own
+    free_rolls: Counted = 0  # counted, so that each has dice of its own
     lull: Segments = 0  # segments of automatic play in which no one was hurt
     site: int = 1  # the number of the map in play
     other_sites: dict[int, Site] = {}

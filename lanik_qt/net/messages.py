@@ -1,5 +1,6 @@
 """All that goes over the wire. Each message is one MessagePack value."""
 
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -9,7 +10,9 @@ from lanik_qt.engine.chart import Cell
 from lanik_qt.engine.glimpse import Eyeful
 from lanik_qt.engine.leaves import Leaf
 from lanik_qt.engine.wishes import Id, Wish, Word
-from lanik_qt.model.board import Place
+from lanik_qt.files.pictures import open_picture
+from lanik_qt.model.board import FARTHEST, Place
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
 
 # A player's app explains attacks by its own rules, so they must be the host's.
@@ -116,7 +119,7 @@ class Status(Struct, frozen=True):
     table: str
     name: str
     spectator: bool
-    serial: int  # of his latest request that the host has dealt with, and will not forget
+    serial: Id  # of his latest request that the host has dealt with, and will not forget
     own: tuple[int, ...] = ()
     exact: bool = False
     held: str = ""  # why the game stands still
@@ -129,7 +132,7 @@ class Status(Struct, frozen=True):
 
 class Line(Struct, frozen=True):
     number: int
-    segment: int
+    segment: Id
     report: Report
 
 
@@ -150,6 +153,14 @@ class News(_Message, frozen=True):
     chat: tuple[int, tuple[Remark, ...]] | None = None
     new_map: bool = False  # the ground that was sent is void
 
+    def __post_init__(self) -> None:
+        """A mark has no bounds of its own, since nothing else reads one from outside."""
+        for glow in self.eyeful.glows if self.eyeful else ():
+            numbers = chain([glow.radius], *glow.points, *chain(*glow.rings))
+            near = all(abs(number) <= 2 * FARTHEST for number in numbers)
+            if glow.shape != "glow" or not (glow.points and near):
+                raise ValueError("a torch’s light is out of bounds")
+
 
 class Ground(_Message, frozen=True):
     leaves: tuple[tuple[Cell, Leaf | None], ...]
@@ -161,6 +172,15 @@ class Tile(_Message, frozen=True):
     size: tuple[Pixels, Pixels]  # of the whole
     at: tuple[Pixels, Pixels]
     jpeg: bytes
+
+    def __post_init__(self) -> None:
+        """Qt would read any format that it knows, and an SVG can name files."""
+        try:
+            image = open_picture(self.jpeg)
+        except BadInput as error:
+            raise ValueError(error) from None
+        if image.format != "JPEG" or image.width * image.height > MOST_PIXELS:
+            raise ValueError("a tile must be a JPEG no larger than a map’s picture")
 
 
 FromGuest = Ask | Ping | Glass

@@ -11,6 +11,7 @@ from lanik_qt.engine.chart import Cell
 from lanik_qt.engine.glimpse import Eyeful, Glimpse
 from lanik_qt.engine.leaves import Leaf
 from lanik_qt.files import codec
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Event, apply
 from lanik_qt.model.state import Game
 from lanik_qt.net.messages import MOST_LINES, Ground, Line, News, Remark, Status
@@ -35,7 +36,12 @@ class Replica:
         self._leaves: dict[Cell, Leaf] = {}
 
     def take(self, message: News | Ground) -> Told:
-        self.told = self._news(message) if isinstance(message, News) else self._ground(message)
+        try:
+            self.told = self._news(message) if isinstance(message, News) else self._ground(message)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise BadInput(str(error)) from None
+        except KeyError as error:
+            raise BadInput(f"it names a missing fighter or map, {error}") from None
         return self.told
 
     def _news(self, news: News) -> Told:

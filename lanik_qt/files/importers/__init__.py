@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES, MapFile
-from lanik_qt.files.reading import read_text
+from lanik_qt.files.reading import by_line, read_text
 from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 
@@ -50,6 +50,6 @@ def _keys(text: str) -> set[str]:
     except msgspec.ValidationError:
         return set()
     except msgspec.DecodeError as error:
-        raise BadInput(f"it is damaged or is not a map: {error}") from None
+        raise BadInput(f"it is damaged or is not a map: {by_line(error, text.encode())}") from None
     except RecursionError:
         raise BadInput("it is nested too deeply") from None
