@@ -24,7 +24,7 @@ _REFERRING = (e.Removed, e.Swung, e.Overridden, e.Paired, e.Housed, e.Dented, e.
 FACTS: dict[str, Any] = {
     **dict.fromkeys(("in_reach", "phalanx", "from_behind", "surprised"), bool),
     **dict.fromkeys(("run_up", "distance"), Annotated[float, Meta(ge=0, le=100_000)]),
-    **dict.fromkeys(("solid_cover", "soft_cover"), Annotated[float, Meta(ge=0, le=1)]),
+    **dict.fromkeys(("solid_cover", "soft_cover"), Annotated[float, Meta(ge=0, le=100)]),
     **dict.fromkeys(("attack_modifier", "defense_modifier"), Bonus),
     "surround_limit": Annotated[int, Meta(ge=1, le=100)],
     "style": Literal["close", "duel", "melee", "phalanx"],
@@ -92,7 +92,7 @@ def _check_act(act: e.Act, after: Game, ruleset: Ruleset, pictures: Container[st
     msgspec.convert((act.segment, after.segment, after.free_rolls), tuple[Counted, ...])
     if not (kinds := set(map(type, act.events))).isdisjoint((e.Founded, e.Visited)):
         _check_whole(after, ruleset, pictures)
-    elif not kinds.isdisjoint(_REFERRING):
+    elif not kinds.isdisjoint(_REFERRING) or (not ruleset.terms.battles and after.embattled):
         check_game(after, ruleset, pictures)
 
 
@@ -112,6 +112,8 @@ def check_game(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
         raise BadInput("it is damaged: the map's picture is missing")
     if board.hexes and (not terms.hexes or board.square != terms.square):
         raise BadInput("it is damaged: its hexes are not those of its ruleset")
+    if not terms.battles and game.embattled:
+        raise BadInput("it is damaged: it has units, and its ruleset has none")
     named = {id for pair in game.pairings for id in pair}
     named |= {id for o in game.overrides for id in (o.actor, o.target) if id is not None}
     if named - game.fighters.keys() or any(id != f.id for id, f in game.fighters.items()):

@@ -50,10 +50,9 @@ def check_size(size: int, largest: int = LARGEST_FILE) -> None:
 def named_in(folder: Path, name: str) -> Path:
     """A file that a scenario names. On Windows, a mere look at a network path logs in there."""
     name = name.replace("\\", "/")
-    if "://" in name or PureWindowsPath(name).root or name.startswith("/") or Path(name).anchor:
-        raise BadInput(
-            f"“{name[:200]}” must be relative to the scenario, not a full path or a network address"
-        )
+    # \??\ is the way into Windows's own names for devices and shares.
+    if re.match(r"//|\w[\w+.-]+://", name) or "??" in PureWindowsPath(name).parts:
+        raise BadInput(f"“{name[:200]}” is a network address; copy the file beside the scenario")
     return folder / name
 
 

@@ -18,7 +18,7 @@ Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
 # Of a light or a drawn path, which may reach beyond the farthest place.
 Reach = Annotated[float, Meta(ge=-100 * FARTHEST, le=100 * FARTHEST)]
-Extent = Annotated[float, Meta(gt=0, le=FARTHEST)]
+Extent = Annotated[float, Meta(ge=0.001, le=FARTHEST)]
 Height = Annotated[float, Meta(gt=0, le=1000)]
 Polyline = Annotated[tuple[Place, ...], Meta(min_length=2)]
 Outline = Annotated[tuple[Place, ...], Meta(min_length=3)]

@@ -76,7 +76,7 @@ class Dropped(Struct, frozen=True):
     id: int
     at: Place
     name: Name
-    emblem: str
+    emblem: Emblem  # it names a file
     item: Item
 
 
