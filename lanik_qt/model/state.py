@@ -111,7 +111,7 @@ class Tie(Struct, frozen=True):
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True):
-    id: int
+    id: Counted
     name: Name
     side: Name
     at: Place
@@ -204,7 +204,7 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
     board: Board
     fighters: dict[int, Fighter]
     seed: int
-    next_id: int = 1
+    next_id: Counted = 1
     segment: Counted = 1
     wind: Wind = 0
     light: Light = "day"
