@@ -2,6 +2,7 @@
 
 import gc
 import random
+import secrets
 import sys
 import tempfile
 from pathlib import Path
@@ -39,6 +40,7 @@ window, errors = launch(), []
 sys.excepthook = lambda _kind, error, _stack: errors.append(error)
 for seed in range(_FIRST, _FIRST + 100):
     pick = random.Random(seed)
+    secrets.randbits = pick.getrandbits  # a scenario’s seed
     window.open(pick.choice(encounters(_GAMES[seed % len(_GAMES)])))
     table, desk = window.table, window.table.desk
     if seed % 2:

@@ -1,5 +1,7 @@
 """A GM who does anything, in any order."""
 
+from msgspec.structs import replace
+
 from arena import SPACE, Arena, encounters, hero, orc, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.editing import editable
@@ -40,7 +42,9 @@ def brawl():
 def some_value(field, pick):
     if field.kind == "flag":
         return pick.random() < 0.5
-    return pick.choice(field.choices or [int(field.low), int(field.low) + 1, 3])
+    return pick.choice(
+        field.choices or [int(field.low), int(field.low) + 1, min(3, int(field.high))]
+    )
 
 
 def attack_at_random(arena, pick, one, other):
@@ -155,7 +159,8 @@ def act_at_random(arena, pick):
 
 def any_arena(game, pick):
     ready = pick.choice([None] * 3 * (game == "lanik") + encounters(game))
-    return Session(open_file(ready).history) if ready else brawl()
+    game = open_file(ready).history.game if ready else brawl().game
+    return Session(History(replace(game, seed=pick.getrandbits(32))))
 
 
 def evening(game, pick, folder, actions):

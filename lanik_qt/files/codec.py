@@ -2,17 +2,16 @@
 
 from collections.abc import Container, Iterable, Mapping
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Meta
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.mapping import MOST_SITES
 from lanik_qt.files.reading import check_crowd, check_walls
 from lanik_qt.model import events as e
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.state import Bonus, Counted, Game, Item, Light, Sheet, Status
+from lanik_qt.model.state import Counted, Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
@@ -20,21 +19,6 @@ FORMAT = 5  # earlier formats lack some fields and events, and are read as they 
 _MOST_IN_A_PILE = 500  # more than in a scenario, since the fallen heap up
 # The events after which a game could name what is not there.
 _REFERRING = (e.Removed, e.Swung, e.Overridden, e.Paired, e.Housed, e.Dented, e.Rebuilt, e.Redrawn)
-# What an override may hold, in any ruleset. One of another name is never read.
-FACTS: dict[str, Any] = {
-    **dict.fromkeys(("in_reach", "phalanx", "from_behind", "surprised"), bool),
-    **dict.fromkeys(("run_up", "distance"), Annotated[float, Meta(ge=0, le=100_000)]),
-    **dict.fromkeys(("solid_cover", "soft_cover"), Annotated[float, Meta(ge=0, le=100)]),
-    **dict.fromkeys(("attack_modifier", "defense_modifier"), Bonus),
-    "surround_limit": Annotated[int, Meta(ge=1, le=100)],
-    "style": Literal["close", "duel", "melee", "phalanx"],
-    "shelter": Literal["open", "wall", "niche", "corridor", "narrow"],
-    "gait": Literal["lumbering run", "fast run", "trot", "canter", "gallop"],
-    "range_band": Literal["point blank", "short", "medium", "long", "extreme"],
-    "density": Literal["close", "open", "sparse"],
-    "shooter_pace": Literal["standstill", "walk", "trot", "gallop"],
-    "light": Light,
-}
 
 
 class _Heading(msgspec.Struct):
@@ -124,8 +108,7 @@ def check_game(game: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
     for name, value in game.house.items():
         if name not in ruleset.house or not ruleset.house[name].allows(value):
             raise BadInput(f"it is damaged: the house number “{name}” cannot be {value:g}")
-    for override in game.overrides:
-        try:
-            msgspec.convert(override.value, FACTS.get(override.fact, object))
-        except msgspec.ValidationError as error:
-            raise BadInput(f"it is damaged: an override of “{override.fact}”: {error}") from None
+    facts = {field.key: field for field in ruleset.overridable} if game.overrides else {}
+    for override in game.overrides:  # one of another name is never read
+        if override.fact in facts and not facts[override.fact].allows(override.value):
+            raise BadInput(f"it is damaged: an override of “{override.fact}” is out of range")

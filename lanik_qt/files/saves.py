@@ -15,7 +15,7 @@ from lanik_qt.model.errors import BadInput
 
 SUFFIX = ".lanik"
 # Games pack to about a tenth. One that is small even when unpacked may pack as well as it likes.
-_MOST_GROWTH, _SMALL = 100, 20 * MEGABYTE
+_MOST_GROWTH, _SMALL = 300, 20 * MEGABYTE
 
 
 class _Manifest(msgspec.Struct):

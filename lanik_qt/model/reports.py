@@ -59,9 +59,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     strike: StrikeId | None = None
     effect: str = ""  # shown on the map in place of the damage
     at: tuple[Reach, Reach] | None = None  # where it struck, if not on a fighter
-    roll: Amount | None = (
-        None  # of an attack; its first two scores are the actor’s and the target’s
-    )
+    roll: Amount | None = None  # of an attack, whose first scores are the actor’s and the target’s
     way: tuple[tuple[Reach, Reach], ...] = ()  # that the actor took
     check: bool = False  # the roll does no damage
     public: bool = False  # all players hear of it, wherever they are

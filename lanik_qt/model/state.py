@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from lanik_qt.model.board import Board, Dent, Outline, Place, Template
+from lanik_qt.model.board import FARTHEST, Board, Dent, Outline, Place, Template
 from lanik_qt.model.units import Order, Post, Unit
 
 MOST_FIGHTERS = 5000
@@ -161,6 +161,7 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
         elevation = (
             max(self.elevation, ground) if self.aloft else ground + self.elevation - self.ground
         )
+        at = max(-FARTHEST, min(FARTHEST, at[0])), max(-FARTHEST, min(FARTHEST, at[1]))
         return replace(self, at=at, ground=ground, elevation=max(-1000, round(elevation, 6)))
 
 

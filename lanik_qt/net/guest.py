@@ -96,7 +96,7 @@ class Guest:
                     refusal = await self._visit(address)
                 except (OSError, WebSocketException) as error:
                     refusal = m.Refusal(_silence(address, error), False)
-                except (msgspec.DecodeError, UnicodeError, LookupError, BadInput) as error:
+                except (msgspec.DecodeError, UnicodeError, RecursionError, BadInput) as error:
                     refusal = m.Refusal(f"The table sent what makes no sense: {error}")
                 self._connection, why = None, refusal.reason
                 if refusal.final:

@@ -30,6 +30,14 @@ class Field(Struct, frozen=True):
     catalogue: str = ""  # the choices are the rows of this one
     blank: str = ""  # what to call it when a number is left out, if it may be
 
+    def allows(self, value: Value) -> bool:
+        if self.kind in ("whole", "number", "share"):
+            numbers = (int,) if self.kind == "whole" else (int, float)
+            return isinstance(value, numbers) and self.low <= value <= self.high
+        if self.kind == "choice":
+            return value in self.choices
+        return isinstance(value, bool if self.kind == "flag" else str)
+
 
 class HouseNumber(Struct, frozen=True):
     field: Field
@@ -345,6 +353,10 @@ class Ruleset(Protocol):
 
     @property
     def fields(self) -> Sequence[Field]: ...
+
+    @property
+    def overridable(self) -> Sequence[Field]:
+        """The measurements that a GM can set."""
 
     @property
     def gear(self) -> Mapping[str, type]:

@@ -7,7 +7,6 @@ import tracemalloc
 import zipfile
 from pathlib import Path
 
-import msgspec
 import pytest
 import tomli_w
 from PIL import Image
@@ -17,9 +16,6 @@ from lanik_qt.files import codec
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.errors import BadInput
-from lanik_qt.rules.lanik.fields import OVERRIDABLE
-from lanik_qt.rules.registry import ruleset_named
-from lanik_qt.rules.rounds.fields import overridable
 
 
 def png(size=(40, 20)):
@@ -152,7 +148,7 @@ def test_an_archive_that_swells_is_refused_before_it_is_unpacked(save, honest):
         path.write_bytes(path.read_bytes().replace(size, struct.pack("<I", 10)))
     tracemalloc.start()
     try:
-        with pytest.raises(BadInput, match="100 times its size" if honest else "damaged"):
+        with pytest.raises(BadInput, match="300 times its size" if honest else "damaged"):
             open_file(path)
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
@@ -196,11 +192,3 @@ def test_only_a_game_with_battles_has_units(save):
     mustered = {"type": "mustered", "id": 1, "unit": {"men": 9, "muster": 9, "files": 3}}
     with pytest.raises(BadInput, match="its ruleset has none"):
         open_file(save(mustered, ruleset="andras", fighters={1: one}))
-
-
-def test_every_override_that_a_gm_can_set_can_be_read_back():
-    for field in (*OVERRIDABLE, *overridable(ruleset_named("andras").terms)):
-        for value in (
-            (True, False) if field.kind == "flag" else field.choices or (field.low, field.high)
-        ):
-            msgspec.convert(value, codec.FACTS[field.key])

@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.gear import ON_FOOT
 from lanik_qt.rules.lanik.health import flight, immobilised, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import sheet_of, write
-from lanik_qt.rules.lanik.standing import NO_ONE, Effect, note, standing_of
+from lanik_qt.rules.lanik.standing import Effect, note, standing_of
 from lanik_qt.rules.lanik.switch import WORDS, make_switch, settle
 from lanik_qt.rules.play import Play
 
@@ -94,7 +94,7 @@ def _grip(play: Play, id: int, grip: Effect) -> None:
     grips[grip.by] = grips.get(grip.by, 0) + grip.amount
     note(play, id, grips=tuple(grips.items()))
     switched = standing_of(before).switched
-    if grip.by != NO_ONE and not (switched and switched[1] == "close"):
+    if grip.by in play.fighters and not (switched and switched[1] == "close"):
         settle(play, id, grip.by, "close")
     total = sum(grips.values())
     if immobilised(play.fighters[id]) and not immobilised(before):

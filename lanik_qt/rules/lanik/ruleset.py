@@ -64,6 +64,7 @@ class Lanik:
     passing = PASSING
     units = MappingProxyType(fields.UNITS)
     options = fields.OPTIONS
+    overridable = fields.OVERRIDABLE
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
     outward = staticmethod(looks.outward)

@@ -8,13 +8,15 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from lanik_qt.model.board import Place
-from lanik_qt.model.state import Fighter, Name, Status
+from lanik_qt.model.state import MOST_WOUNDS, Fighter, Name, Status
 from lanik_qt.rules.play import Play
 
 # In place of a fighter's id: the holder of a net's grip, or the target of a blow at a wall.
 NO_ONE = 0
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
+# The damage die has a side for each point, and the card lists them all.
+Points = Annotated[int, Meta(ge=-10 * MOST_WOUNDS, le=10 * MOST_WOUNDS)]
 Settled = Literal["close", "duel"]
 Switch = Literal["close", "open", "part", "break", "rejoin", "wedge", "throw back", "retake"]
 
@@ -59,7 +61,8 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     reeling: bool = False  # he took damage in the previous segment
     step: float = 0.0  # what is left of the step that he earned as a loner
     switched: tuple[int, Settled] | None = None  # against whom, and to what
-    grips: tuple[tuple[int, int], ...] = ()  # who holds him, by how many points
+    # Who holds him, by how many points.
+    grips: Annotated[tuple[tuple[int, Points], ...], Meta(max_length=100)] = ()
     unsteady: bool = False  # his weapon was nearly knocked away
     tries: Literal["switch", "assassinate", "impact"] | None = None  # with his next attack
     holding: bool = False  # he waits for the GM's word
@@ -79,7 +82,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True):
     shot: bool = False
     hurt: bool = False
     staggered: bool = False  # hurt by a blow that took effect at once
-    pending: int = 0  # damage that takes effect when the segment ends
+    pending: Points = 0  # damage that takes effect when the segment ends
     later: tuple[Effect, ...] = ()  # and what else does
     stooping: int | None = None  # for this dropped weapon
 

@@ -48,7 +48,8 @@ def planned(at: Anywhere, id: int) -> Blow | None:
     turn, one, rules = at.turn(id), at.fighters[id], at.rules
     if turn.attacks or turn.holding or turn.spent or not rules.has_turn(at, id):
         return None
-    if at.up(turn.target) and not (blow := at.blow(at.aim(id, turn.target, turn.action))).reason:
+    declared = turn.action in rules.verbs and at.up(turn.target)
+    if declared and not (blow := at.blow(at.aim(id, turn.target, turn.action))).reason:
         return blow
     if (one.hidden and not one.automatic) or at.sheet(id).surrendered:
         return None

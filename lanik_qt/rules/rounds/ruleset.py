@@ -1,7 +1,7 @@
 """The ruleset protocol, as it follows from a game’s `Rules`."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -21,6 +21,7 @@ from lanik_qt.rules.protocol import Warfare
 from lanik_qt.rules.rounds import deeds, moves, plans
 from lanik_qt.rules.rounds.bout import Bout
 from lanik_qt.rules.rounds.counsel import RoundCounsel
+from lanik_qt.rules.rounds.fields import overridable
 from lanik_qt.rules.rounds.judge import RoundJudge
 from lanik_qt.rules.rounds.position import Position, S, T
 from lanik_qt.rules.rounds.rules import Rules
@@ -48,6 +49,10 @@ class Rounds(Rules[S, T]):
 
     def range(self, fighter: Fighter) -> float:
         return max(self.bands(fighter).values(), default=0)
+
+    @property
+    def overridable(self) -> Sequence[p.Field]:
+        return overridable(self.terms)
 
     @property
     def warfare(self) -> Warfare:

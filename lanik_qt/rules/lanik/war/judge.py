@@ -123,7 +123,7 @@ class WarJudge:
             )
 
     def _facing(self, id: int, way: Path) -> float:
-        near = math.dist(way[0], way[-1]) <= self._war.house["shuffle"]
+        near = not way or math.dist(way[0], way[-1]) <= self._war.house["shuffle"]
         return self._war.fighters[id].facing if near else round(bearing(*way[-2:]), 2)
 
     def situation(self, id: int) -> Sequence[Mark]:
