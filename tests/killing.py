@@ -1,6 +1,7 @@
 """Kills a playing app at a random moment, and looks at what the next start has of its game."""
 
 import hashlib
+import json
 import os
 import random
 import subprocess
@@ -14,7 +15,9 @@ from lanik_qt.model.bundled import MAPS
 
 
 def _mark(history):
-    return hashlib.sha1(codec.encode((history.cursor, history.game.fighters))).hexdigest()
+    """A 0 that is read back as 0.0 is the same."""
+    state = json.loads(codec.encode((history.cursor, history.game.fighters)), parse_int=float)
+    return hashlib.sha1(json.dumps(state).encode()).hexdigest()
 
 
 def play(seed, file):

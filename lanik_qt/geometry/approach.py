@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import Barriers, WallIndex, cast
 from lanik_qt.geometry.crowd import NO_ONE
+from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.geometry.reach import contact
 from lanik_qt.geometry.routes import Routes, Shares, build_of
@@ -41,7 +42,7 @@ class Way(NamedTuple):
     door: Wall | None = None  # that he then stands at
 
 
-@lru_cache(maxsize=8)
+@kept_with_its_map(8)
 def _router(
     index: WallIndex, passed: frozenset[int]
 ) -> Callable[[Body, Shares, Point, Point], Path | None]:
@@ -51,13 +52,13 @@ def _router(
     )
 
 
-@lru_cache(maxsize=8)
-def _doors(index: WallIndex, *, locked: bool) -> frozenset[int]:
+@kept_with_its_map(2)
+def _doors(index: WallIndex, locked: bool) -> frozenset[int]:
     return frozenset(d.id for d in index.board.doors if not d.secret and (locked or not d.locked))
 
 
-@lru_cache(maxsize=1024)
-def _kept(*question: Hashable) -> list[Way | None]:
+@kept_with_its_map(1024)
+def _kept(terrain: Terrain, *question: Hashable) -> list[Way | None]:
     return []
 
 
@@ -91,7 +92,7 @@ class Approach:
         walled = any(blocks(p, body) for p in barriers.near(start, goal, body.radius - 2 * SLACK))
         if not (walled or min(self._shares, default=1) < 1):
             return start, goal
-        doors = (_doors(index, locked=locked) | barriers.open_doors for locked in (False, True))
+        doors = (_doors(index, locked) | barriers.open_doors for locked in (False, True))
         for passed in dict.fromkeys(doors):
             if route := _router(index, passed)(build_of(body), self._shares, start, goal):
                 return route
@@ -147,7 +148,7 @@ class Approach:
 
     def _short_of_a_door(self, route: Path) -> tuple[Path, Wall | None]:
         index = self._barriers.index
-        for n, (a, b) in enumerate(pairwise(route) if _doors(index, locked=True) else (), 1):
+        for n, (a, b) in enumerate(pairwise(route) if _doors(index, True) else (), 1):
             doors = [p for p in self._barriers.near(a, b) if p.kind == "door"]
             if doors := [piece for piece in doors if blocks(piece, self._body)]:
                 far, id = min((cast(a, bearing(a, b), [door]), door.wall) for door in doors)
@@ -206,6 +207,6 @@ def _spots_at(terrain: Terrain, ground: Ground, enemy: Body, first: float) -> It
                 yield at
 
 
-@lru_cache(maxsize=256)
+@kept_with_its_map(256)
 def _places_at(terrain: Terrain, body: Body, enemy: Body) -> list[Point]:
     return list(_spots_at(terrain, Ground(body, terrain.barriers, NO_ONE), enemy, 0))

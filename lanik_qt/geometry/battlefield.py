@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.barriers import Piece, WallIndex, cast
 from lanik_qt.geometry.blocks import meeting, separation, stretch
+from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.model.blocks import FACES, Block, Screen, Stop, Touch
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, frame
@@ -237,7 +238,7 @@ class MapBattlefield:
         return any(separation(block, self.blocks[id]) < 0 for id in near)
 
 
-@lru_cache(maxsize=4)
+@kept_with_its_map(4)
 def _enclosure(index: WallIndex) -> BaseGeometry:
     """Walls bend round what they defend."""
     walls = (wall for wall in index.board.walls if wall.kind != "hedge" and not wall.prop)

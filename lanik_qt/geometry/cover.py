@@ -6,12 +6,13 @@ is a quadrilateral and their union is measured, not sampled.
 
 import math
 from collections.abc import Collection
-from functools import lru_cache, partial
+from functools import partial
 
 import shapely
 
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.reach import gap
 from lanik_qt.model.facts import Body, Cover
 from lanik_qt.model.plane import (
@@ -48,11 +49,11 @@ def cover(
         and body.id != shooter.id
         and (body.side != shooter.side or gap(body, shooter) > SLACK)
     ]
-    return _cover(shooter.unturned, eye, target.unturned, barriers, *others)
+    return _cover(barriers, shooter.unturned, eye, target.unturned, *others)
 
 
-@lru_cache(maxsize=1024)
-def _cover(shooter: Body, eye: float, target: Body, barriers: Barriers, *others: Body) -> Cover:
+@kept_with_its_map(1024)
+def _cover(barriers: Barriers, shooter: Body, eye: float, target: Body, *others: Body) -> Cover:
     sight = _Sight(shooter.at, shooter.elevation + eye, target)
     solid: list[Path] = []
     soft: list[Path] = []

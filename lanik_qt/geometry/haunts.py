@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import NO_ONE
+from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.refuge import along_walls
 from lanik_qt.geometry.survey import Terrain
@@ -29,14 +29,14 @@ def _by_walls(terrain: Terrain, body: Body, within: float) -> Iterator[Body]:
             yield replace(body, at=at, facing=0.0, elevation=terrain.land.height(at))
 
 
-@lru_cache(maxsize=512)
+@kept_with_its_map(512)
 def shelters(terrain: Terrain, body: Body, within: float) -> list[tuple[Point, ShelterKind]]:
     """Nearest first."""
     places = islice(_by_walls(terrain, body, within), _MOST_SPOTS)
     return [(there.at, kind) for there in places if (kind := terrain.shelter(there).kind) != "open"]
 
 
-@lru_cache(maxsize=256)
+@kept_with_its_map(256)
 def narrows(terrain: Terrain, body: Body, route: Path) -> tuple[Point, float] | None:
     """Where a route that begins in the open enters a passage, and the bearing back out of it."""
     last = None
@@ -50,7 +50,7 @@ def narrows(terrain: Terrain, body: Body, route: Path) -> tuple[Point, float] | 
     return None
 
 
-@lru_cache(maxsize=4096)
+@kept_with_its_map(4096)
 def hidden_share(terrain: Terrain, shooter: Body, target: Body) -> float:
     """By the map alone, with soft cover at half."""
     eye = shooter.height * terrain.house["eye_height"]
@@ -58,7 +58,7 @@ def hidden_share(terrain: Terrain, shooter: Body, target: Body) -> float:
     return found.solid + found.soft / 2
 
 
-@lru_cache(maxsize=512)
+@kept_with_its_map(512)
 def loophole(terrain: Terrain, body: Body, enemy: Body, within: float) -> Point | None:
     """The nearest place where he is well covered from the enemy, and can still shoot him."""
     covered = (
@@ -72,7 +72,7 @@ def loophole(terrain: Terrain, body: Body, enemy: Body, within: float) -> Point 
     return None
 
 
-@lru_cache(maxsize=2)
+@kept_with_its_map(2)
 def lookouts(index: WallIndex) -> list[Point]:
     """A round of the map that passes through every room."""
     wide, high = index.board.size
