@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
 
+from lanik_qt.ui.sweeper import sweep
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.window import Window
 
@@ -22,6 +23,7 @@ def timed(step: Callable[[], object]) -> float:
     step()
     for _ in range(3):
         QApplication.processEvents()
+    sweep()  # as the event loop would
     return (time.perf_counter() - start) * 1000
 
 

@@ -119,7 +119,7 @@ def act_at_random(arena, pick):
         )
     if kind == 20 and pick.random() < 0.3:
         return pick.choice([c.FoldBack(), c.FormUnit((one, other))])
-    door = next((door.id for door in game.board.doors), None)
+    door = pick.choice([door.id for door in game.board.doors] or [None])
     return pick.choice(
         [
             *[SPACE] * 14,
@@ -129,7 +129,7 @@ def act_at_random(arena, pick):
             c.FollowPlan(),
             c.Wait(10),
             c.Roll("2d6"),
-            c.SwingDoor(door) if door else SPACE,
+            *[c.SwingDoor(door) if door else SPACE] * 3,
             c.Pair(one, other),
             c.Turn({one: pick.uniform(0, 360)}),
             c.Add((game.fighters[one],)),

@@ -45,21 +45,21 @@ class _Foot(NamedTuple):
     at: Point
 
 
-def _horizon(body: Body, house: House) -> float:
-    return (house["corridor_width"] + 1) * body.width
+def horizon(width: float, house: House) -> float:
+    return (house["corridor_width"] + 1) * width
 
 
 def walls_around(body: Body, barriers: Barriers, house: House) -> tuple[Piece, ...]:
     """Those that are near and high enough to shelter him."""
     least = body.elevation + body.height * house["shelter_height"] - SLACK
-    near = barriers.near(body.at, body.at, _horizon(body, house))
+    near = barriers.near(body.at, body.at, horizon(body.width, house))
     return tuple(piece for piece in near if piece.top >= least and blocks(piece, body))
 
 
 def shelter(body: Body, pieces: tuple[Piece, ...], house: House) -> Shelter:
     if not pieces:
         return OPEN
-    around = _Surroundings(body, list(pieces), _horizon(body, house), house)
+    around = _Surroundings(body, list(pieces), horizon(body.width, house), house)
     passage = around.passage() or around.hollow()
     if passage and passage.kind in ("narrow", "niche"):
         return passage

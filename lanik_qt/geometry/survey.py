@@ -17,7 +17,7 @@ from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import lines, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.routes import Routes
-from lanik_qt.geometry.shelter import shelter, walls_around
+from lanik_qt.geometry.shelter import horizon, shelter, walls_around
 from lanik_qt.geometry.vision import Area, Vision
 from lanik_qt.model.blocks import Battlefield
 from lanik_qt.model.board import Board, Dent, Template
@@ -174,6 +174,11 @@ class MapSurvey:
             near = self.crowd.near(body.at, body.at, body.radius + within)
             found |= {body.id, *(other.id for other in near)}
         return found
+
+    def by_doors(self, doors: Iterable[int]) -> set[int]:
+        crowd, legs = self.crowd, (pairwise(self.walls.walls[id].points) for id in doors)
+        within = max(crowd.longest_reach + crowd.widest, horizon(crowd.widest, self._house))
+        return {body.id for door in legs for leg in door for body in crowd.near(*leg, within)}
 
     def screened(self, actor: int, target: int) -> bool:
         known = self._screened.get(actor, {})

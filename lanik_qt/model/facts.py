@@ -186,6 +186,9 @@ class Survey(Hashable, Protocol):
     def around(self, bodies: Iterable[Body]) -> set[int]:
         """These, and all whose hand combat they could get in the way of."""
 
+    def by_doors(self, doors: Iterable[int]) -> set[int]:
+        """All whose reach or shelter these could bear on."""
+
     def screened(self, actor: int, target: int) -> bool:
         """Whether another body stands between the two."""
 

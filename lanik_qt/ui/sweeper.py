@@ -3,12 +3,15 @@
 Python would collect in whichever thread is running, and Qt objects must not end in another.
 """
 
+import ctypes
 import gc
+import sys
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
 # A drag step makes thousands of objects that need no collector.
 _YOUNG, _OLDER = 20_000, 10
+_MOST_HEAPS = -8  # glibc’s M_ARENA_MAX
 
 
 def sweep() -> None:
@@ -18,6 +21,8 @@ def sweep() -> None:
 
 
 def take_over() -> None:
+    if sys.platform == "linux" and (option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        option(_MOST_HEAPS, 1)  # or each thread would keep what it once used
     gc.freeze()
     gc.disable()
     QAbstractEventDispatcher.instance().aboutToBlock.connect(sweep)

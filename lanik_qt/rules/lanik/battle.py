@@ -23,6 +23,7 @@ class _Brawl:
 
 
 _FEW = 40
+_BESIDE_THE_POINT: dict[str, object] = dict.fromkeys(("fighters", "patches", "open_doors"))
 _brawl = lru_cache(maxsize=4)(_Brawl)
 
 
@@ -68,11 +69,12 @@ class Battle(Position):
     def _stirred_since(self, earlier: "Battle") -> set[int] | None:
         """Those who have changed, those near them, and all who fight or form a line with any."""
         ids = replaced(earlier.fighters, self.fighters)
-        now, was = (replace(each.game, fighters={}, patches=()) for each in (self, earlier))
+        now, was = (replace(each.game, **_BESIDE_THE_POINT) for each in (self, earlier))
         if ids is None or len(ids) > _FEW or now != was:
             return None
         both = self, earlier
         stirred = self.survey.around(each.bodies[id] for id in ids for each in both)
+        stirred |= self.survey.by_doors(self.game.open_doors ^ earlier.game.open_doors)
         stares = (each.standing(id).stare for id in ids for each in both)
         stirred |= {stare.rival for stare in stares if stare and stare.rival in self.fighters}
         if self.survey.lines != earlier.survey.lines:

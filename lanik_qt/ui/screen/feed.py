@@ -13,6 +13,7 @@ from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
+from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.errand import Errand, Job
 from lanik_qt.ui.map.pings import Pings
 from lanik_qt.ui.presenter import Presenter
@@ -30,6 +31,7 @@ class Feed(QObject):
         self.projector: Projector | None = None
         self.one_pair_of_eyes = False
         self._eyes: int | None = None
+        self._judge: Judge | None = None
         self._news: Bulletin | None = None
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
@@ -123,7 +125,7 @@ class Feed(QObject):
         shown = ("ping", "touch", *["ruler"] * self._ruler_shows(view))
         projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
         if self._news is None:
-            judge = projector.surveyor.read(view.game)[1]
+            judge = self._judge = projector.surveyor.read(view.game, self._judge)[1]
             self._news = bulletin(
                 latest_rolls(self._desk.session.history, view.game), view.game, judge
             )
