@@ -16,6 +16,7 @@ ALL = (
     "network",
     "features",
     "scale",
+    "stalls",
     "roster",
     "importing",
     "odds",

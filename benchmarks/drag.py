@@ -27,6 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
             print(
                 f"  {kind:8}{sight}: {spread}, plain {plain:.1f} ms, ratio {p95(times) / plain:.2f}"
             )
+        del table  # or two games would be open at once
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
     1e6 if sys.platform == "darwin" else 1e3
 )

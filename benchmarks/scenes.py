@@ -9,7 +9,11 @@ from typing import Any
 import tomli_w
 from PIL import Image
 
+from lanik_qt.files.opening import open_file
+from lanik_qt.files.saves import save_game
+from lanik_qt.model.events import Act, Moved
 from lanik_qt.model.plane import ahead
+from lanik_qt.model.reports import Report
 
 Table = dict[str, Any]
 KINDS = ("dungeon", "cave", "battle")
@@ -85,3 +89,12 @@ def write(folder: Path, kind: str, scale: int = 1) -> Path:
         tomli_w.dumps({"seed": 1, "options": options, "map": board, "fighters": fighters})
     )
     return path
+
+
+def with_history(path: Path, acts: int) -> Path:
+    history = open_file(path).history
+    for n in range(acts):
+        told = Report("move", "Knight 0 moves", "1.0 m", actor=1)
+        history.push(Act("move", 1, (Moved(1, (2.0 - n % 2, 0.8), 0.0),), (told,)))
+    save_game(history, saved := path.with_suffix(".lanik"))
+    return saved

@@ -4,17 +4,24 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
 
+from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.sweeper import sweep
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.window import Window
 
 VIEW = QSize(1920, 1080)
+
+
+def _views() -> list[MapView]:
+    windows = QApplication.topLevelWidgets()
+    return [each.table.view for each in windows if isinstance(each, Window) and each.table]
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -23,8 +30,21 @@ def timed(step: Callable[[], object]) -> float:
     step()
     for _ in range(3):
         QApplication.processEvents()
+    for view in _views():
+        while view.map.behind.isActive():
+            QApplication.processEvents()
     sweep()  # as the event loop would
     return (time.perf_counter() - start) * 1000
+
+
+def longest_stall(step: Callable[[], object]) -> tuple[float, float]:
+    """Milliseconds for it all, and the longest in which the window answered to nothing."""
+    beats, pulse = [time.perf_counter()], QTimer()
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    pulse.start(5)
+    whole = timed(step)
+    beats.append(time.perf_counter())
+    return whole, max(b - a for a, b in pairwise(beats)) * 1000
 
 
 def p95(times: Iterable[float]) -> float:

@@ -36,11 +36,12 @@ class History:
         if self.cursor % _STRIDE == 0:
             self._kept.append(self.game)
 
-    def so_far(self) -> "History":
-        """Another history, without what has been undone."""
+    def so_far(self, *, undone: bool = False) -> "History":
+        """Another history, which later acts leave alone."""
         other = History(self.start, pictures=self.pictures)
-        other.acts, other.cursor, other.game = self.acts[: self.cursor], self.cursor, self.game
-        other._kept = self._kept[: self.cursor // _STRIDE + 1]
+        other.cursor, other.game = self.cursor, self.game
+        end = len(self.acts) if undone else self.cursor
+        other.acts, other._kept = self.acts[:end], self._kept[: end // _STRIDE + 1]
         return other
 
     def game_at(self, cursor: int) -> Game:

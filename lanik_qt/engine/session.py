@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll
 from lanik_qt.model.events import Act, apply, changes
 from lanik_qt.model.facts import Survey
+from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.dice import RollNeeded, Rolls, SeededDice, TypedDice
@@ -40,6 +41,13 @@ class Draft(NamedTuple):
     act: Act | None = None  # None if nothing came of it
     after: Game | None = None
     judge: Judge | None = None  # of that
+
+
+class Moment(NamedTuple):
+    cursor: int
+    game: Game
+    surveyor: Surveyor
+    judge: Judge
 
 
 class Session:
@@ -69,8 +77,17 @@ class Session:
         return tuple(self.judge.speed_share(id, going) for going in self.survey.terrain.land.zones)
 
     def go_to(self, cursor: int) -> None:
-        self.history.go_to(cursor)
-        self.survey, self.judge = self.surveyor.read(self.game, self.judge)
+        self.arrive(self.recall(cursor)())
+
+    def recall(self, cursor: int) -> Callable[[], Moment]:
+        """The work of an undo or a redo, which any thread may do."""
+        cursor = max(0, min(cursor, len(self.history.acts)))
+        game, surveyor, judge = self.history.game_at(cursor), self.surveyor.fork(), self.judge
+        return lambda: Moment(cursor, game, surveyor, surveyor.read(game, judge)[1])
+
+    def arrive(self, moment: Moment) -> None:
+        self.history.cursor, self.history.game, self.surveyor, self.judge = moment
+        self.survey = self.surveyor.measure(self.game)
 
     @property
     def revisable(self) -> bool:
@@ -173,7 +190,7 @@ def goes_on(game: Game, survey: MapSurvey) -> bool:
     return len(standing_sides(survey)) > 1 and (awaited or not stale)
 
 
-@lru_cache(maxsize=2)
+@kept_for_the_game(2)
 def outcome(survey: Survey) -> str | None:
     """How the fight ended, if it has."""
     sides = {body.side for body in survey.bodies.values() if body.beaten or not body.neutral}

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
 CREATE TABLE IF NOT EXISTS acts (n INTEGER PRIMARY KEY, act BLOB);
 CREATE TABLE IF NOT EXISTS pictures (key TEXT PRIMARY KEY, data BLOB);
 """
+_LONG = 2000  # acts, which are written ahead so that the next need not wait for them
+_ABANDONED = 3600  # seconds
 
 
 class Unfinished(NamedTuple):
@@ -43,7 +46,7 @@ def _reporting(path: Path) -> Iterator[None]:
 
 def _connect(path: Path) -> sqlite3.Connection:
     """The lock is held until closing, which keeps a second window out of this journal."""
-    connection = sqlite3.connect(path, timeout=0)
+    connection = sqlite3.connect(path, timeout=0, check_same_thread=False)
     try:
         connection.executescript(
             "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -70,7 +73,8 @@ class Journal:
     def __init__(self, history: History, file: Path | None = None) -> None:
         self.history, self.file = history, file
         self.stamp = file and stamp_of(file)  # when this game was last the same as its file
-        self.path: Path | None = None  # nothing is written until there is something to lose
+        self.path: Path | None = None
+        self.holds_play = False  # only then does the gallery offer it
         # While it is hosted: which request of a player was the last to become an act.
         self.receipt: str | None = None
         self._connection: sqlite3.Connection | None = None
@@ -97,10 +101,22 @@ class Journal:
         journal = cls(history, Path(meta["file"]) if meta["file"] else None)
         journal.path, journal._connection, journal._written = path, connection, list(history.acts)
         journal.receipt, journal.stamp = meta.get("receipt"), meta.get("stamp")
+        journal.holds_play = True
         return journal
 
     def record(self, *, playing: bool = True) -> None:
         """Brings the journal up to the history. After a failure, the next call catches up."""
+        self._write(playing=playing, holds_play=True)
+
+    def rest(self) -> None:
+        """There is nothing to lose."""
+        if len(self.history.acts) > _LONG:
+            with suppress(BadInput):
+                self._write(playing=False, holds_play=False)
+                return
+        self.close(keep=False)
+
+    def _write(self, *, playing: bool, holds_play: bool) -> None:
         history, game = self.history, self.history.game
         same = shared_acts(self._written, history.acts)
         meta = {
@@ -127,29 +143,30 @@ class Journal:
                 connection.executemany("INSERT INTO pictures VALUES (?, ?)", pictures)
                 connection.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
                 connection.execute("REPLACE INTO meta VALUES ('changed', strftime('%s', 'now'))")
+                if not holds_play:
+                    connection.execute("DELETE FROM meta WHERE key = 'cursor'")
                 connection.execute("DELETE FROM acts WHERE n >= ?", (same,))
                 new = enumerate(map(codec.encode, history.acts[same:]), same)
                 connection.executemany("INSERT INTO acts VALUES (?, ?)", new)
-        self._written[same:] = history.acts[same:]
+        self._written[same:], self.holds_play = history.acts[same:], holds_play
 
     @property
     def overtaken(self) -> bool:
         """Whether another window or computer has saved over its file."""
         return bool(self.file and self.stamp and stamp_of(self.file) not in (None, self.stamp))
 
-    def saved_as(self, path: Path) -> None:
-        self.file, self.stamp = path.resolve(), stamp_of(path)
-        self.close(keep=False)
+    def release(self) -> None:
+        if self._connection:
+            self._connection.close()
 
     def close(self, *, keep: bool) -> None:
         """A journal that is not kept starts afresh at the next act."""
         if keep:
             self.record(playing=False)
-        if self._connection:
-            self._connection.close()
+        self.release()
         if self.path and not keep:
             discard(self.path)
-        self.path, self._connection, self._written = None, None, []
+        self.path, self._connection, self._written, self.holds_play = None, None, [], False
 
 
 def unfinished() -> list[Unfinished]:
@@ -166,6 +183,9 @@ def unfinished() -> list[Unfinished]:
             changed, playing = float(meta["changed"]), bool(meta["playing"])
             when = meta["segment"], meta.get("moment", f"segment {meta['segment']}")
             found.append(Unfinished(path, meta["title"], *when, changed, file, playing))
+        elif time.time() - float(meta.get("changed", "inf")) > _ABANDONED:
+            with suppress(OSError):
+                discard(path)
     return sorted(found, key=lambda game: -game.changed)
 
 

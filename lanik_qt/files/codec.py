@@ -10,6 +10,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.engine.mapping import MOST_SITES
 from lanik_qt.files.reading import check_crowd, check_walls
 from lanik_qt.model import events as e
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Counted, Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
@@ -57,6 +58,8 @@ def decode(
         _check_whole(game, ruleset, pictures)
         for act in map(decoder.decode, acts):
             history.push(act)
+            if not history.cursor % 1000:
+                progress.step(f"Reading act {history.cursor:,}", 0)
             _check_act(act, history.game, ruleset, pictures)
         _check_whole(history.game, ruleset, pictures)
         if cursor != history.cursor:

@@ -11,6 +11,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.files import codec
 from lanik_qt.files.reading import MEGABYTE, Opened, check_size, naming, read_bytes
 from lanik_qt.files.writing import keep_earlier, settle, write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 
 SUFFIX = ".lanik"
@@ -32,6 +33,7 @@ def save_game(history: History, path: Path) -> None:
         for key, data in history.pictures.items():
             archive.writestr(f"pictures/{key}", data, zipfile.ZIP_STORED)
     keep_earlier(path)
+    progress.step("Writing the file", 0.7)
     with naming(path):
         write_safely(path, buffer.getvalue())
     settle(path)

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import Barriers, WallIndex, cast
 from lanik_qt.geometry.crowd import NO_ONE
-from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.geometry.reach import contact
 from lanik_qt.geometry.routes import Routes, Shares, build_of
 from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.board import Wall
 from lanik_qt.model.facts import Body
+from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.plane import (
     SLACK,
     Path,

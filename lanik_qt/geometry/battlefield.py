@@ -12,9 +12,9 @@ from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.barriers import Piece, WallIndex, cast
 from lanik_qt.geometry.blocks import meeting, separation, stretch
-from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.model.blocks import FACES, Block, Screen, Stop, Touch
 from lanik_qt.model.facts import Body
+from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, frame
 
 if TYPE_CHECKING:

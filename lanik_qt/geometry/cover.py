@@ -12,9 +12,9 @@ import shapely
 
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
-from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.reach import gap
 from lanik_qt.model.facts import Body, Cover
+from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.plane import (
     SLACK,
     Path,

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import NO_ONE
-from lanik_qt.geometry.keeping import kept_with_its_map
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.refuge import along_walls
 from lanik_qt.geometry.survey import Terrain
 from lanik_qt.geometry.vision import rooms
 from lanik_qt.model.facts import Body, ShelterKind
+from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.plane import Path, Point, angle_between, bearing, cut_at, length, toward
 
 _MOST_SPOTS = 60

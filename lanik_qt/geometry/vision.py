@@ -13,6 +13,7 @@ from lanik_qt.geometry.barriers import Barriers, Piece, WallIndex, cast
 from lanik_qt.geometry.cover import looks_through
 from lanik_qt.geometry.sight import Sight
 from lanik_qt.model.facts import Body
+from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.plane import SLACK, Point, bearing
 
 # Light passes over anything lower, in metres.
@@ -46,7 +47,7 @@ def united(areas: Iterable[Area]) -> BaseGeometry:
     return shapely.union_all([area.shape for area in areas])
 
 
-@lru_cache(maxsize=1024)
+@kept_for_the_game(1024)
 def _overlap(field: Area, pool: Area) -> Area | None:
     if not field.shape.intersects(pool.shape):
         return None
@@ -89,7 +90,7 @@ class _Outlooks:
         return area.shape.dwithin(shapely.LineString(self._walls[wall].points), SLACK)
 
 
-_outlooks_of = lru_cache(maxsize=2)(_Outlooks)
+_outlooks_of = kept_for_the_game(2)(_Outlooks)
 
 
 class Vision:
@@ -152,7 +153,7 @@ class Vision:
         )
 
 
-@lru_cache(maxsize=1)
+@kept_for_the_game(1)
 def rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
     walls = [p[:2] for p in index.pieces if p.kind != "ledge" and not p.top < _FLAME]
     frame = shapely.box(0, 0, *index.board.size).boundary

@@ -1,6 +1,7 @@
 """How slow work says where it has got to, and learns that it is no longer wanted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 
@@ -8,9 +9,19 @@ class Cancelled(Exception):
     """A listener raises it to stop the work."""
 
 
-listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("listener", default=None)
+Listener = Callable[[str, float], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def told_to(listener: Listener | None) -> Iterator[None]:
+    before = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(before)
 
 
 def step(doing: str, share_done: float) -> None:
-    if tell := listener.get():
+    if tell := _listener.get():
         tell(doing, share_done)

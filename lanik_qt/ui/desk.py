@@ -1,15 +1,17 @@
 """The GM's side of one open game: what he has selected, what he points at, and his dice."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from lanik_qt.engine.session import Draft, Session, best_attack
+from lanik_qt.engine.session import Draft, Moment, Session, best_attack
 from lanik_qt.files.armoury import Armoury
-from lanik_qt.files.autosave import Journal
+from lanik_qt.files.autosave import Journal, stamp_of
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.commands import (
     Add,
@@ -35,6 +37,7 @@ from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.waiting import waited_for
 
 _MAY_BE_SLOW = ResolveSegment, FollowPlan, Wait, Feat, Redraw, Revise, Add, Visit, Found
+Work = TypeVar("Work", Draft, Moment)
 
 
 def prepare(judge: Judge) -> None:
@@ -43,7 +46,7 @@ def prepare(judge: Judge) -> None:
     judge.overview()
 
 
-def _ready(work: Callable[[], Draft]) -> Draft:
+def _ready(work: Callable[[], Work]) -> Work:
     draft = work()
     if draft.judge:
         prepare(draft.judge)
@@ -78,8 +81,12 @@ class Desk(QObject):
         self.throw: Throw | None = None
         self.told: Sequence[Report] = ()  # of the act that waits for that die
         self.dragging = False  # keys do nothing to the game meanwhile
-        self.busy = False  # with an act that another thread is working out
+        self.busy = False  # while another thread works out an act, or saves
         self._waiting: tuple[Command, dict[Throw, int | None]] | None = None
+
+    @property
+    def _window(self) -> QWidget | None:
+        return parent if isinstance(parent := self.parent(), QWidget) else None
 
     @property
     def game(self) -> Game:
@@ -192,21 +199,26 @@ class Desk(QObject):
 
     def _work_out(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> bool:
         """A player may act while the window waits for a slow one, which is then done afresh."""
-        session, parent = self.session, self.parent()
-        if not (isinstance(command, _MAY_BE_SLOW) and isinstance(parent, QWidget)):
+        session, parent = self.session, self._window
+        if not (isinstance(command, _MAY_BE_SLOW) and parent):
             return session.submit(command, typed, ask=ask)
-        self.busy = True
-        try:
+        with self._busy():
             while True:
                 work = partial(_ready, session.draft(command, typed, ask=ask))
                 if not (draft := waited_for(parent, self.moment.capitalize(), work, "Playing")):
                     break
                 if draft.base is session.game:
                     return session.adopt(draft)
-        finally:
-            self.busy = False
         self.called_off.emit()
         return False
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        was, self.busy = self.busy, True
+        try:
+            yield
+        finally:
+            self.busy = was
 
     def go_by(self, acts: int) -> None:
         """Undoes or redoes. While a die is awaited, undo takes back the one before it."""
@@ -217,8 +229,13 @@ class Desk(QObject):
             elif acts < 0:
                 self.stop_asking()
         elif not (self.dragging or self.busy):
-            self.session.go_to(self.session.history.cursor + acts)
-            self._settle(record=True)
+            session, game = self.session, self.game
+            work = partial(_ready, session.recall(session.history.cursor + acts))
+            with self._busy():
+                moment = waited_for(self._window, "Undo" if acts < 0 else "Redo", work, "Measuring")
+            if moment and self.game is game:  # or it would take back a player's act instead
+                session.arrive(moment)
+                self._settle(record=True)
 
     def _settle(self, *, record: bool) -> None:
         # The journal comes first: whatever the window has shown must be there after a crash.
@@ -235,11 +252,24 @@ class Desk(QObject):
         self.show(None)
         self.changed.emit()
 
-    def save(self, path: Path) -> None:
-        save_game(self.session.history, path)
-        self._saved = self._mark()
-        self.journal.saved_as(path)
-        self.changed.emit()
+    def save(self, path: Path) -> bool:
+        """False if he called it off. A player's act meanwhile is unsaved play."""
+        history, mark = self.session.history.so_far(undone=True), self._mark()
+
+        def write() -> tuple[Path, str | None]:
+            save_game(history, path)
+            return path.resolve(), stamp_of(path)
+
+        with self._busy():
+            if not (written := waited_for(self._window, path.name, write, "Saving", writes=True)):
+                return False
+        self._saved, (self.journal.file, self.journal.stamp) = mark, written
+        if self.modified:
+            self._settle(record=True)
+        else:
+            self.journal.rest()
+            self.changed.emit()
+        return True
 
     def close(self) -> None:
         """Unsaved play stays in the autosave, so there is nothing to ask."""

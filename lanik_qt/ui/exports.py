@@ -26,6 +26,7 @@ from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.printing import PAPERS, tiled_pdf
 from lanik_qt.ui.render import draw, scene_of
 from lanik_qt.ui.screen.projector import Projector
+from lanik_qt.ui.waiting import aside
 
 _PIXELS_TO_A_SQUARE = 100
 _LONGEST_SIDE = 8192
@@ -39,12 +40,14 @@ def start_qt() -> None:
 
 def _picture(history: History) -> Mipmap | None:
     key = history.game.board.picture
-    return decode_picture(history.pictures[key]) if key else None
+    if not key:
+        return None
+    return aside(partial(decode_picture, history.pictures[key]), "Decoding the picture")
 
 
 def _scene(history: History, game: Game, *, measured: bool = False) -> MapScene:
     start_qt()
-    scene = scene_of(Session(History(game)), measured=measured)
+    scene = scene_of(aside(lambda: Session(History(game)), "Measuring"), measured=measured)
     scene.backdrop.picture = _picture(history)
     return scene
 
@@ -83,7 +86,7 @@ def export_picture(
     game = history.game
     paint: Callable[[QRectF, QSize], QImage]
     if table:
-        projector = Projector(_players_view(game))
+        projector = Projector(aside(partial(_players_view, game), "Measuring"))
         projector.lay(_picture(history))
         area, paint = projector.pieces.extent(), projector.draw
     else:
@@ -97,7 +100,7 @@ def export_picture(
     with QPainter(image) as painter:
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
         paint_scale_bar(painter, zoom, ruleset_named(game.ruleset).terms)
-    write_safely(path, encoded(image, kind))
+    write_safely(path, aside(partial(encoded, image, kind), "Packing the picture"))
     return image.size()
 
 
@@ -123,5 +126,5 @@ def export_uvtt(history: History, path: Path) -> None:
         size = (
             (scene.backdrop.area.size() * (pixels / board.square)).toSize().expandedTo(QSize(1, 1))
         )
-        image = encoded(draw(scene, scene.backdrop.area, size), "jpg")
-    write_safely(path, uvtt_bytes(board, game.open_doors, image, pixels))
+        image = aside(partial(encoded, draw(scene, scene.backdrop.area, size), "jpg"), "Packing")
+    write_safely(path, aside(partial(uvtt_bytes, board, game.open_doors, image, pixels), "Packing"))

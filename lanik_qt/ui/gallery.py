@@ -30,12 +30,12 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.files.scenario import caption
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.rules.registry import GAMES
-from lanik_qt.ui import dialogs, theme
+from lanik_qt.ui import dialogs, theme, waiting
 from lanik_qt.ui.icons import drawing
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.panels.rows import write
 from lanik_qt.ui.panels.widgets import button, text
-from lanik_qt.ui.render import preview, scene_of
+from lanik_qt.ui.render import preview
 
 _TILE, _PICTURE, _GAP = QSize(304, 246), 171, 18
 _WAYS: dict[int, QPoint] = {
@@ -221,8 +221,10 @@ class Gallery(QScrollArea):
         if path is None or not self.isVisible():
             self._painter.stop()
             return
+        if waiting.under_way:
+            return
         tile = self._encounters[path]
-        tile.picture = self._pictures[path] = preview(scene_of(Session(open_file(path).history)))
+        tile.picture = self._pictures[path] = preview(Session(open_file(path).history))
         tile.update()
 
     def _flow(self) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.backdrop import PRINTED_GRID
@@ -85,7 +86,8 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             painter,
             f"{title} · print at 100%: a square of {board.square:g} m must be {paper.square:g} mm",
         )
-        for (row, column), part in tiles.items():
+        for done, ((row, column), part) in enumerate(tiles.items()):
+            progress.step(f"Drawing sheet {done + 1} of {len(tiles)}", done / len(tiles))
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
             _caption(painter, f"Row {row}, column {column} · {title}")

@@ -1,13 +1,22 @@
 """Draws a game to an image, as the window would."""
 
+import math
+from heapq import nsmallest
+
+from msgspec.structs import replace
 from PySide6.QtCore import QMarginsF, QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.model import progress
 from lanik_qt.ui import theme
+from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.scene import MapScene
 
 _LABEL_OFFSET = 1000
+_MOST_IN_A_PREVIEW = 80
+_BAND = 3840 * 2160  # pixels; a larger picture is painted in steps
 PREVIEW = QSize(640, 360)
 
 
@@ -23,8 +32,11 @@ def draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
     area = widened(area, size)
     scene.rescale(size.width() / area.width(), 1.0)
     image = QImage(size, QImage.Format.Format_RGB32)
-    image.fill(QColor(theme.VOID))
-    paint_scene(scene, image, area)
+    rows = max(1, _BAND // size.width())
+    for top in range(0, size.height(), rows):
+        if top:
+            progress.step("Drawing", top / size.height())
+        paint_scene(scene, image, area, QRect(0, top, size.width(), rows))
     return image
 
 
@@ -32,6 +44,7 @@ def paint_scene(scene: MapScene, image: QImage, area: QRectF, only: QRect | None
     with QPainter(image) as painter:
         if only:
             painter.setClipRect(only)
+            painter.fillRect(only, QColor(theme.VOID))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # Qt takes a label's offset in pixels for metres when it decides what is in view.
         wide = QMarginsF(_LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET)
@@ -39,10 +52,17 @@ def paint_scene(scene: MapScene, image: QImage, area: QRectF, only: QRect | None
         scene.render(painter, whole + wide * scene.zoom, area + wide)
 
 
-def preview(scene: MapScene) -> QImage:
-    """A small picture of where the action is. It rescales the scene."""
-    area = scene.action(3) if scene.game.fighters else scene.extent()
-    return draw(scene, area, PREVIEW)
+def preview(session: Session, picture: Mipmap | None = None) -> QImage:
+    """A small picture of where the action is."""
+    game = session.game
+    if crowded := len(game.fighters) > _MOST_IN_A_PREVIEW:
+        first, *_ = everyone = game.fighters.values()
+        near = nsmallest(_MOST_IN_A_PREVIEW, everyone, key=lambda one: math.dist(one.at, first.at))
+        game = replace(game, fighters={one.id: one for one in near}, pairings=(), overrides=())
+        session = Session(History(game), session.surveyor)
+    scene = scene_of(session, measured=not crowded)
+    scene.backdrop.picture = picture
+    return draw(scene, scene.action(3) if game.fighters else scene.extent(), PREVIEW)
 
 
 def scene_of(session: Session, *, measured: bool = True) -> MapScene:

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from lanik_qt.engine.session import Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker, table_colour
 from lanik_qt.files.writing import write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.reports import Report, itemised
 from lanik_qt.model.state import Game, among
@@ -26,6 +27,7 @@ from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.render import draw
 from lanik_qt.ui.screen.projector import Projector
+from lanik_qt.ui.waiting import aside
 
 _MOST_PICTURES = 24
 _SIZE = QSize(1120, 630)
@@ -61,7 +63,8 @@ class _Illustrator:
 
 def export_report(history: History, path: Path, *, public: bool) -> None:
     start_qt()
-    told, painter = chapters(history, public=public), _Illustrator(history, public=public)
+    told = aside(partial(chapters, history, public=public), "Going over the fight")
+    painter = _Illustrator(history, public=public)
     game, session = history.game, Session(History(history.game))
     # Falls come first, and then the most damage.
     weights = sorted(range(len(told)), key=lambda n: _weight(told[n]), reverse=True)
@@ -83,6 +86,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         *_roll_call(session, known, told, public=public),
     ]
     for n, chapter in enumerate(told):
+        progress.step("Drawing the report", n / len(told))
         page.append(f"<section><h2>{moment(chapter.segment).capitalize()}</h2>")
         if n in pictured:
             caption = f"The map after {moment(chapter.segment)}"

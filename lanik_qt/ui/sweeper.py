@@ -3,15 +3,15 @@
 Python would collect in whichever thread is running, and Qt objects must not end in another.
 """
 
-import ctypes
 import gc
 import sys
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
+from lanik_qt.model.keeping import forget_the_game
+
 # A drag step makes thousands of objects that need no collector.
 _YOUNG, _OLDER = 20_000, 10
-_MOST_HEAPS = -8  # glibc’s M_ARENA_MAX
 
 
 def sweep() -> None:
@@ -20,9 +20,15 @@ def sweep() -> None:
         gc.collect(0 if middle < _OLDER else 1 if old < _OLDER else 2)
 
 
+def after_a_game() -> None:
+    """Its walls and caches hang in cycles, which the collector would be slow to visit."""
+    forget_the_game()
+    gc.collect()
+
+
 def take_over() -> None:
-    if sys.platform == "linux" and (option := getattr(ctypes.CDLL(None), "mallopt", None)):
-        option(_MOST_HEAPS, 1)  # or each thread would keep what it once used
+    # The window gives up Python's lock at many a call into Qt, and must get it back at once.
+    sys.setswitchinterval(0.0003)
     gc.freeze()
     gc.disable()
     QAbstractEventDispatcher.instance().aboutToBlock.connect(sweep)

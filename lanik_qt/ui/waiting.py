@@ -1,8 +1,10 @@
-"""Slow work in another thread, with its progress shown and a way to call it off."""
+"""Slow work, with its progress shown and a way to call it off."""
 
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -13,70 +15,110 @@ from lanik_qt.ui.panels.widgets import text
 
 T = TypeVar("T")
 # After so many seconds the window paints again, and then says what it is waiting for.
-_STILL, _PATIENCE = 0.08, 0.4
+_STILL, _PATIENCE = 0.05, 0.4
+under_way: list["_Wait"] = []
+
+
+class _Wait:
+    def __init__(self, parent: QWidget | None, title: str, doing: str) -> None:
+        self._parent, self._title, self.stage = parent, title, (doing, 0.0)
+        self._dialog: QProgressDialog | None = None
+        self._start = self._breathed = time.monotonic()
+        self.cancelled = False
+
+    def __enter__(self) -> "_Wait":
+        under_way.append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        under_way.remove(self)
+        if self._dialog:
+            self._dialog.hide()
+            self._dialog.deleteLater()
+
+    def note(self, doing: str, share: float) -> None:
+        if self.cancelled:
+            raise progress.Cancelled
+        self.stage = doing, share
+
+    def step(self, doing: str, share: float) -> None:
+        """Of work in the window's own thread."""
+        if time.monotonic() > self._breathed + _STILL / 2:
+            with progress.told_to(None):  # what the window does meanwhile is not this work
+                self.breathe(0)
+        self.note(doing, share)
+
+    def breathe(self, milliseconds: int) -> None:
+        """Until the dialog shields the window, the GM's input is held back."""
+        if not self._dialog and time.monotonic() > self._start + _PATIENCE:
+            self._dialog, self._label = QProgressDialog(self._parent), text()
+            self._dialog.setLabel(self._label)
+            self._dialog.setWindowTitle("Lanik")
+            self._dialog.setWindowModality(Qt.WindowModality.WindowModal)
+            self._dialog.setMinimumWidth(360)
+            self._dialog.show()
+        if self._dialog and not self.cancelled:
+            doing, share = self.stage
+            self._label.setText(f"{self._title}\n{doing}…")
+            self._dialog.setMaximum(100 if share else 0)
+            self._dialog.setValue(min(99, round(100 * share)))
+        loop, flags = QEventLoop(), QEventLoop.ProcessEventsFlag
+        QTimer.singleShot(milliseconds, loop, loop.quit)
+        shielded = self._dialog and self._dialog.isVisible()
+        loop.exec(flags.AllEvents if shielded else flags.ExcludeUserInputEvents)
+        self.cancelled |= bool(self._dialog and self._dialog.wasCanceled())
+        self._breathed = time.monotonic()
+
+
+def _begin(work: Callable[[], T], listener: progress.Listener | None) -> Future[T]:
+    future = Future[T]()
+
+    def run() -> None:
+        try:
+            with progress.told_to(listener):
+                future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 def waited_for(
-    parent: QWidget, title: str, work: Callable[[], T], doing: str = "Reading"
+    parent: QWidget | None,
+    title: str,
+    work: Callable[[], T],
+    doing: str = "Reading",
+    *,
+    writes: bool = False,
 ) -> T | None:
-    """None if the GM cancelled it. What it raises is raised here."""
-    results: list[T] = []
-    errors: list[Exception] = []
-    stage, cancelled = [(doing, 0.0)], threading.Event()
+    """In another thread. None if the GM cancelled it; what it raises is raised here.
 
-    def listen(doing: str, share: float) -> None:
-        if cancelled.is_set():
-            raise progress.Cancelled
-        stage[0] = doing, share
-
-    def run() -> None:
-        progress.listener.set(listen)
-        try:
-            results.append(work())
-        except Exception as error:
-            errors.append(error)
-
-    thread, start = threading.Thread(target=run, daemon=True), time.monotonic()
-    thread.start()
-    thread.join(_STILL)
-    if thread.is_alive():
-        held_back = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
-        _until(lambda: not thread.is_alive() or time.monotonic() > start + _PATIENCE, held_back)
-    if thread.is_alive() and not _sit_out(parent, title, thread, stage):
-        cancelled.set()
-        return None
-    if errors:
-        raise errors.pop()
-    return results[0]
+    Work that `writes` is never left running, so it may turn out to be done though he cancelled.
+    """
+    with _Wait(parent, title, doing) as waiting, suppress(progress.Cancelled):
+        wait([future := _begin(work, waiting.note)], _STILL)
+        while not future.done() and (writes or not waiting.cancelled):
+            waiting.breathe(5)
+        if writes or not waiting.cancelled:
+            return future.result()
+    return None
 
 
-def _until(over: Callable[[], bool], events: QEventLoop.ProcessEventsFlag) -> None:
-    loop, timer = QEventLoop(), QTimer()
-    timer.timeout.connect(lambda: loop.quit() if over() else None)
-    timer.start(10)
-    loop.exec(events)
-    timer.stop()
+def step_by_step(parent: QWidget, title: str, work: Callable[[], T], doing: str) -> T | None:
+    """For drawing, which only this thread may do. The window answers at each `progress.step`."""
+    with (
+        _Wait(parent, title, doing) as waiting,
+        progress.told_to(waiting.step),
+        suppress(progress.Cancelled),
+    ):
+        return work()
+    return None
 
 
-def _sit_out(
-    parent: QWidget, title: str, thread: threading.Thread, stage: list[tuple[str, float]]
-) -> bool:
-    dialog, label = QProgressDialog(parent), text()
-    dialog.setLabel(label)
-    dialog.setWindowTitle("Lanik")
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setMinimumWidth(360)
-
-    def look() -> bool:
-        doing, share = stage[0]
-        label.setText(f"{title}\n{doing}…")
-        dialog.setMaximum(100 if share else 0)
-        dialog.setValue(min(99, round(100 * share)))
-        return dialog.wasCanceled() or not thread.is_alive()
-
-    dialog.show()
-    _until(look, QEventLoop.ProcessEventsFlag.AllEvents)
-    finished = not dialog.wasCanceled()
-    dialog.hide()
-    dialog.deleteLater()
-    return finished
+def aside(work: Callable[[], T], doing: str, share: float = 0.0) -> T:
+    """One long step of such work, which another thread can do."""
+    future = _begin(work, None)
+    while wait([future], 0.01).not_done:
+        progress.step(doing, share)
+    return future.result()

@@ -1,10 +1,10 @@
 """The main window: the gallery, one open game, and the files that they come from."""
 
-import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
-from lanik_qt.files import autosave, recents, saves
+from lanik_qt.files import autosave, recents
 from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.opening import blank_game, is_character, open_file, same_map
@@ -22,12 +22,12 @@ from lanik_qt.files.reading import Opened
 from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.registry import GAMES
-from lanik_qt.ui import dialogs, storing
+from lanik_qt.ui import dialogs, storing, sweeper
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
-from lanik_qt.ui.render import preview, scene_of
+from lanik_qt.ui.render import preview
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.waiting import waited_for
 
@@ -120,7 +120,7 @@ class Window(QMainWindow):
         for game in interrupted:
             autosave.acknowledge(game.journal)
         if file and opened:
-            self._take(opened, file)
+            self._take(file, opened, storing.journal_for(opened, file))
         elif not (interrupted and self.resume(interrupted[0].journal)):
             self.show_gallery()
         elif (
@@ -149,7 +149,8 @@ class Window(QMainWindow):
 
     def host(self, *, again: bool = False) -> None:
         with self._reporting():
-            self.hosting.start_or_show(again=again)
+            if waited_for(self, "Host", partial(import_module, "lanik_qt.net.host"), "Starting"):
+                self.hosting.start_or_show(again=again)
 
     def join(
         self, address: str = "", code: str = "", name: str = "", spectator: bool = False
@@ -171,14 +172,15 @@ class Window(QMainWindow):
                 if self.characters.post.take_in([path], self):
                     self.show_characters()
             elif opened := waited_for(self, path.name, lambda: storing.opened(path)):
-                self._take(opened[0], path, opened[1])
+                self._take(path, *opened)
 
     def resume(self, journal: Path) -> bool:
         with self._reporting():
-            resumed = autosave.Journal.resume(journal)
-            self._seat(resumed, saved=False)
-            resumed.record()
-            return True
+            work = partial(storing.resumed, journal)
+            if resumed := waited_for(self, "Your unsaved game", work, writes=True):
+                self._seat(*resumed, saved=False)
+                resumed[0].record()
+                return True
         return False
 
     @property
@@ -204,9 +206,10 @@ class Window(QMainWindow):
                 "This branch is a new game. The one that it came from is in the gallery."
             )
 
-    def _take(self, opened: Opened, path: Path, session: Session | None = None) -> None:
-        file = path.resolve() if path.suffix.lower() == saves.SUFFIX else None
-        self._seat(autosave.Journal(opened.history, file), session, saved=True)
+    def _take(
+        self, path: Path, opened: Opened, journal: autosave.Journal, session: Session | None = None
+    ) -> None:
+        self._seat(journal, session, saved=True)
         self._source = path
         recents.remember(path)
         assert self.table
@@ -216,7 +219,7 @@ class Window(QMainWindow):
             self.table.ask_scale()
         if path == FIRST_FIGHT:
             self.table.guide_through()
-        if file and any(game.file == file for game in autosave.unfinished()):
+        if journal.file and any(game.file == journal.file for game in autosave.unfinished()):
             notes.insert(0, "This is the game as it was saved. Its later play is in the gallery.")
         if notes:
             self.notice.say("\n".join(notes))
@@ -243,8 +246,7 @@ class Window(QMainWindow):
         if old:
             self._pages.removeWidget(old)
             old.deleteLater()
-            # Its walls and caches hang in cycles, which the collector would be slow to visit.
-            old.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
+            old.destroyed.connect(lambda: QTimer.singleShot(0, sweeper.after_a_game))
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)
         table.desk.informed.connect(self.notice.say)
@@ -279,9 +281,8 @@ class Window(QMainWindow):
                 ) from None
             with suppress(OSError):
                 if picture := kept or (self._source and recents.preview_of(self._source)):
-                    scene = scene_of(table.desk.session)
-                    scene.backdrop.picture = table.scene.backdrop.picture
-                    preview(scene).save(str(picture), None, 80)
+                    shown = preview(table.desk.session, table.scene.backdrop.picture)
+                    shown.save(str(picture), None, 80)
 
     def _warn(self, words: str) -> None:
         if words:

@@ -163,9 +163,8 @@ def test_a_picture_given_as_a_path_is_looked_for_beside_the_map(read, tmp_path):
 
 def test_reading_tells_how_far_it_has_got(read):
     shares = []
-    token = progress.listener.set(lambda _, share: shares.append(share))
-    read(image=picture())
-    progress.listener.reset(token)
+    with progress.told_to(lambda _, share: shares.append(share)):
+        read(image=picture())
     assert len(shares) > 3
     assert shares == sorted(shares)
 

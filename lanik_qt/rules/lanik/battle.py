@@ -1,12 +1,13 @@
 """A position with its brawl divided: all that the rules of attack need to know."""
 
 from collections.abc import Hashable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import Survey
+from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
 from lanik_qt.rules.lanik.gaps import Advance, Gap, advance_of, gaps_of
@@ -24,7 +25,7 @@ class _Brawl:
 
 _FEW = 40
 _BESIDE_THE_POINT: dict[str, object] = dict.fromkeys(("fighters", "patches", "open_doors"))
-_brawl = lru_cache(maxsize=4)(_Brawl)
+_brawl = kept_for_the_game(4)(_Brawl)
 
 
 class Battle(Position):

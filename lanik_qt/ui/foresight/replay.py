@@ -15,10 +15,11 @@ from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import NO_PEN, pen
 from lanik_qt.ui.map.view import MapView
-from lanik_qt.ui.panels.log import Entry, paint_entry, spoken
+from lanik_qt.ui.panels.log import entries_of, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.picture_loader import PictureLoader
+from lanik_qt.ui.waiting import step_by_step
 
 _ACT_MS = 1000
 _INSET = 10
@@ -68,10 +69,7 @@ class ReplayDialog(QDialog):
         told = source.history
         self._whole, self.session = told.so_far(), Session(told.so_far(), source.surveyor)
         acts = self._whole.acts
-        numeral = self.session.ruleset.terms.numeral
-        self.entries = [
-            Entry(n, numeral(a.segment), r) for n, a in enumerate(acts) for r in a.reports
-        ]
+        self.entries = entries_of(acts, self.session.ruleset.terms)
         self.scene = MapScene(self.session, self)
         PictureLoader(told.pictures, self.scene, like)
         self.view, self.heading = MapView(self.scene), text(style="heading")
@@ -177,8 +175,12 @@ class ReplayDialog(QDialog):
 
         try:
             if path := dialogs.file_to_write(self, self._whole.start.title, "Report", ".html"):
-                with naming(path):
-                    export_report(self._whole, path, public=public)
-                self.notice.setText(f"Exported as {path.name}.")
+
+                def write() -> str:
+                    with naming(path):
+                        export_report(self._whole, path, public=public)
+                    return f"Exported as {path.name}."
+
+                self.notice.setText(step_by_step(self, path.name, write, "Drawing") or "")
         except BadInput as error:
             self.notice.setText(str(error))

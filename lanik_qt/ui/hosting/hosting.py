@@ -134,7 +134,7 @@ class Hosting(QObject):
     def _keep_journal(self) -> None:
         """Even before any act, or a crash would leave nothing to host again."""
         journal = self.table.desk.journal
-        if (journal.receipt is None) == bool(self.host) or (self.host and not journal.path):
+        if (journal.receipt is None) == bool(self.host) or (self.host and not journal.holds_play):
             journal.receipt = (journal.receipt or "") if self.host else None
             with suppress(BadInput):  # the next act tells of it
                 journal.record()

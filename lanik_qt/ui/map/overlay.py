@@ -1,14 +1,16 @@
 """Draws marks: measurements on the map where they apply."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import filterfalse
+from typing import cast
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+from PySide6.QtGui import QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
 
-from lanik_qt.model.marks import Mark
+from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import ahead, bearing
 from lanik_qt.ui import theme
 from lanik_qt.ui.map import sprites
@@ -48,27 +50,38 @@ class Layer:
         self._rack = Rack(scene)
         self._tagged: dict[Mark, set[Cell]] = {}
         self.taken: set[Cell] = set()
-        self._items: dict[Mark, QGraphicsItem] = {}
-        self._zoom = self._ratio = 1.0
+        self._items: dict[Mark, QGraphicsItem | None] = {}
+        self._zoom = self._ratio = 0.0  # nothing is drawn before there is a zoom
 
     @property
     def marks(self) -> list[Mark]:
         return list(self._items)
 
-    def rescale(self, zoom: float, ratio: float) -> None:
+    def rescaling(self, zoom: float, ratio: float) -> Iterator[None]:
         """Pens are set in metres, as Qt would pad a cosmetic pen's bounds by metres for pixels."""
         self._zoom, self._ratio = zoom, ratio
-        marks = self.marks
-        self.show()
-        self.show(marks)
+        self._tagged, self.taken = {}, set()
+        return map(self._draw, filter(self._items.__contains__, self.marks))
 
     def show(self, marks: Iterable[Mark] = ()) -> None:
         wanted = dict.fromkeys(marks)
         for mark in list(filterfalse(wanted.__contains__, self._items)):
-            self._scene.removeItem(self._items.pop(mark))
+            if item := self._items.pop(mark):
+                self._scene.removeItem(item)
             self.taken -= self._tagged.pop(mark, set())
         for mark in filterfalse(self._items.__contains__, wanted):
-            self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
+            self._items[mark] = None
+            if self._zoom:
+                self._draw(mark)
+
+    def _draw(self, mark: Mark) -> None:
+        if item := self._items[mark]:
+            if mark.shape not in ("tag", "arrow", "glow"):
+                cast(QGraphicsPathItem, item).setPen(self._pen(mark))
+                return
+            self._scene.removeItem(item)
+            self.taken -= self._tagged.pop(mark, set())
+        self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
 
     def _tag(self, mark: Mark) -> QGraphicsItem:
         item, size = self._rack.pin(40 + self._z), 16 if self._loud else 12
@@ -96,20 +109,27 @@ class Layer:
             )
             self._rack.put(item, self._z)
             return item
-        width, opacity, fill = _STYLES[mark.shape]
-        colour = theme.TONES[mark.tone]
-        stroke = pen(
-            faded(colour, opacity), width * (2.6 if self._loud and not fill else 1) / self._zoom
-        )
-        stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
-        stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-        if mark.shape == "dashes":
-            stroke.setDashPattern([3, 2.5])
-        item = self._scene.addPath(_path(mark, self._zoom), stroke)
-        if fill:
-            item.setBrush(faded(colour, fill))
+        item = self._scene.addPath(_path(mark, self._zoom), self._pen(mark))
+        if fill := _STYLES[mark.shape][2]:
+            item.setBrush(faded(theme.TONES[mark.tone], fill))
         self._rack.put(item, self._z + (12 if mark.shape in ("arrow", "line") else 0))
         return item
+
+    def _pen(self, mark: Mark) -> QPen:
+        return _pen(mark.shape, mark.tone, self._loud, self._zoom)
+
+
+@lru_cache(maxsize=256)
+def _pen(shape: str, tone: Tone, loud: bool, zoom: float) -> QPen:
+    width, opacity, fill = _STYLES[shape]
+    stroke = pen(
+        faded(theme.TONES[tone], opacity), width * (2.6 if loud and not fill else 1) / zoom
+    )
+    stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+    stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    if shape == "dashes":
+        stroke.setDashPattern([3, 2.5])
+    return stroke
 
 
 def _path(mark: Mark, zoom: float) -> QPainterPath:

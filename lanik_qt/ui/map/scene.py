@@ -1,9 +1,10 @@
 """The scene: a view of one game, in metres. Its items hold no state of the game."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 
-from PySide6.QtCore import QObject, QRect, QRectF, Signal
+from PySide6.QtCore import QObject, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -22,6 +23,8 @@ from lanik_qt.ui.map.overlay import Layer
 from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
+
+_AT_ONCE = 500  # tokens and marks
 
 
 class MapScene(QGraphicsScene):
@@ -53,6 +56,10 @@ class MapScene(QGraphicsScene):
         self.tool = Layer(self, 4, self.measurements)
         self.results = Layer(self, 5, loud=True)
         self._labelled: Collection[int] = ()
+        self._stale: Iterator[None] = iter(())
+        self.behind = QTimer(self)
+        self.behind.setSingleShot(True)
+        self.behind.timeout.connect(self._catch_up)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self.backdrop.paint(painter, QRectF(rect))
@@ -122,13 +129,26 @@ class MapScene(QGraphicsScene):
         self._labelled = always
         self.tokens.place_labels(always)
 
-    def rescale(self, zoom: float, ratio: float) -> None:
-        self.zoom, self.ratio, self._scaled = zoom, ratio, True
-        self.tokens.show(self.game, self.survey, zoom, ratio)
-        self.tokens.place_labels(self._labelled)
+    def rescale(self, zoom: float, ratio: float, middle: Point | None = None) -> None:
+        """A view gives its `middle`. Then a crowd is redrawn in parts, from there outward."""
+        if not (middle and self._scaled and (zoom, ratio) == (self.zoom, self.ratio)):
+            self.zoom, self.ratio, self._scaled = zoom, ratio, True
+            self._stale = self._redrawing(middle)
+        self._catch_up(_AT_ONCE if middle else None)
+
+    def _redrawing(self, middle: Point | None) -> Iterator[None]:
+        zoom, ratio = self.zoom, self.ratio
+        layers = [
+            each.rescaling(zoom, ratio) for each in vars(self).values() if type(each) is Layer
+        ]
         self.litter.show(self.game.dropped, zoom, ratio)
-        for layer in (each for each in vars(self).values() if isinstance(each, Layer)):
-            layer.rescale(zoom, ratio)
+        yield from self.tokens.showing(self.game, self.survey, zoom, ratio, middle)
+        self.tokens.place_labels(self._labelled)
+        yield from chain(*layers)
+
+    def _catch_up(self, most: int | None = _AT_ONCE) -> None:
+        if len(list(islice(self._stale, most))) == most:
+            self.behind.start(0)
 
     def extent(self) -> QRectF:
         """The map, and whoever stands outside it."""

@@ -1,7 +1,7 @@
 """The fighters on the scene."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import (
@@ -46,6 +46,13 @@ class Tokens:
         return self._labels.taken
 
     def show(self, game: Game, survey: MapSurvey, zoom: float, ratio: float) -> None:
+        for _ in self.showing(game, survey, zoom, ratio):
+            pass
+
+    def showing(
+        self, game: Game, survey: MapSurvey, zoom: float, ratio: float, first: Point | None = None
+    ) -> Iterator[None]:
+        """Token by token, outward from `first`. Other games may be shown before it has ended."""
         ids, was, self._survey = replaced(self._game.fighters, game.fighters), self._game, survey
         alike = ids is not None and all(
             _kind(was.fighters[n]) == _kind(game.fighters[n]) for n in ids
@@ -57,9 +64,12 @@ class Tokens:
             self._zoom, self._ratio = zoom, ratio
         if self._units:
             self._show_units()
+        if ids and first:
+            ids = sorted(ids, key=lambda id: math.dist(game.fighters[id].at, first))
         for id in ids or ():
-            if not (one := game.fighters[id]).unit:
-                self._show(one, survey.bodies[id])
+            if (one := self._game.fighters.get(id)) and not one.unit:
+                self._show(one, self._survey.bodies[id])
+                yield
 
     def _take_stock(self, view: tuple[object, ...]) -> list[int]:
         """After more than a move. Returns who must be drawn again."""

@@ -74,9 +74,9 @@ class MapView(QGraphicsView):
         self.tool = tool
         self.viewport().setCursor(tool.cursor)
 
-    def _set_zoom(self, zoom: float) -> None:
+    def _set_zoom(self, zoom: float, middle: Point) -> None:
         self.setTransform(QTransform.fromScale(zoom, zoom))
-        self.map.rescale(zoom, self.devicePixelRatioF())
+        self.map.rescale(zoom, self.devicePixelRatioF(), middle)
         self._scale_bar.update()
 
     def _zoom_for(self, area: QRectF) -> float:
@@ -84,16 +84,15 @@ class MapView(QGraphicsView):
 
     def fit(self) -> None:
         area = self.map.extent()
-        self._set_zoom(self._zoom_for(area))
+        self._set_zoom(self._zoom_for(area), (area.center().x(), area.center().y()))
         self.centerOn(area.center())
         self._fitted = True
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         around = around or QRectF(self.viewport().rect()).center()
         held, farthest = self.place(around), self._zoom_for(self.map.extent()) / 4
-        self._set_zoom(
-            max(farthest, min(_CLOSEST / self.map.game.board.grain, self.map.zoom * factor))
-        )
+        closest = _CLOSEST / self.map.game.board.grain
+        self._set_zoom(max(farthest, min(closest, self.map.zoom * factor)), held)
         self.pan_by(around.toPoint() - self.pixel(held))
 
     def pan_by(self, pixels: QPoint) -> None:
@@ -117,7 +116,7 @@ class MapView(QGraphicsView):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
-            self._set_zoom(self.map.zoom)
+            self._set_zoom(self.map.zoom, self.middle)
         elif event.type() == QEvent.Type.Leave:
             self.tool.hover(None)
         return super().event(event)

@@ -1,8 +1,9 @@
 """The log of the fight. Choosing a line itemises it, and lets the GM change a fresh result."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
 
+from msgspec import Struct
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
@@ -11,16 +12,26 @@ from lanik_qt.engine.history import shared_acts
 from lanik_qt.model.commands import Revise, Roll
 from lanik_qt.model.events import Act
 from lanik_qt.model.reports import Report, itemised
+from lanik_qt.rules.terms import Terms
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import button, capital, text
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     act: int
     segment: str  # as its game numbers it
     report: Report
+
+
+def entries_of(acts: Sequence[Act], terms: Terms, first: int = 0) -> list[Entry]:
+    numeral = cache(terms.numeral)
+    return [
+        Entry(n, numeral(act.segment), report)
+        for n, act in enumerate(acts[first:], first)
+        for report in act.reports
+    ]
 
 
 class LogPanel(QWidget):
@@ -63,14 +74,13 @@ class LogPanel(QWidget):
         self.dice.selectAll()
 
     def _refresh(self) -> None:
-        history, numeral = self._desk.session.history, self._desk.terms.numeral
+        history, terms = self._desk.session.history, self._desk.terms
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         while self.entries and self.entries[-1].act >= same:
             self.entries.pop()
         self._acts[same:] = history.acts[same : history.cursor]
-        for n, act in enumerate(self._acts[same:], same):
-            self.entries += [Entry(n, numeral(act.segment), report) for report in act.reports]
-        segment = numeral(self._desk.game.segment)
+        self.entries += entries_of(self._acts, terms, same)
+        segment = terms.numeral(self._desk.game.segment)
         self.entries += [Entry(history.cursor, segment, report) for report in self._desk.told]
         self.rows.show_rows(self.entries)
         self._itemise()
@@ -118,7 +128,8 @@ def spoken(entry: Entry) -> str:
 def paint_entry(
     painter: QPainter, box: QRect, entries: Sequence[Entry], row: int, acts: Sequence[Act]
 ) -> None:
-    (act, segment, report), colours = entries[row], theme.current()
+    entry, colours = entries[row], theme.current()
+    act, segment, report = entry.act, entry.segment, entry.report
     if row == 0 or entries[row - 1].segment != segment:
         painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
         painter.setFont(theme.font(12 if len(segment) < 4 else 10, bold=True))

@@ -1,7 +1,6 @@
 """Lays fog over a picture of the ground. Only what has changed is painted again."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import shapely
 from PySide6.QtCore import QRect, Qt
@@ -9,6 +8,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
 
 from lanik_qt.engine.fog import WALL_FACE
 from lanik_qt.geometry.vision import Area
+from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.shapes import outline
 from lanik_qt.ui.map.walls import Masonry
@@ -16,7 +16,7 @@ from lanik_qt.ui.map.walls import Masonry
 _DIMMED = 0.42
 
 
-@lru_cache(maxsize=256)
+@kept_for_the_game(256)
 def with_its_walls(area: Area, masonry: Masonry) -> QPainterPath:
     shape, props = area.shape, masonry.props
     # A rock or a pillar shows whole once one side of it does.

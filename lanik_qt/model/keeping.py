@@ -5,6 +5,7 @@ from functools import lru_cache, partial, wraps
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
+_forgetters: list[Callable[[], None]] = []
 
 
 def kept_with_its_map(most: int) -> Callable[[F], F]:
@@ -22,3 +23,18 @@ def kept_with_its_map(most: int) -> Callable[[F], F]:
         return cast(F, ask)
 
     return decorate
+
+
+def kept_for_the_game(most: int) -> Callable[[F], F]:
+    """For answers that many owners share. They last until `forget_the_game`."""
+
+    def decorate(function: F) -> F:
+        _forgetters.append((kept := lru_cache(most)(function)).cache_clear)
+        return cast(F, kept)
+
+    return decorate
+
+
+def forget_the_game() -> None:
+    for forget in _forgetters:
+        forget()

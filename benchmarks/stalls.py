@@ -1,0 +1,94 @@
+"""The longest that each feature leaves the window deaf. The target is 100 ms."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QTimer
+from PySide6.QtWidgets import QDialog
+
+from benchmarks import scenes
+from benchmarks.screen import longest_stall, mouse, seat
+from lanik_qt.files import autosave
+from lanik_qt.model import commands as c
+from lanik_qt.model.bundled import MAPS
+from lanik_qt.net.register import Register, keep
+from lanik_qt.ui import dialogs
+from lanik_qt.ui.app import launch
+
+Step = tuple[str, Callable[[], object]]
+_TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
+
+
+def and_after(step: Callable[[], object]) -> None:
+    """With what it sets going in other threads."""
+    step()
+    loop = QEventLoop()
+    QTimer.singleShot(300, loop.quit)
+    loop.exec()
+
+
+def choose(entry: str) -> None:
+    next(each for each in window.file_menu.actions() if entry in each.text()).trigger()
+
+
+def steps(path: Path) -> Iterator[Step]:
+    dialogs.file_to_write = lambda _parent, _title, _kind, suffix: path.with_name(f"out{suffix}")
+    yield "open", partial(window.open, path)
+    table = seat(window, path)
+    desk, view = table.desk, table.view
+    yield "zoom, with all in view", partial(view.zoom_by, 1.2)
+    yield "pan", partial(view.pan_by, QPoint(-15, -10))
+    view.zoom_by(20 / table.scene.zoom, view.pixel((0, 0)).toPointF())
+    yield "zoom, close up", partial(view.zoom_by, 1.2)
+    yield "select all", partial(desk.select, desk.game.fighters)
+    yield "select one", partial(desk.select, [1])
+    mouse(table, QEvent.Type.MouseButtonPress, view.pixel(desk.game.fighters[1].at))
+    yield "begin a drag", partial(mouse, table, QEvent.Type.MouseMove, view.pixel((15, 5)))
+    table.play.leave()
+    yield "first act", partial(desk.submit, c.Turn({1: 20}))
+    for name in _TABS:
+        yield f"the {name} tab", partial(table.tabs.turn_to, name)
+    yield "segment", partial(desk.submit, c.ResolveSegment())
+    yield "undo it", partial(desk.go_by, -1)
+    board = desk.game.board
+    yield "change a wall", partial(desk.submit, c.Redraw(replace(board, walls=board.walls[1:]), ""))
+    yield "undo that", partial(desk.go_by, -1)
+    yield "nightfall", partial(desk.submit, c.SetWeather(0, "dark"))
+    yield "daybreak", partial(desk.submit, c.SetWeather(0, "day"))
+    yield "automatic segment", partial(desk.submit, c.ResolveSegment(everyone=True))
+    yield "table screen", table.players.show_or_hide
+    table.players.show_or_hide()
+    yield "host", window.host
+    window.hosting.stop()
+    yield "replay", table.foresight.replay
+    for dialog in window.findChildren(QDialog):
+        dialog.close()
+    for name in ("scenario", "Universal VTT", "picture", "A4"):
+        yield f"export: {name}", partial(choose, name)
+    yield "save", partial(choose, "Save")
+    desk.submit(c.Turn({1: 40}))
+    yield "leave it unsaved", partial(window.open, MAPS / "1_duel.toml")
+    yield "gallery", window.show_gallery
+    yield "resume", partial(window.resume, autosave.unfinished()[0].journal)
+    seat(window, MAPS / "1_duel.toml")
+
+
+def measure(path: Path) -> dict[str, tuple[float, float]]:
+    return {name: longest_stall(partial(and_after, step)) for name, step in steps(path)}
+
+
+keep("table", Register(bind="127.0.0.1", port=0))
+window = launch()
+with tempfile.TemporaryDirectory() as folder:
+    sizes = [(1, 10_000), (10, 100_000)]
+    usual, large = (
+        measure(scenes.with_history(scenes.write(Path(folder), "cave", scale), acts))
+        for scale, acts in sizes
+    )
+print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
+for name in usual:
+    print(f"  {name:24}{usual[name][1]:6.0f}{large[name][1]:7.0f}")
+window.close()
