@@ -3,6 +3,7 @@
 Python would collect in whichever thread is running, and Qt objects must not end in another.
 """
 
+import ctypes
 import gc
 import sys
 
@@ -24,6 +25,8 @@ def after_a_game() -> None:
     """Its walls and caches hang in cycles, which the collector would be slow to visit."""
     forget_the_game()
     gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc would keep the old picture's memory beside the new one's
 
 
 def take_over() -> None:

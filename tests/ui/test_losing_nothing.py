@@ -93,3 +93,23 @@ def test_a_truncated_save_is_had_back_from_its_earlier_versions(gm, night):
         gm.press(dialog.go)
         assert (gm.game.title, gm.game.segment) == ("A duel at dawn", segment)
     assert (night.read_bytes(), gm.desk.journal.file) == (cut, None)
+
+
+def test_a_long_history_is_written_ahead_but_offered_only_with_new_play(gm, night, monkeypatch):
+    monkeypatch.setattr(autosave, "_LONG", 0)
+
+    def after_a_kill():
+        gm.desk.journal.release()
+        gm.desk.journal.close = lambda keep: None
+        return autosave.unfinished()
+
+    gm.open(night)
+    gm.key("Space")
+    gm.key("S", keys=CTRL)
+    left = gm.desk.journal.path
+    assert (after_a_kill(), left.exists()) == ([], True)
+    gm.open(night)
+    gm.key("Space")
+    monkeypatch.setattr(autosave, "_ABANDONED", -1)
+    (game,) = after_a_kill()
+    assert (gm.window.resume(game.journal), gm.game.segment, left.exists()) == (True, 4, False)

@@ -1,41 +1,142 @@
-"""A slow act leaves the window alive, and can be called off."""
+"""Slow work leaves the window alive, and can be called off."""
 
 import threading
+import time
+import weakref
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
 
+from gm import CTRL
 from lanik_qt.engine import clock
-from lanik_qt.model.commands import Turn
+from lanik_qt.files import autosave, codec, saves
+from lanik_qt.files.opening import open_file
+from lanik_qt.model import progress
+from lanik_qt.model.commands import Move, Remove, Turn
+from lanik_qt.ui import exports, printing, render, sweeper
+from lanik_qt.ui.map import scene
 
 
 @pytest.fixture
-def slow(gm, monkeypatch):
-    """A segment takes until the GM has done something about its dialog."""
+def slow(gm, monkeypatch, tmp_path):
+    """Makes a function take until the GM has done something about its dialog."""
     gm.open("1_duel.toml")
-    released, end_segment, watch = threading.Event(), clock.end_segment, QTimer(gm.window)
-    monkeypatch.setattr(clock, "end_segment", lambda *all: (released.wait(20), end_segment(*all)))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    released, watch = threading.Event(), QTimer(gm.window)
 
-    def when_it_shows(do):
+    def until(module, name, do):
+        function = getattr(module, name)
+
+        def held(*all):
+            while not released.is_set():
+                progress.step("Dawdling", 0)
+                time.sleep(0.005)
+            return function(*all)
+
         def look():
             if dialog := gm.window.findChild(QProgressDialog):
                 watch.stop()
                 do(dialog)
-                released.set()
+                QTimer.singleShot(100, released.set)
 
+        monkeypatch.setattr(module, name, held)
         watch.timeout.connect(look)
         watch.start(20)
-        gm.key("Space")
 
-    return when_it_shows
+    yield until
+    released.set()
+
+
+def labels(history):
+    return [act.label for act in history.acts]
 
 
 def test_cancelling_leaves_the_game_as_it_was(gm, slow):
-    slow(QProgressDialog.cancel)
+    slow(clock, "end_segment", QProgressDialog.cancel)
+    gm.key("Space")
     assert (gm.game.segment, gm.desk.session.history.acts, gm.desk.busy) == (1, [], False)
 
 
 def test_what_happens_meanwhile_is_not_lost(gm, slow):
-    slow(lambda _: gm.desk.perform(Turn({1: 45})))
-    assert [act.label for act in gm.desk.session.history.acts] == ["turn", "segment 1"]
+    slow(clock, "end_segment", lambda _: gm.desk.perform(Turn({1: 45})))
+    gm.key("Space")
+    assert labels(gm.desk.session.history) == ["turn", "segment 1"]
+
+
+def test_a_cancelled_save_writes_nothing_and_keeps_the_autosave(gm, slow, tmp_path):
+    gm.key("Space")
+    slow(saves, "keep_earlier", QProgressDialog.cancel)
+    gm.key("S", keys=CTRL)
+    assert (list(tmp_path.glob("*out*")), gm.desk.modified) == ([], True)
+    assert gm.desk.journal.holds_play
+
+
+def test_a_players_act_during_a_save_stays_in_the_autosave(gm, slow, tmp_path):
+    gm.key("Space")
+    slow(saves, "keep_earlier", lambda _: gm.desk.perform(Turn({1: 45})))
+    gm.key("S", keys=CTRL)
+    assert labels(open_file(tmp_path / "out.lanik").history) == ["segment 1"]
+    gm.open("2_niche.toml")
+    gm.window.resume(autosave.unfinished()[0].journal)
+    assert labels(gm.desk.session.history) == ["segment 1", "turn"]
+    assert not gm.desk.journal.overtaken
+
+
+def test_a_game_whose_resuming_is_cancelled_stays_in_the_gallery(gm, slow):
+    gm.key("Space")
+    gm.open("2_niche.toml")
+    slow(codec, "decode", QProgressDialog.cancel)
+    (game,) = autosave.unfinished()
+    assert not gm.window.resume(game.journal)
+    assert autosave.unfinished() == [game]
+
+
+@pytest.mark.parametrize(
+    ("entry", "module", "name"),
+    [
+        ("Export as a picture", exports, "_players_view"),
+        ("Export for printing", printing, "_sheet"),
+    ],
+)
+def test_a_cancelled_export_writes_nothing(gm, slow, tmp_path, entry, module, name):
+    slow(module, name, QProgressDialog.cancel)
+    gm.pick(entry, gm.window.file_menu)
+    assert (list(tmp_path.glob("*out*")), gm.window.notice.isVisible()) == ([], False)
+
+
+def test_a_crowd_that_is_redrawn_in_parts_ends_as_if_drawn_at_once(gm, monkeypatch):
+    pictures = []
+    for at_once in (10_000, 3):
+        monkeypatch.setattr(scene, "_AT_ONCE", at_once)
+        gm.open("3_shield_wall.toml")
+        gm.desk.select([])
+        gm.view.zoom_by(1.3)
+        assert gm.scene.behind.isActive() == (at_once == 3)
+        first, *_, last = gm.game.fighters
+        gm.desk.perform(Move({first: ((1, 1), (2, 2))}, lifted=True))
+        gm.view.zoom_by(1.1)
+        gm.desk.perform(Remove((last,)))
+        gm.wait_while(gm.scene.behind.isActive)
+        pictures.append(gm.view.viewport().grab().toImage())
+    assert pictures[0] == pictures[1]
+
+
+def test_a_picture_that_is_painted_in_steps_has_no_seams(gm, monkeypatch):
+    gm.open("3_shield_wall.toml")
+    drawn = render.scene_of(gm.desk.session)
+    whole = render.draw(drawn, drawn.extent(), size := QSize(900, 600))
+    monkeypatch.setattr(render, "_BAND", 900 * 70)
+    parts = render.draw(drawn, drawn.extent(), size)
+    apart = (abs(a - b) for a, b in zip(bytes(whole.bits()), bytes(parts.bits()), strict=True))
+    assert sum(each > 24 for each in apart) < 200
+
+
+def test_a_closed_game_leaves_no_map_behind(gm):
+    gm.open("2_niche.toml")
+    gm.key("Space")
+    walls = weakref.ref(gm.desk.session.survey.walls)
+    gm.open("1_duel.toml")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gm.wait_while(lambda: sweeper.after_a_game() or walls())
+    assert walls() is None

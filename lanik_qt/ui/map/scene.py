@@ -134,7 +134,7 @@ class MapScene(QGraphicsScene):
         if not (middle and self._scaled and (zoom, ratio) == (self.zoom, self.ratio)):
             self.zoom, self.ratio, self._scaled = zoom, ratio, True
             self._stale = self._redrawing(middle)
-        self._catch_up(_AT_ONCE if middle else None)
+        self._catch_up(wholly=not middle)
 
     def _redrawing(self, middle: Point | None) -> Iterator[None]:
         zoom, ratio = self.zoom, self.ratio
@@ -146,7 +146,8 @@ class MapScene(QGraphicsScene):
         self.tokens.place_labels(self._labelled)
         yield from chain(*layers)
 
-    def _catch_up(self, most: int | None = _AT_ONCE) -> None:
+    def _catch_up(self, *, wholly: bool = False) -> None:
+        most = None if wholly else _AT_ONCE
         if len(list(islice(self._stale, most))) == most:
             self.behind.start(0)
 

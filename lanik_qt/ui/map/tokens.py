@@ -64,7 +64,7 @@ class Tokens:
             self._zoom, self._ratio = zoom, ratio
         if self._units:
             self._show_units()
-        if ids and first:
+        if ids and first and self.by_id:  # new ones are stacked in their order
             ids = sorted(ids, key=lambda id: math.dist(game.fighters[id].at, first))
         for id in ids or ():
             if (one := self._game.fighters.get(id)) and not one.unit:
