@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from lanik_qt.engine.fog import glows
 from lanik_qt.engine.session import Session
 from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
@@ -25,6 +26,7 @@ from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
 
 _AT_ONCE = 500  # tokens and marks
+_FEW = 20
 
 
 class MapScene(QGraphicsScene):
@@ -71,6 +73,8 @@ class MapScene(QGraphicsScene):
         self.shown.emit()
 
     def show(self, game: Game, survey: MapSurvey, overview: Iterable[Mark]) -> None:
+        if (changed := replaced(self.game.fighters, game.fighters)) is None or len(changed) > _FEW:
+            self.update()  # Qt is far slower to repaint many small patches
         self.game, self.survey = game, survey
         self.show_map()
         self.areas.show(
@@ -148,6 +152,7 @@ class MapScene(QGraphicsScene):
 
     def _catch_up(self, *, wholly: bool = False) -> None:
         most = None if wholly else _AT_ONCE
+        self.update()
         if len(list(islice(self._stale, most))) == most:
             self.behind.start(0)
 
