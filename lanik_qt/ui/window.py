@@ -8,22 +8,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.files import autosave, recents
-from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
-from lanik_qt.files.opening import blank_game, is_character, open_file, same_map
+from lanik_qt.files.opening import is_character
 from lanik_qt.files.reading import Opened
 from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
-from lanik_qt.rules.registry import GAMES
-from lanik_qt.ui import dialogs, storing, sweeper
+from lanik_qt.ui import dialogs, drops, storing, sweeper
 from lanik_qt.ui.controls import Controls
+from lanik_qt.ui.file_menu import FileMenu
 from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
@@ -56,59 +55,23 @@ class Window(QMainWindow):
         self.notice = Notice(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(940, 500)
+        self.file_menu = FileMenu(self)
         self.gallery.file_chosen.connect(self.open)
         self.gallery.journal_chosen.connect(self.resume)
-        self.gallery.browse.connect(self._browse)
-        self.gallery.blank.connect(self._blank)
+        self.gallery.browse.connect(self.file_menu.browse)
+        self.gallery.blank.connect(self.file_menu.empty_map)
         self.gallery.characters.connect(self.show_characters)
         self.gallery.join.connect(self.join)
         self.gallery.back.connect(self._show_table)
 
-        menu = self.menuBar().addMenu("&File")
-        gallery = action(menu, "Gallery", "Ctrl+G", self.show_gallery, "gallery")
-        action(menu, "Empty map", "Ctrl+N", lambda: self._blank(self._ruleset))
-        self.other_games = menu.addMenu("A new game on this map")
-        for name, (title, _) in GAMES.items():
-            action(self.other_games, title, "", partial(self._replay_map, name))
-        browse = action(menu, "Open or import…", "Ctrl+O", self._browse, "open")
-        action(menu, "Earlier versions…", "", self._restore)
-        characters = action(menu, "Characters", "Ctrl+K", self.show_characters, "characters")
-        menu.addSeparator()
-        host = action(menu, "Host", "F12", self.host, "host")
-        action(menu, "Join a table…", "Ctrl+J", self.join)
-        menu.addSeparator()
-        self._writes = [
-            action(menu, "Save", "Ctrl+S", self._save, "save"),
-            action(menu, "Save as…", "Ctrl+Shift+S", lambda: self._save(ask=True)),
-            action(menu, "Export as a scenario…", "Ctrl+E", self._export),
-            action(
-                menu,
-                "Export as Universal VTT…",
-                "",
-                lambda: self._export("Universal VTT", ".dd2vtt"),
-            ),
-            action(menu, "Export as a picture…", "", lambda: self._export("Picture", ".png")),
-            action(
-                menu, "Export for printing on A4…", "Ctrl+P", lambda: self._export("PDF", ".pdf")
-            ),
-            action(
-                menu,
-                "Export for printing on Letter…",
-                "",
-                lambda: self._export("PDF", ".pdf", "letter"),
-            ),
-        ]
-        self._on_toolbar = [gallery, browse, self._writes[0], characters, host]
-        self._writes += host, self.other_games.menuAction()
-        menu.addSeparator()
-        action(menu, "Quit", "Ctrl+Q", self.close)
-        self.file_menu, self._help = menu, self.menuBar().addMenu("&Help")
+        self.menuBar().addMenu(self.file_menu)
+        self._help = self.menuBar().addMenu("&Help")
         action(self._help, "A guided first fight", "", self.first_fight)
         action(self._help, "Keys and mouse", "F1", self._keys)
         action(self._help, "About", "", lambda: dialogs.about(self))
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def reporting(self) -> Iterator[None]:
         try:
             yield
         except BadInput as error:
@@ -148,7 +111,7 @@ class Window(QMainWindow):
         return Hosting(self)
 
     def host(self, *, again: bool = False) -> None:
-        with self._reporting():
+        with self.reporting():
             if waited_for(self, "Host", partial(import_module, "lanik_qt.net.host"), "Starting"):
                 self.hosting.start_or_show(again=again)
 
@@ -167,7 +130,7 @@ class Window(QMainWindow):
         self.characters.activateWindow()
 
     def open(self, path: Path) -> None:
-        with self._reporting():
+        with self.reporting():
             if is_character(path):
                 if self.characters.post.take_in([path], self):
                     self.show_characters()
@@ -175,7 +138,7 @@ class Window(QMainWindow):
                 self._take(path, *opened)
 
     def resume(self, journal: Path) -> bool:
-        with self._reporting():
+        with self.reporting():
             work = partial(storing.resumed, journal)
             if resumed := waited_for(self, "Your unsaved game", work, writes=True):
                 self._seat(*resumed, saved=False)
@@ -183,25 +146,15 @@ class Window(QMainWindow):
                 return True
         return False
 
-    @property
-    def _ruleset(self) -> str:
-        return self.table.desk.game.ruleset if self.table else "lanik"
-
-    def _blank(self, ruleset: str) -> None:
-        with self._reporting():
-            self._seat(autosave.Journal(blank_game(ruleset).history), saved=True)
-
-    def _replay_map(self, ruleset: str) -> None:
-        assert self.table
-        with self._reporting():
-            history = same_map(self.table.desk.session.history, ruleset).history
-            self._seat(autosave.Journal(history), saved=True)
+    def begin(self, history: History, *, saved: bool) -> None:
+        """A game that has no file."""
+        self._seat(journal := autosave.Journal(history), saved=saved)
+        if not saved:
+            journal.record()
 
     def _branch(self, history: History) -> None:
-        with self._reporting():
-            journal = autosave.Journal(history)
-            self._seat(journal, saved=False)
-            journal.record()
+        with self.reporting():
+            self.begin(history, saved=False)
             self.notice.say(
                 "This branch is a new game. The one that it came from is in the gallery."
             )
@@ -238,7 +191,7 @@ class Window(QMainWindow):
         if self._display:
             table.players.feed.refresh()
         self._pages.addWidget(table)
-        self.controls = Controls(self, table, self._on_toolbar, self._help.menuAction())
+        self.controls = Controls(self, table, self.file_menu.on_toolbar, self._help.menuAction())
         if old and earlier:
             self.controls.take_over(earlier)
             earlier.remove()
@@ -297,7 +250,7 @@ class Window(QMainWindow):
 
     def _retitle(self) -> None:
         desk = self.table.desk if self.table and self._pages.currentWidget() is self.table else None
-        for each in self._writes:
+        for each in self.file_menu.for_a_game:
             each.setEnabled(desk is not None)
         if self.controls:
             self.controls.set_shown(desk is not None)
@@ -317,35 +270,12 @@ class Window(QMainWindow):
             self.table.view.setFocus()
             self._retitle()
 
-    def _browse(self) -> None:
-        if path := dialogs.file_to_open(self):
-            self.open(path)
-
-    def _restore(self) -> None:
-        from lanik_qt.ui.earlier import EarlierDialog
-
-        dialog = EarlierDialog(self)
-        dialog.chosen.connect(self._open_copy)
-        dialog.show()
-
-    def _open_copy(self, path: Path) -> None:
-        with self._reporting():
-            if opened := waited_for(self, path.name, lambda: open_file(path)):
-                self._seat(autosave.Journal(opened.history), saved=False)
-                self.notice.say("This is a copy. The game’s own file is as it was until you save.")
-
-    def _save(self, *, ask: bool = False) -> None:
+    def save(self, *, ask: bool = False) -> None:
         assert self.table
-        with self._reporting():
+        with self.reporting():
             if path := storing.save(self, self.table.desk, ask=ask):
                 self._source = path
                 self.notice.say(f"Saved as {path.name}.")
-
-    def _export(self, kind: str = "Scenario", suffix: str = ".toml", paper: str = "a4") -> None:
-        assert self.table
-        with self._reporting():
-            if done := storing.export(self, self.table.desk.session.history, kind, suffix, paper):
-                self.notice.say(done)
 
     def first_fight(self) -> None:
         self.open(FIRST_FIGHT)
@@ -370,31 +300,7 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         screen = self.mapToGlobal(event.position().toPoint())
         # Not within the drop itself, which holds up the program that it came from.
-        if party := list(filter(is_character, paths)):
-            QTimer.singleShot(0, self, lambda: self._take_party(party, screen))
-        else:
-            QTimer.singleShot(0, self, lambda: self._take_drop(paths[0]))
-
-    def _take_party(self, paths: list[Path], screen: QPoint) -> None:
-        table = self.table
-        pointer = table.view.pointer_at(screen) if table and table.isVisible() else None
-        with self._reporting():
-            ids = self.characters.post.take_in(paths, self)
-            shelf = self.characters.shelf
-            fit = [id for id in ids if not shelf.profile(shelf.roster.characters[id]).unaccepted]
-            if fit and pointer:
-                self.characters.muster.put_on_map(fit, self, pointer.at)
-            if ids and (fit != ids or not pointer):
-                self.show_characters()
-
-    def _take_drop(self, path: Path) -> None:
-        """With the Map tab open, a map joins this game."""
-        table = self.table
-        if table and table.isVisible() and table.editing and path.suffix.lower() in SUFFIXES:
-            with self._reporting():
-                table.editor.whole.add_map(path)
-        else:
-            self.open(path)
+        QTimer.singleShot(0, self, lambda: drops.take(self, paths, screen))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         try:

@@ -72,7 +72,7 @@ def test_a_new_game_from_the_gallery_and_on_the_same_map(gm):
     assert [one.sheet.hull for one in gm.game.fighters.values()] == [90, 90]
     gm.key("Escape")
     gm.key("A", "C", keys=CTRL)
-    gm.pick("Andras", gm.window.other_games)
+    gm.pick("Andras", gm.window.file_menu.other_games)
     assert (gm.game.ruleset, gm.game.board.hexes, gm.game.fighters) == ("andras", False, {})
     gm.view.setFocus()
     gm.key("V", keys=CTRL)
