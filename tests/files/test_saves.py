@@ -52,9 +52,10 @@ def test_the_other_games_of_format_5_open_whole(game, key, value):
     assert (opened.ruleset, attrgetter(key)(opened.fighters[2])) == (game, value)
 
 
-def test_a_battle_of_format_5_opens_whole():
+@pytest.mark.parametrize("name", ["format_5_battle.lanik", "format_6.lanik"])
+def test_a_battle_opens_whole(name):
     """A and b have fought a turn, C has been sent on, and the contact has been opened."""
-    game = open_file(Path(__file__).with_name("format_5_battle.lanik")).history.game
+    game = open_file(Path(__file__).with_name(name)).history.game
     a, _, c = game.other_sites[1].fighters.values()
     assert (a.unit.supplies, a.unit.weariness, c.order.way) == (3, 1, ((200, 300),))
     assert (game.fighters[1].post.command, game.fighters[1].post.site) == (9, 1)
