@@ -14,7 +14,7 @@ from lanik_qt.model.plane import SLACK, Path, Point, Segment, length
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.protocol import Movement
 
-_FAR, _AT_HAND = 15, 1.5  # metres
+_FAR, _AT_HAND, _STUCK = 15, 1.5, 0.1  # metres
 
 
 class Drag:
@@ -34,6 +34,7 @@ class Drag:
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
         self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
         self.cut_off = False  # no way leads to the goal
+        self._hindrance = ""
 
     def pin(self) -> None:
         """Sets a waypoint where they are now."""
@@ -86,6 +87,8 @@ class Drag:
             self.paths[id] = path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
+        stuck = length(self.paths[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
+        self._hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
         self._preview({id: body.at for id, body in moved.items()}, pushed)
 
     def _route(self, goal: Point) -> Path | None:
@@ -115,8 +118,8 @@ class Drag:
         if not self.lifted:
             after = session.survey if self.ordering else session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
-            if self.cut_off:
-                self.movement = replace(self.movement, text=session.no_way, tone="bad")
+            if self._hindrance:
+                self.movement = replace(self.movement, text=self._hindrance, tone="bad")
             game = (
                 session.game
                 if self.ordering

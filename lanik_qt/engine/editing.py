@@ -164,6 +164,10 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
     """A character who is on this map already takes his own place."""
     there = {one.tie.character: id for id, one in play.fighters.items() if one.tie}
     new: list[Fighter] = []
+    played: dict[str, bool] = {}  # whether the app has the whole side, and so its newcomers
+    for one in play.fighters.values():
+        side = one.side.casefold()
+        played[side] = played.get(side, True) and one.automatic and not one.mind.lent
     for one in command.fighters:
         if one.tie and one.tie.character in there:
             was = play.fighters[there[one.tie.character]]
@@ -172,6 +176,7 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
             continue
         status = one.status if one.tie else surveyor.ruleset.status_type()
         id = play.scene.next_id + len(new)
+        one = replace(one, automatic=True) if played.get(one.side.casefold()) else one
         new.append(
             replace(one, id=id, status=status, routed=False, mind=Mind(), order=None, post=None)
         )

@@ -1,5 +1,7 @@
 """A first state and a journal of acts. Undo, saving and autosave all read this."""
 
+import json
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
 from lanik_qt.model.events import Act, Placed, Razed, Removed, apply
@@ -51,6 +53,12 @@ class History:
         events = (event for act in self.acts[first:cursor] for event in act.events)
         return apply(self._kept[first // _STRIDE], events)
 
+    @property
+    def prepared(self) -> int:
+        """Where the fight begins, after the GM's setting up."""
+        acts = enumerate(self.acts[: self.cursor])
+        return next((n for n, act in acts if any(r.kind != "gm" for r in act.reports)), self.cursor)
+
     def characters(self) -> dict[str, Fighter]:
         """The fighters who are characters. One who was removed is as he last was."""
         acts = self.acts[: self.cursor]
@@ -65,6 +73,12 @@ class History:
         )
         games = (*map(self.game_at, losses), self.game)
         return {one.tie.character: one for game in games for one in _on_all_maps(game) if one.tie}
+
+    def landmark(self, cursor: int) -> tuple[int, int]:
+        """The same in every copy of a game that has come that way, even if it was undone since."""
+        acts = self.acts[max(0, cursor - 8) : cursor]
+        words = [(act.label, [(r.text, r.detail) for r in act.reports]) for act in acts]
+        return min(cursor, len(self.acts)), zlib.crc32(json.dumps(words).encode())
 
     def go_to(self, cursor: int) -> None:
         cursor = max(0, min(cursor, len(self.acts)))

@@ -14,7 +14,7 @@ from lanik_qt.files import codec, folders
 from lanik_qt.files.reading import naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
-from lanik_qt.rules.registry import ruleset_named
+from lanik_qt.rules.registry import moment_of
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
@@ -124,7 +124,7 @@ class Journal:
             "cursor": history.cursor,
             "title": game.title,
             "segment": game.segment,
-            "moment": ruleset_named(game.ruleset).terms.of(game).moment(game.segment),
+            "moment": moment_of(game),
             "file": str(self.file or ""),
             "stamp": self.stamp,
             "playing": playing,

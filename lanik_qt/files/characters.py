@@ -16,7 +16,7 @@ from lanik_qt.files.writing import write_safely
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
 
-FORMAT, _KEY = 1, "lanik_character"
+FORMAT, _KEY = 2, "lanik_character"
 _DECODER = msgspec.json.Decoder(Character)
 _LARGEST = 5 * MEGABYTE
 
@@ -69,4 +69,4 @@ def read_character(path: Path, skills: Iterable[str] = ()) -> Character:
     studies = (
         replace(s, skill=spelled.get(tables.plain(s.skill), s.skill)) for s in character.skills
     )
-    return replace(character, id=id, skills=tuple(studies), accepted=(), tie=None)
+    return replace(character, id=id, skills=tuple(studies), accepted=(), tie=None, returned=None)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -13,21 +14,25 @@ from lanik_qt.files.reading import MEGABYTE, Opened, check_size, naming, read_by
 from lanik_qt.files.writing import keep_earlier, settle, write_safely
 from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.registry import moment_of
 
 SUFFIX = ".lanik"
 # Games pack to about a tenth. One that is small even when unpacked may pack as well as it likes.
 _MOST_GROWTH, _SMALL = 300, 20 * MEGABYTE
+_DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, RuntimeError
 
 
 class _Manifest(msgspec.Struct):
     format: int
     cursor: int = 0
+    moment: str = ""
 
 
 def save_game(history: History, path: Path) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("manifest.json", codec.encode(_Manifest(codec.FORMAT, history.cursor)))
+        manifest = _Manifest(codec.FORMAT, history.cursor, moment_of(history.game))
+        archive.writestr("manifest.json", codec.encode(manifest))
         archive.writestr("start.json", codec.encode(history.start))
         archive.writestr("acts.jsonl", b"\n".join(map(codec.encode, history.acts)))
         for key, data in history.pictures.items():
@@ -38,6 +43,15 @@ def save_game(history: History, path: Path) -> None:
         write_safely(path, buffer.getvalue())
     settle(path)
     keep_earlier(path)  # so that a file which is damaged later can be had back as it is now
+
+
+def moment_in(path: Path) -> str:
+    """Where its play has got to, if that can be told at a glance."""
+    with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as archive:
+        if (entry := archive.getinfo("manifest.json")).compress_type == zipfile.ZIP_DEFLATED:
+            with archive.open(entry) as member:
+                return msgspec.json.decode(member.read(1000), type=_Manifest).moment
+    return ""
 
 
 def _unpacked(data: bytes) -> dict[str, bytes]:
@@ -61,7 +75,7 @@ def read_game(path: Path) -> Opened:
         manifest = msgspec.json.decode(members["manifest.json"], type=_Manifest)
         codec.check_format(manifest.format)
         start, acts = members["start.json"], io.BytesIO(members["acts.jsonl"])
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, RuntimeError):
+    except _DAMAGE:
         raise BadInput("it is not a saved game, or it is damaged or cut short") from None
     pictures = {
         name.removeprefix("pictures/"): data

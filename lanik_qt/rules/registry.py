@@ -4,6 +4,7 @@ from functools import cache
 from pkgutil import resolve_name
 
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Ruleset
 
 # Each one's title, and its class within this package.
@@ -27,3 +28,8 @@ def ruleset_named(name: str) -> Ruleset:
     if (key := "-".join(name.replace("_", " ").casefold().split())) in GAMES:
         return _loaded(key)
     raise BadInput(f"this version has no ruleset “{name}”; it plays: {', '.join(GAMES)}")
+
+
+def moment_of(game: Game) -> str:
+    """In its own game's words."""
+    return ruleset_named(game.ruleset).terms.of(game).moment(game.segment)

@@ -16,7 +16,8 @@ from lanik_qt.ui.panels.widgets import button, text
 
 def _words(copy: Path) -> tuple[str, str]:
     when = datetime.fromtimestamp(copy.stat().st_mtime)
-    return copy.parent.name.rpartition("-")[0], f"{when:%a %d %b %Y, %H:%M:%S}"
+    name = filter(None, (copy.parent.name.rpartition("-")[0], saves.moment_in(copy)))
+    return " · ".join(name), f"{when:%a %d %b %Y, %H:%M:%S}"
 
 
 class EarlierDialog(QDialog):

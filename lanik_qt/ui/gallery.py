@@ -37,7 +37,7 @@ from lanik_qt.ui.panels.rows import write
 from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.render import preview
 
-_TILE, _PICTURE, _GAP = QSize(304, 246), 171, 18
+_TILE, _PICTURE, _GAP = QSize(304, 256), 171, 18
 _WAYS: dict[int, QPoint] = {
     Qt.Key.Key_Left: QPoint(-1, 0),
     Qt.Key.Key_Right: QPoint(1, 0),
@@ -93,7 +93,7 @@ class Tile(QAbstractButton):
             write(painter, box, self.title, theme.font(14, bold=True), colours.text)
             painter.setFont(theme.font(12))
             painter.setPen(QColor(colours.muted))
-            painter.drawText(box.adjusted(0, 24, 0, 36), Qt.TextFlag.TextWordWrap, self._about)
+            painter.drawText(box.adjusted(0, 24, 0, 52), Qt.TextFlag.TextWordWrap, self._about)
 
 
 class Gallery(QScrollArea):
@@ -161,6 +161,8 @@ class Gallery(QScrollArea):
                 layout.addSpacing(6)
                 layout.addLayout(self._heading(heading, game))
                 layout.addLayout(grid)
+                for tile in tiles:  # now, so that Tab takes them in order
+                    tile.setParent(page)
                 self._sections.append((grid, tiles))
         layout.addStretch()
         if old := self.takeWidget():

@@ -82,7 +82,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
-        painter.figure(history.start, (), "How it began"),
+        painter.figure(history.game_at(history.prepared), (), "How it began"),
         *_roll_call(session, known, told, public=public),
     ]
     for n, chapter in enumerate(told):

@@ -83,9 +83,12 @@ def export(parent: QWidget, history: History, kind: str, suffix: str, paper: str
     if not (path := dialogs.file_to_write(parent, history.game.title, kind, suffix)):
         return ""
     work = partial(_export, history.so_far(), path, suffix, paper)
-    if suffix == ".toml":
-        return waited_for(parent, path.name, work, "Writing", writes=True) or ""
-    return step_by_step(parent, path.name, work, "Drawing") or ""
+    try:
+        if suffix == ".toml":
+            return waited_for(parent, path.name, work, "Writing", writes=True) or ""
+        return step_by_step(parent, path.name, work, "Drawing") or ""
+    except BadInput as error:
+        raise BadInput(f"It could not be exported. {error}") from None
 
 
 def _export(history: History, path: Path, suffix: str, paper: str) -> str:

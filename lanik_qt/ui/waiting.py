@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from lanik_qt.model import progress
 from lanik_qt.ui.panels.widgets import text
@@ -51,15 +51,10 @@ class _Wait:
     def breathe(self, milliseconds: int) -> None:
         """Until the dialog shields the window, the GM's input is held back."""
         if not self._dialog and time.monotonic() > self._start + _PATIENCE:
-            self._dialog, self._label = QProgressDialog(self._parent), text()
-            self._dialog.setLabel(self._label)
-            self._dialog.setWindowTitle("Lanik")
-            self._dialog.setWindowModality(Qt.WindowModality.WindowModal)
-            self._dialog.setMinimumWidth(360)
-            self._dialog.show()
+            self._dialog = self._opened()
         if self._dialog and not self.cancelled:
             doing, share = self.stage
-            self._label.setText(f"{self._title}\n{doing}…")
+            self._dialog.setLabelText(f"{self._title}\n{doing}…")
             self._dialog.setMaximum(100 if share else 0)
             self._dialog.setValue(min(99, round(100 * share)))
         loop, flags = QEventLoop(), QEventLoop.ProcessEventsFlag
@@ -68,6 +63,18 @@ class _Wait:
         loop.exec(flags.AllEvents if shielded else flags.ExcludeUserInputEvents)
         self.cancelled |= bool(self._dialog and self._dialog.wasCanceled())
         self._breathed = time.monotonic()
+
+    def _opened(self) -> QProgressDialog:
+        dialog, bar = QProgressDialog(self._parent), QProgressBar()
+        bar.setTextVisible(False)
+        bar.setFixedHeight(8)
+        dialog.setBar(bar)
+        dialog.setLabel(text(wrap=False))
+        dialog.setWindowTitle("Lanik")
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setFixedSize(420, 130)  # or Cancel would move as the words change
+        dialog.show()
+        return dialog
 
 
 def _begin(work: Callable[[], T], listener: progress.Listener | None) -> Future[T]:

@@ -142,7 +142,8 @@ class Window(QMainWindow):
             work = partial(storing.resumed, journal)
             if resumed := waited_for(self, "Your unsaved game", work, writes=True):
                 self._seat(*resumed, saved=False)
-                resumed[0].record()
+                with suppress(BadInput):  # the next act tells of it
+                    resumed[0].record()
                 return True
         return False
 
@@ -230,7 +231,7 @@ class Window(QMainWindow):
                 table.desk.close()
             except BadInput as error:
                 raise BadInput(
-                    f"The open game could not be autosaved, so save it first. {error}"
+                    f"The open game could not be autosaved. To keep it, use Save as. {error}"
                 ) from None
             with suppress(OSError):
                 if picture := kept or (self._source and recents.preview_of(self._source)):
@@ -259,6 +260,7 @@ class Window(QMainWindow):
     def show_gallery(self) -> None:
         if self.table:
             self.table.planner.stop()
+            self.notice.hide()
         self.gallery.fill(playing=self.table is not None)
         self._pages.setCurrentWidget(self.gallery)
         self.gallery.setFocus()
@@ -306,7 +308,9 @@ class Window(QMainWindow):
         try:
             self._put_away()
         except BadInput as error:
-            event.setAccepted(dialogs.may_discard(self, str(error)))
+            answers = "Go back to the game", "Quit and lose the latest play"
+            answer = dialogs.ask(self, "Quit", str(error), *answers, escape=0)
+            event.setAccepted(answer == answers[1])
         if event.isAccepted():
             self.closed.emit()
             if self._display:

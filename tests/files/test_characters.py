@@ -52,6 +52,12 @@ def test_a_character_of_format_1_opens_whole():
     assert read_character(HERE / "format_1.character").accepted == ()
 
 
+def test_a_character_of_format_2_opens_whole():
+    earlier = replace(read_kept(HERE / "format_1.character"), portrait=b"")
+    assert read_kept(HERE / "format_2.character") == replace(earlier, returned=(12, 345))
+    assert read_character(HERE / "format_2.character").returned is None
+
+
 def test_a_game_of_format_4_opens_whole():
     """Sorgan catches the flu, goes dry for 30 hours, listens, throws a rock and sneaks."""
     game = open_file(HERE / "format_4.lanik").history.game
@@ -89,7 +95,7 @@ def test_a_file_as_notepad_saves_it_and_a_player_types_it(path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"lanik_character": 1', '"lanik_character": 2', "newer version"),
+        ('"lanik_character": 2', '"lanik_character": 3', "newer version"),
         ('"lanik_character"', '"other"', "not a character"),
         (
             '"strength": 15',

@@ -134,7 +134,7 @@ def test_a_save_cut_short_anywhere_is_refused(saved):
 @pytest.mark.parametrize(
     ("member", "old", "new", "message"),
     [
-        ("manifest.json", b'"format":5', b'"format":6', "newer version"),
+        ("manifest.json", b'"format":6', b'"format":7', "newer version"),
         ("start.json", b'"strength":15', b'"strength":"x"', "damaged"),
         ("start.json", b'"id":2', b'"id":7', "damaged"),
         ("start.json", b'"seed":1', b'"seed":1,"house":{"run_up_on_foot":-1}', "damaged"),

@@ -226,6 +226,24 @@ def test_a_removed_token_still_brings_its_wounds_back(gm, wounded, asked):
     assert wounds() == 5
 
 
+def test_an_earlier_save_does_not_heal_what_its_own_game_did_later(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "early.lanik")
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 9))
+    gm.desk.save(tmp_path / "late.lanik")
+    asked.wanted = ["Bring them back"]
+    gm.open(tmp_path / "early.lanik")
+    gm.open(tmp_path / "late.lanik")
+    assert (len(asked), wounds()) == (1, 9)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 10))
+    asked.wanted = ["Bring them back"]
+    gm.open(tmp_path / "early.lanik")
+    assert ("The roster has moved on" in asked[-1], wounds()) == (False, 10)
+    for harm in (1, 2, 3):
+        gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", harm))
+    gm.open("1_duel.toml")
+    assert ("The roster has moved on" in asked[-1], wounds()) == (True, 10)
+
+
 def test_an_old_game_does_not_undo_what_the_roster_has_done_since(gm, wounded, asked, tmp_path):
     gm.desk.save(tmp_path / "old.lanik")
     asked.wanted = ["Bring them back"]

@@ -5,6 +5,7 @@ import re
 
 import pytest
 import tomli_w
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -14,7 +15,8 @@ from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
-from lanik_qt.ui import dialogs
+from lanik_qt.model.commands import Add
+from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
 
 DUEL = A | {"at": [9, 9]}, B | {"at": [10.2, 9]}
@@ -192,3 +194,31 @@ def test_a_report_is_one_file_and_the_players_copy_keeps_the_secrets(
     assert [[secret in page for page in words] for secret in ("Lurker", "Needed")] == [
         [False, True]
     ] * 2
+
+
+def test_a_newcomer_to_the_apps_side_is_played_by_it(gm, stage):
+    stage(*DUEL)
+    gm.key("J")
+    gm.desk.submit(Add(tuple(replace(gm[name], automatic=False, at=(5, 5)) for name in "AB")))
+    assert [one.automatic for one in gm.game.fighters.values()] == [False, True] * 2
+
+
+def test_the_balance_also_offers_the_first_number_that_is_too_hard(gm, stage):
+    stage(*DUEL)
+    gm.key("F7")
+    dialog = gm.foresight.balancing
+    dialog.wanted.setValue(60)
+    gm.press(dialog.go)
+    gm.wait_while(lambda: dialog.labour.busy)
+    gm.press(dialog.harder)
+    assert (dialog.isVisible(), len(gm.game.fighters)) == (False, 3)
+
+
+def test_a_report_opens_on_the_fighters_as_they_were_set_up(gm, stage, tmp_path, monkeypatch):
+    stage(DUEL[0])
+    gm.desk.submit(Add((replace(gm["A"], side="orcs"),)))
+    gm.key("Space")
+    pictured = []
+    monkeypatch.setattr(report._Illustrator, "figure", lambda _, g, *__: pictured.append(g) or "")
+    report.export_report(gm.desk.session.history, tmp_path / "r.html", public=False)
+    assert (len(pictured[0].fighters), pictured[0].segment) == (2, 1)

@@ -81,3 +81,12 @@ def test_no_key_means_two_things(gm, game):
     actions = gm.window.findChildren(QAction)
     keys = Counter(key.toString() for each in actions for key in each.shortcuts())
     assert [key for key, times in keys.items() if times > 1] == []
+
+
+def test_tab_goes_through_the_gallery_in_reading_order(gm):
+    tiles = gm.window.gallery.tiles
+    while QApplication.focusWidget() is not tiles[0]:
+        gm.key("Tab")
+        assert not QApplication.focusWidget().accessibleName().startswith("Empty map for")
+    gm.key("Tab")
+    assert QApplication.focusWidget() is tiles[1]

@@ -90,6 +90,7 @@ def test_a_truncated_save_is_had_back_from_its_earlier_versions(gm, night):
         gm.pick("Earlier versions", gm.window.file_menu)
         dialog = next(d for d in gm.window.findChildren(EarlierDialog) if d.isVisible())
         gm.choose_row(dialog.rows, row)
+        assert dialog.rows.currentIndex().data().startswith(f"night · segment {segment} ")
         gm.press(dialog.go)
         assert (gm.game.title, gm.game.segment) == ("A duel at dawn", segment)
     assert (night.read_bytes(), gm.desk.journal.file) == (cut, None)

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import tomli_w
+from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import hero, orc, wall
 from gm import CTRL, GM, RIGHT
+from lanik_qt.model.commands import Add, Edit
 from lanik_qt.net.register import Register, keep
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.joining.dialog import JoinDialog
@@ -232,3 +234,14 @@ def test_the_gm_takes_back_a_seat(table):
     table.gm.pick("Take back", menu)
     wait(lambda: "taken back your seat" in ann.window.banner.text())
     assert table.panel.code.text() != code
+
+
+def test_when_one_of_his_two_falls_the_other_is_selected(table):
+    gm, ann = table.gm, table.join()
+    gm.desk.submit(Add((replace(gm["H"], name="Squire"),)))
+    (menu := table.panel.seats["Ann"].menu()).aboutToShow.emit()
+    gm.pick("Squire", menu)
+    wait(lambda: len(ann.desk.own) == 2)
+    assert ann.selected == ["H"]
+    gm.desk.submit(Edit((gm["H"].id,), "wounds", 99))
+    assert wait(lambda: ann.selected == ["Squire"])

@@ -3,7 +3,9 @@ import math
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from arena import Arena, hero
 from gm import CTRL, RIGHT, SHIFT
+from lanik_qt.files.saves import save_game
 from lanik_qt.model.bundled import MAPS
 
 
@@ -178,3 +180,11 @@ def test_typed_dice_show_at_once_and_can_be_taken_back(gm):
     assert [entry.report.damage for entry in gm.log.entries] == [5]
     gm.key("Escape")
     assert (gm.log.entries, gm.desk.session.history.acts) == ([], [])
+
+
+def test_a_drag_that_friends_block_says_so(gm, tmp_path):
+    arena = Arena(hero("Rear", 5, 5), hero("Left", 5.87, 4.5), hero("Right", 5.87, 5.5))
+    save_game(arena.history, tmp_path / "g.lanik")
+    gm.open(tmp_path / "g.lanik")
+    gm.hold("Rear", (9, 5))
+    assert gm.tags("tool") == ["blocked: steer him round"]

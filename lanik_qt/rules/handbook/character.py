@@ -167,6 +167,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     harm: Harm = Harm()
     accepted: Annotated[tuple[Story, ...], _LISTED] = ()  # the faults that the GM has let pass
     tie: Tie | None = None  # to the game that he last set out for
+    returned: tuple[int, int] | None = None  # the landmark of that game at which he last came back
     portrait: Portrait = b""
 
     @property

@@ -34,6 +34,11 @@ class Muster:
         fighters = table.desk.game.fighters.values() if (table := self._table()) else ()
         return {one.tie.character: one for one in fighters if one.tie}
 
+    def _in_step(self, him: Character) -> bool:
+        """Not if he has since come back from later in the open game, or from another branch."""
+        table, mark = self._table(), him.returned
+        return not (table and mark) or table.desk.session.history.landmark(mark[0]) == mark
+
     def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> set[str]:
         """Makes on the map what the roster changes of arms and harm. Returns for whom it did."""
         table, here, book = self._table(), self._here(), self._shelf.book
@@ -42,7 +47,7 @@ class Muster:
         fighters = {
             new.id: fielding.mirrored(here[new.id], old, new, book)
             for old, new in changes
-            if new.id in here and here[new.id].tie == old.tie
+            if new.id in here and here[new.id].tie == old.tie and self._in_step(old)
         }
         if fighters:
             table.desk.submit(Add(tuple(fighters.values())))
@@ -56,12 +61,13 @@ class Muster:
         back = {
             id: fielding.brought_back(known[id], fielded[id], book, outdated=outdated)
             for id in (fielded if only is None else only)
-            if id in fielded
+            if id in fielded and (outdated or self._in_step(known[id]))
         }
+        history = table.desk.session.history if (table := self._table()) else None
         return {
-            id: him
+            id: replace(him, returned=history.landmark(history.cursor))
             for id, him in back.items()
-            if replace(him, tie=None) != replace(known[id], tie=None)
+            if history and replace(him, tie=None) != replace(known[id], tie=None)
         }
 
     def catch_up(self, ids: Iterable[str]) -> None:
@@ -96,7 +102,7 @@ class Muster:
         at = at or table.view.place(QPointF(table.view.viewport().rect().center()))
         side, fighters = next(iter(game.player_sides), "heroes"), []
         for id in ids:
-            if id not in here or here[id].tie != known[id].tie:
+            if id not in here or here[id].tie != known[id].tie or not self._in_step(known[id]):
                 shelf.roster.put(fielding.setting_out(known[id], shelf.rng))
             fighters.append(
                 fielding.refreshed(here[id], known[id], shelf.book)
@@ -152,6 +158,6 @@ class Muster:
             played = [
                 id
                 for id, one in self.fielded().items()
-                if id in then and fielding.carried(one) != fielding.carried(then[id])
+                if id not in then or fielding.carried(one) != fielding.carried(then[id])
             ]
             self._offer_outdated(parent, played)

@@ -1,6 +1,5 @@
 """How many of these give the party an 80% chance?"""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
@@ -33,6 +32,7 @@ class BalanceDialog(QDialog):
         self.wanted.valueChanged.connect(self._forget)
         self.wanted.entered.connect(self._stop_or_begin)
         self.go, self.apply = button("", self._stop_or_begin), button("", self._apply, "primary")
+        self.harder = button("", lambda: self._apply(1))
         self.answer, self.state = text(style="heading"), text(style="muted")
         self.bars, self.progress = Bars(26), QProgressBar()
         self._lay_out()
@@ -58,7 +58,10 @@ class BalanceDialog(QDialog):
         for each in (self.progress, self.answer, self.state):
             layout.addWidget(each)
         layout.addWidget(scrolling(tried), 1)
-        layout.addWidget(self.apply, 0, Qt.AlignmentFlag.AlignRight)
+        layout.addLayout(offers := QHBoxLayout())
+        offers.addStretch()
+        offers.addWidget(self.harder)
+        offers.addWidget(self.apply)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -134,11 +137,14 @@ class BalanceDialog(QDialog):
             state = "Place the party and at least one enemy first."
         self.answer.setText(answer)
         self.state.setText(capital(next(iter(self.labour.faults), state)))
+        placed, more = len(self._kinds.get(self.kind.currentText(), ())), (count or 0) + 1
         self.apply.setText(f"Make it {count} on the map")
-        self.apply.setVisible(bool(count) and count != len(self._kinds[self.kind.currentText()]))
+        self.apply.setVisible(bool(count) and count != placed)
+        self.harder.setText(f"Make it harder, with {more}")
+        self.harder.setVisible(bool(count) and more in dict(chances) and more != placed)
 
-    def _apply(self) -> None:
+    def _apply(self, more: int = 0) -> None:
         if self.balance and self.balance.answer:
             ids = self._kinds[self.kind.currentText()]
-            self._desk.submit(making_it(self.balance.answer, ids, self._desk.session))
+            self._desk.submit(making_it(self.balance.answer + more, ids, self._desk.session))
             self.close()

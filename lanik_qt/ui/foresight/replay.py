@@ -90,9 +90,7 @@ class ReplayDialog(QDialog):
         self._lay_out()
         self._connect()
         self.rows.show_rows(self.entries)
-        # Where the fight begins, and not on the empty map that it was prepared on.
-        fought = (entry.act for entry in self.entries if entry.report.kind != "gm")
-        self.timeline.setValue(start := next(fought, len(acts)))
+        self.timeline.setValue(start := self._whole.prepared)
         self._go_to(start)
 
     def _lay_out(self) -> None:

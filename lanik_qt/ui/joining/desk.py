@@ -118,5 +118,6 @@ class GuestDesk(Desk):
             for intent in judge.agenda()
             if intent.actor in ours or (intent.action and judge.opponent(intent.actor) in ours)
         ]
-        if self.actor not in self.own:
-            self.selection = tuple(self.own[:1])
+        standing = [id for id in self.own if not self.session.survey.bodies[id].fallen]
+        if self.actor not in (choice := standing or self.own):
+            self.selection = tuple(choice[:1])

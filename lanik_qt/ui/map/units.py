@@ -93,7 +93,9 @@ class Units:
         if (units, singles) == (self._shown, self._singles) and (zoom, ratio) == self._view:
             return False
         self._shown, self._singles, self._view = units, singles, (zoom, ratio)
-        self.taken = {cell for x, y in singles for cell in cells_under(x * zoom, y * zoom, 6, 6)}
+        self.taken = {
+            cell for x, y in singles for cell in cells_under(x * zoom, y * zoom - 6, 30, 24)
+        }
         for id in self._items.keys() - units.keys():
             gone = self._items.pop(id)
             self._scene.removeItem(gone.ground)

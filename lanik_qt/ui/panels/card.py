@@ -100,7 +100,7 @@ class Card(QWidget):
         ]
         clear = (
             corner
-            for corner in sorted(corners, key=lambda corner: corner != self.pos())
+            for corner in sorted(corners, key=lambda corner: view.pos() + corner != self.pos())
             if not any(
                 map(
                     QRect(corner, self.size()).adjusted(-margin, -margin, margin, margin).contains,
@@ -109,7 +109,8 @@ class Card(QWidget):
             )
         )
         aside = self._table.rect().bottomRight() - self.rect().bottomRight() - QPoint(4, 4)
-        self.move(next(clear, aside))
+        corner = next(clear, None)
+        self.move(aside if corner is None else view.pos() + corner)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -141,5 +141,5 @@ def paint_entry(
     font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))
     font.setStrikeOut(act + 1 < len(acts) and acts[act + 1].replaces)
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
-    write(painter, line, report.text, font, inks.get(report.kind, colours.text))
+    write(painter, line, report.text, font, inks.get(report.kind, colours.text), keep_end=True)
     write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)

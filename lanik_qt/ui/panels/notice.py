@@ -30,6 +30,8 @@ class Notice(QFrame):
         self.setStyleSheet(f"#notice {{ border: 2px solid {edge}; }}")
         width = min(640, self.message.fontMetrics().horizontalAdvance(words) + 110)
         middle = self._window.centralWidget() if isinstance(self._window, QMainWindow) else None
+        if layout := self._window.layout():
+            layout.activate()
         left = middle.x() if middle else 0  # clear of the players’ panel
         self.setGeometry(
             left + max(10, (self._window.width() - left - 380 - width) // 2),

@@ -18,12 +18,15 @@ from lanik_qt.ui.panels.widgets import plain_tip
 Index = QModelIndex | QPersistentModelIndex
 
 
-def write(painter: QPainter, box: QRect, words: str, font: QFont, colour: str) -> int:
+def write(
+    painter: QPainter, box: QRect, words: str, font: QFont, colour: str, *, keep_end: bool = False
+) -> int:
     """Writes one line, cut to fit, and returns its width."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
     metrics = painter.fontMetrics()
-    words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+    words = metrics.elidedText(words, cut, box.width())
     painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, words)
     return metrics.horizontalAdvance(words)
 

@@ -121,7 +121,8 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
     notes = [
         clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",
         Insight(
-            f"In a turn they would lose about {theirs:.0f} {what[1]}, and it {own:.0f} {what[0]}."
+            f"Losses in a turn: about {theirs:.0f} {what[1]} to them,"
+            f" and {own:.0f} {what[0]} of its own."
         ),
     ]
     if all(man.unit for man in clash.men):

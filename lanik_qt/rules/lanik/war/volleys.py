@@ -206,7 +206,7 @@ def loose(fray: Fray) -> None:
         )
         toll = int(volley.toll(hits) + fray.dice.random())
         verb = "shoot" if volley.sheet.shoots else "strike"
-        detail = f"{volley.shooters} {verb}, for {hits} hit{'s' * (hits != 1)}."
+        detail = f"{volley.shooters} {verb}: {hits} hit{'s' * (hits != 1)} in the turn."
         fray.mark(
             id,
             shots=fray.unit(id).shots + int(volley.each + fray.dice.random()) * volley.sheet.shoots,
