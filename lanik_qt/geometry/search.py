@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lanik_qt.geometry.mesh import Mesh, View
 from lanik_qt.geometry.space import Spot
+from lanik_qt.model import progress
 from lanik_qt.model.plane import Point
 
 START = -1
@@ -75,6 +76,7 @@ class Search:
         while queue and queue[0][0] < budget:
             node = heappop(queue)[1]
             if node in self._open:
+                progress.step("Finding where he can get", 0)
                 yield (light := self._light(node))
                 for n in self._reach(light):
                     if n in self._open:

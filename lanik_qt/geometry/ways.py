@@ -9,6 +9,7 @@ from lanik_qt.geometry.extent import Extent
 from lanik_qt.geometry.mesh import Mesh
 from lanik_qt.geometry.search import Search
 from lanik_qt.geometry.space import Space, Spot, Zone
+from lanik_qt.model import progress
 from lanik_qt.model.plane import Path, Point, Segment, between, distance_to
 
 _HAIR = 1e-6
@@ -58,7 +59,11 @@ class Ways:
         most = max(budgets) - spent
         # A search of its own, so that `route` has nothing to wait for.
         extent = Extent(self._space, self._mesh, Search(self._mesh, entry).lights(most), most)
-        return [extent.rings(budget - spent) for budget in budgets]
+        rings = []
+        for budget in budgets:
+            progress.step("Finding where he can get", 0)
+            rings.append(extent.rings(budget - spent))
+        return rings
 
     def _smoothed(self, start: Spot, nodes: list[int], end: Spot) -> Path:
         """The way with no idle points, and with each crossing moved from its gate to its best."""

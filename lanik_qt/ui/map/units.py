@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsScene
 
 from lanik_qt.model.blocks import Block
@@ -50,27 +50,31 @@ class _Unit:
         self.ground.setPos(*block.at)
         self.ground.setRotation(block.facing)
         strength = round(colours.men / colours.muster, 1)
-        look = colours.side, colours.fallen, colours.faint, colours.bearing.cohesion
-        if (drawn := (block[2:], strength, look, zoom)) == self.drawn:
+        look = colours.fallen, colours.faint, colours.bearing.cohesion
+        if (drawn := (block[2:], strength, look, colours.side, zoom)) == self.drawn:
             return
-        self.drawn, colour, line = drawn, theme.side_colour(colours.side), 0.99 / zoom
+        if self.drawn[3:] != (colours.side, zoom):
+            self._dress(theme.side_colour(colours.side), 0.99 / zoom)
+        self.drawn = drawn
         frontage, depth = (max(side, _THINNEST / zoom) for side in block[2:])
         self.ground.setRect(-depth / 2, -frontage / 2, depth, frontage)
-        self.ground.setBrush(faded(theme.VOID, 0.2 if colours.fallen or look[3] == 3 else 0.45))
-        self.ground.setPen(pen(faded(colour.lighter(140), 0.8), line))
+        self.ground.setBrush(faded(theme.VOID, 0.2 if colours.fallen or look[2] == 3 else 0.45))
         self.ground.setOpacity(0.5 if colours.faint or colours.fallen else 1)
         self.ground.setZValue(4.8 if colours.fallen else 9)
         self.men.setPath(_companies(frontage, depth, strength, colours.bearing.cohesion))
-        self.men.setBrush(colour.lighter(115))
-        self.men.setPen(pen("#15161a", line))
         edge, half, tip = depth / 2, frontage / 2, min(frontage / 4, 5 / zoom)
         inner = edge - 1.6 / zoom
         face = (edge, -half), (edge, -tip), (edge + tip, 0), (edge, tip), (edge, half)
         self.front.setPolygon(polygon((*face, (inner, half), (inner, -half))))
+        self.men.setVisible(not colours.fallen)
+        self.front.setVisible(not colours.fallen and look[2] < 3)
+
+    def _dress(self, colour: QColor, line: float) -> None:
+        self.ground.setPen(pen(faded(colour.lighter(140), 0.8), line))
+        self.men.setBrush(colour.lighter(115))
+        self.men.setPen(pen("#15161a", line))
         self.front.setBrush(faded("#fff", 0.95))
         self.front.setPen(pen(faded("#000", 0), 0))
-        self.men.setVisible(not colours.fallen)
-        self.front.setVisible(not colours.fallen and look[3] < 3)
 
 
 class Units:

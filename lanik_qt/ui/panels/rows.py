@@ -1,10 +1,11 @@
 """A list that paints only the rows in view, however long it is."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QStaticText
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -24,11 +25,19 @@ def write(
     """Writes one line, cut to fit, and returns its width."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    metrics = painter.fontMetrics()
+    line, width, height = _laid_out(words, font, box.width(), keep_end)
+    painter.drawStaticText(box.left(), box.top() + (box.height() - height) // 2, line)
+    return width
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(words: str, font: QFont, room: int, keep_end: bool) -> tuple[QStaticText, int, int]:
+    """Most rows are the same after an act, and laying text out costs more than drawing it."""
+    metrics = QFontMetrics(font)
     cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
-    words = metrics.elidedText(words, cut, box.width())
-    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, words)
-    return metrics.horizontalAdvance(words)
+    line = QStaticText(words := metrics.elidedText(words.replace("\n", " "), cut, room))
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(words), metrics.height()
 
 
 class _Model(QAbstractListModel):
