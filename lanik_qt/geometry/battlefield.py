@@ -41,7 +41,7 @@ class MapBattlefield:
         self._neutral = np.array([body.neutral for body in self._bodies.values()], bool)
         self._foes: dict[str, np.ndarray] = {}
         self._terrain, self._barriers, self._height = terrain, terrain.barriers, terrain.land.height
-        self._touches: dict[int, dict[int, Touch]] | None = None
+        self._touches: dict[int, dict[int, Touch]] = {}
         self._moved: set[int] = set(self.blocks)
 
     def fork(self) -> "MapBattlefield":
@@ -88,18 +88,22 @@ class MapBattlefield:
         return [p for p in pieces if p.kind != "hedge" and self._rise(p, at) > _LOW]
 
     def touches(self) -> Mapping[int, Mapping[int, Touch]]:
-        moved, self._moved = self._moved, set()
-        if self._touches is not None and not moved:
+        if not self._moved:
             return self._touches
-        kept = ((id, met) for id, met in (self._touches or {}).items() if id not in moved)
-        found = {id: {n: t for n, t in met.items() if n not in moved} for id, met in kept}
+        moved, self._moved, was = self._moved, set(), self._touches
+        parted = {other for id in moved for other in was.get(id, ())}
+        found = {id: {n: t for n, t in was[id].items() if n not in moved} for id in parted - moved}
+        found |= {id: {} for id in moved & was.keys()}
         for id in moved & self.blocks.keys():
             body, block = self._bodies[id], self.blocks[id]
             for other in self._near(block.at, _radius(block) + _RAMPART):
                 due = (other > id or other not in moved) and body.opposes(self._bodies[other])
                 if due and (both := self.touch(block, self.blocks[other])):
-                    found.setdefault(id, {})[other], found.setdefault(other, {})[id] = both
-        self._touches = {id: dict(sorted(met.items())) for id, met in sorted(found.items()) if met}
+                    for one, met, touch in zip((id, other), (other, id), both, strict=True):
+                        found[one] = found.get(one, was.get(one, {})) | {met: touch}
+        if found:  # never changed in place, as forks share it
+            every = was | {id: dict(sorted(met.items())) for id, met in found.items()}
+            self._touches = {id: every[id] for id in sorted(every) if every[id]}
         return self._touches
 
     def touch(self, own: Block, other: Block) -> tuple[Touch, Touch] | None:

@@ -189,5 +189,7 @@ def paint_intent(
             cell.adjusted(1, inset, -1, -inset), colour if beat.acts else QColor(colours.line)
         )
     named = box.adjusted(0, 0, -110 if intent.timeline else -140, 0)
-    used = write(painter, named, fighter.name, theme.font(12, bold=due), ink)
+    used = write(
+        painter, named, fighter.name + ":" * bool(fighter.unit), theme.font(12, bold=due), ink
+    )
     write(painter, box.adjusted(used + 4, 0, 0, 0), words, theme.font(12), ink)
