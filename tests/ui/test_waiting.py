@@ -1,11 +1,13 @@
 """Slow work leaves the window alive, and can be called off."""
 
+import gc
 import threading
 import time
 import weakref
 
 import pytest
 from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
 
 from gm import CTRL
@@ -140,3 +142,13 @@ def test_a_closed_game_leaves_no_map_behind(gm):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gm.wait_while(lambda: sweeper.after_a_game() or walls())
     assert walls() is None
+
+
+def test_a_closed_game_leaves_no_menu_entries_behind(gm):
+    entries = []
+    for _ in range(3):
+        gm.open("1_duel.toml")
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        sweeper.after_a_game()
+        entries.append(sum(type(each) is QAction for each in gc.get_objects()))
+    assert entries[2] <= entries[1]

@@ -95,7 +95,7 @@ def action(
     menu: QMenu, label: str, keys: str, does: Callable[[], object], picture: str = ""
 ) -> QAction:
     """`keys` are separated by spaces. The picture is drawn later, in the theme's colour."""
-    made = menu.addAction(label)
+    menu.addAction(made := QAction(label, menu))  # one that the menu made would never be freed
     made.setIconText(label.replace("&", "").rstrip("…"))
     made.setShortcuts([QKeySequence(key) for key in keys.split()])
     native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
