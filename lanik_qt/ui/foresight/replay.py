@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout,
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session, outcome
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.map.results import result_marks, trail_marks
@@ -61,17 +62,25 @@ class Timeline(QSlider):
             painter.drawEllipse(here, 8, 8)
 
 
+def rewound(whole: History, surveyor: Surveyor | None = None) -> tuple[History, Session]:
+    """With a session where the fight begins, which any thread may measure."""
+    (history := whole.so_far()).go_to(whole.prepared)
+    (session := Session(history, surveyor)).judge.overview()
+    return whole, session
+
+
 class ReplayDialog(QDialog):
     branched = Signal(object)  # a history that ends where the timeline stands
 
-    def __init__(self, source: Session, title: str, like: MapScene, parent: QWidget) -> None:
+    def __init__(
+        self, whole: History, session: Session, title: str, like: MapScene, parent: QWidget
+    ) -> None:
         super().__init__(parent)
-        told = source.history
-        self._whole, self.session = told.so_far(), Session(told.so_far(), source.surveyor)
+        self._whole, self.session = whole, session
         acts = self._whole.acts
         self.entries = entries_of(acts, self.session.ruleset.terms)
         self.scene = MapScene(self.session, self)
-        PictureLoader(told.pictures, self.scene, like)
+        PictureLoader(whole.pictures, self.scene, like)
         self.view, self.heading = MapView(self.scene), text(style="heading")
         falls = {entry.act + 1 for entry in self.entries if entry.report.kind == "fall"}
         self.timeline = Timeline(len(acts), falls)
@@ -90,7 +99,7 @@ class ReplayDialog(QDialog):
         self._lay_out()
         self._connect()
         self.rows.show_rows(self.entries)
-        self.timeline.setValue(start := self._whole.prepared)
+        self.timeline.setValue(start := session.history.cursor)
         self._go_to(start)
 
     def _lay_out(self) -> None:

@@ -13,7 +13,7 @@ from lanik_qt.model.commands import HandOver
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.foresight.balance import BalanceDialog
 from lanik_qt.ui.foresight.forecast import ForecastDialog
-from lanik_qt.ui.foresight.replay import ReplayDialog
+from lanik_qt.ui.foresight.replay import ReplayDialog, rewound
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.waiting import waited_for
@@ -52,15 +52,18 @@ class Foresight:
         self._bring_up(self.balancing)
 
     def replay(self) -> None:
-        dialog = ReplayDialog(self._desk.session, "Replay", self._scene, self._parent)
-        dialog.branched.connect(self._branch)
-        self._bring_up(dialog)
+        session = self._desk.session
+        work = partial(rewound, session.history.so_far(), session.surveyor.fork())
+        if ready := waited_for(self._parent, "Replay", work, "Measuring"):
+            dialog = ReplayDialog(*ready, "Replay", self._scene, self._parent)
+            dialog.branched.connect(self._branch)
+            self._bring_up(dialog)
 
     def _watch(self, forecast: Forecast, run: Run) -> None:
         title, pictures = f"Run {run.number + 1}", self._desk.session.history.pictures
         again = partial(recorded, forecast.start, forecast.seed, run, pictures)
-        if history := waited_for(self.forecasting, title, again):
-            dialog = ReplayDialog(Session(history), title, self._scene, self._parent)
+        if ready := waited_for(self.forecasting, title, lambda: rewound(again())):
+            dialog = ReplayDialog(*ready, title, self._scene, self._parent)
             dialog.branched.connect(partial(self._take_over, forecast.lent))
             self._bring_up(dialog)
             dialog.play.click()
