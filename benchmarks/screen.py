@@ -37,14 +37,14 @@ def timed(step: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def longest_stall(step: Callable[[], object]) -> tuple[float, float]:
-    """Milliseconds for it all, and the longest in which the window answered to nothing."""
+def longest_stall(step: Callable[[], object]) -> float:
+    """The most milliseconds in which the window answered to nothing."""
     beats, pulse = [time.perf_counter()], QTimer()
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     pulse.start(5)
-    whole = timed(step)
+    timed(step)
     beats.append(time.perf_counter())
-    return whole, max(b - a for a, b in pairwise(beats)) * 1000
+    return max(b - a for a, b in pairwise(beats)) * 1000
 
 
 def p95(times: Iterable[float]) -> float:

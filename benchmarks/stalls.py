@@ -76,7 +76,7 @@ def steps(path: Path) -> Iterator[Step]:
     seat(window, MAPS / "1_duel.toml")
 
 
-def measure(path: Path) -> dict[str, tuple[float, float]]:
+def measure(path: Path) -> dict[str, float]:
     return {name: longest_stall(partial(and_after, step)) for name, step in steps(path)}
 
 
@@ -90,5 +90,5 @@ with tempfile.TemporaryDirectory() as folder:
     )
 print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
 for name in usual:
-    print(f"  {name:24}{usual[name][1]:6.0f}{large[name][1]:7.0f}")
+    print(f"  {name:24}{usual[name]:6.0f}{large[name]:7.0f}")
 window.close()

@@ -34,7 +34,6 @@ class Drag:
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
         self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
         self.cut_off = False  # no way leads to the goal
-        self._hindrance = ""
 
     def pin(self) -> None:
         """Sets a waypoint where they are now."""
@@ -88,8 +87,8 @@ class Drag:
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
         stuck = length(self.paths[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
-        self._hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
-        self._preview({id: body.at for id, body in moved.items()}, pushed)
+        hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
+        self._preview({id: body.at for id, body in moved.items()}, pushed, hindrance)
 
     def _route(self, goal: Point) -> Path | None:
         """The leader's best way if no one were in it, less its start. Empty if it is straight."""
@@ -106,7 +105,7 @@ class Drag:
         route = terrain.routes.ways(body, shares).route(start, goal)
         return route and route[1:]
 
-    def _preview(self, places: dict[int, Point], pushed: Collection[int]) -> None:
+    def _preview(self, places: dict[int, Point], pushed: Collection[int], hindrance: str) -> None:
         session, leader = self._session, self.leader
         if pushed:
             places |= session.survey.follow(leader, places[leader], pushed)
@@ -118,8 +117,8 @@ class Drag:
         if not self.lifted:
             after = session.survey if self.ordering else session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
-            if self._hindrance:
-                self.movement = replace(self.movement, text=self._hindrance, tone="bad")
+            if hindrance:
+                self.movement = replace(self.movement, text=hindrance, tone="bad")
             game = (
                 session.game
                 if self.ordering

@@ -1,8 +1,9 @@
 """A first state and a journal of acts. Undo, saving and autosave all read this."""
 
-import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
 
 from lanik_qt.model.events import Act, Placed, Razed, Removed, apply
 from lanik_qt.model.state import Fighter, Game
@@ -78,11 +79,14 @@ class History:
         """The same in every copy of a game that has come that way, even if it was undone since."""
         acts = self.acts[max(0, cursor - 8) : cursor]
         words = [(act.label, [(r.text, r.detail) for r in act.reports]) for act in acts]
-        return min(cursor, len(self.acts)), zlib.crc32(json.dumps(words).encode())
+        return self.nearest(cursor), zlib.crc32(msgspec.json.encode(words))
 
-    def go_to(self, cursor: int) -> None:
-        cursor = max(0, min(cursor, len(self.acts)))
-        self.game, self.cursor = self.game_at(cursor), cursor
+    def nearest(self, cursor: int) -> int:
+        return max(0, min(cursor, len(self.acts)))
+
+    def go_to(self, cursor: int, recalled: Game | None = None) -> None:
+        cursor = self.nearest(cursor)
+        self.game, self.cursor = recalled or self.game_at(cursor), cursor
 
     @property
     def last(self) -> Act | None:

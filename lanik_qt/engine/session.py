@@ -81,12 +81,13 @@ class Session:
 
     def recall(self, cursor: int) -> Callable[[], Moment]:
         """The work of an undo or a redo, which any thread may do."""
-        cursor = max(0, min(cursor, len(self.history.acts)))
+        cursor = self.history.nearest(cursor)
         game, surveyor, judge = self.history.game_at(cursor), self.surveyor.fork(), self.judge
         return lambda: Moment(cursor, game, surveyor, surveyor.read(game, judge)[1])
 
     def arrive(self, moment: Moment) -> None:
-        self.history.cursor, self.history.game, self.surveyor, self.judge = moment
+        self.history.go_to(moment.cursor, moment.game)
+        self.surveyor, self.judge = moment.surveyor, moment.judge
         self.survey = self.surveyor.measure(self.game)
 
     @property

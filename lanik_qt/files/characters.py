@@ -69,4 +69,4 @@ def read_character(path: Path, skills: Iterable[str] = ()) -> Character:
     studies = (
         replace(s, skill=spelled.get(tables.plain(s.skill), s.skill)) for s in character.skills
     )
-    return replace(character, id=id, skills=tuple(studies), accepted=(), tie=None, returned=None)
+    return replace(character.untied, id=id, skills=tuple(studies), accepted=())

@@ -66,9 +66,9 @@ class Desk(QObject):
     informed = Signal(str)
     warned = Signal(str)  # empty when the game has moved on from the last warning
 
-    def __init__(self, journal: Journal, session: Session, *, saved: bool, parent: QObject) -> None:
+    def __init__(self, journal: Journal, session: Session, *, saved: bool, parent: QWidget) -> None:
         super().__init__(parent)
-        self.journal, self.session = journal, session
+        self.journal, self.session, self._window = journal, session, parent
         self._saved: object = self._mark() if saved else None
         self.characters_at_first = journal.history.characters()
         self.agenda = self.session.judge.agenda()
@@ -83,10 +83,6 @@ class Desk(QObject):
         self.dragging = False  # keys do nothing to the game meanwhile
         self.busy = False  # while another thread works out an act, or saves
         self._waiting: tuple[Command, dict[Throw, int | None]] | None = None
-
-    @property
-    def _window(self) -> QWidget | None:
-        return parent if isinstance(parent := self.parent(), QWidget) else None
 
     @property
     def game(self) -> Game:
@@ -199,13 +195,13 @@ class Desk(QObject):
 
     def _work_out(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> bool:
         """A player may act while the window waits for a slow one, which is then done afresh."""
-        session, parent = self.session, self._window
-        if not (isinstance(command, _MAY_BE_SLOW) and parent):
-            return session.submit(command, typed, ask=ask)
+        if not isinstance(command, _MAY_BE_SLOW):
+            return self.session.submit(command, typed, ask=ask)
+        session, title = self.session, self.moment.capitalize()
         with self._busy():
             while True:
                 work = partial(_ready, session.draft(command, typed, ask=ask))
-                if not (draft := waited_for(parent, self.moment.capitalize(), work, "Playing")):
+                if not (draft := waited_for(self._window, title, work, "Playing")):
                     break
                 if draft.base is session.game:
                     return session.adopt(draft)

@@ -17,10 +17,8 @@ def take(window: "Window", paths: list[Path], screen: QPoint) -> None:
     table = window.table if window.table and window.table.isVisible() else None
     with window.reporting():
         if party := list(filter(is_character, paths)):
-            pointer, characters = (
-                table.view.pointer_at(screen) if table else None,
-                window.characters,
-            )
+            characters = window.characters
+            pointer = table.view.pointer_at(screen) if table else None
             ids, shelf = characters.post.take_in(party, window), characters.shelf
             fit = [id for id in ids if not shelf.profile(shelf.roster.characters[id]).unaccepted]
             if fit and pointer:

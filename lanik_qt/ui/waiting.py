@@ -20,7 +20,7 @@ under_way: list["_Wait"] = []
 
 
 class _Wait:
-    def __init__(self, parent: QWidget | None, title: str, doing: str) -> None:
+    def __init__(self, parent: QWidget, title: str, doing: str) -> None:
         self._parent, self._title, self.stage = parent, title, (doing, 0.0)
         self._dialog: QProgressDialog | None = None
         self._start = self._breathed = time.monotonic()
@@ -92,7 +92,7 @@ def _begin(work: Callable[[], T], listener: progress.Listener | None) -> Future[
 
 
 def waited_for(
-    parent: QWidget | None,
+    parent: QWidget,
     title: str,
     work: Callable[[], T],
     doing: str = "Reading",
@@ -123,9 +123,9 @@ def step_by_step(parent: QWidget, title: str, work: Callable[[], T], doing: str)
     return None
 
 
-def aside(work: Callable[[], T], doing: str, share: float = 0.0) -> T:
+def aside(work: Callable[[], T], doing: str) -> T:
     """One long step of such work, which another thread can do."""
     future = _begin(work, None)
     while wait([future], 0.01).not_done:
-        progress.step(doing, share)
+        progress.step(doing, 0)
     return future.result()

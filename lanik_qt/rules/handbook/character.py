@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from lanik_qt.model.state import Name, Portrait, Segments, Tie, Wounds
 from lanik_qt.rules.lanik.gear import (
@@ -169,6 +170,11 @@ class Character(Struct, frozen=True, omit_defaults=True):
     tie: Tie | None = None  # to the game that he last set out for
     returned: tuple[int, int] | None = None  # the landmark of that game at which he last came back
     portrait: Portrait = b""
+
+    @property
+    def untied(self) -> "Character":
+        """From any game."""
+        return replace(self, tie=None, returned=None)
 
     @property
     def first_age(self) -> int:

@@ -82,7 +82,7 @@ def refreshed(fighter: Fighter, character: Character, book: Handbook) -> Fighter
 def setting_out(character: Character, rng: Random) -> Character:
     """With new tickets, which outdate those of any earlier game."""
     tie = Tie(character.id, rng.randrange(1, 2**48), rng.randrange(1, 2**48))
-    return replace(character, tie=tie, returned=None)
+    return replace(character.untied, tie=tie)
 
 
 def recalled(old: Character, new: Character) -> Tie | None:

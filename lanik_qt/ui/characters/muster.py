@@ -57,17 +57,20 @@ class Muster:
         self, only: Iterable[str] | None = None, *, outdated: bool = False
     ) -> dict[str, Character]:
         """Those for whom the map has news."""
+        if not (table := self._table()):
+            return {}
+        history = table.desk.session.history
         known, fielded, book = self._shelf.roster.characters, self.fielded(), self._shelf.book
         back = {
             id: fielding.brought_back(known[id], fielded[id], book, outdated=outdated)
             for id in (fielded if only is None else only)
             if id in fielded and (outdated or self._in_step(known[id]))
         }
-        history = table.desk.session.history if (table := self._table()) else None
+        mark = history.landmark(history.cursor)
         return {
-            id: replace(him, returned=history.landmark(history.cursor))
+            id: replace(him, returned=mark)
             for id, him in back.items()
-            if history and replace(him, tie=None) != replace(known[id], tie=None)
+            if him.untied != known[id].untied
         }
 
     def catch_up(self, ids: Iterable[str]) -> None:

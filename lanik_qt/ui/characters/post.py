@@ -52,7 +52,7 @@ class Post:
     def _admitted(self, new: Character, parent: QWidget) -> Character | None:
         shelf = self._shelf
         if old := shelf.roster.characters.get(new.id):
-            if replace(old, accepted=(), tie=None, returned=None) == new:
+            if replace(old.untied, accepted=()) == new:
                 return old
             question = (
                 f"The roster has another version of {old.name}."
@@ -85,7 +85,7 @@ class Post:
         him = self._shelf.chosen[0]
         if path := dialogs.file_to_write(parent, him.name, "Character", CHARACTER):
             keep_earlier(path)
-            write_character(replace(him, tie=None, returned=None), path)
+            write_character(him.untied, path)
             self._shelf.told.emit(f"Wrote {path.name}. A GM can drop it on his map.", False)
 
     def print(self, parent: QWidget, paper: str) -> None:

@@ -220,7 +220,7 @@ class CharactersWindow(QMainWindow):
         self._join(
             "copy",
             *(
-                replace(him, id=rolling.new_id(shelf.rng), tie=None, name=f"{him.name[:190]} 2")
+                replace(him.untied, id=rolling.new_id(shelf.rng), name=f"{him.name[:190]} 2")
                 for him in shelf.chosen
             ),
         )

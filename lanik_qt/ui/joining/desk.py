@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.atlas import GuestSession
 from lanik_qt.engine.fog import party
@@ -22,7 +22,7 @@ SLOW = 0.3  # seconds, for an answer
 class GuestDesk(Desk):
     session: GuestSession
 
-    def __init__(self, visit: Visit, session: GuestSession, parent: QObject) -> None:
+    def __init__(self, visit: Visit, session: GuestSession, parent: QWidget) -> None:
         # Nothing is ever recorded in this journal.
         super().__init__(Journal(session.history), session, saved=True, parent=parent)
         self.visit = visit

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QVBoxLayout, QWidget
@@ -161,7 +160,7 @@ class SeatWindow(QMainWindow):
 
     def _send(self, who: Character | Path) -> None:
         try:
-            file = encode(replace(read_character(who) if isinstance(who, Path) else who, tie=None))
+            file = encode(read_character(who) if isinstance(who, Path) else who.untied)
             if len(file) > LARGEST_REQUEST - 1000:
                 raise BadInput(
                     f"A character that is brought is at most {LARGEST_REQUEST // 10**6} MB."
