@@ -79,10 +79,8 @@ class FileMenu(QMenu):
         window = self._window
         with window.reporting():
             if opened := waited_for(window, path.name, lambda: open_file(path)):
-                window.begin(opened.history, saved=False)
-                window.notice.say(
-                    "This is a copy. The game’s own file is as it was until you save."
-                )
+                notice = "This is a copy. The game’s own file is as it was until you save."
+                window.begin(opened.history, saved=False, notice=notice)
 
     def _export(self, kind: str, suffix: str, paper: str) -> None:
         window = self._window

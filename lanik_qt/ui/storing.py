@@ -31,7 +31,7 @@ def opened(path: Path) -> tuple[Opened, Journal, Session]:
         if path.suffix.lower() == saves.SUFFIX and earlier_copies(path):
             raise BadInput(f"{error}. File > Earlier versions has copies of it.") from None
         raise
-    session = _measured(found.history)
+    session = measured(found.history)
     return found, journal_for(found, path), session
 
 
@@ -44,13 +44,13 @@ def journal_for(found: Opened, path: Path) -> Journal:
 def resumed(path: Path) -> tuple[Journal, Session]:
     journal = Journal.resume(path)
     try:
-        return journal, _measured(journal.history)
+        return journal, measured(journal.history)
     except progress.Cancelled:
         journal.release()
         raise
 
 
-def _measured(history: History) -> Session:
+def measured(history: History) -> Session:
     """It takes as long as reading."""
     progress.step("Measuring the map", 0.95)
     prepare((session := Session(history)).judge)

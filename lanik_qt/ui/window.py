@@ -147,18 +147,19 @@ class Window(QMainWindow):
                 return True
         return False
 
-    def begin(self, history: History, *, saved: bool) -> None:
+    def begin(self, history: History, *, saved: bool, notice: str = "") -> None:
         """A game that has no file."""
-        self._seat(journal := autosave.Journal(history), saved=saved)
-        if not saved:
-            journal.record()
+        if session := waited_for(self, history.game.title, partial(storing.measured, history)):
+            self._seat(journal := autosave.Journal(history), session, saved=saved)
+            if not saved:
+                journal.record()
+            if notice:
+                self.notice.say(notice)
 
     def _branch(self, history: History) -> None:
+        notice = "This branch is a new game. The one that it came from is in the gallery."
         with self.reporting():
-            self.begin(history, saved=False)
-            self.notice.say(
-                "This branch is a new game. The one that it came from is in the gallery."
-            )
+            self.begin(history, saved=False, notice=notice)
 
     def _take(
         self, path: Path, opened: Opened, journal: autosave.Journal, session: Session | None = None

@@ -16,7 +16,7 @@ from lanik_qt.files import autosave, codec, saves
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import progress
 from lanik_qt.model.commands import Move, Remove, Turn
-from lanik_qt.ui import exports, printing, render, sweeper
+from lanik_qt.ui import exports, printing, render, storing, sweeper
 from lanik_qt.ui.map import scene
 
 
@@ -92,6 +92,13 @@ def test_a_game_whose_resuming_is_cancelled_stays_in_the_gallery(gm, slow):
     (game,) = autosave.unfinished()
     assert not gm.window.resume(game.journal)
     assert autosave.unfinished() == [game]
+
+
+def test_a_game_without_a_file_can_be_cancelled_while_it_is_measured(gm, slow):
+    game = gm.game
+    slow(storing, "prepare", QProgressDialog.cancel)
+    gm.pick("Andras", gm.window.file_menu.other_games)
+    assert gm.game is game
 
 
 @pytest.mark.parametrize(
