@@ -14,6 +14,8 @@ from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.registry import ruleset_named
 
+_LATELY = 500  # acts; an older roll is no news
+
 
 class Turn(NamedTuple):
     name: str
@@ -60,7 +62,7 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
     Those who are in sight now may not have been before, so of earlier acts only the party's count.
     """
     own = set(party(public))
-    for act in reversed(history.acts[: history.cursor]):
+    for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
         yield [
             report
             for report in act.reports

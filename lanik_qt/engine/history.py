@@ -1,15 +1,19 @@
 """A first state and a journal of acts. Undo, saving and autosave all read this."""
 
 import zlib
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter, itemgetter
 
 import msgspec
 
-from lanik_qt.model.events import Act, Placed, Razed, Removed, apply
+from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, apply
 from lanik_qt.model.state import Fighter, Game
 
-# One state in this many is kept, so that an undo replays few acts however long the game is.
-_STRIDE = 64
+# A state is kept after so many acts and events, so an undo replays few however long the game is.
+_STRIDE = 500
+_EVENTS = attrgetter("events")
 
 
 class History:
@@ -24,35 +28,57 @@ class History:
         self.acts: list[Act] = []
         self.cursor = 0  # the acts from here on are undone
         self.game = start
-        self._kept = [start]
-        for act in acts:
-            self.push(act)
+        self._kept = [(0, start)]  # by cursor
+        self._since = 0  # acts and events between the last of them and the end
+        self.extend(acts)
         if cursor is not None:
             self.go_to(cursor)
 
     def push(self, act: Act, applied: Game | None = None) -> None:
-        self.game = applied or apply(self.game, act.events)
-        del self.acts[self.cursor :]
-        del self._kept[self.cursor // _STRIDE + 1 :]
-        self.acts.append(act)
-        self.cursor += 1
-        if self.cursor % _STRIDE == 0:
-            self._kept.append(self.game)
+        self._follow([act], applied)
+
+    def extend(self, acts: Iterable[Act]) -> None:
+        """Far quicker than one by one, as a state is only made where it is kept."""
+        run, weight = [], self._since
+        for act in acts:
+            run.append(act)
+            if (weight := weight + 1 + len(act.events)) >= _STRIDE:
+                self._follow(run)
+                run, weight = [], self._since
+        if run:
+            self._follow(run)
+
+    def _follow(self, acts: list[Act], applied: Game | None = None) -> None:
+        self.game = applied or apply(self.game, _events(acts))
+        if self.cursor < len(self.acts):
+            self._end_at(self.cursor)
+        self.acts += acts
+        self.cursor += len(acts)
+        self._since += _weight(acts)
+        if self._since >= _STRIDE:
+            self._kept.append((self.cursor, self.game))
+            self._since = 0
+
+    def _end_at(self, cursor: int) -> None:
+        del self.acts[cursor:], self._kept[self._kept_for(cursor) + 1 :]
+        self._since = _weight(self.acts[self._kept[-1][0] :])
+
+    def _kept_for(self, cursor: int) -> int:
+        return bisect_right(self._kept, cursor, key=itemgetter(0)) - 1
 
     def so_far(self, *, undone: bool = False) -> "History":
         """Another history, which later acts leave alone."""
         other = History(self.start, pictures=self.pictures)
         other.cursor, other.game = self.cursor, self.game
-        end = len(self.acts) if undone else self.cursor
-        other.acts, other._kept = self.acts[:end], self._kept[: end // _STRIDE + 1]
+        other.acts, other._kept = self.acts[:], self._kept[:]
+        other._end_at(len(self.acts) if undone else self.cursor)
         return other
 
     def game_at(self, cursor: int) -> Game:
         if cursor == self.cursor:
             return self.game
-        first = cursor - cursor % _STRIDE
-        events = (event for act in self.acts[first:cursor] for event in act.events)
-        return apply(self._kept[first // _STRIDE], events)
+        first, game = self._kept[self._kept_for(cursor)]
+        return apply(game, _events(self.acts[first:cursor]))
 
     @property
     def prepared(self) -> int:
@@ -63,7 +89,7 @@ class History:
     def characters(self) -> dict[str, Fighter]:
         """The fighters who are characters. One who was removed is as he last was."""
         acts = self.acts[: self.cursor]
-        placed = (e.fighter for act in acts for e in act.events if isinstance(e, Placed))
+        placed = (e.fighter for e in _events(acts) if type(e) is Placed)
         ids = {one.id for one in (*_on_all_maps(self.start), *placed) if one.tie}
         losses = (
             n
@@ -95,6 +121,14 @@ class History:
     @property
     def undone(self) -> Act | None:
         return self.acts[self.cursor] if self.cursor < len(self.acts) else None
+
+
+def _events(acts: Iterable[Act]) -> Iterable[Event]:
+    return chain.from_iterable(map(_EVENTS, acts))
+
+
+def _weight(acts: Sequence[Act]) -> int:
+    return len(acts) + sum(map(len, map(_EVENTS, acts)))
 
 
 def shared_acts(first: Sequence[Act], second: Sequence[Act]) -> int:

@@ -1,7 +1,8 @@
 """Games and acts as JSON, for both saved games and the autosave."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -20,6 +21,8 @@ FORMAT = 6  # earlier formats lack some fields and events, and are read as they 
 _MOST_IN_A_PILE = 500  # more than in a scenario, since the fallen heap up
 # The events after which a game could name what is not there.
 _REFERRING = (e.Removed, e.Swung, e.Overridden, e.Paired, e.Housed, e.Dented, e.Rebuilt, e.Redrawn)
+# Those after which there is nothing to check.
+_SLIGHT = {e.Moved, e.Wounded, e.Marked, e.Minded, e.Explored, e.Littered}
 
 
 class _Heading(msgspec.Struct):
@@ -56,11 +59,14 @@ def decode(
         decoder = msgspec.json.Decoder(e.Act, dec_hook=own)
         history = History(game, pictures=pictures)
         _check_whole(game, ruleset, pictures)
-        for act in map(decoder.decode, acts):
-            history.push(act)
-            if not history.cursor % 1000:
-                progress.step(f"Reading act {history.cursor:,}", 0)
-            _check_act(act, history.game, ruleset, pictures)
+        for slight, run in groupby(_read(map(decoder.decode, acts)), _slight):
+            if slight:
+                history.extend(run)
+            else:
+                for act in run:
+                    history.push(act)
+                    _check_act(act, history.game, ruleset, pictures)
+        msgspec.convert({act.segment for act in history.acts}, set[Counted])
         _check_whole(history.game, ruleset, pictures)
         if cursor != history.cursor:
             history.go_to(cursor)
@@ -74,9 +80,20 @@ def decode(
         ) from None
 
 
+def _read(acts: Iterable[e.Act]) -> Iterator[e.Act]:
+    for n, act in enumerate(acts, 1):
+        if not n % 1000:
+            progress.step(f"Reading act {n:,}", 0)
+        yield act
+
+
+def _slight(act: e.Act) -> bool:
+    return _SLIGHT.issuperset(map(type, act.events))
+
+
 def _check_act(act: e.Act, after: Game, ruleset: Ruleset, pictures: Container[str]) -> None:
     """Undo can stop at any act."""
-    msgspec.convert((act.segment, after.segment, after.free_rolls), tuple[Counted, ...])
+    msgspec.convert((after.segment, after.free_rolls), tuple[Counted, ...])
     if not (kinds := set(map(type, act.events))).isdisjoint((e.Founded, e.Visited)):
         _check_whole(after, ruleset, pictures)
     elif not kinds.isdisjoint(_REFERRING) or (not ruleset.terms.battles and after.embattled):

@@ -37,7 +37,7 @@ Shape = Literal["circle", "cone", "line"]
 Structure = Annotated[int, Meta(ge=1, le=100_000)]
 
 
-class Wall(Struct, frozen=True, omit_defaults=True):
+class Wall(Struct, frozen=True, omit_defaults=True, gc=False):
     id: int
     points: Polyline
     kind: WallKind = "wall"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from lanik_qt.model.board import Board, Dent, Place, Polyline, Template, Wall
 from lanik_qt.model.differences import replaced
@@ -28,8 +28,8 @@ from lanik_qt.model.state import (
 from lanik_qt.model.units import Order, Unit
 
 
-class _Event(Struct, frozen=True, tag=str.lower):
-    pass
+class _Event(Struct, frozen=True, tag=str.lower, gc=False):
+    """A history is long and holds no cycle, so the collector is spared it."""
 
 
 class Placed(_Event, frozen=True):
@@ -177,7 +177,7 @@ Event = (
 )  # fmt: skip
 
 
-class Act(Struct, frozen=True, omit_defaults=True):
+class Act(Struct, frozen=True, omit_defaults=True, gc=False):
     """One step of the history: what one click or key did."""
 
     label: str
@@ -190,7 +190,9 @@ class Act(Struct, frozen=True, omit_defaults=True):
 def apply(game: Game, events: Iterable[Event]) -> Game:
     fighters = dict(game.fighters)
     for event in events:
-        if isinstance(event, Placed):
+        if isinstance(event, _OF_A_FIGHTER):
+            fighters[event.id] = replace(fighters[event.id], **asdict(event))
+        elif isinstance(event, Placed):
             fighters[event.fighter.id] = event.fighter
             game = replace(game, next_id=max(game.next_id, event.fighter.id + 1))
         elif isinstance(event, Removed):
@@ -213,11 +215,7 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
             game = replace(game, fighters=fighters).turned_to(event.number)
             fighters = dict(game.fighters)
         else:
-            fields = {name: getattr(event, name) for name in event.__struct_fields__}
-            if isinstance(event, _OF_A_FIGHTER):
-                fighters[event.id] = replace(fighters[event.id], **fields)
-            else:
-                game = replace(game, **fields)
+            game = replace(game, **asdict(event))
     return replace(game, fighters=fighters)
 
 

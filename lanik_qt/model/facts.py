@@ -32,7 +32,7 @@ class Tread(Struct, frozen=True):
     footing: Footing
 
 
-class Body(Struct, frozen=True):
+class Body(Struct, frozen=True, gc=False):
     """A fighter as the geometry sees him."""
 
     id: int
@@ -83,7 +83,7 @@ class Body(Struct, frozen=True):
         return angle_between(self.facing, bearing(self.at, point))
 
 
-class Contact(Struct, frozen=True):
+class Contact(Struct, frozen=True, gc=False):
     """How one fighter stands to another."""
 
     gap: float
@@ -102,14 +102,14 @@ class Contact(Struct, frozen=True):
         return self.reaches or (self.reached and self.darts_in)
 
 
-class Shelter(Struct, frozen=True):
+class Shelter(Struct, frozen=True, gc=False):
     kind: ShelterKind
     walls: tuple[Path, ...] = ()
     spans: tuple[Segment, ...] = ()  # the distances that decided it
     axis: float | None = None  # the bearing of a passage that is open at both ends
 
 
-class Link(Struct, frozen=True):
+class Link(Struct, frozen=True, gc=False):
     """Two neighbours in a line."""
 
     left: int
@@ -118,7 +118,7 @@ class Link(Struct, frozen=True):
     wedged: tuple[int, ...]  # enemies who stand in the gap
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, gc=False):
     members: tuple[int, ...]  # from their left to their right
     links: tuple[Link, ...]
     rear: frozenset[int]  # those with another line right in front

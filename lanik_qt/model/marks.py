@@ -27,7 +27,7 @@ Shape = Literal[
 Tone = Literal["plain", "faint", "good", "warn", "bad", "guard", "dark"]
 
 
-class Mark(Struct, frozen=True, cache_hash=True):
+class Mark(Struct, frozen=True, cache_hash=True, gc=False):
     shape: Shape
     points: Path
     tone: Tone = "plain"

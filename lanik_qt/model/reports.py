@@ -17,14 +17,14 @@ Amount = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _VALUE = attrgetter("value")
 
 
-class Part(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Part(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     name: str
     value: Amount
     origin: Origin
     secret: bool = False  # from the players
 
 
-class Score(Struct, frozen=True, array_like=True):
+class Score(Struct, frozen=True, array_like=True, gc=False):
     name: str
     parts: tuple[Part, ...]
 
@@ -48,7 +48,7 @@ def itemised(score: Score) -> str:
     return f"{score.name} {score.total}: {parts or 'nothing'}"
 
 
-class Report(Struct, frozen=True, omit_defaults=True):
+class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: ReportKind
     text: str
     detail: str = ""

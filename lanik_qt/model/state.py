@@ -91,7 +91,7 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
     segments: Segments = 0  # that it still lasts, this one included; 0 is until it is lifted
 
 
-class Mind(Struct, frozen=True, omit_defaults=True):
+class Mind(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the app remembers for a fighter whom it plays."""
 
     lead: Place | None = None  # where he last saw an enemy, or means to look for one
@@ -110,7 +110,7 @@ class Tie(Struct, frozen=True):
     harm: Ticket = 0
 
 
-class Fighter(Struct, frozen=True, omit_defaults=True):
+class Fighter(Struct, frozen=True, omit_defaults=True, gc=False):
     id: Counted
     name: Name
     side: Name
@@ -174,7 +174,7 @@ class Override(Struct, frozen=True):
     value: Value
 
 
-class Patch(Struct, frozen=True, array_like=True):
+class Patch(Struct, frozen=True, array_like=True, gc=False):
     """Ground that was explored or revealed, or else covered again."""
 
     rings: Annotated[tuple[Outline, ...], Meta(min_length=1)]  # its outline, then its holes

@@ -182,7 +182,7 @@ class Beat(NamedTuple):
     now: bool
 
 
-class Intent(Struct, frozen=True):
+class Intent(Struct, frozen=True, gc=False):
     """A line of the turn order. With an action, it is what resolving the segment will do."""
 
     actor: int

@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.sheet import Style
 Pairing = tuple[int, int]
 
 
-class Fight(Struct, frozen=True):
+class Fight(Struct, frozen=True, gc=False):
     loner: int  # of two, either
     opponents: tuple[int, ...]
     style: Style
@@ -54,7 +54,7 @@ class Division:
         after: "tuple[Division, set[int]] | None" = None,
     ) -> None:
         self._position, self._contacts = position, position.contacts
-        formed = set(position.line_of)
+        self._overrides, formed = position.overrides, set(position.line_of)
         if after:
             engaged = sorted(filter(position.contacts.__contains__, after[1]))
             self._contacts, formed = (
@@ -83,6 +83,7 @@ class Division:
         self.fight_of = {id: fight for fight in self.fights for id in fight.fighters}
         if after:
             self._take_over(*after)
+        del self._position  # which keeps this, and a cycle would keep its map
 
     def _take_over(self, earlier: "Division", stirred: set[int]) -> None:
         self._unbroken |= earlier._unbroken - stirred
@@ -99,7 +100,7 @@ class Division:
 
     def intact(self, id: int) -> bool:
         """Whether he has his place in a line, with no enemy beside him or on his flank."""
-        return self._position.ruled(None, id, "phalanx", id in self._unbroken)
+        return bool(self._overrides.get((None, id, "phalanx"), id in self._unbroken))
 
     def holds_phalanx(self, id: int) -> bool:
         fight = self.fight_of.get(id)

@@ -12,7 +12,7 @@ from lanik_qt.rules.lanik.physique import size_on_map
 from lanik_qt.rules.lanik.position import Position
 
 
-class Ring(Struct, frozen=True):
+class Ring(Struct, frozen=True, gc=False):
     shelter: ShelterKind
     active: tuple[int, ...]
     behind: frozenset[int]  # the rearmost of a full ring in the open

@@ -38,7 +38,7 @@ class Stare(Struct, frozen=True):
     exchanges: int = 0
 
 
-class Clocks(Struct, frozen=True, omit_defaults=True):
+class Clocks(Struct, frozen=True, omit_defaults=True, gc=False):
     """Segments counted toward each thing that happens from time to time."""
 
     concussion: Count = 0
@@ -50,7 +50,7 @@ class Clocks(Struct, frozen=True, omit_defaults=True):
     others: tuple[tuple[Name, Annotated[float, Meta(ge=0, le=1e10)]], ...] = ()
 
 
-class Standing(Struct, Status, frozen=True, omit_defaults=True):
+class Standing(Struct, Status, frozen=True, omit_defaults=True, gc=False):
     foe: int | None = None  # whom he has come to blows with
     role: Literal["attack", "defend"] | None = None  # in a duel with that foe
     arrived: int = 0  # later arrivals have higher numbers
