@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView
 
-from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.sweeper import sweep
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.window import Window
@@ -19,9 +18,13 @@ from lanik_qt.ui.window import Window
 VIEW = QSize(1920, 1080)
 
 
-def _views() -> list[MapView]:
-    windows = QApplication.topLevelWidgets()
-    return [each.table.view for each in windows if isinstance(each, Window) and each.table]
+def _behind() -> bool:
+    """Whether either screen has yet to catch up."""
+    windows = [each for each in QApplication.topLevelWidgets() if isinstance(each, Window)]
+    return any(
+        table.scene.behind.isActive() or ("players" in vars(table) and table.players.feed.surveying)
+        for table in filter(None, (window.table for window in windows))
+    )
 
 
 def timed(step: Callable[[], object]) -> float:
@@ -30,11 +33,16 @@ def timed(step: Callable[[], object]) -> float:
     step()
     for _ in range(3):
         QApplication.processEvents()
-    for view in _views():
-        while view.map.behind.isActive():
-            QApplication.processEvents()
+    while _behind():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
     sweep()  # as the event loop would
     return (time.perf_counter() - start) * 1000
+
+
+def idle(milliseconds: int) -> None:
+    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
+    loop.exec()
 
 
 def longest_stall(step: Callable[[], object]) -> float:
@@ -54,7 +62,7 @@ def p95(times: Iterable[float]) -> float:
 def seat(window: Window, path: Path) -> Table:
     """Opens the file, with the whole map in a 1920×1080 view."""
     window.open(path)
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
+    idle(200)  # in which the last game is cleared away
     table = window.table
     while table.desk.game.board.picture and not table.scene.backdrop.picture:
         time.sleep(0.01)

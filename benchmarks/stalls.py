@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QTimer
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
-from benchmarks.screen import longest_stall, mouse, seat
+from benchmarks.screen import idle, longest_stall, mouse, seat
 from lanik_qt.files import autosave
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.net.register import Register, keep
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.app import launch
+from lanik_qt.ui.foresight.replay import ReplayDialog
 
 Step = tuple[str, Callable[[], object]]
 _TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
@@ -25,9 +25,7 @@ _TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
 def and_after(step: Callable[[], object]) -> None:
     """With what it sets going in other threads."""
     step()
-    loop = QEventLoop()
-    QTimer.singleShot(300, loop.quit)
-    loop.exec()
+    idle(600)
 
 
 def choose(entry: str) -> None:
@@ -60,19 +58,41 @@ def steps(path: Path) -> Iterator[Step]:
     yield "daybreak", partial(desk.submit, c.SetWeather(0, "day"))
     yield "automatic segment", partial(desk.submit, c.ResolveSegment(everyone=True))
     yield "table screen", table.players.show_or_hide
+    yield "make six a party", partial(desk.submit, c.Edit(tuple(range(1, 31, 5)), "side", "heroes"))
+    yield "nightfall on both screens", partial(desk.submit, c.SetWeather(0, "dark"))
+    yield "light a torch", partial(desk.submit, c.Edit((1,), "torch", 6.0))
+    yield (
+        "a wall on both screens",
+        partial(desk.submit, c.Redraw(replace(board, walls=board.walls[2:]), "")),
+    )
+    mouse(table, QEvent.Type.MouseButtonPress, view.pixel(desk.game.fighters[1].at))
+    yield "drag before the ways", partial(mouse, table, QEvent.Type.MouseMove, view.pixel((25, 5)))
+    yield (
+        "let go",
+        partial(mouse, table, QEvent.Type.MouseButtonRelease, view.pixel((25, 5)), held=False),
+    )
     table.players.show_or_hide()
+    desk.submit(c.SetWeather(0, "day"))
     yield "host", window.host
     window.hosting.stop()
     yield "replay", table.foresight.replay
-    for dialog in window.findChildren(QDialog):
-        dialog.close()
+    replay = window.findChild(ReplayDialog)
+    yield "scrub across new walls", partial(replay.timeline.setValue, replay.timeline.maximum())
+    while replay.measuring:
+        idle(100)
+    replay.close()
     for name in ("scenario", "Universal VTT", "picture", "A4"):
         yield f"export: {name}", partial(choose, name)
     yield "save", partial(choose, "Save")
     desk.submit(c.Turn({1: 40}))
+    del table, desk, view, board, replay  # or it could not be freed
     yield "leave it unsaved", partial(window.open, MAPS / "1_duel.toml")
     yield "gallery", window.show_gallery
     yield "resume", partial(window.resume, autosave.unfinished()[0].journal)
+    window.table.foresight.replay()
+    replay = window.table.findChild(ReplayDialog)
+    replay.timeline.setValue(replay.timeline.maximum())
+    yield "branch", replay.branch.click
     seat(window, MAPS / "1_duel.toml")
 
 
@@ -90,5 +110,5 @@ with tempfile.TemporaryDirectory() as folder:
     )
 print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
 for name in usual:
-    print(f"  {name:24}{usual[name]:6.0f}{large[name]:7.0f}")
+    print(f"  {name:28}{usual[name]:6.0f}{large[name]:7.0f}")
 window.close()

@@ -1,7 +1,8 @@
 """A move that is being previewed. Nothing is submitted until it is let go."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -34,14 +35,19 @@ class Drag:
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
         self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
         self.cut_off = False  # no way leads to the goal
+        self.unready: Callable[[], object] | None = None  # the work that a hurried step left out
 
     def pin(self) -> None:
         """Sets a waypoint where they are now."""
         if not (self.lifted or self._pushing):
             self._pinned = dict(self.paths)
 
-    def to(self, goal: Point, *, lifted: bool = False) -> None:
-        """Lifted fighters pass over walls and bodies, and land where there is room."""
+    def to(self, goal: Point, *, lifted: bool = False, hurried: bool = False) -> None:
+        """Lifted fighters pass over walls and bodies, and land where there is room.
+
+        A hurried step goes straight, sooner than wait for the ways of a large map.
+        """
+        self.unready = None
         session, start = self._session, self.paths[self.leader][0]
         goal = hexes.centre(goal) if (hexes := session.game.board.lattice) else goal
         dx, dy = goal[0] - start[0], goal[1] - start[1]
@@ -58,7 +64,7 @@ class Drag:
             self.ordering
             and session.judge.movement(self.leader, (start, goal), session.survey).target
         )
-        bends = () if lifted or pushed or storms else self._route(goal)
+        bends = () if lifted or pushed or storms else self._route(goal, hurried=hurried)
         self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
         order = sorted(self.paths, key=lambda id: -(bodies[id].at[0] * dx + bodies[id].at[1] * dy))
@@ -88,9 +94,10 @@ class Drag:
             moved[id] = replace(body, at=path[-1])
         stuck = length(self.paths[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
         hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
+        hindrance = "finding the way…" if self.unready else hindrance
         self._preview({id: body.at for id, body in moved.items()}, pushed, hindrance)
 
-    def _route(self, goal: Point) -> Path | None:
+    def _route(self, goal: Point, *, hurried: bool) -> Path | None:
         """The leader's best way if no one were in it, less its start. Empty if it is straight."""
         session, start = self._session, self._pinned[self.leader][-1]
         terrain, body = session.wayfinding, session.survey.bodies[self.leader]
@@ -101,6 +108,9 @@ class Drag:
         )
         on_the_map = all(map(session.game.board.holds, (start, goal)))
         if not (on_the_map and (walled or min(shares, default=1) < 1)):
+            return ()
+        if hurried and not terrain.routes.ready(body, shares):
+            self.unready = partial(terrain.routes.ways, body, shares)
             return ()
         route = terrain.routes.ways(body, shares).route(start, goal)
         return route and route[1:]

@@ -39,7 +39,7 @@ class Draft(NamedTuple):
     surveyor: Surveyor
     memory: Memory
     act: Act | None = None  # None if nothing came of it
-    after: Game | None = None
+    game: Game | None = None  # after it
     judge: Judge | None = None  # of that
 
 
@@ -127,7 +127,7 @@ class Session:
         if not (act := draft.act):
             return False
         history, self.surveyor, self._memory = self.history, draft.surveyor, draft.memory
-        history.push(act, draft.after)
+        history.push(act, draft.game)
         self._attempts = {
             n: kept for n, kept in self._attempts.items() if 0 < history.cursor - n < 50
         }
@@ -161,7 +161,7 @@ def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) ->
     act = Act(
         "ruling" if told else label, before.segment, events, (*told, *play.reports), bool(told)
     )
-    return draft._replace(act=act, after=after, judge=surveyor.read(after, draft.judge)[1])
+    return draft._replace(act=act, game=after, judge=surveyor.read(after, draft.judge)[1])
 
 
 def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:

@@ -2,28 +2,35 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import chain, pairwise
 from struct import pack
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import shapely
+from msgspec import Struct
+from numpy.typing import NDArray
 
 from lanik_qt.geometry.land import Land
 from lanik_qt.model.board import Board, WallKind
-from lanik_qt.model.plane import SLACK, Point
+from lanik_qt.model.plane import SLACK, Point, Segment
 
 TOUCH = 1e-7
+_MANY = 1000  # pieces
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True, gc=False):
     a: Point
     b: Point
     top: float  # infinite at full height
     kind: WallKind | Literal["ledge"]
     wall: int  # 0 for a ledge
     drop: float = 0.0  # of a ledge
+
+    @property
+    def ends(self) -> Segment:
+        return self.a, self.b
 
     @property
     def solid(self) -> bool:
@@ -45,27 +52,28 @@ class WallIndex:
             for start, end, ground in (land.foundations(a, b) if wall.height else ((a, b, 0.0),))
         ]
         self.pieces += [Piece(a, b, top, "ledge", 0, drop) for a, b, top, drop in land.ledges()]
-        ends = np.array([(*p.a, *p.b) for p in self.pieces], dtype=float).reshape(-1, 2, 2)
-        self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
-        self.near = lru_cache(maxsize=4096)(self._near)
+        self.many = len(self.pieces) > _MANY  # so that a mesh of them takes a noticeable time
+        ends = np.fromiter(chain.from_iterable([p.a + p.b for p in self.pieces]), float)
+        ends = ends.reshape(-1, 2, 2)
+        self.ends, self._tree = ends, shapely.STRtree(np.asarray(shapely.linestrings(ends)))
+        # Not a method, whose cycle would keep each earlier map until the collector came by.
+        self.near = lru_cache(maxsize=4096)(partial(_near, self.pieces, self._tree))
 
-    def _near(self, a: Point, b: Point, within: float) -> Sequence[Piece]:
-        """The pieces that come this close to the segment from `a` to `b`."""
-        if not self.pieces:
-            return []
-        # Bytes are the quickest way into shapely.
-        packed = pack("<BI2d", 1, 1, *a) if a == b else pack("<BII4d", 1, 2, 2, *a, *b)
-        shapes = shapely.from_wkb([packed])
-        return self._pick(self._tree.query(shapes, "dwithin", [within + TOUCH])[1].tolist())
+    def inside(self, low: Point, high: Point) -> NDArray[np.intp]:
+        """The pieces' numbers, in order."""
+        return np.sort(self._tree.query(shapely.box(*low, *high)))
 
-    def inside(self, low: Point, high: Point) -> list[Piece]:
-        return self._pick(self._tree.query(shapely.box(*low, *high)).tolist())
 
-    def count(self, low: Point, high: Point) -> int:
-        return len(self._tree.query(shapely.box(*low, *high)))
-
-    def _pick(self, found: list[int]) -> list[Piece]:
-        return [self.pieces[index] for index in sorted(found)]
+def _near(
+    pieces: list[Piece], tree: shapely.STRtree, a: Point, b: Point, within: float
+) -> Sequence[Piece]:
+    """The pieces that come this close to the segment from `a` to `b`."""
+    if not pieces:
+        return []
+    # Bytes are the quickest way into shapely.
+    packed = pack("<BI2d", 1, 1, *a) if a == b else pack("<BII4d", 1, 2, 2, *a, *b)
+    found = tree.query(shapely.from_wkb([packed]), "dwithin", [within + TOUCH])[1].tolist()
+    return [pieces[index] for index in sorted(found)]
 
 
 class Barriers:
@@ -98,7 +106,8 @@ def cast(start: Point, degrees: float, pieces: Iterable[Piece], margin: float = 
     """How far a ray goes before it meets a piece, each taken as `margin` longer at both ends."""
     dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     nearest = math.inf
-    for (ax, ay), (bx, by), _, _, _, _ in pieces:
+    for piece in pieces:
+        (ax, ay), (bx, by) = piece.a, piece.b
         ex, ey = bx - ax, by - ay
         across = dx * ey - dy * ex
         if abs(across) < 1e-9:

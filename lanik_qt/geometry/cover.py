@@ -95,7 +95,7 @@ def _jambs(piece: Piece) -> list[Segment]:
     if piece.kind != "slit":
         return [(piece.a, piece.b)]
     jamb = max(0.0, math.dist(piece.a, piece.b) - _SLIT) / 2
-    return [(end, toward(end, other, jamb)) for end, other in (piece[:2], piece[1::-1])]
+    return [(end, toward(end, other, jamb)) for end, other in (piece.ends, piece.ends[::-1])]
 
 
 def _share(shadows: list[Path]) -> float:

@@ -38,7 +38,7 @@ def _closing(index: WallIndex, wall: Wall, way: Path, widest: float) -> Segment 
         piece
         for piece in index.near(end, end, widest)
         if piece.kind not in ("ledge", "curtain")
-        and not (piece.wall == wall.id and frozenset(piece[:2]) in own)
+        and not (piece.wall == wall.id and frozenset(piece.ends) in own)
     ]
     if any(distance_to(end, piece.a, piece.b) <= _JOINED for piece in near):
         return None

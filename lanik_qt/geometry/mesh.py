@@ -1,7 +1,8 @@
 """What can be seen across triangles of one pace. Left is the side of rising angle."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from lanik_qt.model.plane import Point
 
 # An edge, and the directions of the right and the left side of a beam that falls on it.
 Beam = tuple[int, float, float, float, float]
+_LISTED = 30_000  # edges
 
 
 class View(NamedTuple):
@@ -40,21 +42,20 @@ class Mesh:
         span = np.zeros(len(edges))
         span[rims] = (heading[before[last[rims]]] + math.pi - heading[rims]) % math.tau
 
-        # Plain lists, because reading single numbers from an array is slow.
-        self.x: list[float] = points[:, 0].tolist()
-        self.y: list[float] = points[:, 1].tolist()
-        self.pace: list[float] = pace.tolist()
-        self.heading: list[float] = heading.tolist()
-        self.span: list[float] = span.tolist()
+        self.x: Sequence[float] = _plain(points[:, 0])
+        self.y: Sequence[float] = _plain(points[:, 1])
+        self.pace: Sequence[float] = _plain(pace)
+        self.heading: Sequence[float] = _plain(heading)
+        self.span: Sequence[float] = _plain(span)
         self.least_pace = float(paces.min(initial=math.inf))
         self.gates = _gates(rims, vertex[rims])
-        self._node: list[int] = node.tolist()
-        self._next: list[int] = following.tolist()
-        self._twin: list[int] = twin.tolist()
-        self._apex: list[int] = np.where(twin < 0, -1, node[before[twin]]).tolist()
-        self._right: list[int] = following[twin].tolist()
-        self._left: list[int] = before[twin].tolist()
-        self._last: list[int] = node[before[last]].tolist()
+        self._node: Sequence[int] = _plain(node)
+        self._next: Sequence[int] = _plain(following)
+        self._twin: Sequence[int] = _plain(twin)
+        self._apex: Sequence[int] = _plain(np.where(twin < 0, -1, node[before[twin]]))
+        self._right: Sequence[int] = _plain(following[twin])
+        self._left: Sequence[int] = _plain(before[twin])
+        self._last: Sequence[int] = _plain(node[before[last]])
 
     def at(self, node: int) -> Point:
         return self.x[node], self.y[node]
@@ -138,6 +139,11 @@ class Mesh:
                     edge, lx, ly = right[edge], dx, dy
             ends.append((edge, rx, ry, lx, ly))
         return View(nodes, ends)
+
+
+def _plain(numbers: Array) -> Any:
+    """Single numbers are read fastest from a list, but a huge one is slow to make and to free."""
+    return numbers.tolist() if len(numbers) < _LISTED else numbers.data
 
 
 def _fans(rims: Array, turned: Array) -> tuple[Array, Array]:

@@ -66,9 +66,9 @@ def opens_into(wall: Wall, room: Floor) -> bool:
 def mouth_at(index: WallIndex, at: Point, within: float) -> Segment | None:
     """The narrowest clear span between two corners that passes here, as where a corridor ends."""
     pieces = index.near(at, at, _WIDEST_MOUTH)
-    corners = {end for p in pieces if p.kind != "ledge" for end in p[:2]}
+    corners = {end for p in pieces if p.kind != "ledge" for end in p.ends}
     nearest = sorted(corners, key=lambda end: (math.dist(end, at), end))[:_MOST_CORNERS]
-    walls = shapely.MultiLineString([p[:2] for p in pieces])
+    walls = shapely.MultiLineString([p.ends for p in pieces])
     spans = (
         span
         for span in combinations(nearest, 2)

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from lanik_qt.geometry.ways import Ways
 
 Shares = tuple[float, ...]  # of his speed, for each of the land's zones in turn
+_KEPT = 8
 
 
 def build_of(body: Body) -> Body:
@@ -41,11 +41,20 @@ def build_of(body: Body) -> Body:
 class Routes:
     def __init__(self, barriers: Barriers) -> None:
         self._barriers, self._building = barriers, threading.Lock()
-        self._built = lru_cache(maxsize=8)(self._build)
+        self._built: dict[tuple[Body, Shares], Ways] = {}
+
+    def ready(self, body: Body, shares: Shares) -> bool:
+        """Whether `ways` would answer at once."""
+        return not self._barriers.index.many or (build_of(body), shares) in self._built
 
     def ways(self, body: Body, shares: Shares) -> "Ways":
+        if found := self._built.get(key := (build_of(body), shares)):
+            return found
         with self._building:
-            return self._built(build_of(body), shares)
+            if key not in self._built:
+                latest = list(self._built.items())[-_KEPT:]
+                self._built = dict([*latest, (key, self._build(*key))])
+            return self._built[key]
 
     def _build(self, body: Body, shares: Shares) -> "Ways":
         from lanik_qt.geometry.ways import Ways

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import Barriers, Piece, cast
 from lanik_qt.geometry.movement import blocks
@@ -268,7 +269,7 @@ def _within(piece: Piece, centre: Point, radius: float) -> Piece:
         if along + half >= math.dist(piece.a, piece.b)
         else ahead(piece.a, way, along + half)
     )
-    return piece._replace(a=a, b=b)
+    return replace(piece, a=a, b=b)
 
 
 def _runs(pieces: list[Piece], crack: float) -> list[list[Piece]]:

@@ -4,14 +4,18 @@ import math
 import struct
 import sys
 from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.cells import cut
 from lanik_qt.model.plane import Point
 
+_LISTED = 50_000  # edges
 _MARGIN = 1.0
 _ON_EDGE = 2e-7  # more than the mesh's rounding can move a wall
 _NUDGE = 2e-6
@@ -26,7 +30,7 @@ class Sight:
     """Built once for a map. Doors, slits and low walls are only marks on its edges."""
 
     def __init__(self, index: WallIndex) -> None:
-        walls = np.array([(*p.a, *p.b) for p in index.pieces], dtype=float).reshape(-1, 2, 2)
+        walls = index.ends
         spread = np.concatenate((walls.reshape(-1, 2), [(0, 0), index.board.size]))
         low, high = spread.min(axis=0) - _MARGIN, spread.max(axis=0) + _MARGIN
         self._frame: list[float] = [*low.tolist(), *high.tolist()]
@@ -50,10 +54,10 @@ class Sight:
         # Beyond an edge lie a corner, and the edges to the right and left of that corner.
         right, left = (twins - twins % 3 + (twins + n) % 3 for n in (1, 2))
         beyond = (tops, *ends[right, 1].T, right, left)
-        self._beyond: list[tuple[float, float, float, int, int]]
-        self._beyond = list(zip(*(column.tolist() for column in beyond), strict=True))
-        self._edges: list[tuple[float, float, float, float, int]]
-        self._edges = list(zip(*ends.reshape(-1, 4).T.tolist(), ids.tolist(), strict=True))
+        self._beyond: Sequence[tuple[float, float, float, int, int]]
+        self._beyond = _rows(beyond)
+        self._edges: Sequence[tuple[float, float, float, float, int]]
+        self._edges = _rows((*ends.reshape(-1, 4).T, ids))
 
         # Triangles in reading order, to start the search for a viewer close to him.
         middles = ends[:, 0].reshape(-1, 3, 2).mean(axis=1) - low
@@ -180,6 +184,23 @@ class Sight:
         dx, dy = bx - ax, by - ay
         share = min(max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy), 0.0), 1.0)
         return math.hypot(ax + share * dx - x, ay + share * dy - y)
+
+
+class _Rows(dict[int, Any]):
+    """Each is read when it is first wanted, as little of a huge map is ever seen."""
+
+    def __init__(self, columns: Sequence[NDArray[Any]]) -> None:
+        self._columns = columns
+
+    def __missing__(self, n: int) -> Any:
+        row = self[n] = tuple(column.item(n) for column in self._columns)
+        return row
+
+
+def _rows(columns: Sequence[NDArray[Any]]) -> Any:
+    if len(columns[0]) > _LISTED:
+        return _Rows(columns)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def _mended(seen: shapely.Polygon) -> shapely.Polygon:

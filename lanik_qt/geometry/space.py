@@ -49,11 +49,11 @@ class Space:
             _GATE_SPACING * _coarseness(radius), sum(edge.length for edge in edges) / _MOST_GATES
         )
         faces, rooms, paces = self._faces(edges, slow)
-        triangles, face = shapely.get_parts(
-            shapely.constrained_delaunay_triangles(faces), return_index=True
-        )
-        self._triangles = shapely.STRtree(triangles)
-        self.corners = _anticlockwise(triangles)
+        self.corners, face = _triangulated(faces)
+        self._tiles = shapely.STRtree(faces)
+        self._firsts: list[int] = np.searchsorted(face, np.arange(len(faces) + 1)).tolist()
+        # Rows of least x and y, and of the negatives of the greatest.
+        self._bounds = np.vstack((self.corners.min(axis=1).T, -self.corners.max(axis=1).T))
         self.room: Array = rooms[face]  # no way leads from one room to another
         self.pace: Array = paces[face]  # the cost of a metre
 
@@ -98,18 +98,30 @@ class Space:
 
     def _nearest(self, point: Point, keep_off: float) -> Spot | None:
         here = shapely.Point(point)
-        if len(found := self._triangles.query(here, "intersects")):
-            return self._spot(point, int(found.min()))
+        near, triangles = self._around(point, 0)
+        if len(found := near[shapely.intersects(here, triangles)]):
+            return self._spot(point, int(found[0]))
         outside = math.dist(point, self._boxed(point))
         for radii in (1.05, 2, 4, 12):
-            near = np.sort(self._triangles.query(here, "dwithin", outside + radii * self.radius))
-            steps = shapely.shortest_line(here, self._triangles.geometries[near])
+            near, triangles = self._around(point, within := outside + radii * self.radius)
+            close = shapely.dwithin(here, triangles, within)
+            near, steps = near[close], shapely.shortest_line(here, triangles[close])
             order = np.argsort(shapely.length(steps), kind="stable")
             for step, triangle in zip(steps[order], near[order].tolist(), strict=True):
                 x, y = shapely.get_coordinates(step)[1].tolist()
                 if self._may_step(point, (x, y), keep_off):
                     return self._spot((x, y), triangle)
         return None
+
+    def _around(self, point: Point, far: float) -> tuple[Array, Array]:
+        """The triangles whose boxes are that near, in order. To keep all as shapes costs more."""
+        (x, y), firsts = point, self._firsts
+        box = shapely.linestrings(((x - far, y - far), (x + far, y + far)))
+        limits, near = np.array([[x + far], [y + far], [far - x], [far - y]]), [np.empty(0, int)]
+        for face in sorted(self._tiles.query(box).tolist()):
+            bounds = self._bounds[:, firsts[face] : firsts[face + 1]]
+            near.append(np.flatnonzero((bounds <= limits).all(axis=0)) + firsts[face])
+        return (found := np.concatenate(near)), np.asarray(shapely.polygons(self.corners[found]))
 
     def _may_step(self, start: Point, end: Point, keep_off: float) -> bool:
         # It begins a hair late, so that a point on the very line of a wall can leave it.
@@ -156,9 +168,13 @@ def _tile_lines(free: shapely.Geometry, size: Point) -> list[shapely.Geometry]:
     ]
 
 
-def _anticlockwise(triangles: Array) -> Array:
-    """Their corners, in the order of rising angle."""
-    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
+def _triangulated(faces: Array) -> tuple[Array, Array]:
+    """Each triangle's corners, in the order of rising angle, and the number of its face."""
+    cut = shapely.constrained_delaunay_triangles
+    # Face by face, as Python's lock is held while shapes are read and freed.
+    rings = [shapely.get_coordinates(cut(face)).reshape(-1, 4, 2)[:, :3] for face in faces]
+    corners = np.concatenate([np.empty((0, 3, 2)), *rings])
+    face = np.repeat(np.arange(len(faces)), [len(each) for each in rings])
     (ax, ay), (bx, by) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
     # All turn the same way, and the sum is not misled by a flat one.
-    return corners if (ax * by - ay * bx).sum() > 0 else corners[:, ::-1]
+    return corners if (ax * by - ay * bx).sum() > 0 else corners[:, ::-1], face

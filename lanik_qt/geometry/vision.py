@@ -155,7 +155,7 @@ class Vision:
 
 @kept_for_the_game(1)
 def rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
-    walls = [p[:2] for p in index.pieces if p.kind != "ledge" and not p.top < _FLAME]
+    walls = [p.ends for p in index.pieces if p.kind != "ledge" and not p.top < _FLAME]
     frame = shapely.box(0, 0, *index.board.size).boundary
     lines = shapely.union_all([frame, shapely.MultiLineString(walls)], grid_size=0.01)
     return list(shapely.get_parts(shapely.polygonize(shapely.get_parts(lines))))

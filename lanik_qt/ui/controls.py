@@ -23,9 +23,7 @@ from lanik_qt.ui.table import Table
 class Controls(QObject):
     """They live as long as their table."""
 
-    def __init__(
-        self, window: QMainWindow, table: Table, files: list[QAction], before: QAction
-    ) -> None:
+    def __init__(self, window: QMainWindow, table: Table, files: list[QAction]) -> None:
         super().__init__(table)
         self._window, self._table, self._desk = window, table, table.desk
         self._orders = Orders(table)
@@ -39,12 +37,9 @@ class Controls(QObject):
         self._act_menu(self.menus[2])
         self._view_menu(self.menus[4])
         self.menus[4:4] = [self.battle] if self.battle else []
-        for menu in self.menus:
-            window.menuBar().insertMenu(before, menu)
         table.view.nudged.connect(lambda way: self._orders.nudge(way))
         table.view.entered.connect(lambda: self._orders.attack())
         self.toolbar = self._toolbar(files)
-        window.addToolBar(self.toolbar)
         table.view.menu_wanted.connect(self._context_menu)
         table.desk.changed.connect(self._refresh)
         table.desk.asked.connect(self._refresh)
@@ -157,7 +152,6 @@ class Controls(QObject):
             action(menu, "Blackout", "F9", lambda: table.players.flip("blackout")),
             action(menu, "Freeze", "F10", lambda: table.players.flip("frozen")),
         ]
-        self._window.addActions(self._anywhere)
         action(menu, "Ping at the pointer", "F8", lambda: table.players.feed.ping(view.pointed_at))
         menu.addSeparator()
         self.overlays = {
@@ -170,7 +164,8 @@ class Controls(QObject):
         self.grid.setChecked(True)
 
     def _toolbar(self, files: list[QAction]) -> QToolBar:
-        bar = QToolBar("Tools")
+        bar = QToolBar("Tools", self._table)
+        bar.hide()
         bar.setMovable(False)
         bar.setIconSize(QSize(20, 20))
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -207,8 +202,9 @@ class Controls(QObject):
 
     def _apply_switches(self) -> None:
         self._desk.real_dice, self._desk.snap = self.dice.isChecked(), self.snap.isChecked()
-        self._table.scene.backdrop.grid = self.grid.isChecked()
-        self._table.scene.repaint_backdrop()
+        if (scene := self._table.scene).backdrop.grid != self.grid.isChecked():
+            scene.backdrop.grid = self.grid.isChecked()
+            scene.repaint_backdrop()
 
     def take_over(self, earlier: "Controls") -> None:
         """The GM's switches stay as they were from one game to the next."""
@@ -275,6 +271,12 @@ class Controls(QObject):
         self.toolbar.setVisible(shown)
         for menu in self.menus:
             menu.menuAction().setVisible(shown)
+
+    def install(self, before: QAction) -> None:
+        for menu in self.menus:
+            self._window.menuBar().insertMenu(before, menu)
+        self._window.addActions(self._anywhere)
+        self._window.addToolBar(self.toolbar)
 
     def remove(self) -> None:
         for menu in self.menus:

@@ -3,13 +3,16 @@
 A thread must not emit an object's own signal: the window may delete it in the middle of that.
 """
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+T = TypeVar("T")
 Post = Callable[[Callable[[], object]], object]
 
 
@@ -37,3 +40,9 @@ def post_to(owner: QObject) -> Post:
             courier.sent.emit((owner, call))
 
     return post
+
+
+def meanwhile(owner: QObject, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    """`work` is done in another thread, and `then` in the window's."""
+    post = post_to(owner)
+    threading.Thread(target=lambda: post(partial(then, work()))).start()

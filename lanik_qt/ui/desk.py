@@ -9,10 +9,12 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from lanik_qt.engine.fog import party
 from lanik_qt.engine.session import Draft, Moment, Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.autosave import Journal, stamp_of
 from lanik_qt.files.saves import save_game
+from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.commands import (
     Add,
     Attack,
@@ -24,6 +26,7 @@ from lanik_qt.model.commands import (
     Redraw,
     ResolveSegment,
     Revise,
+    SetWeather,
     Visit,
     Wait,
 )
@@ -37,20 +40,22 @@ from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.waiting import waited_for
 
 _MAY_BE_SLOW = ResolveSegment, FollowPlan, Wait, Feat, Redraw, Revise, Add, Visit, Found
+T = TypeVar("T")
 Work = TypeVar("Work", Draft, Moment)
 
 
-def prepare(judge: Judge) -> None:
-    """What the window will ask of it, which it keeps."""
+def prepare(game: Game, survey: MapSurvey, judge: Judge) -> None:
+    """What the window will ask of them, which they keep."""
     judge.agenda()
     judge.overview()
+    if game.light != "day":
+        _ = survey.terrain.vision.lamplight, survey.torchlight
 
 
-def _ready(work: Callable[[], Work]) -> Work:
-    draft = work()
-    if draft.judge:
-        prepare(draft.judge)
-    return draft
+def prepared(work: Callable[[], Work]) -> Work:
+    if (done := work()).game and done.judge:
+        prepare(done.game, done.surveyor.measure(done.game), done.judge)
+    return done
 
 
 class Desk(QObject):
@@ -195,18 +200,27 @@ class Desk(QObject):
 
     def _work_out(self, command: Command, typed: dict[Throw, int | None], *, ask: bool) -> bool:
         """A player may act while the window waits for a slow one, which is then done afresh."""
-        if not isinstance(command, _MAY_BE_SLOW):
+        if not (isinstance(command, _MAY_BE_SLOW) or self._needs_a_mesh(command)):
             return self.session.submit(command, typed, ask=ask)
         session, title = self.session, self.moment.capitalize()
         with self._busy():
             while True:
-                work = partial(_ready, session.draft(command, typed, ask=ask))
+                work = partial(prepared, session.draft(command, typed, ask=ask))
                 if not (draft := waited_for(self._window, title, work, "Playing")):
                     break
                 if draft.base is session.game:
                     return session.adopt(draft)
         self.called_off.emit()
         return False
+
+    def _needs_a_mesh(self, command: Command) -> bool:
+        """It may be the first to ask what is seen or lit."""
+        looks = isinstance(command, SetWeather) or self.game.light != "day" or party(self.game)
+        return bool(self.session.survey.walls.many and looks)
+
+    def wait_for(self, title: str, work: Callable[[], T], doing: str) -> T | None:
+        with self._busy():
+            return waited_for(self._window, title, work, doing)
 
     @contextmanager
     def _busy(self) -> Iterator[None]:
@@ -226,9 +240,8 @@ class Desk(QObject):
                 self.stop_asking()
         elif not (self.dragging or self.busy):
             session, game = self.session, self.game
-            work = partial(_ready, session.recall(session.history.cursor + acts))
-            with self._busy():
-                moment = waited_for(self._window, "Undo" if acts < 0 else "Redo", work, "Measuring")
+            work = partial(prepared, session.recall(session.history.cursor + acts))
+            moment = self.wait_for("Undo" if acts < 0 else "Redo", work, "Measuring")
             if moment and self.game is game:  # or it would take back a player's act instead
                 session.arrive(moment)
                 self._settle(record=True)

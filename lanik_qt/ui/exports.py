@@ -17,6 +17,7 @@ from lanik_qt.engine.views import Onlooker, View, public_board
 from lanik_qt.files.pictures import open_picture
 from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game, among
 from lanik_qt.rules.registry import ruleset_named
@@ -25,7 +26,7 @@ from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.printing import PAPERS, tiled_pdf
 from lanik_qt.ui.render import draw, scene_of
-from lanik_qt.ui.screen.projector import Projector
+from lanik_qt.ui.screen.projector import Projector, surveyed
 from lanik_qt.ui.waiting import aside
 
 _PIXELS_TO_A_SQUARE = 100
@@ -71,6 +72,11 @@ def encoded(image: QImage, kind: str) -> bytes:
     return bytes(buffer.data().data())
 
 
+def _write(path: Path, data: bytes) -> None:
+    progress.step("Writing", 0)  # the last chance to call it off
+    write_safely(path, data)
+
+
 def _square_pixels(game: Game) -> int:
     board = game.board
     return max(1, min(_PIXELS_TO_A_SQUARE, int(_LONGEST_SIDE * board.square / max(board.size))))
@@ -86,9 +92,10 @@ def export_picture(
     game = history.game
     paint: Callable[[QRectF, QSize], QImage]
     if table:
-        projector = Projector(aside(partial(_players_view, game), "Measuring"))
+        view = aside(partial(_players_view, game), "Measuring")
+        projector = Projector(view, aside(partial(surveyed, view), "Measuring"))
         projector.lay(_picture(history))
-        area, paint = projector.pieces.extent(), projector.draw
+        area, paint = projector.pieces.extent(), projector.still
     else:
         scene = _scene(history, game, measured=True)
         area, paint = scene.extent(), partial(draw, scene)
@@ -100,7 +107,7 @@ def export_picture(
     with QPainter(image) as painter:
         painter.translate(12, image.height() - SCALE_BAR.height() - 12)
         paint_scale_bar(painter, zoom, ruleset_named(game.ruleset).terms)
-    write_safely(path, aside(partial(encoded, image, kind), "Packing the picture"))
+    _write(path, aside(partial(encoded, image, kind), "Packing the picture"))
     return image.size()
 
 
@@ -108,7 +115,7 @@ def export_pdf(history: History, path: Path, paper: str) -> int:
     data, sheets = tiled_pdf(
         _scene(history, _bare(history.game)), history.game.title, PAPERS[paper]
     )
-    write_safely(path, data)
+    _write(path, data)
     return sheets
 
 
@@ -127,4 +134,4 @@ def export_uvtt(history: History, path: Path) -> None:
             (scene.backdrop.area.size() * (pixels / board.square)).toSize().expandedTo(QSize(1, 1))
         )
         image = aside(partial(encoded, draw(scene, scene.backdrop.area, size), "jpg"), "Packing")
-    write_safely(path, aside(partial(uvtt_bytes, board, game.open_doors, image, pixels), "Packing"))
+    _write(path, aside(partial(uvtt_bytes, board, game.open_doors, image, pixels), "Packing"))

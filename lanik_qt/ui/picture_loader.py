@@ -1,14 +1,21 @@
 """Decodes the picture of the map in play, in another thread."""
 
-import threading
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.model.errors import BadInput
-from lanik_qt.ui.courier import post_to
+from lanik_qt.ui.courier import meanwhile
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scene import MapScene
+
+
+def _decoded(data: bytes) -> Mipmap | BadInput:
+    try:
+        return decode_picture(data)
+    except BadInput as error:
+        return error
 
 
 class PictureLoader(QObject):
@@ -23,7 +30,6 @@ class PictureLoader(QObject):
         self._key: str | None = None
         if like and like.backdrop.picture:
             self._key, scene.backdrop.picture = like.game.board.picture, like.backdrop.picture
-        self._post = post_to(self)
         scene.shown.connect(self._follow)
         self._follow()
 
@@ -31,15 +37,7 @@ class PictureLoader(QObject):
         if (key := self._scene.game.board.picture) != self._key:
             self._key, self._scene.backdrop.picture = key, None
             if key:
-                threading.Thread(target=self._decode, args=(key, self._pictures[key])).start()
-
-    def _decode(self, key: str, data: bytes) -> None:
-        result: Mipmap | BadInput
-        try:
-            result = decode_picture(data)
-        except BadInput as error:
-            result = error
-        self._post(lambda: self._show(key, result))
+                meanwhile(self, partial(_decoded, self._pictures[key]), partial(self._show, key))
 
     def _show(self, key: str, result: Mipmap | BadInput) -> None:
         if key != self._key:

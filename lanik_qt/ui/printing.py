@@ -14,6 +14,7 @@ from lanik_qt.ui.map.backdrop import PRINTED_GRID
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.render import draw
+from lanik_qt.ui.waiting import aside
 
 MOST_PAGES = 400
 _DOTS = 6  # to the millimetre, in the pictures
@@ -91,7 +92,7 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
             _caption(painter, f"Row {row}, column {column} · {title}")
-    return pdf.finished(), len(tiles)
+    return aside(pdf.finished, "Packing the sheets"), len(tiles)
 
 
 def _place(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> QRectF:

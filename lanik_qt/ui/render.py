@@ -1,6 +1,7 @@
 """Draws a game to an image, as the window would."""
 
 import math
+from collections.abc import Iterator
 from heapq import nsmallest
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from lanik_qt.ui.map.scene import MapScene
 
 _LABEL_OFFSET = 1000
 _MOST_IN_A_PREVIEW = 80
-_BAND = 3840 * 2160  # pixels; a larger picture is painted in steps
+_BAND = 2560 * 1440  # pixels; a larger picture is painted in steps
 PREVIEW = QSize(640, 360)
 
 
@@ -32,12 +33,17 @@ def draw(scene: MapScene, area: QRectF, size: QSize) -> QImage:
     area = widened(area, size)
     scene.rescale(size.width() / area.width(), 1.0)
     image = QImage(size, QImage.Format.Format_RGB32)
+    for band in bands(size):
+        paint_scene(scene, image, area, band)
+    return image
+
+
+def bands(size: QSize) -> Iterator[QRect]:
     rows = max(1, _BAND // size.width())
     for top in range(0, size.height(), rows):
         if top:
             progress.step("Drawing", top / size.height())
-        paint_scene(scene, image, area, QRect(0, top, size.width(), rows))
-    return image
+        yield QRect(0, top, size.width(), min(rows, size.height() - top))
 
 
 def paint_scene(scene: MapScene, image: QImage, area: QRectF, only: QRect | None = None) -> None:

@@ -53,9 +53,18 @@ def resumed(path: Path) -> tuple[Journal, Session]:
 def measured(history: History) -> Session:
     """It takes as long as reading."""
     progress.step("Measuring the map", 0.95)
-    prepare((session := Session(history)).judge)
+    session = Session(history)
+    prepare(session.game, session.survey, session.judge)
     progress.step("Drawing the map", 0.99)
     return session
+
+
+def begun(history: History, *, saved: bool) -> tuple[Journal, Session]:
+    """A game that has no file. A long one is written ahead."""
+    session, journal = measured(history), Journal(history)
+    if not saved:
+        journal.rest()
+    return journal, session
 
 
 def save(parent: QWidget, desk: Desk, *, ask: bool) -> Path | None:
@@ -82,11 +91,11 @@ def export(parent: QWidget, history: History, kind: str, suffix: str, paper: str
     """Returns what was done, in words."""
     if not (path := dialogs.file_to_write(parent, history.game.title, kind, suffix)):
         return ""
-    work = partial(_export, history.so_far(), path, suffix, paper)
+    work, draws = partial(_export, history.so_far(), path, suffix, paper), suffix != ".toml"
     try:
-        if suffix == ".toml":
-            return waited_for(parent, path.name, work, "Writing", writes=True) or ""
-        return step_by_step(parent, path.name, work, "Drawing") or ""
+        if draws:
+            return step_by_step(parent, path.name, work, "Drawing") or ""
+        return waited_for(parent, path.name, work, "Writing", writes=True) or ""
     except BadInput as error:
         raise BadInput(f"It could not be exported. {error}") from None
 

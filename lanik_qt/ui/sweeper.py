@@ -7,12 +7,13 @@ import ctypes
 import gc
 import sys
 
-from PySide6.QtCore import QAbstractEventDispatcher
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, QTimer
 
 from lanik_qt.model.keeping import forget_the_game
 
 # A drag step makes thousands of objects that need no collector.
 _YOUNG, _OLDER = 20_000, 10
+_PAUSE = 20  # milliseconds
 
 
 def sweep() -> None:
@@ -21,9 +22,19 @@ def sweep() -> None:
         gc.collect(0 if middle < _OLDER else 1 if old < _OLDER else 2)
 
 
+def clear_away(table: QObject) -> None:
+    """A closed game, in steps: to free a large one at one go would stall the window."""
+    table.destroyed.connect(lambda: QTimer.singleShot(_PAUSE, _forget))
+    QTimer.singleShot(5 * _PAUSE, table, table.deleteLater)
+
+
+def _forget() -> None:
+    forget_the_game()
+    QTimer.singleShot(_PAUSE, after_a_game)
+
+
 def after_a_game() -> None:
     """Its walls and caches hang in cycles, which the collector would be slow to visit."""
-    forget_the_game()
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)  # glibc would keep the old picture's memory beside the new one's
@@ -31,7 +42,7 @@ def after_a_game() -> None:
 
 def take_over() -> None:
     # The window gives up Python's lock at many a call into Qt, and must get it back at once.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(0.0001)
     gc.freeze()
     gc.disable()
     QAbstractEventDispatcher.instance().aboutToBlock.connect(sweep)

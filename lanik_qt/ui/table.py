@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files.autosave import Journal
+from lanik_qt.model import progress
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.pictures import load_tiles_ahead
 from lanik_qt.ui.map.scene import MapScene
@@ -83,9 +84,19 @@ class Table(QWidget):
         desk.select_next_to_act()
         if not desk.game.fighters:
             self.tabs.turn_to("Add")
-        PictureLoader(journal.history.pictures, self.scene).failed.connect(desk.warned)
         self.turn.forecast.clicked.connect(lambda: self.foresight.forecast())
         self.turn.replay.clicked.connect(lambda: self.foresight.replay())
+
+    def rehearse(self, size: QSize) -> None:
+        """Lays it out and draws its map unseen, step by step, so that showing it is quick."""
+        self.resize(size)
+        for part in (self, self.view.viewport()):
+            part.grab(QRect(0, 0, 1, 1))
+            progress.step("Drawing the map", 0)
+
+    def load_picture(self) -> None:
+        desk = self.desk
+        PictureLoader(desk.session.history.pictures, self.scene).failed.connect(desk.warned)
 
     @cached_property
     def foresight(self) -> "Foresight":

@@ -11,20 +11,22 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from lanik_qt.model import progress
+from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.panels.widgets import text
 
 T = TypeVar("T")
-# After so many seconds the window paints again, and then says what it is waiting for.
-_STILL, _PATIENCE = 0.05, 0.4
+# After so many seconds the window paints again, shows a bar, and says what it is waiting for.
+_STILL, _BAR, _PATIENCE = 0.025, 0.07, 0.4
 under_way: list["_Wait"] = []
 
 
 class _Wait:
     def __init__(self, parent: QWidget, title: str, doing: str) -> None:
         self._parent, self._title, self.stage = parent, title, (doing, 0.0)
+        self._bar: QProgressBar | None = None
         self._dialog: QProgressDialog | None = None
         self._start = self._breathed = time.monotonic()
-        self.cancelled = False
+        self.loop, self.cancelled = QEventLoop(parent), False
 
     def __enter__(self) -> "_Wait":
         under_way.append(self)
@@ -32,9 +34,10 @@ class _Wait:
 
     def __exit__(self, *_: object) -> None:
         under_way.remove(self)
-        if self._dialog:
-            self._dialog.hide()
-            self._dialog.deleteLater()
+        self.loop.deleteLater()
+        for widget in filter(None, (self._bar, self._dialog)):
+            widget.hide()
+            widget.deleteLater()
 
     def note(self, doing: str, share: float) -> None:
         if self.cancelled:
@@ -43,13 +46,15 @@ class _Wait:
 
     def step(self, doing: str, share: float) -> None:
         """Of work in the window's own thread."""
-        if time.monotonic() > self._breathed + _STILL / 2:
+        if time.monotonic() > self._breathed + _STILL / 2 and self._parent.isVisible():
             with progress.told_to(None):  # what the window does meanwhile is not this work
                 self.breathe(0)
         self.note(doing, share)
 
     def breathe(self, milliseconds: int) -> None:
         """Until the dialog shields the window, the GM's input is held back."""
+        if not self._bar and time.monotonic() > self._start + _BAR:
+            self._bar = _bar_across(self._parent.window())
         if not self._dialog and time.monotonic() > self._start + _PATIENCE:
             self._dialog = self._opened()
         if self._dialog and not self.cancelled:
@@ -57,7 +62,7 @@ class _Wait:
             self._dialog.setLabelText(f"{self._title}\n{doing}…")
             self._dialog.setMaximum(100 if share else 0)
             self._dialog.setValue(min(99, round(100 * share)))
-        loop, flags = QEventLoop(), QEventLoop.ProcessEventsFlag
+        loop, flags = self.loop, QEventLoop.ProcessEventsFlag
         QTimer.singleShot(milliseconds, loop, loop.quit)
         shielded = self._dialog and self._dialog.isVisible()
         loop.exec(flags.AllEvents if shielded else flags.ExcludeUserInputEvents)
@@ -75,6 +80,15 @@ class _Wait:
         dialog.setFixedSize(420, 130)  # or Cancel would move as the words change
         dialog.show()
         return dialog
+
+
+def _bar_across(window: QWidget) -> QProgressBar:
+    bar = QProgressBar(window)
+    bar.setTextVisible(False)
+    bar.setMaximum(0)
+    bar.setGeometry(0, 0, window.width(), 4)
+    bar.show()
+    return bar
 
 
 def _begin(work: Callable[[], T], listener: progress.Listener | None) -> Future[T]:
@@ -104,9 +118,11 @@ def waited_for(
     Work that `writes` is never left running, so it may turn out to be done though he cancelled.
     """
     with _Wait(parent, title, doing) as waiting, suppress(progress.Cancelled):
-        wait([future := _begin(work, waiting.note)], _STILL)
+        if wait([future := _begin(work, waiting.note)], _STILL).not_done:
+            post, wake = post_to(waiting.loop), waiting.loop.quit
+            future.add_done_callback(lambda _: post(wake))
         while not future.done() and (writes or not waiting.cancelled):
-            waiting.breathe(5)
+            waiting.breathe(20)
         if writes or not waiting.cancelled:
             return future.result()
     return None

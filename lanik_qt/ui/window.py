@@ -1,16 +1,16 @@
 """The main window: the gallery, one open game, and the files that they come from."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
@@ -18,9 +18,10 @@ from lanik_qt.files import autosave, recents
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.opening import is_character
 from lanik_qt.files.reading import Opened
+from lanik_qt.model import progress
 from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
-from lanik_qt.ui import dialogs, drops, storing, sweeper
+from lanik_qt.ui import dialogs, drops, storing, sweeper, waiting
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.file_menu import FileMenu
 from lanik_qt.ui.gallery import Gallery
@@ -28,7 +29,7 @@ from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
 from lanik_qt.ui.render import preview
 from lanik_qt.ui.table import Table
-from lanik_qt.ui.waiting import waited_for
+from lanik_qt.ui.waiting import step_by_step, waited_for
 
 if TYPE_CHECKING:
     from lanik_qt.ui.characters.window import CharactersWindow
@@ -38,6 +39,11 @@ if TYPE_CHECKING:
 
 # After a crash that is longer ago, in seconds, no one is waiting for the table to come back.
 _SAME_EVENING = 6 * 3600
+_SOON = 40  # milliseconds
+
+
+def _load_the_network() -> list[object]:
+    return [import_module(name) for name in ("lanik_qt.net.host", "cryptography.x509")]
 
 
 class Window(QMainWindow):
@@ -112,7 +118,7 @@ class Window(QMainWindow):
 
     def host(self, *, again: bool = False) -> None:
         with self.reporting():
-            if waited_for(self, "Host", partial(import_module, "lanik_qt.net.host"), "Starting"):
+            if waited_for(self, "Host", _load_the_network, "Starting"):
                 self.hosting.start_or_show(again=again)
 
     def join(
@@ -130,6 +136,9 @@ class Window(QMainWindow):
         self.characters.activateWindow()
 
     def open(self, path: Path) -> None:
+        if waiting.under_way:  # the system may send a file at any time
+            QTimer.singleShot(_SOON, self, partial(self.open, path))
+            return
         with self.reporting():
             if is_character(path):
                 if self.characters.post.take_in([path], self):
@@ -141,7 +150,8 @@ class Window(QMainWindow):
         with self.reporting():
             work = partial(storing.resumed, journal)
             if resumed := waited_for(self, "Your unsaved game", work, writes=True):
-                self._seat(*resumed, saved=False)
+                if not self._seat(*resumed, saved=False):
+                    return False
                 with suppress(BadInput):  # the next act tells of it
                     resumed[0].record()
                 return True
@@ -149,10 +159,10 @@ class Window(QMainWindow):
 
     def begin(self, history: History, *, saved: bool, notice: str = "") -> None:
         """A game that has no file."""
-        if session := waited_for(self, history.game.title, partial(storing.measured, history)):
-            self._seat(journal := autosave.Journal(history), session, saved=saved)
+        begun = waited_for(self, history.game.title, partial(storing.begun, history, saved=saved))
+        if begun and self._seat(*begun, saved=saved):
             if not saved:
-                journal.record()
+                begun[0].record()
             if notice:
                 self.notice.say(notice)
 
@@ -164,7 +174,8 @@ class Window(QMainWindow):
     def _take(
         self, path: Path, opened: Opened, journal: autosave.Journal, session: Session | None = None
     ) -> None:
-        self._seat(journal, session, saved=True)
+        if not self._seat(journal, session or Session(journal.history), saved=True):
+            return
         self._source = path
         recents.remember(path)
         assert self.table
@@ -179,29 +190,56 @@ class Window(QMainWindow):
         if notes:
             self.notice.say("\n".join(notes))
 
-    def _seat(
-        self, journal: autosave.Journal, session: Session | None = None, *, saved: bool
-    ) -> None:
-        self._put_away()
+    def _seat(self, journal: autosave.Journal, session: Session, *, saved: bool) -> bool:
+        """The open game goes on until the next is built. False if the GM called that off."""
+        made: list[Table] = []
+
+        def build() -> tuple[Table, Controls]:
+            last_look = self._last_look()
+            progress.step("Drawing the map", 0)
+            made.append(table := Table(journal, session, self.display, saved=saved))
+            progress.step("Drawing the map", 0)
+            controls = Controls(self, table, self.file_menu.on_toolbar)
+            progress.step("Drawing the map", 0)
+            if self.isVisible():
+                shown = self.controls is not None and self.controls.toolbar.isVisible()
+                bar = QSize(0, 0 if shown else controls.toolbar.sizeHint().height())
+                table.rehearse(self._pages.size() - bar)
+            self._put_away(last_look)
+            return table, controls
+
+        built = None
+        try:
+            built = step_by_step(self, session.game.title, build, "Drawing the map")
+        finally:
+            if not built:
+                journal.release()
+                for table in made:
+                    table.deleteLater()
+        if built:
+            self._change_to(*built)
+        return bool(built)
+
+    def _change_to(self, table: Table, controls: Controls) -> None:
         old, earlier = self.table, self.controls
-        self._source = journal.file
+        self.table, self.controls, self._source = table, controls, table.desk.journal.file
         if old:  # before the next is decoded
             old.scene.backdrop.picture = None
-        table = self.table = Table(
-            journal, session or Session(journal.history), self.display, saved=saved
-        )
+        table.load_picture()
         if self._display:
-            table.players.feed.refresh()
+            QTimer.singleShot(0, table, lambda: table.players.feed.refresh())
         self._pages.addWidget(table)
-        self.controls = Controls(self, table, self.file_menu.on_toolbar, self._help.menuAction())
+        controls.install(self._help.menuAction())
         if old and earlier:
-            self.controls.take_over(earlier)
+            controls.take_over(earlier)
             earlier.remove()
-        self.controls.set_shown(True)  # first, or the map would be drawn for two sizes
+        controls.set_shown(True)  # first, or the map would be drawn for two sizes
         if old:
             self._pages.removeWidget(old)
-            old.deleteLater()
-            old.destroyed.connect(lambda: QTimer.singleShot(0, sweeper.after_a_game))
+            windows: Iterable[QDialog] = old.findChildren(QDialog)
+            for dialog in windows:
+                dialog.deleteLater()
+            sweeper.clear_away(old)
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)
         table.desk.informed.connect(self.notice.say)
@@ -217,9 +255,15 @@ class Window(QMainWindow):
         self._display = self._display or Display(self)
         return self._display
 
-    def _put_away(self) -> None:
-        """Closes the open game. If its play cannot be kept, this raises and it stays open."""
+    def _last_look(self) -> QImage | None:
+        """For the gallery."""
         finish_typing()
+        if (table := self.table) and (table.desk.modified or self._source):
+            return preview(table.desk.session, table.scene.backdrop.picture)
+        return None
+
+    def _put_away(self, last_look: QImage | None) -> None:
+        """Closes the open game. If its play cannot be kept, this raises and it stays open."""
         if table := self.table:
             table.planner.stop()
             if table.desk.session.history.characters():
@@ -235,9 +279,9 @@ class Window(QMainWindow):
                     f"The open game could not be autosaved. To keep it, use Save as. {error}"
                 ) from None
             with suppress(OSError):
-                if picture := kept or (self._source and recents.preview_of(self._source)):
-                    shown = preview(table.desk.session, table.scene.backdrop.picture)
-                    shown.save(str(picture), None, 80)
+                picture = kept or (self._source and recents.preview_of(self._source))
+                if picture and last_look:
+                    last_look.save(str(picture), None, 80)
 
     def _warn(self, words: str) -> None:
         if words:
@@ -307,7 +351,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         try:
-            self._put_away()
+            self._put_away(self._last_look())
         except BadInput as error:
             answers = "Go back to the game", "Quit and lose the latest play"
             answer = dialogs.ask(self, "Quit", str(error), *answers, escape=0)

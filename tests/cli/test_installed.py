@@ -21,13 +21,16 @@ CHARACTER = Path(__file__).parents[1] / "files" / "format_1.character"
 # The real entry point, which says what is on show once `then` has been done.
 APP = """
 import os, sys
+from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from lanik_qt.cli import main
-from lanik_qt.ui import app, dialogs
+from lanik_qt.ui import app, dialogs, waiting
 dialogs.ask = lambda *words, **keys: "Accept"
 launch = app.launch
-def look(window):
+def look(window, calm=False):
+    if waiting.under_way or not calm:
+        return QTimer.singleShot(100, partial(look, window, not waiting.under_way))
     shown = [w.windowTitle() for w in app.App.topLevelWidgets() if w.isVisible()]
     print(sorted(shown), window.notice.message.text(), flush=True)
     os._exit(0)

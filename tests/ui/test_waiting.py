@@ -118,6 +118,7 @@ def test_a_crowd_that_is_redrawn_in_parts_ends_as_if_drawn_at_once(gm, monkeypat
     pictures = []
     for at_once in (10_000, 3):
         monkeypatch.setattr(scene, "_AT_ONCE", at_once)
+        monkeypatch.setattr(scene, "_SLICE", -1)
         gm.open("3_shield_wall.toml")
         gm.desk.select([])
         gm.view.zoom_by(1.3)

@@ -50,7 +50,7 @@ class Easel(QObject):
         corners = [
             end
             for p in near
-            for end in p[:2]
+            for end in p.ends
             if end != ignoring and math.dist(end, at) <= self.pull
         ]
         return (

@@ -1,6 +1,7 @@
 """A fight on a timeline. Nothing here changes the game that it came from."""
 
 from bisect import bisect_right
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, QTimer, Signal
@@ -8,22 +9,25 @@ from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
-from lanik_qt.engine.session import Session, outcome
+from lanik_qt.engine.session import Moment, Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs, theme
+from lanik_qt.ui.courier import meanwhile
+from lanik_qt.ui.desk import prepare, prepared
 from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import NO_PEN, pen
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.log import entries_of, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
-from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.panels.widgets import action, button, text
 from lanik_qt.ui.picture_loader import PictureLoader
-from lanik_qt.ui.waiting import step_by_step
+from lanik_qt.ui.waiting import step_by_step, waited_for
 
 _ACT_MS = 1000
 _INSET = 10
+_CROWD = 100
 
 
 class Timeline(QSlider):
@@ -65,7 +69,8 @@ class Timeline(QSlider):
 def rewound(whole: History, surveyor: Surveyor | None = None) -> tuple[History, Session]:
     """With a session where the fight begins, which any thread may measure."""
     (history := whole.so_far()).go_to(whole.prepared)
-    (session := Session(history, surveyor)).judge.overview()
+    session = Session(history, surveyor)
+    prepare(session.game, session.survey, session.judge)
     return whole, session
 
 
@@ -90,17 +95,17 @@ class ReplayDialog(QDialog):
         self.branch = button("Branch from here", self._branch)
         self.branch.setToolTip("Goes on from this point as a new game. The open one is kept.")
         self.report, menu = button("Export a report", bool), QMenu(self)
-        menu.addAction("For the players: only what they saw…", lambda: self.export(public=True))
-        menu.addAction("For the GM: everything…", lambda: self.export(public=False))
+        action(menu, "For the players: only what they saw…", "", lambda: self.export(public=True))
+        action(menu, "For the GM: everything…", "", lambda: self.export(public=False))
         self.report.setMenu(menu)
-        self._clock, self._site = QTimer(self), 0
+        self._clock, self._site, self.measuring = QTimer(self), session.game.site, False
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lay_out()
-        self._connect()
         self.rows.show_rows(self.entries)
-        self.timeline.setValue(start := session.history.cursor)
-        self._go_to(start)
+        self.timeline.setValue(session.history.cursor)
+        self._connect()
+        self._show()
 
     def _lay_out(self) -> None:
         self.resize(1120, 660)
@@ -128,9 +133,26 @@ class ReplayDialog(QDialog):
         QShortcut(QKeySequence("F"), self).activated.connect(self.view.fit)
 
     def _go_to(self, cursor: int) -> None:
+        """A large map is measured in another thread, and the timeline does not wait for it."""
+        if self.measuring:
+            return
+        work = self.session.recall(cursor)
+        self.measuring = self.session.survey.walls.many or len(self.session.game.fighters) > _CROWD
+        if self.measuring:
+            meanwhile(self, partial(prepared, work), self._arrive)
+        else:
+            self._arrive(work())
+
+    def _arrive(self, moment: Moment) -> None:
+        self.measuring = False
+        self.session.arrive(moment)
+        self._show()
+        if moment.cursor != self.timeline.value():
+            self._go_to(self.timeline.value())
+
+    def _show(self) -> None:
         session, scene = self.session, self.scene
-        session.go_to(cursor)
-        act = session.history.last
+        act, cursor = session.history.last, session.history.cursor
         scene.show(session.game, session.survey, session.judge.overview())
         scene.place_labels()
         scene.results.show(result_marks(act.reports if act else (), session.survey.bodies))
@@ -173,8 +195,9 @@ class ReplayDialog(QDialog):
     def _branch(self) -> None:
         whole = self._whole
         title = f"{whole.start.title.removesuffix(' (branch)')[:190]} (branch)"
-        acts = whole.acts[: self.timeline.value()]
-        self.branched.emit(History(replace(whole.start, title=title), acts, None, whole.pictures))
+        start, acts = replace(whole.start, title=title), whole.acts[: self.timeline.value()]
+        if branch := waited_for(self, title, partial(History, start, acts, None, whole.pictures)):
+            self.branched.emit(branch)
 
     def export(self, *, public: bool) -> None:
         from lanik_qt.files.reading import naming

@@ -45,12 +45,12 @@ class GuestScene(MapScene):
     def show_map(self) -> None:
         self.show_ground(self.game, self.survey)
         self.torches.show(self._eyeful.glows)
-        if (veiled := (self._eyeful.seen, self.backdrop.masonry)) != self._veiled:
+        if (veiled := (self._eyeful.seen, self.backdrop.masonry.props)) != self._veiled:
             self._veiled, path = veiled, QPainterPath()
             if self._eyeful.seen is not None:
                 seen = shape_of_all(self._eyeful.seen)
                 path.addPath(
-                    with_its_walls(Area(seen), self.backdrop.masonry) if seen.area else path
+                    with_its_walls(Area(seen), self.backdrop.masonry.props) if seen.area else path
                 )
                 path.addRect(
                     self.backdrop.area.united(path.controlPointRect()).adjusted(-1, -1, 1, 1)

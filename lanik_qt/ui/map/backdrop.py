@@ -8,8 +8,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from lanik_qt.geometry.barriers import Piece, WallIndex
-from lanik_qt.geometry.parts import rescaled
+from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.vision import Area
 from lanik_qt.model.hexes import Hexes
 from lanik_qt.model.plane import Segment
@@ -31,11 +30,6 @@ def _corners(box: QRectF) -> Segment:
     return (box.left() - 1, box.top() - 1), (box.right() + 1, box.bottom() + 1)
 
 
-def _shrunk(piece: Piece, grain: float) -> Piece:
-    a, b = ((x / grain, y / grain) for x, y in (piece.a, piece.b))
-    return piece._replace(a=a, b=b)
-
-
 class Backdrop:
     def __init__(self, walls: WallIndex) -> None:
         self._adopt(walls)
@@ -48,11 +42,9 @@ class Backdrop:
 
     def _adopt(self, walls: WallIndex) -> None:
         self.walls, self.board = walls, walls.board
-        self.area, self.masonry = QRectF(0, 0, *self.board.size), Masonry(self.board)
+        self.area, self.masonry = QRectF(0, 0, *self.board.size), Masonry(walls)
         # A map of miles is drawn as a model of itself, or its woods would be hairlines.
-        grain = self.board.grain
-        self._model = rescaled(self.board, 1 / grain) if grain != 1 else self.board
-        self._scenery = Masonry(self._model) if grain != 1 else self.masonry
+        self._model = Masonry(walls, grain) if (grain := self.board.grain) != 1 else self.masonry
 
     def take(self, walls: WallIndex, light: Light, pools: Sequence[Area]) -> QRectF | None:
         """Returns where that changes the picture. None is everywhere."""
@@ -83,14 +75,13 @@ class Backdrop:
                 ground = "rock" if self.board.picture else self.board.ground
                 painter.fillRect(part, ground_brush(ground, sharp * grain))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_floors(painter, self._model, part, sharp * grain)
+            paint_floors(painter, self._model.board, part, sharp * grain)
         if self.grid:
             self._grid(painter, shown, zoom)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        pieces = self.walls.inside(*_corners(exposed))
+        found, in_view = (self.walls.inside(*_corners(box)) for box in (exposed, whole))
         with self._in_miniature(painter) as grain:
-            pieces = pieces if grain == 1 else [_shrunk(piece, grain) for piece in pieces]
-            self._scenery.paint(painter, pieces, zoom * grain, self.walls.count(*_corners(whole)))
+            self._model.paint(painter, found, zoom * grain, len(in_view))
         if self.light != "day":
             lamps = zip(self.board.lamps, self._pools, strict=False)
             paint_night(painter, shown.intersected(exposed), self.light, lamps, self.unlit)

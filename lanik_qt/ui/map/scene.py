@@ -1,10 +1,11 @@
 """The scene: a view of one game, in metres. Its items hold no state of the game."""
 
 import math
+import time
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
-from PySide6.QtCore import QObject, QRect, QRectF, QTimer, Signal
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -21,11 +22,10 @@ from lanik_qt.ui.map.doors import Doors
 from lanik_qt.ui.map.litter import Litter
 from lanik_qt.ui.map.notes import lamp_marks, note_mark
 from lanik_qt.ui.map.overlay import Layer
-from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.map.templates import template_marks
 from lanik_qt.ui.map.tokens import Tokens
 
-_AT_ONCE = 500  # tokens and marks
+_AT_ONCE, _SLICE = 130, 0.015  # tokens and marks, and seconds in which to draw more
 _FEW = 20
 
 
@@ -61,7 +61,7 @@ class MapScene(QGraphicsScene):
         self._stale: Iterator[None] = iter(())
         self.behind = QTimer(self)
         self.behind.setSingleShot(True)
-        self.behind.timeout.connect(self._catch_up)
+        self.behind.timeout.connect(self._go_on)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self.backdrop.paint(painter, QRectF(rect))
@@ -84,7 +84,9 @@ class MapScene(QGraphicsScene):
         )
         if self._scaled:
             self.litter.show(game.dropped, self.zoom, self.ratio)
-            self.tokens.show(game, survey, self.zoom, self.ratio)
+            showing = self.tokens.showing(game, survey, self.zoom, self.ratio)
+            self._stale = chain(showing, self._stale)
+            self._catch_up(wholly=not self.views())
         self.fights.show(overview)
         self.shown.emit()
 
@@ -138,6 +140,7 @@ class MapScene(QGraphicsScene):
         if not (middle and self._scaled and (zoom, ratio) == (self.zoom, self.ratio)):
             self.zoom, self.ratio, self._scaled = zoom, ratio, True
             self._stale = self._redrawing(middle)
+        self.update()
         self._catch_up(wholly=not middle)
 
     def _redrawing(self, middle: Point | None) -> Iterator[None]:
@@ -151,10 +154,18 @@ class MapScene(QGraphicsScene):
         yield from chain(*layers)
 
     def _catch_up(self, *, wholly: bool = False) -> None:
-        most = None if wholly else _AT_ONCE
+        end = math.inf if wholly else time.monotonic() + _SLICE
+        while len(list(islice(self._stale, _AT_ONCE))) == _AT_ONCE:
+            if time.monotonic() > end:
+                self.behind.start(0)
+                return
+        self._stale = iter(())
+
+    def _go_on(self) -> None:
         self.update()
-        if len(list(islice(self._stale, most))) == most:
-            self.behind.start(0)
+        self._catch_up()
+        if not self.behind.isActive():
+            self.tokens.place_labels(self._labelled)
 
     def extent(self) -> QRectF:
         """The map, and whoever stands outside it."""
@@ -163,6 +174,7 @@ class MapScene(QGraphicsScene):
 
     def action(self, margin: float) -> QRectF:
         """Where the fighters are."""
-        box = polygon(fighter.at for fighter in self.game.fighters.values()).boundingRect()
+        xs, ys = zip(*(fighter.at for fighter in self.game.fighters.values()), strict=True)
+        box = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys)))
         margin *= self.game.board.grain
         return box.adjusted(-margin, -margin, margin, margin)

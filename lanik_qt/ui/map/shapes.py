@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import starmap
+from typing import cast
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
+from numpy.typing import NDArray
+from PySide6.QtCore import QByteArray, QDataStream, QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from shapely.geometry.base import BaseGeometry
+from shiboken6 import wrapInstance
 
 from lanik_qt.model.plane import Point
 
@@ -33,6 +36,14 @@ def outline(shape: BaseGeometry) -> QPainterPath:
     path, packed = QPainterPath(), QByteArray(len(steps).to_bytes(4) + steps.tobytes() + bytes(8))
     QDataStream(packed) >> path
     return path
+
+
+def draw_lines(painter: QPainter, ends: NDArray[np.float64]) -> None:
+    """Qt reads them from the array, as a QLineF for each costs ten times as much."""
+    # One number in, where PySide cannot remember an earlier object at the same address.
+    numbers = np.concatenate(((0.0,), ends.ravel()))[1:]
+    if len(ends):
+        painter.drawLines(cast(QLineF, wrapInstance(numbers.ctypes.data, QLineF)), len(ends))
 
 
 def faded(colour: str | QColor, alpha: float) -> QColor:

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtGui import QBrush, QColor, QPixmap
 from PySide6.QtWidgets import (
     QGraphicsItem,
     QGraphicsPixmapItem,
@@ -17,7 +17,8 @@ from lanik_qt.ui.map.shapes import pen, polygon
 from lanik_qt.ui.theme import TONES
 
 SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be smaller than this
-_POINTER = ((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3))
+_POINTER = polygon(((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3)))
+_FILL, _EDGE = QBrush(QColor("#fff")), pen("#15161a", 0.05)
 IN_AN_ARMY = 9.0
 
 
@@ -25,10 +26,8 @@ class Token:
     def __init__(self, rack: Rack) -> None:
         self._rack, scene = rack, rack.scene
         self.sprite, self.label = rack.pin(10), rack.pin(30)
-        self.pointer = scene.addPolygon(polygon(_POINTER))
+        self.pointer = scene.addPolygon(_POINTER, _EDGE, _FILL)
         self.pointer.setParentItem(self.sprite)
-        self.pointer.setBrush(QColor("#fff"))
-        self.pointer.setPen(pen("#15161a", 0.05))
         self.badge = scene.addPixmap(QPixmap())
         self.badge.setParentItem(self.sprite)
         self.state: QGraphicsPixmapItem | None = None  # few have one, and each item slows a repaint

@@ -45,10 +45,6 @@ class Tokens:
         """By tokens and their labels."""
         return self._labels.taken
 
-    def show(self, game: Game, survey: MapSurvey, zoom: float, ratio: float) -> None:
-        for _ in self.showing(game, survey, zoom, ratio):
-            pass
-
     def showing(
         self, game: Game, survey: MapSurvey, zoom: float, ratio: float, first: Point | None = None
     ) -> Iterator[None]:

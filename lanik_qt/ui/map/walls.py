@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 import shapely
+from msgspec.structs import replace
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from lanik_qt.geometry.barriers import Piece
-from lanik_qt.model.board import Board
+from lanik_qt.geometry.barriers import Piece, WallIndex
+from lanik_qt.geometry.parts import rescaled
+from lanik_qt.model.board import Wall
 from lanik_qt.model.plane import across, ahead, bearing, between
 from lanik_qt.ui.map import props
-from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
+from lanik_qt.ui.map.shapes import NO_PEN, draw_lines, faded, pen, polygon
 
 # With more pieces than this in view, walls are drawn as plain lines.
 _DETAILED = 1200
@@ -32,13 +36,15 @@ _PLAIN = {
     "curtain": "#a8455a",
     "ledge": "#e6dcc6",
 }
+_LOOKS = {kind: number for number, kind in enumerate((*_PLAIN, "door", "prop"))}
 
 
 class Masonry:
-    def __init__(self, board: Board) -> None:
-        self._pictured, self._rubble = board.picture is not None, board.rubble
+    def __init__(self, walls: WallIndex, grain: float = 1) -> None:
+        """With a `grain` it is that many times smaller."""
+        board = self.board = walls.board if grain == 1 else rescaled(walls.board, 1 / grain)
+        self._walls, self._grain, self._pictured = walls, grain, board.picture is not None
         self._props = {wall.id: wall for wall in board.walls if wall.prop}
-        self._low = {wall.id for wall in board.walls if wall.height and wall.height < _LOW}
 
     @cached_property
     def props(self) -> shapely.STRtree:
@@ -46,50 +52,62 @@ class Masonry:
             [shapely.MultiPoint(w.points).convex_hull for w in self._props.values()]
         )
 
-    def paint(self, painter: QPainter, pieces: Sequence[Piece], zoom: float, in_view: int) -> None:
-        for stretch in self._rubble:
+    @cached_property
+    def _looks(self) -> NDArray[np.int8]:
+        """Of each piece."""
+        looks = {wall.id: _LOOKS[self._look(wall)] for wall in self.board.walls}
+        looks[0] = _LOOKS["ledge"]
+        return np.array([looks[piece.wall] for piece in self._walls.pieces], np.int8)
+
+    def _look(self, wall: Wall) -> str:
+        if wall.prop and not self._pictured:
+            return "prop"
+        return "low" if wall.kind == "wall" and wall.height and wall.height < _LOW else wall.kind
+
+    def paint(self, painter: QPainter, found: NDArray[np.intp], zoom: float, in_view: int) -> None:
+        for stretch in self.board.rubble:
             props.rubble(painter, stretch, covers=self._pictured)
-        plain = self._pictured or in_view > _DETAILED
-        kinds: dict[str, list[Piece]] = {kind: [] for kind in (*_PLAIN, "door")}
-        seen = set()
-        for piece in pieces:
-            if piece.wall in self._props and not self._pictured:
-                seen.add(piece.wall)
-            else:
-                kinds[
-                    "low" if piece.kind == "wall" and piece.wall in self._low else piece.kind
-                ].append(piece)
-        if plain:
-            self._plain(painter, kinds, zoom)
+        looks = self._looks[found]
+        kinds = {kind: found[looks == number] for kind, number in _LOOKS.items()}
+        if self._pictured or in_view > _DETAILED:
+            for kind in _PLAIN:
+                painter.setPen(self._plain(kind, zoom))
+                draw_lines(painter, self._walls.ends[kinds[kind]] / self._grain)
         else:
-            _ledges(painter, kinds["ledge"])
-            props.hedges(painter, kinds["hedge"])
-            for kind, coats in _COATS.items():
-                path = _joined(kinds[kind] + kinds["slit"] * (kind == "wall"))
-                for colour, width, shift in coats:
-                    painter.strokePath(
-                        path.translated(shift, shift), pen(colour, max(width, 1 / zoom))
-                    )
-            for slit in kinds["slit"]:
-                painter.setPen(pen("#a9dcf5", 0.12, cap=Qt.PenCapStyle.FlatCap))
-                a, b = across(between(slit.a, slit.b), bearing(slit.a, slit.b), 0.17)
-                painter.drawLine(QLineF(*a, *b))
+            _detailed(painter, {kind: self._pieces(kinds[kind]) for kind in _PLAIN}, zoom)
+        seen = {self._walls.pieces[n].wall for n in kinds["prop"].tolist()}
         for wall in sorted(
             map(self._props.__getitem__, seen), key=lambda w: (w.look == "tree", w.id)
         ):
             props.paint(painter, wall)
 
-    def _plain(self, painter: QPainter, kinds: dict[str, list[Piece]], zoom: float) -> None:
+    def _pieces(self, found: NDArray[np.intp]) -> list[Piece]:
+        pieces = [self._walls.pieces[n] for n in found.tolist()]
+        return pieces if self._grain == 1 else [_shrunk(piece, self._grain) for piece in pieces]
+
+    def _plain(self, kind: str, zoom: float) -> QPen:
         """A picture already shows its walls, so there they are only traced."""
-        for kind, colour in _PLAIN.items():
-            if self._pictured:
-                painter.setPen(
-                    pen(faded("#ffe2a8" if kind == "wall" else colour, 0.7), 1, pixels=True)
-                )
-            else:
-                painter.setPen(pen(colour, max(0.22, 1 / zoom), cap=Qt.PenCapStyle.SquareCap))
-            if kinds[kind]:
-                painter.drawLines([QLineF(*piece.a, *piece.b) for piece in kinds[kind]])
+        if self._pictured:
+            return pen(faded("#ffe2a8" if kind == "wall" else _PLAIN[kind], 0.7), 1, pixels=True)
+        return pen(_PLAIN[kind], max(0.22, 1 / zoom), cap=Qt.PenCapStyle.SquareCap)
+
+
+def _shrunk(piece: Piece, grain: float) -> Piece:
+    a, b = ((x / grain, y / grain) for x, y in (piece.a, piece.b))
+    return replace(piece, a=a, b=b)
+
+
+def _detailed(painter: QPainter, kinds: dict[str, list[Piece]], zoom: float) -> None:
+    _ledges(painter, kinds["ledge"])
+    props.hedges(painter, kinds["hedge"])
+    for kind, coats in _COATS.items():
+        path = _joined(kinds[kind] + kinds["slit"] * (kind == "wall"))
+        for colour, width, shift in coats:
+            painter.strokePath(path.translated(shift, shift), pen(colour, max(width, 1 / zoom)))
+    for slit in kinds["slit"]:
+        painter.setPen(pen("#a9dcf5", 0.12, cap=Qt.PenCapStyle.FlatCap))
+        a, b = across(between(slit.a, slit.b), bearing(slit.a, slit.b), 0.17)
+        painter.drawLine(QLineF(*a, *b))
 
 
 def _joined(pieces: Sequence[Piece]) -> QPainterPath:

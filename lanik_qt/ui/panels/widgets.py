@@ -271,7 +271,9 @@ class Form(QWidget):
     ) -> None:
         if list(values) != self._fields:
             self._fields = list(values)
+            self._grid.setEnabled(False)  # or it would be laid out for each editor that is shown
             self._build()
+            self._grid.setEnabled(True)
         self._edited = edited
         for field, value in values.items():
             self.editors[field.key].show(value)

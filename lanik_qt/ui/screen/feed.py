@@ -9,16 +9,25 @@ from lanik_qt.engine.bulletin import Bulletin, bulletin, latest_rolls
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
+from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
+from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
+from lanik_qt.ui.courier import meanwhile
 from lanik_qt.ui.errand import Errand, Job
 from lanik_qt.ui.map.pings import Pings
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.screen.display import Display
-from lanik_qt.ui.screen.projector import Projector
+from lanik_qt.ui.screen.projector import Projector, surveyed
+
+
+def _needs(game: Game, survey: MapSurvey) -> tuple[object, ...]:
+    """What decides which meshes a picture takes."""
+    return survey.walls, game.light == "day", game.fog == "sight" and bool(party(game))
 
 
 class Feed(QObject):
@@ -29,7 +38,9 @@ class Feed(QObject):
         self._desk, self._scene, self._display = presenter.desk, presenter.scene, display
         self._presenter, self._onlooker = presenter, Onlooker()
         self.projector: Projector | None = None
-        self.one_pair_of_eyes = False
+        self.one_pair_of_eyes = self.surveying = False
+        self._surveyed: tuple[object, ...] = ()
+        self._surveyor: Surveyor | None = None  # for the projector to take
         self._eyes: int | None = None
         self._judge: Judge | None = None
         self._news: Bulletin | None = None
@@ -111,14 +122,31 @@ class Feed(QObject):
             and view.knows(shapely.MultiPoint(list(ends)))
         )
 
+    def _survey(self, game: Game, survey: MapSurvey) -> None:
+        """A large map, in another thread. The players keep their last picture until then."""
+        onlooker, asked = Onlooker(), _needs(game, survey)
+
+        def done(surveyor: Surveyor) -> None:
+            self._onlooker, self._surveyor, self._surveyed = onlooker, surveyor, asked
+            self.surveying = False
+            self.refresh()
+
+        if not self.surveying:
+            self.surveying = True
+            meanwhile(self, lambda: surveyed(onlooker.view(game, survey)), done)
+
     def _draw(self) -> None:
         display, scene = self._display, self._scene
         if display.frozen or display.fed_by is not self:
             return
         eyes = self._eyes if self.one_pair_of_eyes else None
         now = self._desk.session if self._presenter.lifting else scene
+        if now.survey.walls.many and self._surveyed != _needs(now.game, now.survey):
+            self._survey(now.game, now.survey)
+            return
         view = self._onlooker.view(now.game, now.survey, eyes)
-        projector = self.projector = self.projector or Projector(view)
+        projector = self.projector = self.projector or Projector(view, self._surveyor)
+        projector.surveyor, self._surveyor = self._surveyor or projector.surveyor, None
         projector.show(view)
         projector.lay(scene.backdrop.picture, self._on_the_ground())
         projector.ground.backdrop.grid = scene.backdrop.grid

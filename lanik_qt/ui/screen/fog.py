@@ -11,14 +11,13 @@ from lanik_qt.geometry.vision import Area
 from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.shapes import outline
-from lanik_qt.ui.map.walls import Masonry
 
 _DIMMED = 0.42
 
 
 @kept_for_the_game(256)
-def with_its_walls(area: Area, masonry: Masonry) -> QPainterPath:
-    shape, props = area.shape, masonry.props
+def with_its_walls(area: Area, props: shapely.STRtree) -> QPainterPath:
+    shape = area.shape
     # A rock or a pillar shows whole once one side of it does.
     if len(props) and len(touched := props.query(shape, "dwithin", 0.02)):
         shape = shapely.GeometryCollection([shape, *props.geometries.take(touched).tolist()])
@@ -61,7 +60,7 @@ class Fog:
         return image
 
     def _path(self, part: Area) -> QPainterPath:
-        return self._place.map(with_its_walls(part, self._backdrop.masonry))
+        return self._place.map(with_its_walls(part, self._backdrop.masonry.props))
 
     def _box(self, part: Area) -> QRect:
         return self._path(part).controlPointRect().toAlignedRect().adjusted(-1, -1, 1, 1)

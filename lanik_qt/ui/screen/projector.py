@@ -11,12 +11,13 @@ from lanik_qt.engine.bulletin import Bulletin
 from lanik_qt.engine.fog import WALL_FACE
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import View
 from lanik_qt.model.marks import Mark
 from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import polygon
-from lanik_qt.ui.render import draw, paint_scene, widened
+from lanik_qt.ui.render import bands, draw, paint_scene, widened
 from lanik_qt.ui.screen.fog import Fog
 
 if TYPE_CHECKING:
@@ -36,9 +37,22 @@ class _Pieces(MapScene):
         pass
 
 
+def _placed(area: QRectF, size: QSize) -> QTransform:
+    zoom = size.width() / area.width()
+    return QTransform.fromTranslate(-area.left(), -area.top()) * QTransform.fromScale(zoom, zoom)
+
+
+def surveyed(view: View) -> Surveyor:
+    """The slow part of a projector's work on a new map, which any thread may do."""
+    survey = (surveyor := Surveyor(view.game)).measure(view.game)
+    if view.game.light != "day":
+        _ = survey.terrain.vision.lamplight
+    return surveyor
+
+
 class Projector:
-    def __init__(self, view: View) -> None:
-        session = Session(History(view.game))
+    def __init__(self, view: View, surveyor: Surveyor | None = None) -> None:
+        session = Session(History(view.game), surveyor)
         self.surveyor, self.ground, self.pieces = (
             session.surveyor,
             MapScene(session),
@@ -82,11 +96,7 @@ class Projector:
     def draw(self, area: QRectF, size: QSize, ratio: float = 1.0) -> QImage:
         """`ratio` enlarges the lettering."""
         view, ground, area = self.view, self.ground, widened(area, size)
-        zoom = size.width() / area.width()
-        place = QTransform.fromTranslate(-area.left(), -area.top()) * QTransform.fromScale(
-            zoom, zoom
-        )
-        backdrop = ground.backdrop
+        place, backdrop = _placed(area, size), ground.backdrop
         laid = (backdrop.walls, backdrop.picture, backdrop.grid, ground.tactics.marks)
         stale, self._stale = place.mapRect(self._stale).toAlignedRect(), QRectF()
         if (lit := (area, size, laid, view.game.light)) != self._lit:
@@ -99,7 +109,20 @@ class Projector:
             if view.seen is None
             else self._fog.over(view.seen, view.remembered)
         )
-        if (scale := (zoom / ratio, ratio)) != self._scale:
+        return self._with_pieces(image, area, ratio)
+
+    def still(self, area: QRectF, size: QSize) -> QImage:
+        """A picture of any size, band by band, of which nothing is kept."""
+        view, image = self.view, draw(self.ground, area := widened(area, size), size)
+        for band in bands(size) if view.seen is not None else ():
+            place = _placed(area, size) * QTransform.fromTranslate(0, -band.top())
+            fog = Fog(image.copy(band), place, self.ground.backdrop)
+            with QPainter(image) as painter:
+                painter.drawImage(band.topLeft(), fog.over(view.seen or (), view.remembered))
+        return self._with_pieces(image, area, 1.0)
+
+    def _with_pieces(self, image: QImage, area: QRectF, ratio: float) -> QImage:
+        if (scale := (image.width() / area.width() / ratio, ratio)) != self._scale:
             self._scale = scale
             self.pieces.rescale(*scale)
         image.setDevicePixelRatio(ratio)

@@ -6,6 +6,7 @@ from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Send, Turn
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point, ahead, bearing
+from lanik_qt.ui.courier import meanwhile
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, Tool, box_between, snapped
 
@@ -16,22 +17,41 @@ class Moving(Tool):
         self._drag = Drag(self._desk.session, leader, self._desk.selection)
         x, y = self._desk.game.fighters[leader].at
         self._offset = (x - grabbed[0], y - grabbed[1])
+        self._pointer, self._held, self._finding = Pointer(grabbed), False, False
 
-    def drag(self, pointer: Pointer) -> None:
+    def _goal(self, pointer: Pointer) -> Point:
         goal = (
             round(pointer.at[0] + self._offset[0], 3),
             round(pointer.at[1] + self._offset[1], 3),
         )
-        if self._desk.snap:
-            goal = snapped(goal, self._desk.game.board)
-        self._drag.to(goal, lifted=pointer.shift)
+        return snapped(goal, self._desk.game.board) if self._desk.snap else goal
+
+    def drag(self, pointer: Pointer) -> None:
+        self._pointer, self._held = pointer, True
+        self._drag.to(self._goal(pointer), lifted=pointer.shift, hurried=True)
         self._presenter.preview(self._drag)
+        if self._drag.unready and not self._finding:
+            self._finding = True
+            meanwhile(self._presenter, self._drag.unready, self._found)
+
+    def _found(self, _ways: object) -> None:
+        self._finding = False
+        if self._held and self._drag.unready:
+            self.drag(self._pointer)
 
     def confirm(self) -> bool:
         self._drag.pin()
         return True
 
+    def leave(self) -> bool:
+        self._held = False
+        return True
+
     def release(self, pointer: Pointer) -> None:
+        if work := self._drag.unready:
+            if not self._desk.wait_for("Move", work, "Finding the way"):
+                return
+            self._drag.to(self._goal(self._pointer))
         if command := self._drag.command():
             self._desk.submit(command)
 
@@ -61,7 +81,7 @@ class Turning(Tool):
         self._presenter.desk.submit(Turn({self._id: self._facing(pointer)}, pointer.shift))
 
     def leave(self) -> bool:
-        self._point(self._body.facing)
+        self._point(self._presenter.scene.survey.bodies.get(self._id, self._body).facing)
         return True
 
 

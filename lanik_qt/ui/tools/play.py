@@ -40,6 +40,8 @@ class PlayTool(Tool):
         self._drop()
 
     def _drop(self) -> None:
+        if self._gesture:
+            self._gesture.leave()
         self._gesture = self._pressed = self._over = None
         self._desk.dragging = False
         self._scene.tool.show()
@@ -156,6 +158,5 @@ class PlayTool(Tool):
         gesture, self._pointer = self._gesture, None
         self._drop()
         if gesture:
-            gesture.leave()
             self._presenter.refresh()
         return gesture is not None
