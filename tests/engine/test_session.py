@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +14,7 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.events import Act, Moved
 from lanik_qt.model.state import Override
 from lanik_qt.rules.dice import RollNeeded, SeededDice, Throw
 
@@ -122,3 +125,18 @@ def test_a_preview_draws_what_a_fresh_measurement_would(pick):
     for _ in range(12):
         drag.to((pick.uniform(7, 13), pick.uniform(3, 9)), lifted=True)
         assert drag.judge.overview() == Session(History(drag.game)).judge.overview()
+
+
+@given(st.lists(st.integers(-9, 9), max_size=30))
+def test_each_moment_of_a_history_is_found_again_wherever_states_are_kept(steps):
+    """A step adds so many acts, or takes them back."""
+    with patch("lanik_qt.engine.history._STRIDE", 7):
+        history, places = History(Arena(A).game), [tuple(A["at"])]
+        for turn, step in enumerate(steps):
+            if step < 0:
+                history.go_to(max(0, history.cursor + step))
+            elif step:
+                places[history.cursor + 1 :] = new = [(turn, n) for n in range(step)]
+                history.extend(Act("move", 1, (Moved(1, at, 0.0),), ()) for at in new)
+            for each in (history, history.so_far(undone=True)):
+                assert [each.game_at(n).fighters[1].at for n in range(len(places))] == places

@@ -96,7 +96,9 @@ def some_walls(dice):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_walls_agree_with_rays(seed):
+def test_random_walls_agree_with_rays(seed, monkeypatch):
+    if seed % 4 == 0:  # as on a huge map
+        monkeypatch.setattr("lanik_qt.geometry.sight._LISTED", 0)
     dice = random.Random(seed)
     check(WallIndex(Board((10, 10), some_walls(dice))), dice, 8)
 

@@ -154,6 +154,12 @@ def test_a_body_that_fits_nowhere_goes_nowhere():
     assert ways.within((1, 1), [5, 9]) == [(), ()]
 
 
+def test_a_huge_mesh_which_is_read_from_its_arrays_gives_the_same_way(monkeypatch):
+    monkeypatch.setattr("lanik_qt.geometry.mesh._LISTED", 0)
+    test_a_wall_end_is_rounded_by_two_tangents_and_an_arc()
+    test_a_closed_room_cannot_be_entered_or_left()
+
+
 def test_a_way_bends_by_snells_law():
     # The sines are 4/5 and 3/5, as the speeds are 1 and 3/4.
     zones = [(shapely.box(0, 10, 20, 20), 0.75)]

@@ -3,36 +3,18 @@
 import math
 import random
 
-import numpy as np
 import pytest
-import tomli_w
-from PySide6.QtCore import QEvent, QPoint, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from arena import hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.files.screen_setup import read_setup
-
-BLACK = 0xFF000000
-
-
-def scenario(path, *fighters, walls=(), **keys):
-    rooms = [
-        wall((0, 0), (20, 0), (20, 10), (0, 10), (0, 0)),
-        *(wall((10, 0), (10, 4)), wall((10, 4), (10, 6), kind="door"), wall((10, 6), (10, 10))),
-    ]
-    table = {"size": [20, 10], "walls": [*rooms, *walls], **keys}
-    path.write_text(tomli_w.dumps({"title": "T", "map": table, "fighters": list(fighters)}))
-    return path
-
-
-def focus(gm):
-    gm.window.activateWindow()
-    for _ in range(3):
-        QApplication.processEvents()
+from screens import focus, picture, pixel, scenario, shows, unlike
 
 
 @pytest.fixture
@@ -42,28 +24,6 @@ def gm(gm, tmp_path):
     gm.players.display.resize(640, 360)
     focus(gm)
     return gm
-
-
-def picture(gm):
-    focus(gm)
-    return gm.players.display.grab().toImage()
-
-
-def unlike(first, second):
-    """How many pixels differ by more than rounding."""
-    a, b = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (first, second))
-    return (abs(a - b).reshape(-1, 4).max(axis=1) > 8).sum()
-
-
-def pixel(gm, at):
-    display = gm.players.display
-    area = display.frame(gm.game.board)
-    zoom = display.width() / area.width()
-    return QPoint(round((at[0] - area.left()) * zoom), round((at[1] - area.top()) * zoom))
-
-
-def shows(gm, at):
-    return picture(gm).pixel(pixel(gm, at)) != BLACK
 
 
 def press(gm, *names):
@@ -273,9 +233,10 @@ def test_an_old_picture_does_not_come_back_with_a_freeze(gm):
     assert not shows(gm, (2, 2))
 
 
-def test_blackout_works_from_the_gallery_and_after_another_game(gm):
+def test_blackout_works_from_the_gallery_and_after_another_game(gm, qtbot):
+    old = gm.window.table
     gm.open("1_duel.toml")
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qtbot.waitUntil(lambda: not isValid(old))
     gm.key("G", keys=CTRL)
     gm.key("F9")
     assert gm.players.display.blackout

@@ -6,18 +6,20 @@ import time
 import weakref
 
 import pytest
-from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QProgressDialog
 
 from gm import CTRL
 from lanik_qt.engine import clock
 from lanik_qt.files import autosave, codec, saves
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import progress
+from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Move, Remove, Turn
 from lanik_qt.ui import exports, printing, render, storing, sweeper
 from lanik_qt.ui.map import scene
+from lanik_qt.ui.table import Table
 
 
 @pytest.fixture
@@ -64,6 +66,25 @@ def test_what_happens_meanwhile_is_not_lost(gm, slow):
     slow(clock, "end_segment", lambda _: gm.desk.perform(Turn({1: 45})))
     gm.key("Space")
     assert labels(gm.desk.session.history) == ["turn", "segment 1"]
+
+
+def test_a_file_that_arrives_meanwhile_is_opened_afterwards(gm, slow):
+    slow(clock, "end_segment", lambda _: gm.window.open(MAPS / "2_niche.toml"))
+    desk = gm.desk
+    gm.key("Space")
+    gm.wait_while(lambda: gm.desk is desk)
+    assert [each.segment for each in autosave.unfinished()] == [2]
+    assert gm.game.title == open_file(MAPS / "2_niche.toml").history.game.title
+
+
+def test_a_bar_shows_while_the_window_waits(gm, slow):
+    def bars():
+        return [b for b in gm.window.children() if isinstance(b, QProgressBar) and b.isVisible()]
+
+    shown = []
+    slow(clock, "end_segment", lambda _: shown.extend(bars()))
+    gm.key("Space")
+    assert (len(shown), bars()) == (1, [])
 
 
 def test_a_cancelled_save_writes_nothing_and_keeps_the_autosave(gm, slow, tmp_path):
@@ -142,21 +163,19 @@ def test_a_picture_that_is_painted_in_steps_has_no_seams(gm, monkeypatch):
     assert sum(each > 24 for each in apart) < 200
 
 
-def test_a_closed_game_leaves_no_map_behind(gm):
+def test_a_closed_game_leaves_no_map_behind(gm, qtbot):
     gm.open("2_niche.toml")
     gm.key("Space")
     walls = weakref.ref(gm.desk.session.survey.walls)
     gm.open("1_duel.toml")
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gm.wait_while(lambda: sweeper.after_a_game() or walls())
-    assert walls() is None
+    qtbot.waitUntil(lambda: sweeper.after_a_game() or walls() is None)
 
 
-def test_a_closed_game_leaves_no_menu_entries_behind(gm):
+def test_a_closed_game_leaves_no_menu_entries_behind(gm, qtbot):
     entries = []
     for _ in range(3):
         gm.open("1_duel.toml")
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        qtbot.waitUntil(lambda: len(gm.window.findChildren(Table)) == 1)
         sweeper.after_a_game()
         entries.append(sum(type(each) is QAction for each in gc.get_objects()))
     assert entries[2] <= entries[1]
