@@ -86,6 +86,9 @@ def mouse(table: Table, kind: QEvent.Type, at: QPoint, *, held: bool = True) -> 
 
 def drag_steps(table: Table, steps: int = 300) -> list[float]:
     """Drags fighter 1 to and fro between a wall and four enemies, bumping into both."""
+    table.desk.select([1])
+    while idle(50) or table.scout.errand.busy:  # it builds the ways
+        pass
     mouse(table, QEvent.Type.MouseButtonPress, table.view.pixel(table.desk.game.fighters[1].at))
     way = [(5 - 4 * math.cos(n / 24), 0.9 + 0.6 * math.sin(n / 5)) for n in range(steps)]
     board, times, explained = table.desk.game.board, [], 0

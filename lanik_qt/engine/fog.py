@@ -29,11 +29,8 @@ _PACE, _MOST_LOOKS = 1.0, 60
 
 
 def party(game: Game) -> list[int]:
-    return [
-        id
-        for id, one in game.fighters.items()
-        if among(one.side, game.player_sides) and not one.concealed
-    ]
+    theirs = {side for side in game.sides if among(side, game.player_sides)}
+    return [id for id, one in game.fighters.items() if one.side in theirs and not one.concealed]
 
 
 def seen_by(viewers: Iterable[Body], game: Game, survey: MapSurvey) -> list[Area]:

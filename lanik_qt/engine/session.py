@@ -194,8 +194,8 @@ def goes_on(game: Game, survey: MapSurvey) -> bool:
 @kept_for_the_game(2)
 def outcome(survey: Survey) -> str | None:
     """How the fight ended, if it has."""
-    sides = {body.side for body in survey.bodies.values() if body.beaten or not body.neutral}
-    if len(sides) < 2 or len(standing := standing_sides(survey)) > 1:
+    sides = (body.side for body in survey.bodies.values() if body.beaten or not body.neutral)
+    if len(standing := standing_sides(survey)) > 1 or len(set(sides)) < 2:
         return None
     return f"Victory for the {standing.pop()}" if standing else "No one is left standing"
 

@@ -35,13 +35,14 @@ def lines(bodies: Iterable[Body], barriers: Barriers, house: House) -> tuple[Lin
     found = []
     for row in rows:
         own = {man.id for man in row}
-        links = (Link(a.id, b.id, not _tight(a, b, house), ()) for a, b in pairwise(row))
+        links = tuple(Link(a.id, b.id, not _tight(a, b, house), ()) for a, b in pairwise(row))
         rear = (man.id for man in row if _behind_a_line(man, own, men, right_of, house))
         exposed = (end for end in (0, -1) if not _walled(row, end, barriers))
-        found.append(Line(tuple(m.id for m in row), tuple(links), frozenset(rear), tuple(exposed)))
+        ids, gaps = tuple(man.id for man in row), tuple(link for link in links if link.gap)
+        found.append(Line(ids, links, gaps, frozenset(rear), tuple(exposed)))
     # Too few to form a line of their own are still a rear rank to the one in front.
     found += [
-        Line((man.id,), (), frozenset({man.id}), ())
+        Line((man.id,), (), (), frozenset({man.id}), ())
         for man in men.bodies
         if man.id not in right_of and _behind_a_line(man, {man.id}, men, right_of, house)
     ]
@@ -63,9 +64,10 @@ def with_wedges(line: Line, bodies: dict[int, Body], crowd: Crowd) -> Line:
         )
         return replace(link, wedged=enemies)
 
-    if not any(link.gap for link in line.links):
+    if (gaps := tuple(map(wedged, line.gaps))) == line.gaps:
         return line
-    return replace(line, links=tuple(wedged(link) if link.gap else link for link in line.links))
+    noted = dict(zip(line.gaps, gaps, strict=True))
+    return replace(line, links=tuple(noted.get(link, link) for link in line.links), gaps=gaps)
 
 
 def _rows(men: Crowd, barriers: Barriers, house: House) -> Iterator[list[Body]]:

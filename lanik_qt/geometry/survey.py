@@ -135,7 +135,9 @@ class MapSurvey:
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        return tuple(with_wedges(line, self.bodies, self.crowd) for line in self._rows)
+        return tuple(
+            with_wedges(line, self.bodies, self.crowd) if line.gaps else line for line in self._rows
+        )
 
     @cached_property
     def layout(self) -> frozenset[Body]:

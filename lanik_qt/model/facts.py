@@ -121,6 +121,7 @@ class Link(Struct, frozen=True, gc=False):
 class Line(Struct, frozen=True, gc=False):
     members: tuple[int, ...]  # from their left to their right
     links: tuple[Link, ...]
+    gaps: tuple[Link, ...]  # those of them that are
     rear: frozenset[int]  # those with another line right in front
     exposed: tuple[int, ...]  # end men with room for an enemy beside them: 0 is left, -1 right
 

@@ -101,8 +101,8 @@ class March:
         bars = [
             Piece(band.bodies[link.left].at, band.bodies[link.right].at, math.inf, "wall", 0)
             for line in band.survey.lines
-            for link in line.links
-            if link.gap and body.opposes(band.bodies[link.left]) and id not in link.wedged
+            for link in line.gaps
+            if body.opposes(band.bodies[link.left]) and id not in link.wedged
         ]
         for a, b in pairwise(path if bars else ()):
             if (met := cast(a, bearing(a, b), bars)) <= math.dist(a, b) + body.width:

@@ -31,14 +31,27 @@ def agenda(battle: Battle, kept: Kept[Intent]) -> list[Intent]:
     for id in filterfalse(division.fight_of.__contains__, battle.bodies):
         if id in closing:
             intents.append(Intent(id, "steps up into the gap when the segment ends"))
+        elif id in kept and id not in battle.gap_at:
+            intents += kept[id]
         elif not battle.bodies[id].fallen:
-            intents += _outside_a_fight(battle, id)
+            intents += (own := list(_outside_a_fight(battle, id)))
+            if not _looks_afar(battle, id):
+                kept[id] = own
     acting, aiming, others = list[Intent](), list[Intent](), list[Intent]()
     for i in intents:
         (
             acting if i.action else aiming if i.target else steps if i.text is _STEP else others
         ).append(i)
     return steps + acting + aiming + others
+
+
+def _looks_afar(battle: Battle, id: int) -> bool:
+    """Whether what he does could change without his being stirred."""
+    sheet, standing = battle.sheet(id), battle.standing(id)
+    ranged = sheet.shoots or sheet.machine or sheet.batters or sheet.style == "artillery"
+    return bool(
+        ranged or standing.run_up or standing.quarry or standing.stare or id in battle.gap_at
+    )
 
 
 def _occupied(battle: Battle, id: int) -> Intent | None:

@@ -1,6 +1,6 @@
 """A position with its brawl divided: all that the rules of attack need to know."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -60,15 +60,17 @@ class Battle(Position):
         """Takes over the fights that a small change has left alone. Returns who is stirred."""
         if "_brawl" not in vars(earlier) or (stirred := self._stirred_since(earlier)) is None:
             return None
+        if self.survey.lines == earlier.survey.lines:
+            self.line_of = earlier.line_of
         self._brawl = brawl = _Brawl()
-        brawl.division = Division(self, after=(earlier.division, stirred))
+        brawl.division, stirred = self._divided_again(earlier, stirred)
         brawl.rings = dict(earlier._brawl.rings)
         for id in stirred:
             brawl.rings.pop(id, None)
         return stirred
 
     def _stirred_since(self, earlier: "Battle") -> set[int] | None:
-        """Those who have changed, those near them, and all who fight or form a line with any."""
+        """Those who have changed, those near them, and the men of any line that has changed."""
         ids = replaced(earlier.fighters, self.fighters)
         now, was = (replace(each.game, **_BESIDE_THE_POINT) for each in (self, earlier))
         if ids is None or len(ids) > _FEW or now != was:
@@ -81,13 +83,33 @@ class Battle(Position):
         if self.survey.lines != earlier.survey.lines:
             differing = set(self.survey.lines) ^ set(earlier.survey.lines)
             stirred.update(*(line.members for line in differing))
-        edge = set(stirred)
-        while edge:
-            near = {n for id in edge for each in both for n in each.contacts.get(id, ())}
-            lines = {id(line): line for each in both for n in edge if (line := each.line_of.get(n))}
-            edge = near.union(*(line.members for line in lines.values())) - stirred
-            stirred |= edge
         return stirred
+
+    def _divided_again(self, earlier: "Battle", stirred: set[int]) -> tuple[Division, set[int]]:
+        """A change may ripple along a line. It has died out at a rim of men who fare as before."""
+        was, wider = earlier.division, self._ever_wider(earlier, stirred)
+        stirred = set(next(wider, ()))
+        while True:
+            division = Division(self, among=stirred | (rim := next(wider, set())))
+            if all(division.meetings.get(id) == was.meetings.get(id) for id in rim):
+                division.take_over(was, stirred)
+                return division, stirred
+            enough = 4 * len(stirred)
+            stirred |= rim
+            while len(stirred) < enough and (rim := next(wider, set())):
+                stirred |= rim
+
+    def _ever_wider(self, earlier: "Battle", ids: set[int]) -> Iterator[set[int]]:
+        """These and their enemies, then theirs and so on, each with all who were in his fight."""
+        known, meetings = set[int](), earlier.division.meetings
+        while ids:
+            near = (each.contacts.get(id, ()) for id in ids for each in (self, earlier))
+            new = ids = ids.union(*near) - known
+            while new:
+                new = {n for id in new for _, *pair in meetings.get(id, ()) for n in pair} - ids
+                ids |= new
+            known |= ids
+            yield ids
 
     @cached_property
     def division(self) -> Division:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter, itemgetter
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -10,7 +11,10 @@ from lanik_qt.model.plane import SLACK, frame
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import Style
 
+T = TypeVar("T")
 Pairing = tuple[int, int]
+# Which rule set two against each other, and they.
+Meeting = tuple[str, int, int]
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -44,24 +48,20 @@ class Fight(Struct, frozen=True, gc=False):
 class Division:
     """`choice` is a pairing to make before any other, to see what an attack would be.
 
-    `after` is an earlier division, which holds for all but the fighters that come with it.
+    With `among` it divides only those, as if they had no other enemies.
     """
 
     def __init__(
-        self,
-        position: Position,
-        choice: Pairing | None = None,
-        after: "tuple[Division, set[int]] | None" = None,
+        self, position: Position, choice: Pairing | None = None, among: set[int] | None = None
     ) -> None:
         self._position, self._contacts = position, position.contacts
-        self._overrides, formed = position.overrides, set(position.line_of)
-        if after:
-            engaged = sorted(filter(position.contacts.__contains__, after[1]))
-            self._contacts, formed = (
-                {id: position.contacts[id] for id in engaged},
-                formed & after[1],
-            )
-        links = [link for line in position.survey.lines for link in line.links if link.wedged]
+        self._overrides, formed = position.overrides, position.line_of.keys()
+        if among is not None:
+            self._contacts = {
+                id: {foe: how for foe, how in position.contacts[id].items() if foe in among}
+                for id in sorted(filter(position.contacts.__contains__, among))
+            }
+        links = [link for line in position.survey.lines for link in line.gaps if link.wedged]
         self.wedged = {id for link in links for id in link.wedged}
         breached = {id for link in links for id in (link.left, link.right)}
         breached |= self._flanked()
@@ -73,7 +73,7 @@ class Division:
         self._pair(stars, [*locked, *filter(None, [choice]), *declared, *position.game.pairings])
         self._unbroken = {
             id
-            for id in formed - breached
+            for id in (formed if among is None else formed & among) - breached
             if all(
                 position.in_front(id, foe) and not position.in_rear_rank(id)
                 for foe in stars.against.get(id, ())
@@ -81,18 +81,17 @@ class Division:
         }
         self.fights = [self._fight(loner, opponents) for loner, opponents in stars.all()]
         self.fight_of = {id: fight for fight in self.fights for id in fight.fighters}
-        if after:
-            self._take_over(*after)
+        self.meetings = stars.meetings
         del self._position  # which keeps this, and a cycle would keep its map
 
-    def _take_over(self, earlier: "Division", stirred: set[int]) -> None:
-        self._unbroken |= earlier._unbroken - stirred
+    def take_over(self, earlier: "Division", stirred: set[int]) -> None:
+        """All but what concerns the stirred."""
+        self._unbroken = (self._unbroken & stirred) | (earlier._unbroken - stirred)
+        self.fights = [fight for fight in self.fights if fight.loner in stirred]
         self.fights += [fight for fight in earlier.fights if fight.loner not in stirred]
         self.fights.sort(key=attrgetter("loner"))
-        fight_of = dict(earlier.fight_of)
-        for id in stirred:
-            fight_of.pop(id, None)
-        self.fight_of = fight_of | self.fight_of
+        self.fight_of = _patched(earlier.fight_of, self.fight_of, stirred)
+        self.meetings = _patched(earlier.meetings, self.meetings, stirred)
 
     def together(self, a: int, b: int) -> Fight | None:
         fight = self.fight_of.get(a)
@@ -148,31 +147,31 @@ class Division:
 
         for a, b in ordered:
             if b in contacts.get(a, ()):
-                stars.join(a, b, fixed=True)
+                stars.join("ordered", a, b)
         for a, (b, _) in self._switched.items():
             if a not in taken and b not in taken:
-                stars.join(a, b)
+                stars.join("switched", a, b)
         if formed:
             for _, equal in groupby(gaps, itemgetter(0)):
                 pairs = ((a, b) for _, a, b in equal if a not in taken and b not in taken)
                 for a, b in sorted((p for p in pairs if self._opposite(*p)), key=self._along_line):
                     if a not in taken and b not in taken and not screened(a, b):
-                        stars.join(a, b)
+                        stars.join("opposite", a, b)
             for a, b in near if self.wedged else ():
                 if a in self.wedged and a not in taken and b not in taken and not screened(a, b):
-                    stars.join(a, b)
+                    stars.join("wedged", a, b)
         loose = [(a, b) for a, b in near if a not in formed and b not in formed] if formed else near
         foe_of = {id: position.standing(id).foe for id in contacts}
         begun = [(a, b) for a, b in loose if foe_of[a] == b]
         for a, b in sorted(begun, key=lambda pair: not position.standing(pair[0]).struck):
             if a not in taken:
-                stars.join(a, b)
+                stars.join("begun", a, b)
         for a, b in loose:
             if a not in taken and b not in taken:
-                stars.join(a, b)
+                stars.join("free", a, b)
         for a, b in near + last:
             if a not in taken and self._may_join(a, b):
-                stars.join(a, b)
+                stars.join("left over", a, b)
 
     def _opposite(self, a: int, b: int) -> bool:
         position = self._position
@@ -228,17 +227,26 @@ class Division:
         return "close" if all(s.style == "close" for s in choosers) else "duel"
 
 
+def _patched(old: dict[int, T], new: dict[int, T], ids: set[int]) -> dict[int, T]:
+    patched = dict(old)
+    for id in ids:
+        patched.pop(id, None)
+    return patched | {id: value for id, value in new.items() if id in ids}
+
+
 class _Stars:
     """Who is set against whom. Of any two who are, at least one has no other opponent."""
 
     def __init__(self) -> None:
         self.against: dict[int, list[int]] = {}
+        self.meetings: dict[int, list[Meeting]] = {}  # all that changed each one's lot, in order
         self._fixed: set[int] = set()
 
     def free(self, id: int) -> bool:
         return id not in self.against
 
-    def join(self, a: int, b: int, *, fixed: bool = False) -> None:
+    def join(self, rule: str, a: int, b: int) -> None:
+        meeting, met = (rule, a, b), [a, b]
         if not self.free(a):
             a, b = b, a
         if not self.free(a):
@@ -248,10 +256,13 @@ class _Stars:
             # He is one of many on a loner, and turns away to meet the newcomer.
             if b in self._fixed and theirs[0] in self._fixed:
                 return
-            self.against[theirs.pop()].remove(b)
+            met.append(left := theirs.pop())
+            self.against[left].remove(b)
         self.against[a] = [b]
         self.against[b] = [*theirs, a]
-        if fixed:
+        for id in met:
+            self.meetings.setdefault(id, []).append(meeting)
+        if rule == "ordered":
             self._fixed |= {a, b}
 
     def all(self) -> list[tuple[int, tuple[int, ...]]]:

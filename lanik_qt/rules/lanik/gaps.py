@@ -88,7 +88,7 @@ class Gap:
 
 
 def gaps_of(position: Position) -> list[Gap]:
-    links = (link for line in position.survey.lines for link in line.links if link.gap)
+    links = (link for line in position.survey.lines for link in line.gaps)
     return [gap for link in links if (gap := Gap(position, link)).roomy]
 
 

@@ -19,13 +19,14 @@ from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, O
 class LanikJudge:
     def __init__(self, battle: Battle, before: Judge | None = None) -> None:
         self._battle = battle
-        self._intents, self._marks = Kept[Intent](), Kept[Mark]()
+        self._intents, self._marks, self._lined = Kept[Intent](), Kept[Mark](), Kept[Mark]()
         if (
             isinstance(before, LanikJudge)
             and (stirred := battle.follow(before._battle)) is not None
         ):
             self._intents = before._intents.without(stirred)
             self._marks = before._marks.without(stirred)
+            self._lined = before._lined.without(stirred)
 
     def actions(self, actor: int, target: int) -> Sequence[str]:
         battle = self._battle
@@ -71,7 +72,7 @@ class LanikJudge:
         return self._battle.foe(id)
 
     def overview(self) -> Sequence[Mark]:
-        return marks.overview(self._battle, self._marks)
+        return marks.overview(self._battle, self._marks, self._lined)
 
     def situation(self, id: int) -> Sequence[Mark]:
         battle = self._battle

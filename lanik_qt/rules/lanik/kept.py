@@ -7,14 +7,10 @@ T = TypeVar("T")
 
 
 class Kept(dict[int, list[T]], Generic[T]):
-    """By the id of one who is in it. A change stirs all of a fight or a line, or none.
-
-    A line goes by minus the id of its first man.
-    """
+    """By the id of a fighter, or of a fight's loner. A change stirs all of a fight or none."""
 
     def without(self, stirred: Iterable[int]) -> "Kept[T]":
         rest = Kept(self)
         for id in stirred:
             rest.pop(id, None)
-            rest.pop(-id, None)
         return rest

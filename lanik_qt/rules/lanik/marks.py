@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, filterfalse, zip_longest
 
-from lanik_qt.model.facts import Body, Line
+from lanik_qt.model.facts import Body, Line, Link
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, Segment, across, ahead, bearing, between, metres, toward
 from lanik_qt.model.reports import signed
@@ -40,13 +41,16 @@ def _above(body: Body) -> Point:
     return body.at[0], body.at[1] - body.radius - 0.3
 
 
-def overview(battle: Battle, kept: Kept[Mark]) -> list[Mark]:
-    """The marks of every line and fight."""
-    marks: list[Mark] = []
-    for line in battle.survey.lines:
-        if (key := -line.members[0]) not in kept:
-            kept[key] = list(_line(battle, line))
-        marks += kept[key]
+def overview(battle: Battle, kept: Kept[Mark], lined: Kept[Mark]) -> list[Mark]:
+    """The marks of every line and fight. Those of a line are kept man by man."""
+    stale = set(filterfalse(lined.__contains__, battle.line_of))
+    for line in (line for line in battle.survey.lines if not stale.isdisjoint(line.members)):
+        for man, link in zip_longest(line.members, line.links):
+            if link and (man in stale or link.right in stale):
+                lined[man] = [*_link(battle, line, link), *_flanks(battle, line, man)]
+            elif man not in lined:
+                lined[man] = list(_flanks(battle, line, man))
+    marks = list(chain.from_iterable(map(lined.__getitem__, battle.line_of)))
     for fight in battle.division.fights:
         if fight.loner not in kept:
             kept[fight.loner] = list(_fight(battle, fight))
@@ -88,25 +92,23 @@ def _fight(battle: Battle, fight: Fight) -> Iterator[Mark]:
             yield Mark("arrow" if len(fight.opponents) > 1 else "line", link, "warn")
 
 
-def _line(battle: Battle, line: Line) -> Iterator[Mark]:
-    bodies, division = battle.bodies, battle.division
+def _link(battle: Battle, line: Line, link: Link) -> Iterator[Mark]:
+    men = battle.bodies[link.left], battle.bodies[link.right]
+    ends = tuple(ahead(man.at, man.facing, man.radius + 0.1) for man in men)
+    if link.gap:
+        tone: Tone = "bad" if link.wedged else "warn"
+        yield Mark("dashes", ends, tone)
+        yield Mark("tag", (between(ends[0], ends[1]),), tone, "breach" if link.wedged else "gap")
+    elif link.left in line.rear and link.right in line.rear:
+        yield Mark("line", ends, "guard")
+    else:
+        held = all(battle.division.holds_phalanx(man.id) for man in men)
+        yield Mark("bar", ends, "guard" if held else "bad")
 
-    def front(id: int) -> Point:
-        return ahead(bodies[id].at, bodies[id].facing, bodies[id].radius + 0.1)
 
-    for link in line.links:
-        ends = (front(link.left), front(link.right))
-        if link.gap:
-            tone: Tone = "bad" if link.wedged else "warn"
-            yield Mark("dashes", ends, tone)
-            yield Mark("tag", (between(*ends),), tone, "breach" if link.wedged else "gap")
-        elif link.left in line.rear and link.right in line.rear:
-            yield Mark("line", ends, "guard")
-        else:
-            held = division.holds_phalanx(link.left) and division.holds_phalanx(link.right)
-            yield Mark("bar", ends, "guard" if held else "bad")
-    for end in line.exposed:
-        man = bodies[line.members[end]]
+def _flanks(battle: Battle, line: Line, id: int) -> Iterator[Mark]:
+    man = battle.bodies[id]
+    for end in (end for end in line.exposed if line.members[end] == id):
         flank = man.facing + (-100 if end == 0 else 100)
         yield Mark("sector", (man.at,), "warn", "", man.width * 1.3, flank, 80)
 

@@ -106,7 +106,7 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
 
 
 def _forces_a_gap(battle: Battle, id: int, after: Survey) -> bool:
-    links = (link for line in after.lines for link in line.links if id in link.wedged)
+    links = (link for line in after.lines for link in line.gaps if id in link.wedged)
     guarded = any(battle.begun(man) for link in links for man in (link.left, link.right))
     return guarded and id not in battle.division.wedged
 
