@@ -2,13 +2,18 @@
 
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
+
 from benchmarks import scenes
-from benchmarks.screen import drag_steps, seat, timed
+from benchmarks.screen import drag_steps, mouse, seat, timed
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Move
 from lanik_qt.ui.app import launch
+
+_RANKER = 22
 
 
 def measure(path: Path) -> dict[str, float]:
@@ -24,6 +29,13 @@ def measure(path: Path) -> dict[str, float]:
     acts = (timed(lambda move=move: desk.submit(move)) for move in moves)
     times["an act, autosaved"] = statistics.median(acts)
     times["undo"] = statistics.median(timed(lambda: desk.go_by(-1)) for _ in moves)
+    if desk.session.survey.lines:
+        x, y = desk.game.fighters[_RANKER].at
+        mouse(table, QEvent.Type.MouseButtonPress, view.pixel((x, y)))
+        way = (view.pixel((x + n / 20, y - 0.4 - n / 30)) for n in range(30))
+        steps = (timed(partial(mouse, table, QEvent.Type.MouseMove, pixel)) for pixel in way)
+        times["out of his line"] = statistics.median(steps)
+        table.play.leave()
     return times
 
 

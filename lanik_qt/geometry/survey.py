@@ -14,7 +14,7 @@ from lanik_qt.geometry.barriers import Barriers, Piece, cast
 from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
-from lanik_qt.geometry.lines import lines, with_wedges
+from lanik_qt.geometry.lines import Ranks, with_wedges
 from lanik_qt.geometry.movement import Ground
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import horizon, shelter, walls_around
@@ -122,21 +122,23 @@ class MapSurvey:
         self.contacts: reach.Contacts = reach.contacts(
             self.crowd, self._barriers, self._house, known, changed, bodies
         )
-        if (
-            earlier
-            and not swung
-            and not any(
-                id in some and some[id].forms_line for id in differing for some in (before, bodies)
-            )
-        ):
-            self._rows: tuple[Line, ...] = earlier._rows
+        men = [
+            some[id]
+            for id in differing
+            for some in (before, bodies)
+            if id in some and some[id].forms_line
+        ]
+        if earlier and not (swung or men):
+            self._ranks: Ranks = earlier._ranks
         else:
-            self._rows = lines(bodies.values(), self._barriers, self._house)
+            after = (earlier._ranks, men) if earlier and not swung and len(men) <= _FEW else None
+            self._ranks = Ranks(bodies, self.crowd, self._barriers, self._house, after)
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
         return tuple(
-            with_wedges(line, self.bodies, self.crowd) if line.gaps else line for line in self._rows
+            with_wedges(line, self.bodies, self.crowd) if line.gaps else line
+            for line in self._ranks.lines
         )
 
     @cached_property
