@@ -1,6 +1,7 @@
 """Lanik's reading of a position, for the window and the command line."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from lanik_qt.model.commands import Attack, Batter, Feat
 from lanik_qt.model.facts import Footing, Survey
@@ -66,12 +67,20 @@ class LanikJudge:
         return ()
 
     def agenda(self) -> Sequence[Intent]:
+        return self._agenda
+
+    @cached_property
+    def _agenda(self) -> Sequence[Intent]:
         return agenda(self._battle, self._intents)
 
     def opponent(self, id: int) -> int | None:
         return self._battle.foe(id)
 
     def overview(self) -> Sequence[Mark]:
+        return self._overview
+
+    @cached_property
+    def _overview(self) -> Sequence[Mark]:
         return marks.overview(self._battle, self._marks, self._lined)
 
     def situation(self, id: int) -> Sequence[Mark]:

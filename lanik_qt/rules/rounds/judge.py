@@ -1,6 +1,7 @@
 """A position, read for the window and the command line."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from lanik_qt.model.commands import Attack, Batter, Feat
@@ -113,12 +114,20 @@ class RoundJudge:
         return ()
 
     def agenda(self) -> Sequence[p.Intent]:
+        return self._agenda
+
+    @cached_property
+    def _agenda(self) -> Sequence[p.Intent]:
         return plans.agenda(self._at)
 
     def opponent(self, id: int) -> int | None:
         return plans.opponent(self._at, id)
 
     def overview(self) -> Sequence[Mark]:
+        return self._overview
+
+    @cached_property
+    def _overview(self) -> Sequence[Mark]:
         return list(marks.overview(self._at))
 
     def situation(self, id: int) -> Sequence[Mark]:

@@ -1,7 +1,7 @@
 """Movement: paces, hard going, and coming to rest on a hex."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -74,11 +74,13 @@ def _facing(at: Anywhere, id: int, path: Path, after: Survey) -> float:
     return round(bearing(*path[-2:]), 2) if length(path) > SLACK else at.fighters[id].facing
 
 
-def landing(at: Anywhere, id: int, path: Path, most: float = math.inf) -> Path:
-    """Up to the last free hex on the way that he can afford."""
+def landing(at: Anywhere, id: int, path: Path, most: float, moving: Iterable[int] = ()) -> Path:
+    """Up to the last free hex on the way that he can afford.
+
+    Those who are `moving` may have left the places where they were measured.
+    """
     if not (hexes := at.hexes):
         return path
-    taken = {hexes.centre(one.at) for n, one in at.fighters.items() if n != id and at.up(n)}
     far, edge = length(path), 0.0 if math.isinf(most) else at.survey.bodies[id].radius
     while far > 0:
         part = cut_at(path, far)
@@ -87,7 +89,9 @@ def landing(at: Anywhere, id: int, path: Path, most: float = math.inf) -> Path:
         inside = all(
             edge <= n <= side - edge for n, side in zip(end, at.game.board.size, strict=True)
         )
-        free = end not in taken and inside and not at.survey.walled(part[-1], end)
+        near = (n for n in (*at.survey.near(end, hexes.across), *moving) if n != id)
+        taken = any(hexes.centre(at.fighters[n].at) == end and at.up(n) for n in near)
+        free = inside and not (taken or at.survey.walled(part[-1], end))
         if free and effort(at, id, way) <= most + SLACK:
             return way
         far -= hexes.across / 2
@@ -102,7 +106,7 @@ def move(bout: Bout[Any, Any], paths: Mapping[int, Path]) -> None:
     after = play.measure(replace(bout.game, fighters=bout.game.fighters | ends))
     for id, wish in paths.items():
         left = max(paces(bout, id).values()) - bout.turn(id).moved
-        path = landing(bout, id, wish, left if bout.fighters[id].automatic else math.inf)
+        path = landing(bout, id, wish, left if bout.fighters[id].automatic else math.inf, paths)
         if length(path) <= SLACK:
             continue
         (total, pace), told = pace_for(bout, id, path), movement(bout, id, path, after)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from lanik_qt.model.commands import Attack, Batter, Feat
 from lanik_qt.model.facts import Footing, Survey
@@ -70,6 +71,10 @@ class WarJudge:
         return [morale.morale(war, id)] if id in war.blocks and war.fighters[id].unit else ()
 
     def agenda(self) -> Sequence[p.Intent]:
+        return self._agenda
+
+    @cached_property
+    def _agenda(self) -> Sequence[p.Intent]:
         war, intents = self._war, []
         for id in war.blocks:
             order, foe = war.order(id), self.opponent(id)
@@ -94,9 +99,13 @@ class WarJudge:
         return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)
 
     def overview(self) -> Sequence[Mark]:
-        return list(self._overview())
+        return self._overview
 
-    def _overview(self) -> Iterator[Mark]:
+    @cached_property
+    def _overview(self) -> Sequence[Mark]:
+        return list(self._marks())
+
+    def _marks(self) -> Iterator[Mark]:
         war = self._war
         for id, met in war.field.touches().items():
             for other, touch in ((n, t) for n, t in met.items() if n > id):
