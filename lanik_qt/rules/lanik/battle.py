@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -21,9 +22,11 @@ class _Brawl:
     def __init__(self, *_key: Hashable) -> None:
         self.division: Division | None = None
         self.rings: dict[int, Ring] = {}
+        self.foes: dict[int, int | None] = {}
 
 
 _FEW = 40
+_BUILD = attrgetter("size", "sheet.mount.size", "sheet.style", "sheet.hand_weapon.length")
 _BESIDE_THE_POINT: dict[str, object] = dict.fromkeys(("fighters", "patches", "open_doors"))
 _brawl = kept_for_the_game(4)(_Brawl)
 
@@ -34,7 +37,6 @@ class Battle(Position):
     ) -> None:
         super().__init__(game, survey, house)
         self._choice = choice
-        self._foes: dict[int, int | None] = {}
         self._advances: dict[int, Advance] = {}
 
     @classmethod
@@ -48,7 +50,7 @@ class Battle(Position):
     def _brawl(self) -> _Brawl:
         """It stays the same from blow to blow, until someone moves, falls or changes his foe."""
         ties = [
-            (one.sheet, one.size, s.foe, s.declared, bool(s.struck), s.switched, s.grips, s.arrived)
+            (*_BUILD(one), s.foe, s.declared, not s.struck, s.switched, s.grips, s.arrived)
             for one in map(self.fighters.__getitem__, self.contacts)
             for s in (standing_of(one),)
         ]
@@ -125,8 +127,9 @@ class Battle(Position):
         return Battle(self.game, self.survey, self.house, (actor, target))
 
     def opponents(self, id: int) -> tuple[int, ...]:
-        fight = self.division.fight_of.get(id)
-        return fight.against(id) if fight else ()
+        if (fight := self.division.fight_of.get(id)) is None:
+            return ()
+        return fight.opponents if id == fight.loner else (fight.loner,)
 
     def ring(self, id: int) -> Ring:
         """The ring that his own opponents make around him."""
@@ -166,9 +169,11 @@ class Battle(Position):
 
     def foe(self, id: int) -> int | None:
         """The one among his opponents whom he strikes at unless told otherwise."""
-        if id not in self._foes:
-            self._foes[id] = self._foe(id)
-        return self._foes[id]
+        if id not in self.contacts:
+            return None
+        if id not in (foes := self._brawl.foes):
+            foes[id] = self._foe(id)
+        return foes[id]
 
     def _foe(self, id: int) -> int | None:
         opponents = self.opponents(id)

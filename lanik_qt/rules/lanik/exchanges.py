@@ -70,8 +70,8 @@ def trade_blows(
         for victim in victims(battle, actor, first.target, kind):
             blow = first if victim == first.target else hand_blow(battle, actor, victim, kind)
             roll, stray = break_roll(play, blow), None
-            wild = 0 < missed_by(blow, roll) <= battle.house["clinch_stray"]
-            if wild and fight and fight.around(actor) and kind in ("wound", "impact"):
+            around = fight and fight.around(actor) and kind in ("wound", "impact")
+            if fight and around and 0 < missed_by(blow, roll) <= battle.house["clinch_stray"]:
                 stray = hand_blow(battle, actor, fight.pair[1], kind)
             land(play, battle, blow, roll, timing, stray)
     if fight and timing == "exchange":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +29,8 @@ LEVELS: dict[Exertion, _Level] = {
     "forced march": _Level("footsore", "marched", "rest from marching", "marching checks"),
     "labour": _Level("weary", "laboured", "rest from labour", "labour checks"),
 }
+_POINTS = attrgetter("fatigue", *(f"ills.{level.points}" for level in list(LEVELS.values())[1:]))
+_TOIL = [clock for level in LEVELS.values() for clock in (level.toiled, level.passed)]
 
 
 def interval(exertion: Exertion, house: House) -> int:
@@ -44,7 +47,7 @@ def courses(life: Life) -> Iterator[Course]:
             level = LEVELS[exertion]
             yield Course(level.toiled, interval(exertion, life.house), partial(_tire, level))
         return
-    if not (life.sheet.strain or any(life.clocks.values())):
+    if not (any(_POINTS(life.sheet)) or any(map(life.clocks.get, _TOIL))):
         return
     for exertion, level in LEVELS.items():
         points = life.points(level.points)

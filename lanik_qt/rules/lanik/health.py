@@ -21,7 +21,8 @@ def damage_taken(fighter: Fighter) -> int:
 
 
 def damage_in_effect(fighter: Fighter) -> int:
-    return max(0, damage_taken(fighter) - standing_of(fighter).pending)
+    damage = fighter.wounds + sheet_of(fighter).strain - standing_of(fighter).pending
+    return damage if damage > 0 else 0
 
 
 def healed(fighter: Fighter) -> Fighter:

@@ -3,10 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from operator import itemgetter
+from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import MOST_WOUNDS, Fighter
@@ -18,6 +19,7 @@ from lanik_qt.rules.play import Play
 
 Exertion = Literal["rest", "fighting", "running", "forced march", "labour"]
 _NAMED = Clocks.__struct_fields__[:-2]
+_named = itemgetter(*_NAMED)
 
 
 class Lot(Struct, frozen=True):
@@ -35,7 +37,10 @@ class Lot(Struct, frozen=True):
     self_taught: int = 0  # his own, which serves while he is on his feet
 
 
-class Course(NamedTuple):
+_AT_REST = Lot()
+
+
+class Course(Struct, frozen=True):
     """Something that happens whenever its clock has run for so many segments."""
 
     clock: str
@@ -52,11 +57,11 @@ class Life:
     def __init__(self, play: Play, id: int, *, brief: bool = False) -> None:
         """`brief` leaves the single points out of the log."""
         self.play, self.id, self.house, self.brief = play, id, play.house, brief
-        self.name, self.lot = play.fighters[id].name, Lot()
+        self.name, self.lot = play.fighters[id].name, _AT_REST
         kept = standing_of(play.fighters[id]).clocks
         self.dies_in = kept.dies_in
-        self.clocks: dict[str, float] = defaultdict(int, kept.others)
-        self.clocks.update(zip(_NAMED, map(kept.__getattribute__, _NAMED), strict=True))
+        self.clocks: dict[str, float] = defaultdict(int, zip(_NAMED, astuple(kept), strict=False))
+        self.clocks.update(kept.others)
         self.lived = 0
         self.turning_points: list[tuple[int, Report]] = []
         self.spells: list[tuple[int, bool]] = []  # when he fell, or was back on his feet
@@ -126,10 +131,11 @@ class Life:
                     course.does(self)
             if self.fighter is not before:
                 self._take_stock(before)
-            self.turning_points += ((self.lived, r) for r in self.play.reports[told:])
-        named: dict[str, Any] = {name: round(clocks[name]) for name in _NAMED}
-        others = tuple(sorted((k, v) for k, v in clocks.items() if v and k not in _NAMED))
-        note(self.play, self.id, clocks=Clocks(**named, dies_in=self.dies_in, others=others))
+            for report in self.play.reports[told:]:
+                self.turning_points.append((self.lived, report))
+        others = [(k, v) for k, v in clocks.items() if v and k not in _NAMED]
+        kept: tuple[Any, ...] = *map(round, _named(clocks)), self.dies_in, tuple(sorted(others))
+        note(self.play, self.id, clocks=Clocks(*kept))
 
     def _count_down(self, step: int) -> None:
         sheet = self.sheet

@@ -105,10 +105,10 @@ def land(
     stray: Blow | None = None,
 ) -> int:
     """Carries out an attack whose d20 is known. A `stray` is the same one on someone else."""
-    strike_id, felt = next_strike(play, blow.actor), stray or blow
-    hit = roll is not None and (stray is not None or breaks_defense(roll, blow.needed))
+    strike_id, felt, needed = next_strike(play, blow.actor), stray or blow, blow.needed
+    hit = roll is not None and (stray is not None or breaks_defense(roll, needed))
     damage = play.rulings.get(strike_id, 0)
-    detail = "The GM set the result." if roll is None else told(roll, blow.needed)
+    detail = "The GM set the result." if roll is None else told(roll, needed)
     if hit:
         die = felt.damage_roll
         shown = play.dice.roll(Throw(strike_id, "damage", die.sides, f"Damage to {felt.victim}"))
