@@ -25,21 +25,24 @@ app.exec()
 # The real entry point. It stops once the first paint of the map, or of the gallery, is done.
 LANIK = """
 import os, sys
-from PySide6.QtCore import QTimer
-from lanik_qt.cli import main
-from lanik_qt.ui.gallery import Tile
-from lanik_qt.ui.map.backdrop import Backdrop
-whole = sys.argv.pop(1) == "with picture"
+from lanik_qt import cli
+whole, open_app = sys.argv.pop(1) == "with picture", cli._open_app
 def stop_after(kind, method):
+    from PySide6.QtCore import QTimer
     paint = getattr(kind, method)
     def painted(self, *arguments):
         paint(self, *arguments)
         if not whole or self.picture:
             QTimer.singleShot(0, lambda: os._exit(0))
     setattr(kind, method, painted)
-stop_after(Backdrop, "paint")
-stop_after(Tile, "paintEvent")
-main()
+def watched(words):
+    from lanik_qt.ui.gallery import Tile
+    from lanik_qt.ui.map.backdrop import Backdrop
+    stop_after(Backdrop, "paint")
+    stop_after(Tile, "paintEvent")
+    return open_app(words)
+cli._open_app = watched
+cli.main()
 """
 
 
