@@ -3,10 +3,11 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from lanik_qt.geometry.barriers import Piece
 from lanik_qt.model.board import Wall
@@ -14,6 +15,8 @@ from lanik_qt.model.plane import Path, ahead, between
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 
 _LEAVES = (("#1f3319", 1.0, 0.0), ("#35592a", 0.82, -0.02), ("#4f7c39", 0.5, -0.07))
+_CROWNS, _SHARPEST = 5, 700  # different ones, and pixels across
+_SPREAD = 1.25  # of a crown with its shadow
 
 
 def paint(painter: QPainter, prop: Wall) -> None:
@@ -87,20 +90,36 @@ def _foliage(painter: QPainter, bushes: Sequence[tuple[float, float, float]]) ->
             painter.drawEllipse(QPointF(x + shift, y + shift), radius * share, radius * share)
 
 
+@cache
+def _crown(number: int, side: int) -> QImage:
+    """A hundred clumps, which would be slow to paint for each tree of a wood."""
+    image, radius = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied), 1.6
+    image.fill(Qt.GlobalColor.transparent)
+    jitter = random.Random(number).uniform
+    turned = ((137.5 * n + 60 * number, 0.8 * math.sqrt(1 - n / 34)) for n in range(30))
+    clumps = [(*ahead((0, 0), way, radius * out), radius * jitter(0.2, 0.3)) for way, out in turned]
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(*[side / (2 * radius * _SPREAD)] * 2)
+        painter.setPen(NO_PEN)
+        painter.setBrush(faded("#000", 0.22))
+        painter.drawEllipse(QPointF(0.3, 0.35), radius, radius)
+        for layer in (clumps[:16], clumps[16:]):
+            _foliage(painter, layer)
+    return image
+
+
 def _tree(painter: QPainter, outline: Path) -> None:
     """Its crown is thin enough to show the trunk, which alone is in the way."""
     box = polygon(outline).boundingRect()
-    middle, crown = (box.center().x(), box.center().y()), 1 + box.width()
-    jitter = random.Random(hash(outline)).uniform
-    painter.setPen(NO_PEN)
-    painter.setBrush(faded("#000", 0.22))
-    painter.drawEllipse(box.center() + QPointF(0.3, 0.35), crown, crown)
-    clumps = [
-        (*ahead(middle, 137.5 * n, crown * 0.8 * math.sqrt(1 - n / 34)), crown * jitter(0.2, 0.3))
-        for n in range(30)
-    ]
-    for layer in (clumps[:16], clumps[16:]):
-        _foliage(painter, layer)
+    half = (1 + box.width()) * _SPREAD
+    pixels = 2 * half * math.hypot((place := painter.deviceTransform()).m11(), place.m12())
+    side = min(_SHARPEST, round(1.25 ** math.ceil(math.log(max(8, pixels), 1.25))))
+    painter.drawImage(
+        QRectF(-half, -half, 2 * half, 2 * half).translated(box.center()),
+        _crown(hash(outline) % _CROWNS, side),
+    )
     painter.setPen(pen("#24180d", 0.05))
     painter.setBrush(QColor("#6b4a2b"))
     painter.drawPolygon(polygon(outline))
