@@ -30,6 +30,7 @@ class History:
         self.game = start
         self._kept = [(0, start)]  # by cursor
         self._since = 0  # acts and events between the last of them and the end
+        self._tied = {one.id for one in _on_all_maps(start) if one.tie}  # at any time
         self.extend(acts)
         if cursor is not None:
             self.go_to(cursor)
@@ -54,6 +55,8 @@ class History:
             self._end_at(self.cursor)
         self.acts += acts
         self.cursor += len(acts)
+        placed = (event.fighter for event in _events(acts) if type(event) is Placed)
+        self._tied.update(one.id for one in placed if one.tie)
         self._since += _weight(acts)
         if self._since >= _STRIDE:
             self._kept.append((self.cursor, self.game))
@@ -70,7 +73,7 @@ class History:
         """Another history, which later acts leave alone."""
         other = History(self.start, pictures=self.pictures)
         other.cursor, other.game = self.cursor, self.game
-        other.acts, other._kept = self.acts[:], self._kept[:]
+        other.acts, other._kept, other._tied = self.acts[:], self._kept[:], set(self._tied)
         other._end_at(len(self.acts) if undone else self.cursor)
         return other
 
@@ -88,9 +91,7 @@ class History:
 
     def characters(self) -> dict[str, Fighter]:
         """The fighters who are characters. One who was removed is as he last was."""
-        acts = self.acts[: self.cursor]
-        placed = (e.fighter for e in _events(acts) if type(e) is Placed)
-        ids = {one.id for one in (*_on_all_maps(self.start), *placed) if one.tie}
+        acts, ids = self.acts[: self.cursor], self._tied
         losses = (
             n
             for n, act in enumerate(acts if ids else ())

@@ -87,7 +87,10 @@ class Roster:
         path = self._paths.get(character.id) or self.folder / f"{name}{CHARACTER}"
         if character.id not in self._paths:
             keep_earlier(path)  # a damaged one
-        write_character(character, path)
+        try:
+            write_character(character, path)
+        except BadInput as error:
+            raise BadInput(f"{character.name} could not be saved to the roster. {error}") from None
         self.characters[character.id], self._paths[character.id] = character, path
         with naming(path):
             self._read[path] = _stamp(path), character

@@ -22,9 +22,13 @@ def host_context() -> tuple[ssl.SSLContext, str]:
 
     path, context = user_folder("network") / "host.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
+    if not path.exists():
+        try:
+            with naming(path):
+                _issue(path)
+        except BadInput as error:
+            raise BadInput(f"The table needs a key, which could not be saved. {error}") from None
     with naming(path):
-        if not path.exists():
-            _issue(path)
         try:
             context.load_cert_chain(path)
         except ssl.SSLError:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from lanik_qt.model.commands import Edit, FollowPlan, HandOver
 from lanik_qt.model.state import TEMPERAMENTS, among
-from lanik_qt.ui.panels.widgets import action, literal
+from lanik_qt.ui.panels.widgets import action, entry, literal
 from lanik_qt.ui.table import Table
 
 
@@ -77,8 +76,8 @@ class AutoMenu(QMenu):
         self.sides.clear()
         for side in game.sides[:50]:
             ids = tuple(id for id, one in game.fighters.items() if one.side == side)
-            whole: QAction = self.sides.addAction(literal(f"The {side}"), partial(self.flip, ids))
+            whole = entry(self.sides, literal(f"The {side}"), partial(self.flip, ids))
             whole.setCheckable(True)
             whole.setChecked(self._all_played(ids))
             lend = partial(self._desk.submit, HandOver(ids, "segment"))
-            self.sides.addAction(literal(f"The {side}, for this {self._desk.terms.segment}"), lend)
+            entry(self.sides, literal(f"The {side}, for this {self._desk.terms.segment}"), lend)

@@ -9,7 +9,7 @@ from lanik_qt.model.board import Board
 from lanik_qt.model.state import Site
 from lanik_qt.model.units import Rank
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import action, literal
+from lanik_qt.ui.panels.widgets import action, entry, literal
 from lanik_qt.ui.table import Table
 
 _FIELD = Board((900, 600), ground="grass", square=25.0, name="The battlefield")
@@ -74,6 +74,6 @@ def offer_posts(menu: QMenu, desk: Desk, id: int) -> None:
         who = fighters[singles[0]].name if len(singles) == 1 else "the selected"
         posts = menu.addMenu(literal(f"Let {who} join it"))
         for rank, label in _POSTS.items():
-            posts.addAction(label, partial(desk.submit, c.Enlist(singles, rank, id)))
+            entry(posts, label, partial(desk.submit, c.Enlist(singles, rank, id)))
     if foe := desk.session.judge.opponent(id):
-        menu.addAction("Open its contact man by man", partial(desk.submit, c.OpenContact(id, foe)))
+        entry(menu, "Open its contact man by man", partial(desk.submit, c.OpenContact(id, foe)))

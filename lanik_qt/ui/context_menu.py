@@ -16,7 +16,7 @@ from lanik_qt.rules.protocol import Assessment
 from lanik_qt.ui.battle_menu import offer_posts
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.orders import Orders
-from lanik_qt.ui.panels.widgets import literal
+from lanik_qt.ui.panels.widgets import entry, literal
 from lanik_qt.ui.table import Table
 
 
@@ -29,11 +29,11 @@ def show_menu(table: Table, orders: Orders, position: QPoint) -> None:
         if desk.game.embattled:
             offer_posts(menu, desk, id)
         elif desk.actor not in (None, id):
-            menu.addAction("Show cover from him", partial(table.scout.cover_from, id))
+            entry(menu, "Show cover from him", partial(table.scout.cover_from, id))
         _on_a_fighter(menu, desk, orders, id)
     elif not table.editing:
         if desk.actor is not None and desk.game.fighters[desk.actor].automatic:
-            menu.addAction("Send him here", partial(desk.submit, c.Send(desk.actor, place)))
+            entry(menu, "Send him here", partial(desk.submit, c.Send(desk.actor, place)))
         _on_a_wall(menu, desk, spot, table.scene.doors.at(place, max(0.3, 8 / table.scene.zoom)))
     if menu.isEmpty():
         menu.deleteLater()
@@ -52,7 +52,7 @@ def _on_a_wall(menu: QMenu, desk: Desk, spot: WallSpot | None, door: int | None)
 
     def offer(label: str, **change: bool) -> None:
         board = changed(desk.game.board, {Part("walls", door): replace(wall, **change)})
-        menu.addAction(label, partial(desk.submit, c.Redraw(board, "door")))
+        entry(menu, label, partial(desk.submit, c.Redraw(board, "door")))
 
     if door not in desk.game.open_doors:
         offer("Unlock the door" if wall.locked else "Lock the door", locked=not wall.locked)
@@ -61,9 +61,9 @@ def _on_a_wall(menu: QMenu, desk: Desk, spot: WallSpot | None, door: int | None)
 
 def _offer(menu: QMenu, desk: Desk, label: str, found: Assessment) -> None:
     label += f"\t{found.chance:.0%}" * found.allowed
-    entry = menu.addAction(label, partial(desk.submit, found.attack))
-    entry.setEnabled(found.allowed)
-    entry.hovered.connect(partial(desk.show, found))
+    offered = entry(menu, label, partial(desk.submit, found.attack))
+    offered.setEnabled(found.allowed)
+    offered.hovered.connect(partial(desk.show, found))
 
 
 def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
@@ -78,7 +78,7 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
             desk.select(desk.selection if id in desk.selection else [id])
             order()
 
-        return into.addAction(literal(label), act)
+        return entry(into, literal(label), act)
 
     deeds = menu if id in desk.selection else menu.addMenu(literal(f"Let {fighters[id].name} act"))
     for deed in desk.session.judge.deeds(id):
@@ -91,7 +91,7 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
         )
         stays = None if fighters[id].mind.sent else fighters[id].at
         words = f"Let {him} stay put" if stays else "Leave his move to the app"
-        menu.addAction(words, partial(desk.submit, c.Send(id, stays)))
+        entry(menu, words, partial(desk.submit, c.Send(id, stays)))
     else:
         on_him(f"Let the app play {him}", lambda: desk.submit(c.HandOver(desk.selection, "fight")))
     on_him(f"Edit {fighters[id].name}", orders.edit)
@@ -112,7 +112,7 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     on_him("Duplicate", orders.duplicate)
     on_him("Remove", orders.remove)
     if any(actor == id for actor, _ in desk.game.pairings):
-        menu.addAction("Pair him automatically again", lambda: desk.submit(c.Pair(id, None)))
+        entry(menu, "Pair him automatically again", lambda: desk.submit(c.Pair(id, None)))
 
 
 def _attacks(menu: QMenu, desk: Desk, orders: Orders, actor: int, target: int) -> None:
@@ -132,6 +132,6 @@ def _attacks(menu: QMenu, desk: Desk, orders: Orders, actor: int, target: int) -
                 )
     names = (literal(desk.game.fighters[id].name) for id in (actor, target))
     if not desk.game.embattled:
-        menu.addAction(f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
-        menu.addAction("Override measurements…", lambda: orders.override(attack))
+        entry(menu, f"Set {' against '.join(names)}", lambda: desk.submit(c.Pair(actor, target)))
+        entry(menu, "Override measurements…", lambda: orders.override(attack))
     menu.addSeparator()

@@ -177,6 +177,11 @@ class Desk(QObject):
             command, typed = self._waiting
             self._attempt(command, {**typed, self.throw: roll}, ask=not rest)
 
+    def retire(self) -> None:
+        """A click that was held back may still reach its table, and must play nothing."""
+        self.stop_asking()
+        self.busy = True
+
     def stop_asking(self) -> None:
         if self._waiting:
             self._waiting, self.throw, self.told = None, None, ()

@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from lanik_qt.model import progress
@@ -26,7 +26,7 @@ class _Wait:
         self._bar: QProgressBar | None = None
         self._dialog: QProgressDialog | None = None
         self._start = self._breathed = time.monotonic()
-        self.loop, self.cancelled = QEventLoop(parent), False
+        self.loop, self.cancelled = QEventLoop(QCoreApplication.instance()), False
 
     def __enter__(self) -> "_Wait":
         under_way.append(self)

@@ -223,8 +223,10 @@ class Window(QMainWindow):
     def _change_to(self, table: Table, controls: Controls) -> None:
         old, earlier = self.table, self.controls
         self.table, self.controls, self._source = table, controls, table.desk.journal.file
-        if old:  # before the next is decoded
-            old.scene.backdrop.picture = None
+        if old:
+            old.view.tool.leave()
+            old.desk.retire()
+            old.scene.backdrop.picture = None  # before the next is decoded
         table.load_picture()
         if self._display:
             QTimer.singleShot(0, table, lambda: table.players.feed.refresh())

@@ -324,6 +324,7 @@ def test_a_failed_write_is_told_and_changes_nothing(gm, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     player.set(window.person.editors["art"].widget, 2)
+    assert window.notice.message.text().startswith("Sorgan could not be saved to the roster.")
     assert "No space left" in window.notice.message.text()
     assert (window.person.editors["art"].widget.value(), kept()["Sorgan"]) == (0, champion())
 

@@ -10,10 +10,12 @@ from gm import CTRL
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.geometry import barriers
 from lanik_qt.geometry.routes import Routes
+from lanik_qt.model.commands import SetFog
 from lanik_qt.ui import render
 from lanik_qt.ui.foresight.replay import ReplayDialog
+from lanik_qt.ui.screen import feed
 from lanik_qt.ui.screen.projector import Projector
-from screens import picture, scenario, shows, unlike
+from screens import focus, picture, scenario, shows, unlike
 
 
 @pytest.fixture
@@ -80,6 +82,26 @@ def test_the_players_see_the_same_of_a_large_map_and_no_more_meanwhile(gm, seate
         assert (shows(gm, (2, 2)), shows(gm, (15, 5))) == (True, False)
         pictures.append(picture(gm))
     assert unlike(*pictures) == 0
+
+
+def test_what_was_drawn_behind_a_blackout_is_not_shown_while_the_map_is_measured(
+    gm, seated, monkeypatch
+):
+    seated()
+    gm.key("F11")
+    gm.players.display.resize(640, 360)
+    focus(gm)
+    gm.key("F9")
+    gm.desk.submit(SetFog("off"))
+    gm.wait_while(lambda: not (drawn := gm.players.feed.projector) or drawn.view.seen is not None)
+    done, survey = threading.Event(), feed.surveyed
+    monkeypatch.setattr(feed, "surveyed", lambda view: done.wait() and survey(view))
+    gm.key("Z", keys=CTRL)
+    gm.wait_while(lambda: not gm.players.feed.surveying)
+    gm.key("F9")
+    shown = shows(gm, (15, 5))
+    done.set()
+    assert not (gm.players.display.blackout or shown)
 
 
 def test_a_replay_ends_where_the_timeline_was_left(gm, seated):

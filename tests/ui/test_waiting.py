@@ -8,9 +8,11 @@ import weakref
 import pytest
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QProgressDialog
+from shiboken6 import isValid
 
-from gm import CTRL
+from gm import CTRL, LEFT
 from lanik_qt.engine import clock
 from lanik_qt.files import autosave, codec, saves
 from lanik_qt.files.opening import open_file
@@ -153,14 +155,34 @@ def test_a_crowd_that_is_redrawn_in_parts_ends_as_if_drawn_at_once(gm, monkeypat
     assert pictures[0] == pictures[1]
 
 
-def test_a_picture_that_is_painted_in_steps_has_no_seams(gm, monkeypatch):
-    gm.open("3_shield_wall.toml")
+@pytest.mark.parametrize("name", ["3_shield_wall.toml", "22_stronghold.toml"])
+def test_a_picture_that_is_painted_in_steps_has_no_seams(gm, monkeypatch, name):
+    gm.open(name)
     drawn = render.scene_of(gm.desk.session)
     whole = render.draw(drawn, drawn.extent(), size := QSize(900, 600))
     monkeypatch.setattr(render, "_BAND", 900 * 70)
     parts = render.draw(drawn, drawn.extent(), size)
     apart = (abs(a - b) for a, b in zip(bytes(whole.bits()), bytes(parts.bits()), strict=True))
     assert sum(each > 24 for each in apart) < 200
+
+
+def test_a_drag_that_outlasts_its_game_plays_nothing(gm):
+    gm.open("1_duel.toml")
+    old, (x, y) = gm.window.table, (one := gm.game.fighters[1]).at
+    gm.hold(one.name, (x - 1, y - 1))
+    gm.open("2_niche.toml")
+    QTest.mouseRelease(old.view.viewport(), LEFT)
+    old.desk.submit(Turn({1: 45}))
+    assert (old.desk.session.history.acts, autosave.unfinished()) == ([], [])
+
+
+def test_a_scene_that_is_collected_deletes_its_items_before_python_can(gm):
+    gm.open("3_shield_wall.toml")
+    drawn = render.scene_of(gm.desk.session)
+    render.draw(drawn, drawn.extent(), QSize(300, 200))
+    token = drawn.tokens.by_id[1].sprite
+    drawn.__del__()
+    assert (isValid(drawn), isValid(token)) == (False, False)
 
 
 def test_a_closed_game_leaves_no_map_behind(gm, qtbot):

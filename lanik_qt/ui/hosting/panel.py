@@ -24,7 +24,7 @@ from lanik_qt.net.messages import LONGEST_NAME, plain
 from lanik_qt.net.register import Leash, Seat
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.panels.chat import Chat
-from lanik_qt.ui.panels.widgets import Form, button, literal, plain_tip, scrolling, text
+from lanik_qt.ui.panels.widgets import Form, button, entry, literal, plain_tip, scrolling, text
 
 if TYPE_CHECKING:
     from lanik_qt.ui.hosting.hosting import Hosting
@@ -186,15 +186,15 @@ class PlayersPanel(QDockWidget):
         menu.clear()
         for name in () if seat.spectator else (game.fighters[id].name for id in party(game)):
             his = name.casefold() in map(str.casefold, seat.fighters)
-            entry = menu.addAction(literal(name), partial(host.give, None if his else seat, name))
-            entry.setCheckable(True)
-            entry.setChecked(his)
+            offered = entry(menu, literal(name), partial(host.give, None if his else seat, name))
+            offered.setCheckable(True)
+            offered.setChecked(his)
         if menu.isEmpty() and not seat.spectator:
-            menu.addAction(
-                literal(f"None of the {' or '.join(game.player_sides)} is here")
+            entry(
+                menu, literal(f"None of the {' or '.join(game.player_sides)} is here")
             ).setEnabled(False)
         menu.addSeparator()
-        menu.addAction("Take back the seat", partial(host.revoke, seat))
+        entry(menu, "Take back the seat", partial(host.revoke, seat))
 
 
 def _name(typed: str) -> str:

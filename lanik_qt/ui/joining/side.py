@@ -16,7 +16,7 @@ from lanik_qt.ui.panels.chat import Chat
 from lanik_qt.ui.panels.log import Entry, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.turn import ROW, paint_intent
-from lanik_qt.ui.panels.widgets import button, literal, text
+from lanik_qt.ui.panels.widgets import button, entry, literal, text
 
 
 class Side(QWidget):
@@ -125,7 +125,7 @@ class Side(QWidget):
         for deed in desk.session.judge.deeds(desk.actor) if desk.actor is not None else ():
             key = desk.session.ruleset.deeds.get(deed.name, ("", ""))[1]
             does = partial(desk.submit, Perform(desk.selection, deed.name))
-            menu.addAction(f"{literal(deed.label)}\t{key}", does).setEnabled(not deed.reason)
+            entry(menu, f"{literal(deed.label)}\t{key}", does).setEnabled(not deed.reason)
 
     def _itemise(self) -> None:
         chosen = self.log.selectionModel().selectedIndexes()

@@ -21,7 +21,7 @@ from lanik_qt.ui.joining.table import GuestTable
 from lanik_qt.ui.joining.visit import Visit
 from lanik_qt.ui.panels.keys import KeysDialog
 from lanik_qt.ui.panels.notice import Notice
-from lanik_qt.ui.panels.widgets import action, literal, text
+from lanik_qt.ui.panels.widgets import action, entry, literal, text
 
 if TYPE_CHECKING:
     from lanik_qt.ui.window import Window
@@ -149,10 +149,10 @@ class SeatWindow(QMainWindow):
     def _list_characters(self) -> None:
         self._bring.clear()
         for him in sorted(Roster().characters.values(), key=lambda him: him.name)[:_LISTED]:
-            self._bring.addAction(literal(him.name), partial(self._send, him))
+            entry(self._bring, literal(him.name), partial(self._send, him))
         self._bring.addSeparator()
-        self._bring.addAction("From a file…", self._browse)
-        self._bring.addAction("Build one…", self._home.show_characters)
+        entry(self._bring, "From a file…", self._browse)
+        entry(self._bring, "Build one…", self._home.show_characters)
 
     def _browse(self) -> None:
         if path := dialogs.file_to_open(self, "Characters", (CHARACTER,)):

@@ -25,9 +25,8 @@ from lanik_qt.ui.map.walls import Masonry
 FAINT_GRID, BOLD_GRID, PRINTED_GRID = ("#fff", 0.11, 1), ("#ff2ea6", 0.85, 1), ("#000", 0.7, 2)
 
 
-def _corners(box: QRectF) -> Segment:
-    """With room for the thickness of a wall."""
-    return (box.left() - 1, box.top() - 1), (box.right() + 1, box.bottom() + 1)
+def _corners(box: QRectF, room: float) -> Segment:
+    return (box.left() - room, box.top() - room), (box.right() + room, box.bottom() + room)
 
 
 class Backdrop:
@@ -79,7 +78,8 @@ class Backdrop:
         if self.grid:
             self._grid(painter, shown, zoom)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        found, in_view = (self.walls.inside(*_corners(box)) for box in (exposed, whole))
+        room = self._model.overhang * self.board.grain
+        found, in_view = (self.walls.inside(*_corners(box, room)) for box in (exposed, whole))
         with self._in_miniature(painter) as grain:
             self._model.paint(painter, found, zoom * grain, len(in_view))
         if self.light != "day":

@@ -16,7 +16,7 @@ from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 
 _LEAVES = (("#1f3319", 1.0, 0.0), ("#35592a", 0.82, -0.02), ("#4f7c39", 0.5, -0.07))
 _CROWNS, _SHARPEST = 5, 700  # different ones, and pixels across
-_SPREAD = 1.25  # of a crown with its shadow
+_SPREAD = 1.25
 
 
 def paint(painter: QPainter, prop: Wall) -> None:
@@ -110,10 +110,15 @@ def _crown(number: int, side: int) -> QImage:
     return image
 
 
+def crown_of(trunk: Path) -> float:
+    """Its radius, shadow and all."""
+    return (1 + max(x for x, _ in trunk) - min(x for x, _ in trunk)) * _SPREAD
+
+
 def _tree(painter: QPainter, outline: Path) -> None:
     """Its crown is thin enough to show the trunk, which alone is in the way."""
     box = polygon(outline).boundingRect()
-    half = (1 + box.width()) * _SPREAD
+    half = crown_of(outline)
     pixels = 2 * half * math.hypot((place := painter.deviceTransform()).m11(), place.m12())
     side = min(_SHARPEST, round(1.25 ** math.ceil(math.log(max(8, pixels), 1.25))))
     painter.drawImage(

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
+from shiboken6 import delete, isValid
 
 from lanik_qt.engine.fog import glows
 from lanik_qt.engine.session import Session
@@ -62,6 +63,11 @@ class MapScene(QGraphicsScene):
         self.behind = QTimer(self)
         self.behind.setSingleShot(True)
         self.behind.timeout.connect(self._go_on)
+
+    def __del__(self) -> None:
+        """Left to the collector, an item may go to Python, and be deleted again after the scene."""
+        if isValid(self):
+            delete(self)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self.backdrop.paint(painter, QRectF(rect))

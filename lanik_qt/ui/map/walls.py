@@ -53,6 +53,12 @@ class Masonry:
         )
 
     @cached_property
+    def overhang(self) -> float:
+        """How far the paint of a piece may reach beyond it."""
+        trees = (wall.points for wall in self._props.values() if wall.look == "tree")
+        return max(map(props.crown_of, trees), default=1.0)
+
+    @cached_property
     def _looks(self) -> NDArray[np.int8]:
         """Of each piece."""
         looks = {wall.id: _LOOKS[self._look(wall)] for wall in self.board.walls}

@@ -91,19 +91,24 @@ def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushB
     return made
 
 
+def entry(menu: QMenu, label: str, does: Callable[[], object] = bool) -> QAction:
+    menu.addAction(made := QAction(label, menu))  # one that the menu made would never be freed
+    made.triggered.connect(finish_typing)
+    made.triggered.connect(lambda: does())
+    return made
+
+
 def action(
     menu: QMenu, label: str, keys: str, does: Callable[[], object], picture: str = ""
 ) -> QAction:
     """`keys` are separated by spaces. The picture is drawn later, in the theme's colour."""
-    menu.addAction(made := QAction(label, menu))  # one that the menu made would never be freed
+    made = entry(menu, label, does)
     made.setIconText(label.replace("&", "").rstrip("…"))
     made.setShortcuts([QKeySequence(key) for key in keys.split()])
     native = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip(f"{made.iconText()} ({native})")
     made.setData(picture)
     made.setIconVisibleInMenu(False)
-    made.triggered.connect(finish_typing)
-    made.triggered.connect(lambda: does())
     return made
 
 

@@ -95,7 +95,10 @@ class Display(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not self.frozen:  # by the time it shows again, that picture may be a secret
-            self.present(QImage(), QRectF(), None)
+            self.wipe()
+
+    def wipe(self) -> None:
+        self.present(QImage(), QRectF(), None)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.wanted = False

@@ -131,6 +131,8 @@ class Feed(QObject):
             self.surveying = False
             self.refresh()
 
+        if self._display.blackout:  # they have not seen that one
+            self._display.wipe()
         if not self.surveying:
             self.surveying = True
             meanwhile(self, lambda: surveyed(onlooker.view(game, survey)), done)
