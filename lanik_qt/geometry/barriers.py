@@ -53,8 +53,8 @@ class WallIndex:
         ]
         self.pieces += [Piece(a, b, top, "ledge", 0, drop) for a, b, top, drop in land.ledges()]
         self.many = len(self.pieces) > _MANY  # so that a mesh of them takes a noticeable time
-        ends = np.fromiter(chain.from_iterable([p.a + p.b for p in self.pieces]), float)
-        ends = ends.reshape(-1, 2, 2)
+        numbers = np.fromiter(chain.from_iterable([p.a + p.b for p in self.pieces]), float)
+        ends = numbers.reshape(-1, 2, 2)
         self.ends, self._tree = ends, shapely.STRtree(np.asarray(shapely.linestrings(ends)))
         # Not a method, whose cycle would keep each earlier map until the collector came by.
         self.near = lru_cache(maxsize=4096)(partial(_near, self.pieces, self._tree))
