@@ -14,7 +14,6 @@ from lanik_qt.ui.map.backdrop import PRINTED_GRID
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.render import draw
-from lanik_qt.ui.waiting import aside
 
 MOST_PAGES = 400
 _DOTS = 6  # to the millimetre, in the pictures
@@ -44,8 +43,10 @@ class Pdf:
 
     def finished(self) -> bytes:
         # Qt 6.8.0 leaves the first dictionary unclosed. The mend keeps every offset.
-        data = bytes(self._buffer.data().data())
-        return data.replace(b"/False\n2\nendobj", b"/False>>\nendobj", 1)
+        if (at := self._buffer.data().indexOf(b"/False\n2\nendobj")) >= 0:
+            self._buffer.seek(at)
+            self._buffer.write(b"/False>>")
+        return bytes(self._buffer.data().data())
 
 
 def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
@@ -92,7 +93,8 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
             _caption(painter, f"Row {row}, column {column} · {title}")
-    return aside(pdf.finished, "Packing the sheets"), len(tiles)
+        progress.step("Packing the sheets", 0)
+    return pdf.finished(), len(tiles)
 
 
 def _place(painter: QPainter, scene: MapScene, part: QRectF, scale: float) -> QRectF:
