@@ -16,7 +16,7 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.geometry.openings import with_opening
 from lanik_qt.model.board import FIRELIGHT, Lamp, Wall
-from lanik_qt.model.commands import SwingDoor
+from lanik_qt.model.commands import SwingDoor, Turn
 from lanik_qt.model.plane import distance_to
 from lanik_qt.model.state import Light
 from lanik_qt.ui.app import launch
@@ -47,7 +47,8 @@ with tempfile.TemporaryDirectory() as name:
         time.sleep(0.3)
         timed(QApplication.processEvents)
         step, swing = p95(drag_steps(table)), SwingDoor(table.desk.game.board.doors[-1].id)
+        timed(partial(table.desk.submit, Turn({1: 10})))  # it makes the autosave
         swings = [timed(partial(table.desk.submit, swing)) for _ in range(18)]
-        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2])
+        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2]), swings[0]
         told = (f"{ms:.0f} ms ({ms / plain:.2f})" for ms in costs)
-        print(f"{kind:8}{light:5}", "drag p95 {}, opening {}, shutting {}".format(*told))
+        print(f"{kind:8}{light:5}", "drag p95 {}, opening {}, shutting {}, first {}".format(*told))

@@ -1,9 +1,13 @@
 """What light falls on, and what a fighter sees."""
 
 import math
+import threading
+import time
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -20,6 +24,7 @@ from lanik_qt.model.plane import SLACK, Point, bearing
 _FLAME = 1.8
 # One whose head is this far above the viewer's eye may show over what hides the ground.
 _TOWERING = 0.4
+_OTHER_MAPS = 3
 
 
 class Area:
@@ -68,15 +73,20 @@ def _disc(at: Point, radius: float) -> Area:
     return Area(shapely.Point(at).buffer(radius, 12))
 
 
+_Last = list[tuple[frozenset[int], Area]]  # with what was clear then
+
+
 class _Outlooks:
     """What was last seen from each place on a map. A door changes only those that touch it."""
 
     def __init__(self, index: WallIndex) -> None:
-        self._walls, self._sight = index.walls, Sight(index)
-        self._last = lru_cache(maxsize=512)(lambda *place: list[tuple[frozenset[int], Area]]())
+        self._walls, self._sight, self.used = index.walls, Sight(index), time.monotonic()
+        self._last = lru_cache(maxsize=512)(lambda *place: _Last())
+        # Apart, or each drag would crowd them out.
+        self._lamps = {lamp.at: defaultdict[object, _Last](list) for lamp in index.board.lamps}
 
     def seen(self, at: Point, eye: float, clear: frozenset[int], within: float) -> Area:
-        last = self._last(at, eye, within)
+        last = self._lamps[at][eye, within] if at in self._lamps else self._last(at, eye, within)
         if last and not any(self._touches(last[0][1], id) for id in last[0][0] ^ clear):
             area = last[0][1]
         else:
@@ -90,7 +100,19 @@ class _Outlooks:
         return area.shape.dwithin(shapely.LineString(self._walls[wall].points), SLACK)
 
 
-_outlooks_of = kept_for_the_game(2)(_Outlooks)
+_outlooks, _choosing = WeakKeyDictionary[WallIndex, _Outlooks](), threading.Lock()
+
+
+def _outlooks_of(index: WallIndex) -> _Outlooks:
+    """They end with their map, or when several others have been looked at since."""
+    if not (found := _outlooks.get(index)):
+        found = _Outlooks(index)
+        with _choosing:
+            for old in sorted(_outlooks, key=lambda each: -_outlooks[each].used)[_OTHER_MAPS:]:
+                del _outlooks[old]
+            _outlooks[index] = found
+    found.used = time.monotonic()
+    return found
 
 
 class Vision:

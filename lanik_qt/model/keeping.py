@@ -1,7 +1,8 @@
 """Caches that end with the map that they are about, and so keep no old map alive."""
 
+import weakref
 from collections.abc import Callable
-from functools import lru_cache, partial, wraps
+from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,7 +18,8 @@ def kept_with_its_map(most: int) -> Callable[[F], F]:
         @wraps(function)
         def ask(owner: object, *question: object) -> Any:
             if (known := vars(owner).get(name)) is None:
-                known = vars(owner)[name] = lru_cache(most)(partial(function, owner))
+                whose = weakref.ref(owner)  # or the map would wait for the collector
+                known = vars(owner)[name] = lru_cache(most)(lambda *all: function(whose(), *all))
             return known(*question)
 
         return cast(F, ask)

@@ -7,9 +7,10 @@ import pytest
 import shapely
 
 from lanik_qt.files.importers import read_map
-from lanik_qt.geometry.barriers import WallIndex
+from lanik_qt.geometry.barriers import Barriers, WallIndex
 from lanik_qt.geometry.sight import Sight
-from lanik_qt.model.board import Board, Floor, Wall
+from lanik_qt.geometry.vision import Vision
+from lanik_qt.model.board import FIRELIGHT, Board, Floor, Lamp, Wall
 
 NONE = frozenset()
 ROOM = ((2, 2), (8, 2), (8, 8), (2, 8), (2, 2))
@@ -172,3 +173,11 @@ def test_a_light_stops_early_but_is_exact_in_its_circle():
     assert near.area < whole.area / 2
     assert (near - whole).area < 1e-9
     assert ((whole - near) & shapely.Point(4.4, 4.7).buffer(2)).area < 1e-9
+
+
+def test_a_lamps_pool_is_not_worked_out_again_after_a_long_drag():
+    index = WallIndex(Board((10, 10), (Wall(1, ROOM),), lamps=(Lamp((3, 3), 4, FIRELIGHT),)))
+    (pool,) = (vision := Vision(Barriers(index, NONE), 0.9)).lamplight
+    for n in range(600):
+        vision.pool((4 + n / 200, 5), 1)
+    assert Vision(Barriers(index, NONE), 0.9).lamplight[0] is pool
