@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gm import GM
-from lanik_qt.ui import theme
+from lanik_qt.ui import theme, waiting
 from lanik_qt.ui.panels.widgets import keep_keys_for_buttons
 from lanik_qt.ui.window import Window
 
@@ -23,6 +23,8 @@ def app(qapp):
 def start(app, qtbot, monkeypatch):
     """Starts the app as `lanik` does, with dice that are the same in every run."""
     monkeypatch.setattr(secrets, "randbits", lambda bits: 5)
+    # On a busy machine a progress dialog would take the keys, and never give them back.
+    monkeypatch.setattr(waiting, "_PATIENCE", 60)
 
     def started():
         window = Window()

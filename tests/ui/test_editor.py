@@ -267,6 +267,7 @@ def test_a_slow_import_shows_its_progress_and_can_be_cancelled(gm, monkeypatch):
         dialog.findChild(QPushButton).click()
 
     monkeypatch.setattr(storing, "open_file", endless)
+    monkeypatch.setattr("lanik_qt.ui.waiting._PATIENCE", 0.2)
     before = gm.game
     QTimer.singleShot(600, cancel)
     gm.open("1_duel.toml")

@@ -19,7 +19,7 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.model import progress
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Move, Remove, Turn
-from lanik_qt.ui import exports, printing, render, storing, sweeper
+from lanik_qt.ui import exports, printing, render, storing, sweeper, waiting
 from lanik_qt.ui.map import scene
 from lanik_qt.ui.table import Table
 
@@ -47,6 +47,7 @@ def slow(gm, monkeypatch, tmp_path):
                 QTimer.singleShot(100, released.set)
 
         monkeypatch.setattr(module, name, held)
+        monkeypatch.setattr(waiting, "_PATIENCE", 0.4)
         watch.timeout.connect(look)
         watch.start(20)
 
