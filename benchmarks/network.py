@@ -9,19 +9,18 @@ import multiprocessing
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 
 from msgspec import msgpack
 from msgspec.structs import replace
-from PySide6.QtCore import QEventLoop, QSocketNotifier, QTimer
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 from websockets.asyncio.client import connect
 
 from benchmarks import scenes
-from benchmarks.screen import VIEW, drag_steps, p95, plain_repaint, seat, timed
+from benchmarks.screen import VIEW, drag_steps, p95, plain_repaint, rest, seat, timed
 from lanik_qt.engine.history import History
 from lanik_qt.engine.wishes import Walk
 from lanik_qt.files.opening import open_file
@@ -45,16 +44,6 @@ def party_game(folder: Path, kind: str, fog: Fog, scale: int) -> Path:
     game = replace(game, fighters=game.fighters | party, alliances=allies, fog=fog)
     save_game(History(game, pictures=history.pictures), folder / "party.lanik")
     return folder / "party.lanik"
-
-
-def rest(seconds: float, until: Callable[[], object] = bool) -> None:
-    """In a real event loop, which leaves the interpreter to the sockets' thread."""
-    loop = QEventLoop()
-    while True:
-        QTimer.singleShot(round(seconds * 1000), loop.quit)
-        loop.exec()
-        if until is bool or until():
-            return
 
 
 def listeners(address: str, code: str, received: "Synchronized[int]") -> None:

@@ -40,9 +40,14 @@ def timed(step: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def idle(milliseconds: int) -> None:
-    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
-    loop.exec()
+def rest(seconds: float, until: Callable[[], object] = bool) -> None:
+    """In a real event loop, which leaves the interpreter to other threads."""
+    loop = QEventLoop()
+    while True:
+        QTimer.singleShot(round(seconds * 1000), loop.quit)
+        loop.exec()
+        if until is bool or until():
+            return
 
 
 def longest_stall(step: Callable[[], object]) -> float:
@@ -62,7 +67,7 @@ def p95(times: Iterable[float]) -> float:
 def seat(window: Window, path: Path) -> Table:
     """Opens the file, with the whole map in a 1920×1080 view."""
     window.open(path)
-    idle(200)  # in which the last game is cleared away
+    rest(0.2)  # in which the last game is cleared away
     table = window.table
     while table.desk.game.board.picture and not table.scene.backdrop.picture:
         time.sleep(0.01)
@@ -87,8 +92,7 @@ def mouse(table: Table, kind: QEvent.Type, at: QPoint, *, held: bool = True) -> 
 def drag_steps(table: Table, steps: int = 300) -> list[float]:
     """Drags fighter 1 to and fro between a wall and four enemies, bumping into both."""
     table.desk.select([1])
-    while idle(50) or table.scout.errand.busy:  # it builds the ways
-        pass
+    rest(0.05, lambda: not table.scout.errand.busy)  # it builds the ways
     mouse(table, QEvent.Type.MouseButtonPress, table.view.pixel(table.desk.game.fighters[1].at))
     way = [(5 - 4 * math.cos(n / 24), 0.9 + 0.6 * math.sin(n / 5)) for n in range(steps)]
     board, times, explained = table.desk.game.board, [], 0

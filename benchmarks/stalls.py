@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
-from benchmarks.screen import idle, longest_stall, mouse, seat
+from benchmarks.screen import longest_stall, mouse, rest, seat
 from lanik_qt.files import autosave
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
@@ -25,7 +25,7 @@ _TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
 def and_after(step: Callable[[], object]) -> None:
     """With what it sets going in other threads."""
     step()
-    idle(600)
+    rest(0.6)
 
 
 def choose(entry: str) -> None:
@@ -78,8 +78,7 @@ def steps(path: Path) -> Iterator[Step]:
     yield "replay", table.foresight.replay
     replay = window.findChild(ReplayDialog)
     yield "scrub across new walls", partial(replay.timeline.setValue, replay.timeline.maximum())
-    while replay.measuring:
-        idle(100)
+    rest(0.1, lambda: not window.findChild(ReplayDialog).measuring)
     replay.close()
     for name in ("scenario", "Universal VTT", "picture", "A4"):
         yield f"export: {name}", partial(choose, name)

@@ -47,6 +47,11 @@ def seen_by(viewers: Iterable[Body], game: Game, survey: MapSurvey) -> list[Area
     return parts
 
 
+def lamplight(game: Game, survey: MapSurvey) -> tuple[Area, ...]:
+    """One pool for each lamp, or none by day."""
+    return survey.terrain.vision.lamplight if game.light != "day" else ()
+
+
 def glows(game: Game, survey: MapSurvey, within: list[Area] | None = None) -> Iterator[Mark]:
     """The light of each torch, or as much of it as falls within these."""
     for body, pool in survey.torchlight.items() if game.light != "day" else ():

@@ -86,7 +86,7 @@ class MapSurvey:
     ) -> None:
         self.bodies, self.terrain = bodies, terrain
         self._barriers, self._house = terrain.barriers, terrain.house
-        self.walls, self.firm = terrain.barriers.index, terrain.land.firm
+        self.walls = terrain.barriers.index
         swung = (
             terrain.swung_since(earlier.terrain)
             if earlier and earlier.terrain is not terrain

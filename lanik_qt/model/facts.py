@@ -176,10 +176,6 @@ class Survey(Hashable, Protocol):
     @property
     def lines(self) -> tuple[Line, ...]: ...
 
-    @property
-    def firm(self) -> bool:
-        """Whether the whole map is dry and easy going."""
-
     def contact(self, actor: int, target: int) -> Contact: ...
 
     def distance(self, actor: int, target: int) -> float:

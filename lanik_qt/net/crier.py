@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import count
 
 from lanik_qt.engine.chart import Knowledge
+from lanik_qt.engine.fog import lamplight
 from lanik_qt.engine.glimpse import Glimpse, Lookout
 from lanik_qt.engine.hearsay import Hearsay
 from lanik_qt.engine.history import shared_acts
@@ -55,7 +56,7 @@ class Crier:
         for listener in self._listeners.values():
             listener.heard = min(listener.heard, same)
         view, number = self.lookout.view, self._maps
-        pools = session.survey.terrain.vision.lamplight if game.light != "day" else ()
+        pools = lamplight(game, session.survey)
         known = Knowledge(view.game.board, view.seen, view.remembered, game.patches, pools)
         picture = history.pictures[board.picture] if board.picture else None
         self._to_chart = lambda: self.mapmaker.draw(number, known, picture)

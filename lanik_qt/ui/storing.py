@@ -91,11 +91,11 @@ def export(parent: QWidget, history: History, kind: str, suffix: str, paper: str
     """Returns what was done, in words."""
     if not (path := dialogs.file_to_write(parent, history.game.title, kind, suffix)):
         return ""
-    work, draws = partial(_export, history.so_far(), path, suffix, paper), suffix != ".toml"
+    work = partial(_export, history.so_far(), path, suffix, paper)
     try:
-        if draws:
-            return step_by_step(parent, path.name, work, "Drawing") or ""
-        return waited_for(parent, path.name, work, "Writing", writes=True) or ""
+        if suffix == ".toml":
+            return waited_for(parent, path.name, work, "Writing", writes=True) or ""
+        return step_by_step(parent, path.name, work, "Drawing") or ""
     except BadInput as error:
         raise BadInput(f"It could not be exported. {error}") from None
 

@@ -192,6 +192,7 @@ def test_a_closed_game_leaves_no_map_behind(gm, qtbot):
     walls = weakref.ref(gm.desk.session.survey.walls)
     gm.open("1_duel.toml")
     qtbot.waitUntil(lambda: sweeper.after_a_game() or walls() is None)
+    assert walls() is None
 
 
 def test_a_closed_game_leaves_no_menu_entries_behind(gm, qtbot):

@@ -12,6 +12,7 @@ from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
 from lanik_qt.rules.lanik.gaps import Advance, Gap, advance_of, gaps_of
+from lanik_qt.rules.lanik.kept import without
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.ring import Ring, limit_for, ring_around
 from lanik_qt.rules.lanik.standing import standing_of
@@ -66,9 +67,7 @@ class Battle(Position):
             self.line_of = earlier.line_of
         self._brawl = brawl = _Brawl()
         brawl.division, stirred = self._divided_again(earlier, stirred)
-        brawl.rings = dict(earlier._brawl.rings)
-        for id in stirred:
-            brawl.rings.pop(id, None)
+        brawl.rings = without(earlier._brawl.rings, stirred)
         return stirred
 
     def _stirred_since(self, earlier: "Battle") -> set[int] | None:
@@ -127,9 +126,8 @@ class Battle(Position):
         return Battle(self.game, self.survey, self.house, (actor, target))
 
     def opponents(self, id: int) -> tuple[int, ...]:
-        if (fight := self.division.fight_of.get(id)) is None:
-            return ()
-        return fight.opponents if id == fight.loner else (fight.loner,)
+        fight = self.division.fight_of.get(id)
+        return fight.against(id) if fight else ()
 
     def ring(self, id: int) -> Ring:
         """The ring that his own opponents make around him."""

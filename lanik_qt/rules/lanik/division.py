@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from lanik_qt.model.plane import SLACK, frame
+from lanik_qt.rules.lanik.kept import without
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import Style
 
@@ -228,10 +229,7 @@ class Division:
 
 
 def _patched(old: dict[int, T], new: dict[int, T], ids: set[int]) -> dict[int, T]:
-    patched = dict(old)
-    for id in ids:
-        patched.pop(id, None)
-    return patched | {id: value for id, value in new.items() if id in ids}
+    return without(old, ids) | {id: value for id, value in new.items() if id in ids}
 
 
 class _Stars:

@@ -21,8 +21,7 @@ def damage_taken(fighter: Fighter) -> int:
 
 
 def damage_in_effect(fighter: Fighter) -> int:
-    damage = fighter.wounds + sheet_of(fighter).strain - standing_of(fighter).pending
-    return damage if damage > 0 else 0
+    return max(0, damage_taken(fighter) - standing_of(fighter).pending)
 
 
 def healed(fighter: Fighter) -> Fighter:

@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
-from lanik_qt.rules.lanik.kept import Kept
+from lanik_qt.rules.lanik.kept import Kept, without
 from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds, Outlook
 
 
@@ -25,9 +25,9 @@ class LanikJudge:
             isinstance(before, LanikJudge)
             and (stirred := battle.follow(before._battle)) is not None
         ):
-            self._intents = before._intents.without(stirred)
-            self._marks = before._marks.without(stirred)
-            self._lined = before._lined.without(stirred)
+            self._intents = without(before._intents, stirred)
+            self._marks = without(before._marks, stirred)
+            self._lined = without(before._lined, stirred)
 
     def actions(self, actor: int, target: int) -> Sequence[str]:
         battle = self._battle

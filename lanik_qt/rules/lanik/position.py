@@ -130,11 +130,9 @@ class Position:
         )
 
     def under_water(self, id: int) -> bool:
-        if self.sheet(id).under_water:
-            return True
         body = self.bodies[id]
-        return not (self.survey.firm or body.aloft) and self._drowns(
-            id, self.survey.footing(body.at)
+        return self.sheet(id).under_water or (
+            not body.aloft and self._drowns(id, self.survey.footing(body.at))
         )
 
     def lives(self, id: int) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lanik_qt.model.facts import Footing, Survey
-from lanik_qt.model.plane import SLACK, Path, bearing, cut_at, length
+from lanik_qt.model.plane import SLACK, Path, Point, bearing, cut_at, length
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.protocol import Movement
 from lanik_qt.rules.rounds.bout import Bout
@@ -81,6 +81,11 @@ def landing(at: Anywhere, id: int, path: Path, most: float, moving: Iterable[int
     """
     if not (hexes := at.hexes):
         return path
+
+    def held(by: Iterable[int]) -> set[Point]:
+        return {hexes.centre(at.fighters[n].at) for n in by if n != id and at.up(n)}
+
+    claimed = held(moving)
     far, edge = length(path), 0.0 if math.isinf(most) else at.survey.bodies[id].radius
     while far > 0:
         part = cut_at(path, far)
@@ -89,8 +94,7 @@ def landing(at: Anywhere, id: int, path: Path, most: float, moving: Iterable[int
         inside = all(
             edge <= n <= side - edge for n, side in zip(end, at.game.board.size, strict=True)
         )
-        near = (n for n in (*at.survey.near(end, hexes.across), *moving) if n != id)
-        taken = any(hexes.centre(at.fighters[n].at) == end and at.up(n) for n in near)
+        taken = end in claimed or end in held(at.survey.near(end, hexes.across))
         free = inside and not (taken or at.survey.walled(part[-1], end))
         if free and effort(at, id, way) <= most + SLACK:
             return way

@@ -21,7 +21,7 @@ from lanik_qt.ui.map.shapes import NO_PEN, pen
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.log import entries_of, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
-from lanik_qt.ui.panels.widgets import action, button, text
+from lanik_qt.ui.panels.widgets import button, entry, text
 from lanik_qt.ui.picture_loader import PictureLoader
 from lanik_qt.ui.waiting import step_by_step, waited_for
 
@@ -95,8 +95,8 @@ class ReplayDialog(QDialog):
         self.branch = button("Branch from here", self._branch)
         self.branch.setToolTip("Goes on from this point as a new game. The open one is kept.")
         self.report, menu = button("Export a report", bool), QMenu(self)
-        action(menu, "For the players: only what they saw…", "", lambda: self.export(public=True))
-        action(menu, "For the GM: everything…", "", lambda: self.export(public=False))
+        entry(menu, "For the players: only what they saw…", lambda: self.export(public=True))
+        entry(menu, "For the GM: everything…", lambda: self.export(public=False))
         self.report.setMenu(menu)
         self._clock, self._site, self.measuring = QTimer(self), session.game.site, False
         self.setWindowTitle(title)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 from shiboken6 import delete, isValid
 
-from lanik_qt.engine.fog import glows
+from lanik_qt.engine.fog import glows, lamplight
 from lanik_qt.engine.session import Session
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.differences import replaced
@@ -102,7 +102,7 @@ class MapScene(QGraphicsScene):
         self._show_notes()
 
     def show_ground(self, game: Game, survey: MapSurvey) -> None:
-        pools = survey.terrain.vision.lamplight if game.light != "day" else ()
+        pools = lamplight(game, survey)
         if (changed := self.backdrop.take(survey.walls, game.light, pools)) is None:
             self.repaint_backdrop()
         elif not changed.isNull():

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from lanik_qt.engine.bulletin import Bulletin
-from lanik_qt.engine.fog import WALL_FACE
+from lanik_qt.engine.fog import WALL_FACE, lamplight
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
@@ -44,9 +44,8 @@ def _placed(area: QRectF, size: QSize) -> QTransform:
 
 def surveyed(view: View) -> Surveyor:
     """The slow part of a projector's work on a new map, which any thread may do."""
-    survey = (surveyor := Surveyor(view.game)).measure(view.game)
-    if view.game.light != "day":
-        _ = survey.terrain.vision.lamplight
+    surveyor = Surveyor(view.game)
+    lamplight(view.game, surveyor.measure(view.game))
     return surveyor
 
 

@@ -17,7 +17,6 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.story import Story
 from lanik_qt.rules.lanik.health import damage_taken
-from lanik_qt.rules.lanik.kept import Kept
 from lanik_qt.rules.lanik.life import Life, Lot
 from lanik_qt.rules.lanik.scales import YEAR, span
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
@@ -84,7 +83,7 @@ class Passing(Attempt):
             raise Refused(f"At most {MOST_DAYS_OF_TOIL:,} man-days of exertion can pass at once.")
 
     def objection(self) -> str | None:
-        due = any(intent.action for intent in agenda(self.battle, Kept()))
+        due = any(intent.action for intent in agenda(self.battle, {}))
         return "An attack is due: the fight is not over." if due else None
 
     def _lot(self, id: int) -> Lot:
