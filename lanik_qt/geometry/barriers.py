@@ -76,6 +76,10 @@ def _near(
     return [pieces[index] for index in sorted(found)]
 
 
+def standing(pieces: Iterable[Piece], open_doors: frozenset[int]) -> list[Piece]:
+    return [p for p in pieces if p.wall not in open_doors and p.kind != "curtain"]
+
+
 class Barriers:
     """The pieces that stand in the way now: everything but open doors."""
 
@@ -88,10 +92,7 @@ class Barriers:
 
     def near(self, a: Point, b: Point, within: float = 0.0) -> list[Piece]:
         """Those that do more than hide."""
-        return self.standing(self.index.near(a, b, within))
-
-    def standing(self, pieces: Iterable[Piece]) -> list[Piece]:
-        return [p for p in pieces if p.wall not in self.open_doors and p.kind != "curtain"]
+        return standing(self.index.near(a, b, within), self.open_doors)
 
     def walls_between(self, a: Point, b: Point, level: float = math.inf) -> list[Piece]:
         """A ledge is a wall only if it rises above the level of the higher of the two."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from lanik_qt.geometry.barriers import Barriers
+from lanik_qt.geometry.barriers import Barriers, standing
 from lanik_qt.geometry.movement import blocks
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Path, Segment, between
@@ -40,12 +40,15 @@ def build_of(body: Body) -> Body:
 
 class Routes:
     def __init__(self, barriers: Barriers) -> None:
-        self._barriers, self._building = barriers, threading.Lock()
+        index = barriers.index  # which may keep these, and so is not kept here
+        self._pieces, self._land, self._many = index.pieces, index.land, index.many
+        self._size, self._open_doors = index.board.size, barriers.open_doors
+        self._building = threading.Lock()
         self._built: dict[tuple[Body, Shares], Ways] = {}
 
     def ready(self, body: Body, shares: Shares) -> bool:
         """Whether `ways` would answer at once."""
-        return not self._barriers.index.many or (build_of(body), shares) in self._built
+        return not self._many or (build_of(body), shares) in self._built
 
     def ways(self, body: Body, shares: Shares) -> "Ways":
         if found := self._built.get(key := (build_of(body), shares)):
@@ -59,10 +62,9 @@ class Routes:
     def _build(self, body: Body, shares: Shares) -> "Ways":
         from lanik_qt.geometry.ways import Ways
 
-        index = self._barriers.index
-        walls = [(p.a, p.b) for p in self._barriers.standing(index.pieces) if blocks(p, body)]
-        zones = zip(index.land.zones.values(), shares, strict=True)
-        return Ways(walls, body.radius, index.board.size, [zone for zone in zones if zone[1] < 1])
+        walls = [p.ends for p in standing(self._pieces, self._open_doors) if blocks(p, body)]
+        zones = zip(self._land.zones.values(), shares, strict=True)
+        return Ways(walls, body.radius, self._size, [zone for zone in zones if zone[1] < 1])
 
 
 def frontier(rings: tuple[Path, ...], body: Body, barriers: Barriers) -> list[Path]:

@@ -1,13 +1,10 @@
 """What light falls on, and what a fighter sees."""
 
 import math
-import threading
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -17,14 +14,13 @@ from lanik_qt.geometry.barriers import Barriers, Piece, WallIndex, cast
 from lanik_qt.geometry.cover import looks_through
 from lanik_qt.geometry.sight import Sight
 from lanik_qt.model.facts import Body
-from lanik_qt.model.keeping import kept_for_the_game
+from lanik_qt.model.keeping import kept_for_the_game, kept_with_its_map
 from lanik_qt.model.plane import SLACK, Point, bearing
 
 # Light passes over anything lower, in metres.
 _FLAME = 1.8
 # One whose head is this far above the viewer's eye may show over what hides the ground.
 _TOWERING = 0.4
-_OTHER_MAPS = 3
 
 
 class Area:
@@ -80,7 +76,7 @@ class _Outlooks:
     """What was last seen from each place on a map. A door changes only those that touch it."""
 
     def __init__(self, index: WallIndex) -> None:
-        self._walls, self._sight, self.used = index.walls, Sight(index), time.monotonic()
+        self._walls, self._sight = index.walls, Sight(index)
         self._last = lru_cache(maxsize=512)(lambda *place: _Last())
         # Apart, or each drag would crowd them out.
         self._lamps = {lamp.at: defaultdict[object, _Last](list) for lamp in index.board.lamps}
@@ -100,19 +96,9 @@ class _Outlooks:
         return area.shape.dwithin(shapely.LineString(self._walls[wall].points), SLACK)
 
 
-_outlooks, _choosing = WeakKeyDictionary[WallIndex, _Outlooks](), threading.Lock()
-
-
+@kept_with_its_map(1)
 def _outlooks_of(index: WallIndex) -> _Outlooks:
-    """They end with their map, or when several others have been looked at since."""
-    if not (found := _outlooks.get(index)):
-        found = _Outlooks(index)
-        with _choosing:
-            for old in sorted(_outlooks, key=lambda each: -_outlooks[each].used)[_OTHER_MAPS:]:
-                del _outlooks[old]
-            _outlooks[index] = found
-    found.used = time.monotonic()
-    return found
+    return _Outlooks(index)
 
 
 class Vision:
@@ -175,7 +161,7 @@ class Vision:
         )
 
 
-@kept_for_the_game(1)
+@kept_with_its_map(1)
 def rooms(index: WallIndex) -> Iterable[shapely.Polygon]:
     walls = [p.ends for p in index.pieces if p.kind != "ledge" and not p.top < _FLAME]
     frame = shapely.box(0, 0, *index.board.size).boundary

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from unittest.mock import patch
 
 import pytest
@@ -140,3 +142,17 @@ def test_each_moment_of_a_history_is_found_again_wherever_states_are_kept(steps)
                 history.extend(Act("move", 1, (Moved(1, at, 0.0),), ()) for at in new)
             for each in (history, history.so_far(undone=True)):
                 assert [each.game_at(n).fighters[1].at for n in range(len(places))] == places
+
+
+def test_earlier_maps_are_freed_without_the_collector():
+    session, maps = Session(open_file(MAPS / "9_ambush.toml").history), []
+    gc.disable()
+    try:
+        for _ in range(8):
+            board = session.game.board
+            session.submit(c.Redraw(replace(board, size=(board.size[0] + 1, board.size[1])), ""))
+            session.submit(c.ResolveSegment(everyone=True))
+            maps.append(weakref.ref(session.survey.walls))
+        assert [one() for one in maps[:4]] == [None] * 4
+    finally:
+        gc.enable()
