@@ -5,6 +5,7 @@ A thread must not emit an object's own signal: the window may delete it in the m
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache, partial
 from typing import TypeVar
@@ -42,7 +43,21 @@ def post_to(owner: QObject) -> Post:
     return post
 
 
-def meanwhile(owner: QObject, work: Callable[[], T], then: Callable[[T], object]) -> None:
-    """`work` is done in another thread, and `then` in the window's."""
+def begun(work: Callable[[], T], *, daemon: bool = False) -> Future[T]:
+    """In a thread of its own."""
+    future = Future[T]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=daemon).start()
+    return future
+
+
+def meanwhile(owner: QObject, work: Callable[[], T], then: Callable[[Future[T]], object]) -> None:
+    """`work` is done in another thread, and `then` in the window's, even if the work failed."""
     post = post_to(owner)
-    threading.Thread(target=lambda: post(partial(then, work()))).start()
+    begun(work).add_done_callback(lambda done: post(partial(then, done)))

@@ -1,6 +1,7 @@
 """Decodes the picture of the map in play, in another thread."""
 
 from collections.abc import Mapping
+from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -9,13 +10,6 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.ui.courier import meanwhile
 from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scene import MapScene
-
-
-def _decoded(data: bytes) -> Mipmap | BadInput:
-    try:
-        return decode_picture(data)
-    except BadInput as error:
-        return error
 
 
 class PictureLoader(QObject):
@@ -37,13 +31,15 @@ class PictureLoader(QObject):
         if (key := self._scene.game.board.picture) != self._key:
             self._key, self._scene.backdrop.picture = key, None
             if key:
-                meanwhile(self, partial(_decoded, self._pictures[key]), partial(self._show, key))
+                decode = partial(decode_picture, self._pictures[key])
+                meanwhile(self, decode, partial(self._show, key))
 
-    def _show(self, key: str, result: Mipmap | BadInput) -> None:
+    def _show(self, key: str, decoded: Future[Mipmap]) -> None:
         if key != self._key:
             return
-        if isinstance(result, BadInput):
-            self.failed.emit(f"The map is drawn plain: {result}.")
+        try:
+            self._scene.backdrop.picture = decoded.result()
+        except BadInput as error:
+            self.failed.emit(f"The map is drawn plain: {error}.")
         else:
-            self._scene.backdrop.picture = result
             self._scene.repaint_backdrop()

@@ -1,6 +1,5 @@
 """Slow work, with its progress shown and a way to call it off."""
 
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -11,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from lanik_qt.model import progress
-from lanik_qt.ui.courier import post_to
+from lanik_qt.ui.courier import begun, post_to
 from lanik_qt.ui.panels.widgets import text
 
 T = TypeVar("T")
@@ -92,17 +91,11 @@ def _bar_across(window: QWidget) -> QProgressBar:
 
 
 def _begin(work: Callable[[], T], listener: progress.Listener | None) -> Future[T]:
-    future = Future[T]()
+    def heard() -> T:
+        with progress.told_to(listener):
+            return work()
 
-    def run() -> None:
-        try:
-            with progress.told_to(listener):
-                future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
+    return begun(heard, daemon=True)
 
 
 def waited_for(

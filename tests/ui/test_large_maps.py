@@ -12,6 +12,7 @@ from lanik_qt.geometry import barriers
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.model.commands import SetFog
 from lanik_qt.ui import render
+from lanik_qt.ui.foresight import replay
 from lanik_qt.ui.foresight.replay import ReplayDialog
 from lanik_qt.ui.screen import feed
 from lanik_qt.ui.screen.projector import Projector
@@ -122,3 +123,40 @@ def test_the_players_picture_is_the_same_when_it_is_made_in_bands(gm, seated, mo
     whole = Projector(view).draw(area, size)
     monkeypatch.setattr(render, "_BAND", 800 * 70)
     assert unlike(whole, Projector(view).still(area, size)) < 100
+
+
+def fails_once(monkeypatch, module, name):
+    work = getattr(module, name)
+
+    def fail(*_):
+        monkeypatch.setattr(module, name, work)
+        raise MemoryError
+
+    monkeypatch.setattr(module, name, fail)
+
+
+def test_the_table_screen_goes_on_after_its_measuring_has_failed(gm, seated, monkeypatch, qtbot):
+    seated()
+    fails_once(monkeypatch, feed, "surveyed")
+    with qtbot.captureExceptions() as errors:
+        gm.key("F11")
+        gm.wait_while(lambda: not errors)
+    gm.players.display.resize(640, 360)
+    gm.desk.submit(SetFog("off"))
+    gm.wait_while(lambda: not gm.players.feed.projector)
+    assert (errors[0][0], shows(gm, (15, 5))) == (MemoryError, True)
+
+
+def test_a_replay_goes_on_after_its_measuring_has_failed(gm, seated, monkeypatch, qtbot):
+    seated()
+    gm.key(*["Space"] * 3)
+    gm.key("T", keys=CTRL)
+    dialog = gm.window.findChild(ReplayDialog)
+    gm.wait_while(lambda: dialog.measuring)
+    fails_once(monkeypatch, replay, "prepared")
+    with qtbot.captureExceptions() as errors:
+        dialog.timeline.setValue(1)
+        gm.wait_while(lambda: not errors)
+    dialog.timeline.setValue(2)
+    gm.wait_while(lambda: dialog.measuring)
+    assert dialog.scene.game == gm.desk.session.history.game_at(2)

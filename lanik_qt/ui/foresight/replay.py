@@ -1,6 +1,7 @@
 """A fight on a timeline. Nothing here changes the game that it came from."""
 
 from bisect import bisect_right
+from concurrent.futures import Future
 from functools import partial
 
 from msgspec.structs import replace
@@ -139,12 +140,15 @@ class ReplayDialog(QDialog):
         work = self.session.recall(cursor)
         self.measuring = self.session.survey.walls.many or len(self.session.game.fighters) > _CROWD
         if self.measuring:
-            meanwhile(self, partial(prepared, work), self._arrive)
+            meanwhile(self, partial(prepared, work), self._measured)
         else:
             self._arrive(work())
 
-    def _arrive(self, moment: Moment) -> None:
+    def _measured(self, moment: Future[Moment]) -> None:
         self.measuring = False
+        self._arrive(moment.result())
+
+    def _arrive(self, moment: Moment) -> None:
         self.session.arrive(moment)
         self._show()
         if moment.cursor != self.timeline.value():

@@ -1,6 +1,7 @@
 """Keeps the table screen in step with one game."""
 
 from collections.abc import Iterable
+from concurrent.futures import Future
 
 import shapely
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -126,9 +127,9 @@ class Feed(QObject):
         """A large map, in another thread. The players keep their last picture until then."""
         onlooker, asked = Onlooker(), _needs(game, survey)
 
-        def done(surveyor: Surveyor) -> None:
-            self._onlooker, self._surveyor, self._surveyed = onlooker, surveyor, asked
+        def done(surveyor: Future[Surveyor]) -> None:
             self.surveying = False
+            self._onlooker, self._surveyor, self._surveyed = onlooker, surveyor.result(), asked
             self.refresh()
 
         if self._display.blackout:  # they have not seen that one

@@ -1,6 +1,7 @@
 """What holding the button down can do: move fighters, turn one, change a plan, or box some in."""
 
 import math
+from concurrent.futures import Future
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.commands import Send, Turn
@@ -34,8 +35,9 @@ class Moving(Tool):
             self._finding = True
             meanwhile(self._presenter, self._drag.unready, self._found)
 
-    def _found(self, _ways: object) -> None:
+    def _found(self, ways: Future[object]) -> None:
         self._finding = False
+        ways.result()
         if self._held and self._drag.unready:
             self.drag(self._pointer)
 
