@@ -97,7 +97,7 @@ def measure(folder: Path, kind: str, fog: Fog, scale: int) -> None:
     keep("table", Register(bind="127.0.0.1", port=0, leash="roam freely"))
     window.host()
     host, received = window.hosting.host, spawn.Value("q")
-    where = str(window.hosting.addresses[0]), host.register.code
+    where = str(host.addresses[0]), host.register.code
     guests = [
         spawn.Process(target=listeners, args=(*where, received), daemon=True),
         spawn.Process(target=player, args=(*where, other_end), daemon=True),

@@ -1,6 +1,7 @@
 """Tables and guests on real loopback sockets."""
 
 import json
+import math
 import os
 import queue
 import secrets
@@ -8,6 +9,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +20,7 @@ from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
 from lanik_qt.net import messages as m
-from lanik_qt.net.addresses import LOOPBACK
+from lanik_qt.net.addresses import LOOPBACK, Address
 from lanik_qt.net.guest import Guest, State
 from lanik_qt.net.host import Host
 from lanik_qt.net.register import Register, key_for
@@ -116,7 +118,7 @@ class Player:
     """The app's own guest, without its window."""
 
     def __init__(self, address, code, name="Ann"):
-        self.told, self.states = Told(), []
+        self.told, self.states, self.tiles = Told(), [], []
         self.guest = Guest([address], m.Hello(m.VERSION, name, "", code), self._hear)
 
     def _hear(self, tidings):
@@ -124,6 +126,40 @@ class Player:
             self.told = tidings
         elif isinstance(tidings, State):
             self.states.append(tidings.kind)
+        elif isinstance(tidings, m.Tile):
+            self.tiles.append(tidings)
+
+
+class Cable:
+    """A way to a table that can be pulled, and may carry only so many bytes a second from it."""
+
+    def __init__(self, to, speed=math.inf):
+        self._to, self.speed, self._ends, self.plugged = to, speed, [], True
+        self._socket = socket.create_server((LOOPBACK, 0))
+        self.address = Address(*self._socket.getsockname())
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while near := self._socket.accept()[0]:
+                self._ends += (near, far := socket.create_connection(self._to))
+                for way in ((near, far, False), (far, near, True)):
+                    threading.Thread(target=self._carry, args=way, daemon=True).start()
+
+    def _carry(self, source, sink, slowly):
+        with suppress(OSError):
+            while data := source.recv(4096):
+                if self.plugged:
+                    sink.sendall(data)
+                time.sleep(slowly * len(data) / self.speed)
+            if self.plugged:
+                sink.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        for end in (self._socket, *self._ends):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+            end.close()
 
 
 class Hosted:
@@ -131,11 +167,12 @@ class Hosted:
 
     busy = False
 
-    def __init__(self, arena, port=0, **settings):
+    def __init__(self, arena, port=0, register=None, **settings):
         self.session, self._calls, self.wires = arena, queue.SimpleQueue(), []
-        register = Register("Test", LOOPBACK, port, CODE, **settings)
+        register = register or Register("Test", LOOPBACK, port, CODE, **settings)
         self.host = Host(register, "test", self, self._calls.put)
-        (self.address,) = self.host.open()
+        self.host.open()
+        (self.address,) = self.host.addresses
 
     def perform(self, command, receipt=""):
         self.session.submit(command)

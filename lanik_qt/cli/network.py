@@ -45,7 +45,8 @@ def host(arguments: Namespace) -> int:
     register.bind, register.port = bind.host, register.port if bind.port < 0 else bind.port
     calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
     table = Host(register, kept_as, stage, calls.put, unattended=True)
-    address = table.open(or_any_port=bind.port < 0)[0]
+    table.open(or_any_port=bind.port < 0)
+    address = table.addresses[0]
     words = f"Spectators can join at {address} with the code {register.code}. Ctrl+C ends it."
     data = {"address": str(address), "code": register.code}
     print(json.dumps(data) if arguments.json else words, flush=True)

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Collection, Container, Iterable, Iterator
 from functools import cached_property
+from typing import Literal
 
 from lanik_qt.model.reports import Report, Score
 from lanik_qt.model.state import Game
+
+# A line is told whole, or as a blow from one whom he did not see, or was not there to see.
+Manner = Literal["whole", "unseen", "unwatched"]
 
 
 def names_in(text: str, game: Game) -> set[str]:
@@ -37,10 +41,12 @@ def own_scores(report: Report, game: Game, party: Container[int]) -> tuple[Score
     )
 
 
-def from_nowhere(report: Report, game: Game, party: Container[int]) -> Report | None:
+def from_nowhere(
+    report: Report, game: Game, party: Container[int], who: str = "Someone unseen"
+) -> Report | None:
     if not (report.damage and report.target and report.target in party):
         return None
-    text = f"Someone unseen hits {game.fighters[report.target].name} for {report.damage}"
+    text = f"{who} hits {game.fighters[report.target].name} for {report.damage}"
     return Report("hit", text, target=report.target, damage=report.damage)
 
 
@@ -50,35 +56,46 @@ class Hearsay:
     def __init__(
         self, reports: Iterable[Report], game: Game, party: Collection[int], *, exact: bool
     ) -> None:
-        self._game = game
-        self._rumours = [
-            _Rumour(report, game, party, exact) for report in reports if report.kind != "gm"
-        ]
+        self._game, self._party = game, party
+        self._rumours = {
+            n: _Rumour(report, game, party, exact)
+            for n, report in enumerate(reports)
+            if report.kind != "gm"
+        }
 
-    def heard(self, seen: Collection[int], before: Container[int] | None) -> Iterator[Report]:
+    def heard(
+        self, seen: Collection[int], before: Container[int] | None
+    ) -> Iterator[tuple[int, Manner]]:
         """By one who sees these now, and saw those before. With None, he was not there to look."""
         names = {self._game.fighters[id].name for id in seen}
-        for rumour in self._rumours:
+        for n, rumour in self._rumours.items():
             report, ids = rumour.report, rumour.ids
-            # How far one has come who steps into sight would tell of where he was.
-            witnessed = before is not None and (report.kind != "move" or report.actor in before)
-            if report.public:
-                yield Report(report.kind, report.text, report.detail)
-            elif not (ids and (witnessed or rumour.ours)):
-                continue
-            elif all(id in seen for id in ids) and rumour.names <= names:
-                yield rumour.told
-            elif report.actor and (blow := from_nowhere(report, self._game, rumour.party)):
-                yield blow
+            if before is None:  # an enemy who is in sight now may not have been then
+                witnessed = (report.actor or report.target) in self._party
+            else:  # how far one has come who steps into sight would tell of where he was
+                witnessed = report.kind != "move" or report.actor in before
+            if report.public or (
+                ids and witnessed and all(id in seen for id in ids) and rumour.names <= names
+            ):
+                yield n, "whole"
+            elif report.actor and report.damage and report.target in self._party:
+                yield n, "unwatched" if before is None else "unseen"
+
+    def told(self, n: int, manner: Manner) -> Report | None:
+        if (rumour := self._rumours.get(n)) is None:
+            return None
+        if (report := rumour.report).public:
+            return Report(report.kind, report.text, report.detail)
+        who = "Someone" + " unseen" * (manner == "unseen")
+        return (
+            rumour.told if manner == "whole" else from_nowhere(report, self._game, self._party, who)
+        )
 
 
 class _Rumour:
     def __init__(self, report: Report, game: Game, party: Collection[int], exact: bool) -> None:
         self.report, self._game, self.party, self._exact = report, game, party, exact
         self.ids = [id for id in (report.actor, report.target) if id]
-        self.ours = any(id in party for id in self.ids) and (
-            report.kind != "move" or report.actor in party
-        )
 
     @cached_property
     def names(self) -> set[str]:

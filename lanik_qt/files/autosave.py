@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS acts (n INTEGER PRIMARY KEY, act BLOB);
 CREATE TABLE IF NOT EXISTS pictures (key TEXT PRIMARY KEY, data BLOB);
 """
 _LONG = 2000  # acts, which are written ahead so that the next need not wait for them
-_ABANDONED = 3600  # seconds
+_ABANDONED, _EVENING = 3600, 6 * 3600  # seconds
 
 
 class Unfinished(NamedTuple):
@@ -187,6 +187,11 @@ def unfinished() -> list[Unfinished]:
             with suppress(OSError):
                 discard(path)
     return sorted(found, key=lambda game: -game.changed)
+
+
+def same_evening(moment: float) -> bool:
+    """After longer than that, no one is waiting for the table to come back."""
+    return time.time() - moment < _EVENING
 
 
 def acknowledge(journal: Path) -> None:

@@ -1,5 +1,6 @@
 """Where a table is."""
 
+from collections.abc import Iterable
 from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -42,10 +43,15 @@ def read_address(typed: str, port: int = PORT) -> Address:
 
 def own_hosts() -> list[str]:
     """This computer's on its networks, the likeliest first."""
-    found = [
-        ip_address(ip.ip) for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str)
-    ]
-    found = [ip for ip in dict.fromkeys(found) if not ip.is_loopback]
-    # Containers and virtual machines tend to take 172, and a home router 192.168.
-    found.sort(key=lambda ip: (ip.is_link_local, {192: 0, 172: 2}.get(ip.packed[0], 1)))
-    return list(map(str, found))
+    found = {ip.ip: 0 for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str)}
+    return likeliest_first(host for host in found if not ip_address(host).is_loopback)
+
+
+def likeliest_first(hosts: Iterable[str]) -> list[str]:
+    """A computer is number 1 on its virtual networks, which tend to take 172. Homes take 192."""
+
+    def doubt(host: str) -> tuple[bool, bool, int]:
+        ip = ip_address(host)
+        return ip.is_link_local, ip.packed[-1] == 1, {192: 0, 172: 2}.get(ip.packed[0], 1)
+
+    return sorted(hosts, key=doubt)

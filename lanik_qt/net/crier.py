@@ -1,7 +1,8 @@
 """What each seat is told of the game: his glimpse, his log, and the ground."""
 
-from collections.abc import Callable, Collection, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import count, takewhile
+from zlib import crc32
 
 from lanik_qt.engine.chart import Knowledge
 from lanik_qt.engine.fog import lamplight
@@ -12,6 +13,7 @@ from lanik_qt.engine.session import Session
 from lanik_qt.model.events import Act
 from lanik_qt.net.mapmaker import Mapmaker
 from lanik_qt.net.messages import MOST_LINES, Line
+from lanik_qt.net.register import Seat, Witnessed
 from lanik_qt.net.stream import Offer, Sheaf
 
 _RECALLED = 60  # acts that one who comes late is told of
@@ -20,7 +22,7 @@ _RECALLED = 60  # acts that one who comes late is told of
 class _Listener:
     def __init__(self) -> None:
         self.offer, self.heard = Offer(), 0  # so many acts
-        self.acts: list[int] = []  # of each line
+        self.log: tuple[Witnessed, ...] = ()  # for each line
         self.numbers = count()
 
 
@@ -67,32 +69,60 @@ class Crier:
             self._to_chart()
         self._to_chart = None
 
-    def tell(self, key: str, eyes: Collection[int]) -> Offer:
-        listener = self._listeners.setdefault(key, _Listener())
+    def knows(self, key: str) -> bool:
+        return key in self._listeners
+
+    def tell(self, seat: Seat, eyes: Collection[int]) -> None:
+        listener = self._listeners.get(seat.key) or self._recalled(seat)
         glimpse = self.lookout.glimpse(eyes)
         lines = self._lines(listener, glimpse)
-        listener.offer = Offer(None, glimpse, lines, (), self._maps)
-        return listener.offer
+        listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
 
     def forget(self, key: str) -> None:
         self._listeners.pop(key, None)
 
+    def _recalled(self, seat: Seat) -> _Listener:
+        """With what he witnessed when this game was last hosted."""
+        listener = self._listeners[seat.key] = _Listener()
+        still = takewhile(lambda each: each.mark == self._mark(each.act, each.report), seat.log)
+        listener.offer = Offer(lines=self._written(listener, [], still))
+        listener.heard = listener.log[-1].act + 1 if listener.log else 0
+        return listener
+
+    def _mark(self, act: int, report: int) -> int | None:
+        reports = self._acts[act].reports if act < len(self._acts) else ()
+        return crc32(reports[report].text.encode()) if report < len(reports) else None
+
     def _lines(self, listener: _Listener, glimpse: Glimpse) -> tuple[Line, ...]:
         acts, old, first = self._acts, listener.offer, listener.heard
-        if first == len(acts) and (not listener.acts or listener.acts[-1] < first):
+        if first == len(acts) and (not listener.log or listener.log[-1].act < first):
             return old.lines
         watched = old.glimpse and old.map == self._maps and first == len(acts) - 1
         before = old.glimpse.game.fighters if old.glimpse and watched else None
-        told = [
-            (n, line)
-            for n, line in zip(listener.acts, old.lines, strict=True)
-            if n < first and not _replaced(acts, n)
+        kept = [
+            (each, line)
+            for each, line in zip(listener.log, old.lines, strict=True)
+            if each.act < first and not _replaced(acts, each.act)
         ]
-        for n in range(max(first, len(acts) - _RECALLED), len(acts)):
-            reports = () if _replaced(acts, n) else self._of(n).heard(glimpse.game.fighters, before)
-            told += ((n, Line(next(listener.numbers), acts[n].segment, one)) for one in reports)
-        listener.heard, listener.acts = len(acts), [n for n, _ in told[-MOST_LINES:]]
-        return tuple(line for _, line in told[-MOST_LINES:])
+        new = (
+            Witnessed(act, report, manner, self._mark(act, report) or 0)
+            for act in range(max(first, len(acts) - _RECALLED), len(acts))
+            if not _replaced(acts, act)
+            for report, manner in self._of(act).heard(glimpse.game.fighters, before)
+        )
+        listener.heard = len(acts)
+        return self._written(listener, kept, new)
+
+    def _written(
+        self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]
+    ) -> tuple[Line, ...]:
+        for each in list(new)[-MOST_LINES:]:
+            if report := self._of(each.act).told(each.report, each.manner):
+                kept.append(
+                    (each, Line(next(listener.numbers), self._acts[each.act].segment, report))
+                )
+        listener.log = tuple(each for each, _ in kept[-MOST_LINES:])
+        return tuple(line for _, line in kept[-MOST_LINES:])
 
     def _of(self, n: int) -> Hearsay:
         if n not in self._hearsay:

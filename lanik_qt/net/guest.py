@@ -15,9 +15,10 @@ from websockets.exceptions import WebSocketException
 from lanik_qt.model.errors import BadInput
 from lanik_qt.net import messages as m
 from lanik_qt.net.addresses import Address
+from lanik_qt.net.heartbeat import HEARTBEAT, ToHost
 from lanik_qt.net.register import Ticket, Wallet, keep, read
 from lanik_qt.net.replica import Replica, Told
-from lanik_qt.net.server import HEARTBEAT, PATIENCE, QUIET
+from lanik_qt.net.server import QUIET
 from lanik_qt.net.tls import fingerprint, guest_context
 
 _RETRY, _LOOK, _DIAL = 0.5, 1.5, 4  # seconds
@@ -43,6 +44,7 @@ class Guest:
     ) -> None:
         self._addresses, self._hello, self._tell = list(addresses), hello, tell
         self._ticket: Ticket | None = None  # once he has had the seat
+        self._knocked = False
         self._outbox: list[m.Ask] = []
         self._serial = 0
         self._connection: ClientConnection | None = None  # while he is seated
@@ -102,11 +104,11 @@ class Guest:
                 if refusal.final:
                     self._tell(State("refused", why))
                     return
-            if not self._ticket or self._hello.passing:
+            if not (self._ticket or self._knocked) or self._hello.passing:
                 self._tell(State("refused", why))
                 return
             self._tell(State("lost", why))
-            if tries % 4 == 0 and not self._addresses[0].loopback:
+            if self._ticket and tries % 2 == 0 and not self._addresses[0].loopback:
                 await self._look_for(self._ticket)
             await asyncio.sleep(_RETRY)
 
@@ -114,7 +116,7 @@ class Guest:
         """The GM's computer may have got another address."""
         from lanik_qt.net.beacon import Search
 
-        search = await asyncio.to_thread(Search)
+        search = Search()
         try:
             await asyncio.sleep(_LOOK)
         finally:
@@ -132,7 +134,8 @@ class Guest:
             user_agent_header=None,
             open_timeout=_DIAL,
             ping_interval=HEARTBEAT,
-            ping_timeout=PATIENCE,
+            ping_timeout=None,
+            create_connection=ToHost,
             close_timeout=0.3,
             max_size=m.LARGEST_NEWS,
             logger=QUIET,
@@ -152,6 +155,8 @@ class Guest:
                     case m.Refusal() as refusal:
                         return refusal
                     case m.Knocked():
+                        self._knocked = True
+                        self._pocket(ticket)  # he may be let in while he is cut off
                         self._tell(State("knocking"))
                     case m.Tile() | m.Ping() as aside:
                         self._tell(aside)
@@ -180,12 +185,15 @@ class Guest:
         self._addresses = list(dict.fromkeys([address, *self._addresses]))
         for ask in self._outbox:
             self._send(ask)
+        ticket.table, ticket.address = status.table, str(address)
+        self._pocket(ticket)
+        self._tell(State("seated"))
+
+    def _pocket(self, ticket: Ticket) -> None:
         if not self._hello.passing:
-            ticket.table, ticket.address = status.table, str(address)
             others = [t for t in read("wallet", Wallet).tickets if t.token != ticket.token]
             with suppress(BadInput):  # he has the seat for this evening all the same
                 keep("wallet", Wallet(ticket.name, [ticket, *others][:_MOST_TICKETS]))
-        self._tell(State("seated"))
 
 
 def _silence(address: Address, error: Exception) -> str:

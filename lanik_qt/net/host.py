@@ -1,7 +1,8 @@
 """A hosted table: its seats, and who sits in them. All of it runs in the game's thread."""
 
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -10,8 +11,9 @@ from lanik_qt.engine.wishes import Wish
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Game
+from lanik_qt.net import addresses
 from lanik_qt.net import messages as m
-from lanik_qt.net.addresses import EVERYWHERE, LOOPBACK, Address, own_hosts
+from lanik_qt.net.addresses import EVERYWHERE, LOOPBACK, Address
 from lanik_qt.net.clerk import Clerk, Stage, Waiting
 from lanik_qt.net.crier import Crier
 from lanik_qt.net.gate import Gate
@@ -44,6 +46,7 @@ class Host:
         self.changed: Callable[[], object] = bool
         self.warned: Callable[[str], object] = print
         self.pinged: Callable[[m.Ping], object] = bool
+        self.addresses: list[Address] = []  # the likeliest first
         self.knocks: list[Link] = []
         self.links: dict[str, Link] = {}
         self.waiting: list[Waiting] = []
@@ -57,8 +60,7 @@ class Host:
         self.crier = Crier(self._charted)
         self.clerk = Clerk(register, stage, self.crier)
 
-    def open(self, *, or_any_port: bool = True) -> list[Address]:
-        """Returns where it can be reached."""
+    def open(self, *, or_any_port: bool = True) -> None:
         register = self.register
         register.seats = {key: seat for key, seat in register.seats.items() if not seat.passing}
         bind = Address(register.bind, register.port)
@@ -68,13 +70,22 @@ class Host:
             self.close()
             raise
         register.port, everywhere = server.address.port, server.address.host in (EVERYWHERE, "::")
-        hosts = own_hosts() if everywhere else [server.address.host]
-        if hosts and not server.address.loopback:
+        hosts = addresses.own_hosts if everywhere else lambda: [server.address.host]
+        self._reach_at(hosts())
+        if not server.address.loopback:
             from lanik_qt.net.beacon import Beacon
 
-            self._unannounce = Beacon(register.name, hosts, register.port, server.fingerprint).close
+            def moved(now: Sequence[str]) -> None:
+                self._post(partial(self._reach_at, now))
+
+            self._unannounce = Beacon(
+                register.name, hosts, register.port, server.fingerprint, moved
+            ).close
         self.save()
-        return [Address(host, register.port) for host in hosts or [LOOPBACK]]
+
+    def _reach_at(self, hosts: Sequence[str]) -> None:
+        self.addresses = [Address(host, self.register.port) for host in hosts or [LOOPBACK]]
+        self.changed()
 
     def close(self) -> None:
         server, self._server = self._server, None
@@ -82,6 +93,7 @@ class Host:
         self._unannounce()
         if server:
             server.close()
+            self._keep()  # with their logs
 
     def came(self, link: Link) -> None:
         self._post(partial(self._came, link))
@@ -223,6 +235,7 @@ class Host:
         self.publish()
 
     def _keep(self) -> None:
+        self.register.used = time.time()
         try:
             keep(self._kept_as, self.register)
         except BadInput as error:
@@ -234,14 +247,18 @@ class Host:
             return
         register, session, held = self.register, self.clerk.stage.session, self.clerk.held
         self._follow(session.game)
-        if self.links and not held:
-            self.crier.read(session, exact=register.exact)
         seated = [(register.seats[key], link) for key, link in self.links.items()]
+        # One who has dropped out still witnesses what his fighters do.
+        present = [
+            s for key, s in register.seats.items() if key in self.links or self.crier.knows(key)
+        ]
+        if present and not held:
+            self.crier.read(session, exact=register.exact)
         own = self._own
-        own |= {seat.key: self.clerk.fighters_of(seat) for seat, _ in seated if not held}
-        for seat, _ in seated:
-            if not (held or (seat.spectator and self.frozen)):
-                self.crier.tell(seat.key, own[seat.key])
+        for seat in () if held else present:
+            own[seat.key] = self.clerk.fighters_of(seat)
+            if not (seat.spectator and self.frozen):
+                self.crier.tell(seat, own[seat.key])
         if not at_once:
             self.waiting = list(self.clerk.waiting())
         company = tuple(

@@ -8,6 +8,8 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from lanik_qt.engine.hearsay import Manner
+from lanik_qt.files.autosave import same_evening
 from lanik_qt.files.folders import user_folder
 from lanik_qt.files.reading import naming
 from lanik_qt.files.writing import write_safely
@@ -28,6 +30,15 @@ def key_for(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+class Witnessed(Struct, frozen=True, array_like=True):
+    """A line of a seat's log, as a place in the game's."""
+
+    act: int
+    report: int
+    manner: Manner
+    mark: int  # of the report's words, since the next game to be hosted may be another
+
+
 class Seat(Struct):
     key: str
     name: str
@@ -38,6 +49,7 @@ class Seat(Struct):
     ready: int = 0  # for the end of this segment
     waiting: list[Ask] = []
     word: tuple[int, str] = (0, "")
+    log: tuple[Witnessed, ...] = ()
 
     def tell(self, words: str) -> None:
         self.word = self.word[0] + 1, words
@@ -54,6 +66,13 @@ class Register(Struct):
     veiled: bool = False  # the table screen is blacked out or frozen
     seats: dict[str, Seat] = {}
     chat: tuple[Remark, ...] = ()
+    used: float = 0.0  # when it was last kept
+
+    def begin(self) -> None:
+        """Hosting anew. A pause is the GM's to lift, so only another evening ends it."""
+        self.code = new_code()
+        if not same_evening(self.used):
+            self.paused, self.chat = False, ()
 
     def settle(self, receipt: str) -> None:
         """The game's journal has that request as an act, whether or not this had been told."""
@@ -71,12 +90,16 @@ class Ticket(Struct):
     spectator: bool
     token: str
     table: str = ""
-    address: str = ""
+    address: str = ""  # empty until he has been let in
 
 
 class Wallet(Struct):
     name: str = ""
     tickets: list[Ticket] = []  # the latest first
+
+    @property
+    def seats(self) -> list[Ticket]:
+        return [ticket for ticket in self.tickets if ticket.address]
 
 
 def path_of(name: str) -> Path:

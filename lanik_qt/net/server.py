@@ -16,11 +16,12 @@ from websockets.exceptions import ConnectionClosed
 from lanik_qt.model.errors import BadInput
 from lanik_qt.net.addresses import Address
 from lanik_qt.net.gate import Gate, Pace
+from lanik_qt.net.heartbeat import HEARTBEAT, ToGuest
 from lanik_qt.net.messages import LARGEST_REQUEST, FromGuest, Glass, Hello, Knocked, Ping, Refusal
 from lanik_qt.net.stream import Offer, Sheaf, Stream
 from lanik_qt.net.tls import host_context
 
-HEARTBEAT, PATIENCE = 4, 10  # seconds
+_TO_GREET, _TO_READ = 10, 60  # seconds
 MOST_CONNECTIONS, MOST_STRANGERS_EACH = 100, 16  # the second from one address
 _FLUSH = 0.01  # seconds
 QUIET = logging.Logger("lanik.net", logging.CRITICAL)  # a stranger's noise is no news to the GM
@@ -102,12 +103,13 @@ class Server:
             self._attend,
             sock=self._socket,
             ssl=self._context,
+            create_connection=ToGuest,
             origins=[None],  # so that no web page can knock
             compression=None,
             server_header=None,
-            open_timeout=PATIENCE,
+            open_timeout=_TO_GREET,
             ping_interval=HEARTBEAT,
-            ping_timeout=PATIENCE,
+            ping_timeout=_TO_READ,
             close_timeout=1,
             max_size=LARGEST_REQUEST,
             max_queue=4,
@@ -131,7 +133,7 @@ class Server:
                 return
             self._strangers.append(sender)
             try:
-                first = await asyncio.wait_for(connection.recv(decode=False), PATIENCE)
+                first = await asyncio.wait_for(connection.recv(decode=False), _TO_GREET)
             finally:
                 self._strangers.remove(sender)
             if isinstance(answer := self._gate.check(first, sender), Refusal):
@@ -157,17 +159,24 @@ class Server:
 
     async def _tell(self, connection: ServerConnection, link: Link) -> None:
         """One who does not read holds up this task alone."""
-        stream = Stream()
+        stream, on_its_way = Stream(), set[asyncio.Future[float]]()
         with suppress(ConnectionClosed):
             while not link.refusal:
                 link.stirred.clear()
-                message = (
-                    link.asides.popleft() if link.asides else stream.next(link.offer, link.sheaf)
-                )
-                if message is None:
-                    await link.stirred.wait()
-                else:
+                if (
+                    message := link.asides.popleft()
+                    if link.asides
+                    else stream.next(link.offer, link.sheaf)
+                ):
                     await connection.send(msgspec.msgpack.encode(message))
-                    await asyncio.sleep(0)
+                elif not on_its_way and (tile := stream.next_tile(link.offer, link.sheaf)):
+                    # One at a time, or on a slow link an act would wait behind the whole picture.
+                    await connection.send(msgspec.msgpack.encode(tile))
+                    on_its_way.add(receipt := asyncio.ensure_future(await connection.ping()))
+                    receipt.add_done_callback(on_its_way.remove)
+                    receipt.add_done_callback(lambda _: link.stirred.set())
+                else:
+                    await link.stirred.wait()
+                await asyncio.sleep(0)
             await connection.send(msgspec.msgpack.encode(link.refusal))
             await connection.close()

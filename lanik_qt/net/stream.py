@@ -3,6 +3,7 @@
 Nothing is queued. One who is slow skips to the latest state, and one who comes back starts empty.
 """
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
@@ -41,7 +42,7 @@ class Stream:
         self._leaves: Mapping[Cell, Leaf] | None = None
         self._tiles: dict[Cell, Tile] = {}
 
-    def next(self, offer: Offer, sheaf: Sheaf) -> News | Ground | Tile | None:
+    def next(self, offer: Offer, sheaf: Sheaf) -> News | Ground | None:
         """The most urgent message, which then counts as sent."""
         if offer is not self._sent and (news := self._news(offer)) != News():
             return news
@@ -53,11 +54,20 @@ class Stream:
         cells = sorted(old.keys() | sheaf.leaves.keys()) if old is not sheaf.leaves else ()
         if changed := [cell for cell in cells if old.get(cell) is not sheaf.leaves.get(cell)]:
             return Ground(tuple((cell, sheaf.leaves.get(cell)) for cell in changed))
-        for cell, tile in sheaf.tiles.items():
-            if self._tiles.get(cell) is not tile:
-                self._tiles[cell] = tile
-                return tile
         return None
+
+    def next_tile(self, offer: Offer, sheaf: Sheaf) -> Tile | None:
+        """Once there is nothing else. The picture spreads outward from his fighter."""
+        due = [cell for cell, tile in sheaf.tiles.items() if self._tiles.get(cell) is not tile]
+        if not (due and offer.glimpse and sheaf.map == offer.map and sheaf.leaves is self._leaves):
+            return None
+        game, own = offer.glimpse.game, offer.status.own if offer.status else ()
+        at = next((game.fighters[id].at for id in own if id in game.fighters), (0.0, 0.0))
+        across = sheaf.tiles[due[0]].size[0] / game.board.size[0]
+        pixel = at[0] * across, at[1] * across
+        cell = min(due, key=lambda cell: math.dist(sheaf.tiles[cell].at, pixel))
+        self._tiles[cell] = sheaf.tiles[cell]
+        return sheaf.tiles[cell]
 
     def _news(self, offer: Offer) -> News:
         old, self._sent = self._sent, offer

@@ -137,7 +137,7 @@ class SelfCheck:
         window.host()
         if (host := window.hosting.host) is None:
             raise Failed(window.notice.message.text())
-        dialog = window.join(str(window.hosting.addresses[0]), host.register.code, "Player")
+        dialog = window.join(str(host.addresses[0]), host.register.code, "Player")
         try:
             self._wait(lambda: host.knocks)
             host.admit(host.knocks[0])

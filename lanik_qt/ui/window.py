@@ -1,6 +1,5 @@
 """The main window: the gallery, one open game, and the files that they come from."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
@@ -37,8 +36,6 @@ if TYPE_CHECKING:
     from lanik_qt.ui.joining.dialog import JoinDialog
     from lanik_qt.ui.screen.display import Display
 
-# After a crash that is longer ago, in seconds, no one is waiting for the table to come back.
-_SAME_EVENING = 6 * 3600
 _SOON = 40  # milliseconds
 
 
@@ -95,7 +92,7 @@ class Window(QMainWindow):
         elif (
             self.table
             and self.table.desk.journal.receipt is not None
-            and time.time() - interrupted[0].changed < _SAME_EVENING
+            and autosave.same_evening(interrupted[0].changed)
         ):
             self.host(again=True)
         if file and not opened:

@@ -171,7 +171,10 @@ def test_a_guest_keeps_his_token_from_another_computer_at_the_same_address(
 
 def test_a_table_is_found_by_name_and_goes_when_it_closes():
     changed = threading.Event()
-    beacon, search = Beacon("The <i>attic</i>", [LOOPBACK], 4321, "f" * 64), Search(changed.set)
+    beacon, search = (
+        Beacon("The <i>attic</i>", lambda: [LOOPBACK], 4321, "f" * 64),
+        Search(changed.set),
+    )
 
     def ours():
         return [table for table in search.tables.values() if table.fingerprint == "f" * 64]

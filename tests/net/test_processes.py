@@ -71,7 +71,7 @@ def test_host_and_join_on_the_command_line(scenario):
 
 def hosting(gm):
     gm("gm.window.host()")
-    return read_address(gm("str(window.hosting.addresses[0])")), gm(f"{HOST}.register.code")
+    return read_address(gm("str(window.hosting.host.addresses[0])")), gm(f"{HOST}.register.code")
 
 
 def let_in(gm, fighter):

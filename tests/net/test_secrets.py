@@ -132,7 +132,7 @@ def test_a_shot_from_the_dark_names_no_one(hosted):
     archer = orc("Sniper", 9, 1, weapon="shortbow", strength=20, dark_sight=True)
     table = hosted(rooms(archer, light="dark"))
     ann = table.seat("Ann", "H")
-    table.session.submit(table.session.attack("Sniper", "H", "shoot", forced=True))
+    table.act(table.session.attack("Sniper", "H", "shoot", forced=True))
     (strike,) = (report.strike for report in table.session.history.last.reports if report.strike)
     table.act(c.Revise(strike, 3))
     assert (ann.log, b"Sniper" in b"".join(ann.bytes)) == (["Someone unseen hits H for 3"], False)

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 from arena import hero, orc, wall
 from gm import CTRL, GM, RIGHT
 from lanik_qt.model.commands import Add, Edit
-from lanik_qt.net.register import Register, keep
+from lanik_qt.net.addresses import LOOPBACK
+from lanik_qt.net.beacon import Beacon
+from lanik_qt.net.register import Register, Ticket, Wallet, keep
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.joining.dialog import JoinDialog
 from seats import until
@@ -62,7 +64,7 @@ def table(start, tmp_path, qtbot):
         home.key("J", keys=CTRL)
         dialog = home.window.findChild(JoinDialog)
         dialog.address.selectAll()
-        QTest.keyClicks(dialog.address, str(gm.window.hosting.addresses[0]))
+        QTest.keyClicks(dialog.address, str(gm.window.hosting.host.addresses[0]))
         QTest.keyClicks(dialog.code, code or panel.code.text().lower())
         dialog.name.selectAll()
         QTest.keyClicks(dialog.name, name)
@@ -226,6 +228,32 @@ def test_he_keeps_his_seat_when_hosting_stops_and_starts_again(table):
     front(gm).key("F12")
     wait(lambda: not ann.window.banner.isVisible())
     assert ann.desk.own == [1]
+
+
+def test_hosting_again_lifts_no_pause_and_keeps_what_was_said_meanwhile(table):
+    gm, ann = table.gm, table.join()
+    ann.type("before", into=ann.side.chat.line)
+    wait(table.panel.chat.page.toPlainText)
+    gm.open("1_duel.toml")
+    gm.press(table.panel.stop)
+    wait(lambda: "does not answer" in ann.window.banner.text())
+    front(ann).type("meanwhile", into=ann.side.chat.line)
+    front(gm).key("F12")
+    wait(lambda: ann.side.chat.page.toPlainText() == "Ann: before\nAnn: meanwhile")
+    assert (ann.window.banner.text(), ann.names) == ("The GM has paused the game.", ["H", "Guard"])
+
+
+def test_join_offers_the_table_at_which_he_has_a_seat(start):
+    keep("wallet", Wallet("Ann", [Ticket("b" * 64, "Ann", False, "key", "B", "127.0.0.1:2")]))
+    dialog = start().window.join()
+    tables = [
+        Beacon(name, lambda: [LOOPBACK], port, name * 64) for port, name in enumerate("abc", 1)
+    ]
+    wait(lambda: dialog.tables.count() >= 3)
+    for table in tables:
+        table.close()
+    assert dialog.tables.currentItem().text().split() == ["b", "·", dialog.address.text()]
+    dialog.reject()
 
 
 def test_the_gm_takes_back_a_seat(table):

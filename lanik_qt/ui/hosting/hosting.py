@@ -15,11 +15,10 @@ from lanik_qt.files.opening import CHARACTER
 from lanik_qt.model.commands import Command, ResolveSegment, Roll, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
-from lanik_qt.net.addresses import Address
 from lanik_qt.net.clerk import Waiting
 from lanik_qt.net.host import Host
 from lanik_qt.net.messages import Ask, Bring, Framing, Ping
-from lanik_qt.net.register import Register, new_code, read
+from lanik_qt.net.register import Register, read
 from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.hosting.panel import PlayersPanel
 from lanik_qt.ui.map.results import request_marks
@@ -37,7 +36,6 @@ class Hosting(QObject):
         super().__init__(window)
         self._window = window
         self.host: Host | None = None
-        self.addresses: list[Address] = []
         self._tied: Table | None = None
         self._noticed: set[object] = set()
         self._warned_of: list[Ask] = []
@@ -94,14 +92,15 @@ class Hosting(QObject):
         register = read(KEPT_AS, Register)
         register.name = f"The table on {socket.gethostname().partition('.')[0][:40]}"
         if not (again and register.code):
-            register.code, register.paused, register.chat = new_code(), False, ()
+            register.begin()
         if again and register.veiled:  # a frozen picture is gone, and the live one may be a secret
             self._window.display().adjust("blackout", True)
         self._tie(register, same_game=again)
         host = Host(register, KEPT_AS, self, self._post)
         host.changed, host.pinged = self._refresh, self._pinged
         host.warned = self.table.desk.warned.emit
-        self.addresses, self.host = host.open(), host
+        host.open()
+        self.host = host
         self._keep_journal()
         self._follow_screen()
         self._refresh()

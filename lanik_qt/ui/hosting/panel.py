@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.fog import party
 from lanik_qt.model.state import Value
+from lanik_qt.net.addresses import EVERYWHERE
 from lanik_qt.net.host import Host
 from lanik_qt.net.messages import LONGEST_NAME, plain
 from lanik_qt.net.register import Leash, Seat
@@ -87,9 +88,9 @@ class PlayersPanel(QDockWidget):
         self._hosting.table.view.setFocus()
 
     def refresh(self, host: Host) -> None:
-        register, where = host.register, " or ".join(map(str, self._hosting.addresses[:3]))
+        register = host.register
         self.code.setText(register.code)
-        self.address.setText(f"Players choose Join, then this table or {where}, and type the code.")
+        self.address.setText(_directions(host))
         self.pause.setChecked(register.paused)
         numbers = _EXACT.choices[register.exact]
         self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, partial(self._set, host))
@@ -195,6 +196,13 @@ class PlayersPanel(QDockWidget):
             ).setEnabled(False)
         menu.addSeparator()
         entry(menu, "Take back the seat", partial(host.revoke, seat))
+
+
+def _directions(host: Host) -> str:
+    where = " or ".join(map(str, host.addresses[:3]))
+    if host.addresses[0].loopback and host.register.bind == EVERYWHERE:
+        return f"This computer is on no network, so only it can join, at {where}."
+    return f"Players choose Join, then this table or {where}, and type the code."
 
 
 def _name(typed: str) -> str:

@@ -12,7 +12,7 @@ from lanik_qt.engine.wishes import Wish, wish_for
 from lanik_qt.files.autosave import Journal
 from lanik_qt.model.commands import Command
 from lanik_qt.model.reports import Report
-from lanik_qt.net.messages import Request
+from lanik_qt.net.messages import Request, Say, Throw
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.joining.visit import Visit
 
@@ -74,13 +74,14 @@ class GuestDesk(Desk):
         if self.actor is None:
             self.warned.emit("You have no fighter yet.")
         elif self.kept_waiting:
-            self.warned.emit("The GM is busy, and your last request is still on its way.")
+            self.warned.emit("Your last request has yet to be answered.")
         elif not self.dragging and (wish := wish_for(command, self.game, self.actor)):
             self.ask(wish)
 
     def ask(self, request: Request) -> None:
-        if self.visit.seated:
-            self.warned.emit("")
+        lost = self.visit.state is not None and self.visit.state.kind == "lost"
+        if self.visit.seated or (lost and isinstance(request, Say | Throw)):
+            self.warned.emit("That will be sent when the table is back." * lost)
             self.visit.guest.ask(request, self.game.segment)
             self._serial = max(self._serial, self._answered) + 1
             if isinstance(request, Wish):

@@ -33,6 +33,7 @@ class JoinDialog(QDialog):
         self._window, self._wallet = window, Wallet()
         self._search: Search | None = None
         self._listed: list[Found] = []
+        self._picked = False  # by himself
         self.visit: Visit | None = None
         self.seat: SeatWindow | None = None
         self.setWindowTitle("Join a table")
@@ -77,12 +78,13 @@ class JoinDialog(QDialog):
             self.seat.activateWindow()
             return
         self._wallet = read("wallet", Wallet)
-        last = self._wallet.tickets[0] if self._wallet.tickets and not address else None
+        last = self._wallet.seats[0] if self._wallet.seats and not address else None
         self.address.setText(address or (last.address if last else ""))
         self.code.setText(code)
         self.spectator.setChecked(spectator or bool(last and last.spectator))
         self.name.setText(name or self._wallet.name or "Player" * bool(address and not spectator))
         self.status.clear()
+        self._picked = False
         if not (address or self._search):
             self._search = Search(partial(post_to(self), self._list))
         self._list()
@@ -92,6 +94,7 @@ class JoinDialog(QDialog):
             self._knock()
 
     def _list(self) -> None:
+        chosen = self._chosen()
         self._listed = list(self._search.tables.values()) if self._search else []
         self.tables.clear()
         self.tables.addItems([f"{table.name}   ·   {table.addresses[0]}" for table in self._listed])
@@ -102,11 +105,18 @@ class JoinDialog(QDialog):
         )
         for widget in (self.looking, self.tables):
             widget.setVisible(self._search is not None)
-        if len(self._listed) == 1 and not self.address.isModified():
-            self.tables.setCurrentRow(0)
+        if not self.address.isModified():
+            self.tables.setCurrentRow(self._likeliest(chosen if self._picked else None))
+
+    def _likeliest(self, picked: Found | None) -> int:
+        """The row that he has picked, or of a table where he has a seat, or the only one."""
+        listed = [table.fingerprint for table in self._listed]
+        his = (each.fingerprint for each in filter(None, (picked, *self._wallet.seats)))
+        return next((listed.index(one) for one in his if one in listed), -(len(listed) != 1))
 
     def _choose(self, row: int) -> None:
         if row >= 0:
+            self._picked |= self.tables.hasFocus()
             self.address.setText(str(self._listed[row].addresses[0]))
             if not self.name.hasFocus():
                 self.code.setFocus()
@@ -127,7 +137,7 @@ class JoinDialog(QDialog):
                 if table
                 else ticket.address == self.address.text()
             )
-            for ticket in self._wallet.tickets
+            for ticket in self._wallet.seats
         )
 
     def _hint(self) -> None:
@@ -162,7 +172,8 @@ class JoinDialog(QDialog):
     def _follow(self) -> None:
         if not (visit := self.visit) or not visit.state:
             return
-        self.status.setText(visit.state.reason or "Waiting for the GM to let you in.")
+        reason = visit.state.reason + " Trying again…" * (visit.state.kind == "lost")
+        self.status.setText(reason or "Waiting for the GM to let you in.")
         if visit.seated:
             self.visit, self.seat = None, SeatWindow(visit, self._window)
             self.seat.show()

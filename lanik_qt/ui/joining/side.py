@@ -56,6 +56,7 @@ class Side(QWidget):
         column.addWidget(self.details)
         column.addWidget(self.chat, 2)
         desk.selected.connect(self.refresh)
+        desk.visit.stated.connect(self.refresh)
         desk.asked.connect(lambda: QTimer.singleShot(round(1500 * SLOW), self, self.refresh))
 
     def _is_ready(self) -> bool:
@@ -102,8 +103,10 @@ class Side(QWidget):
         if status.waiting:
             what = "character" if status.waiting[-1] is None else "request"
             return f"Your {what} is waiting for the GM."
+        if self._desk.unanswered and not self._desk.visit.seated:
+            return "Your request waits until the table is back."
         if self._desk.kept_waiting:
-            return "Your request is on its way. The GM is busy for a moment."
+            return "Your request is on its way. The GM or the network is busy."
         if not self._desk.own and status.given:
             return "Meanwhile you see what the party sees."
         if self._desk.own and not any(
