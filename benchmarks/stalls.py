@@ -1,5 +1,7 @@
 """The longest that each feature leaves the window deaf. The target is 100 ms."""
 
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,10 +18,18 @@ from lanik_qt.model.bundled import MAPS
 from lanik_qt.net.register import Register, keep
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.app import launch
+from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.foresight.replay import ReplayDialog
 
 Step = tuple[str, Callable[[], object]]
 _TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
+_PLAYER = """
+import sys, threading
+from lanik_qt.net import addresses, guest, messages
+hello = messages.Hello(messages.VERSION, "Ann", "", sys.argv[2], passing=True)
+guest.Guest([addresses.read_address(sys.argv[1])], hello, bool)
+threading.Event().wait()
+"""
 
 
 def and_after(step: Callable[[], object]) -> None:
@@ -30,6 +40,25 @@ def and_after(step: Callable[[], object]) -> None:
 
 def choose(entry: str) -> None:
     next(each for each in window.file_menu.actions() if entry in each.text()).trigger()
+
+
+def with_a_player(desk: Desk) -> Iterator[Step]:
+    host, board = window.hosting.host, desk.game.board
+    where = str(host.addresses[0]), host.register.code
+    with subprocess.Popen([sys.executable, "-c", _PLAYER, *where]) as player:
+        rest(0.1, lambda: host.knocks)
+        yield "let a player in", partial(host.admit, host.knocks[0])
+        yield "with him: nightfall", partial(desk.submit, c.SetWeather(0, "dark"))
+        yield "with him: segment", partial(desk.submit, c.ResolveSegment())
+        redraw = c.Redraw(replace(board, walls=board.walls[3:]), "")
+        yield "with him: a wall", partial(desk.submit, redraw)
+        yield "with him: undo that", partial(desk.go_by, -1)
+        yield "with him: daybreak", partial(desk.submit, c.SetWeather(0, "day"))
+        yield "with him: no fog", partial(desk.submit, c.SetFog("off"))
+        yield "with him: segment, no fog", partial(desk.submit, c.ResolveSegment())
+        desk.submit(c.SetFog("sight"))
+        yield "stop hosting", window.hosting.stop
+        player.kill()
 
 
 def steps(path: Path) -> Iterator[Step]:
@@ -74,7 +103,7 @@ def steps(path: Path) -> Iterator[Step]:
     table.players.show_or_hide()
     desk.submit(c.SetWeather(0, "day"))
     yield "host", window.host
-    window.hosting.stop()
+    yield from with_a_player(desk)
     yield "replay", table.foresight.replay
     replay = window.findChild(ReplayDialog)
     yield "scrub across new walls", partial(replay.timeline.setValue, replay.timeline.maximum())

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter
@@ -92,7 +92,7 @@ class MapScene(QGraphicsScene):
             self.litter.show(game.dropped, self.zoom, self.ratio)
             showing = self.tokens.showing(game, survey, self.zoom, self.ratio)
             self._stale = chain(showing, self._stale)
-            self._catch_up(wholly=not self.views())
+            self._catch_up(_AT_ONCE, wholly=not self.views())
         self.fights.show(overview)
         self.shown.emit()
 
@@ -147,7 +147,7 @@ class MapScene(QGraphicsScene):
             self.zoom, self.ratio, self._scaled = zoom, ratio, True
             self._stale = self._redrawing(middle)
         self.update()
-        self._catch_up(wholly=not middle)
+        self._catch_up(_AT_ONCE, wholly=not middle)
 
     def _redrawing(self, middle: Point | None) -> Iterator[None]:
         zoom, ratio = self.zoom, self.ratio
@@ -159,17 +159,17 @@ class MapScene(QGraphicsScene):
         self.tokens.place_labels(self._labelled)
         yield from chain(*layers)
 
-    def _catch_up(self, *, wholly: bool = False) -> None:
+    def _catch_up(self, at_least: int, *, wholly: bool = False) -> None:
         end = math.inf if wholly else time.monotonic() + _SLICE
-        while len(list(islice(self._stale, _AT_ONCE))) == _AT_ONCE:
-            if time.monotonic() > end:
+        for n, _ in enumerate(self._stale, 1):
+            if n >= at_least and time.monotonic() > end:
                 self.behind.start(0)
                 return
         self._stale = iter(())
 
     def _go_on(self) -> None:
         self.update()
-        self._catch_up()
+        self._catch_up(1)
         if not self.behind.isActive():
             self.tokens.place_labels(self._labelled)
 
