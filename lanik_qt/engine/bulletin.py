@@ -1,12 +1,12 @@
 """The turn order and the latest rolls, as far as the players may know them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.hearsay import names_only, own_scores
+from lanik_qt.engine.hearsay import Names, own_scores
 from lanik_qt.engine.history import History
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.reports import Report, itemised
@@ -50,16 +50,20 @@ def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
     return Bulletin(heading, tuple(turns), lines, "   ".join(f"{s}." for s in scores))
 
 
-def latest_rolls(history: History, public: Game) -> list[Report]:
-    own = party(public)
-    rolls = next(filter(None, _open_rolls(history, public)), [])
-    return [replace(roll, scores=own_scores(roll, history.game, own)) for roll in rolls]
+def latest_rolls(history: History, public: Game, shown: Iterable[Report] = ()) -> list[Report]:
+    """`shown` are those that they were given last."""
+    own, names = set(party(public)), Names(history.game)
+    open_rolls = _open_rolls(history, public, names, {(roll.text, roll.roll) for roll in shown})
+    rolls = next(filter(None, open_rolls), [])
+    return [replace(roll, scores=own_scores(roll, names, own)) for roll in rolls]
 
 
-def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
+def _open_rolls(
+    history: History, public: Game, names: Names, shown: Container[tuple[str, int | None]]
+) -> Iterator[list[Report]]:
     """Of each act, latest first, those that name no one unseen.
 
-    Those who are in sight now may not have been before, so of earlier acts only the party's count.
+    An enemy who is in sight now may not have been before, so his earlier rolls are no news.
     """
     own = set(party(public))
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
@@ -68,9 +72,13 @@ def _open_rolls(history: History, public: Game) -> Iterator[list[Report]]:
             for report in act.reports
             if (report.roll is not None or (report.scores and report.damage))
             and report.kind != "gm"
-            and (act is history.last or own & {report.actor, report.target})
+            and (
+                act is history.last
+                or (report.actor or report.target) in own
+                or (report.target in own and (report.text, report.roll) in shown)
+            )
             and {report.actor, report.target} - {None} <= public.fighters.keys()
-            and names_only(public.fighters, history.game, report.text)
+            and names.only(public.fighters, report.text)
         ]
         if act.replaces:  # the act before it no longer happened
             return

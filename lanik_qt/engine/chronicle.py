@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.hearsay import from_nowhere, names_only
+from lanik_qt.engine.hearsay import Names, from_nowhere
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
@@ -47,15 +47,16 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
         if public:
             before, seen = seen, shown(game)
             known = (seen | (before - ways_taken(reports).keys())) & game.fighters.keys()
-            reports = [news for report in reports if (news := _as_news(report, game, known))]
+            names = Names(game)
+            reports = [news for report in reports if (news := _as_news(report, names, known))]
         yield (act.segment, game.site), reports, game
 
 
-def _as_news(report: Report, game: Game, known: set[int]) -> Report | None:
+def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
     if not involved or (report.roll is None and report.kind != "fall"):
         return None
-    if involved <= known and names_only(known, game, report.text):
+    if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())
-    return from_nowhere(report, game, party(game))
+    return from_nowhere(report, names.game, party(names.game))

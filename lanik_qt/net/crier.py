@@ -1,13 +1,13 @@
 """What each seat is told of the game: his glimpse, his log, and the ground."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
 from zlib import crc32
 
 from lanik_qt.engine.chart import Knowledge
 from lanik_qt.engine.fog import lamplight
 from lanik_qt.engine.glimpse import Glimpse, Lookout
-from lanik_qt.engine.hearsay import Hearsay
+from lanik_qt.engine.hearsay import Hearsay, Names
 from lanik_qt.engine.history import shared_acts
 from lanik_qt.engine.session import Session
 from lanik_qt.model.events import Act
@@ -35,6 +35,7 @@ class Crier:
         self._maps = 0
         self._read: tuple[object, ...] = ()
         self._hearsay: dict[int, Hearsay] = {}
+        self._names: Names | None = None
         self._to_chart: Callable[[], None] | None = None
 
     def last(self, key: str) -> Offer:
@@ -55,6 +56,7 @@ class Crier:
             self._map, self._maps = map, self._maps + 1
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         self._acts[same:], self._hearsay = history.acts[same : history.cursor], {}
+        self._names = None
         for listener in self._listeners.values():
             listener.heard = min(listener.heard, same)
         view, number = self.lookout.view, self._maps
@@ -104,19 +106,19 @@ class Crier:
             for each, line in zip(listener.log, old.lines, strict=True)
             if each.act < first and not _replaced(acts, each.act)
         ]
-        new = (
+        latest = (
             Witnessed(act, report, manner, self._mark(act, report) or 0)
-            for act in range(max(first, len(acts) - _RECALLED), len(acts))
+            for act in reversed(range(max(first, len(acts) - _RECALLED), len(acts)))
             if not _replaced(acts, act)
             for report, manner in self._of(act).heard(glimpse.game.fighters, before)
         )
         listener.heard = len(acts)
-        return self._written(listener, kept, new)
+        return self._written(listener, kept, list(islice(latest, MOST_LINES))[::-1])
 
     def _written(
         self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]
     ) -> tuple[Line, ...]:
-        for each in list(new)[-MOST_LINES:]:
+        for each in new:
             if report := self._of(each.act).told(each.report, each.manner):
                 kept.append(
                     (each, Line(next(listener.numbers), self._acts[each.act].segment, report))
@@ -127,7 +129,8 @@ class Crier:
     def _of(self, n: int) -> Hearsay:
         if n not in self._hearsay:
             reports, party = self._acts[n].reports, set(self.lookout.party)
-            self._hearsay[n] = Hearsay(reports, self._game, party, exact=self._exact)
+            self._names = self._names or Names(self._game)
+            self._hearsay[n] = Hearsay(reports, self._names, party, exact=self._exact)
         return self._hearsay[n]
 
 

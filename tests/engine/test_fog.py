@@ -143,6 +143,15 @@ def test_a_hidden_fighter_is_in_neither_the_order_nor_the_rolls():
     assert ([turn.name for turn in news.turns], news.rolls, news.explanation) == (["A"], (), "")
 
 
+def test_an_enemy_who_comes_into_sight_does_not_own_up_to_an_earlier_blow():
+    arena = Arena(A, B)
+    arena.roll(SPACE, 1, 6, 20)
+    shown = latest_rolls(arena.history, view(arena).game)
+    arena.submit(c.Turn({1: 10}))
+    again = (latest_rolls(arena.history, view(arena).game, each) for each in (shown, ()))
+    assert [[roll.text for roll in rolls] for rolls in again] == [["B misses A"], []]
+
+
 def test_a_fight_behind_a_door_is_not_told_when_the_door_opens():
     arena = rooms(hero("H", 5, 5), orc("O", 14, 5), hero("K", 15.2, 5, side="watch"))
     arena.roll(SPACE, 6, 1, 20)

@@ -16,6 +16,7 @@ from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.courier import meanwhile
@@ -45,6 +46,7 @@ class Feed(QObject):
         self._eyes: int | None = None
         self._judge: Judge | None = None
         self._news: Bulletin | None = None
+        self._rolls: list[Report] = []
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
         self._soon.setSingleShot(True)
@@ -157,7 +159,6 @@ class Feed(QObject):
         projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
         if self._news is None:
             judge = self._judge = projector.surveyor.read(view.game, self._judge)[1]
-            self._news = bulletin(
-                latest_rolls(self._desk.session.history, view.game), view.game, judge
-            )
+            self._rolls = latest_rolls(self._desk.session.history, view.game, self._rolls)
+            self._news = bulletin(self._rolls, view.game, judge)
         projector.cast(display, self._news)
