@@ -22,7 +22,7 @@ class Chains:
         return {
             other.id
             for other in self._crowd.near(body.at, body.at, self._step * self._crowd.widest)
-            if math.dist(body.at, other.at) <= self._step * max(body.width, other.width) + SLACK
+            if _apart(body, other) <= self._step * max(body.width, other.width) + SLACK
         } - {id}
 
     def members(self, shooter: int, target: int) -> set[int]:
@@ -40,5 +40,9 @@ class Chains:
         return Group(tuple(members), sum(spacing) / len(spacing))
 
     def _spacing(self, body: Body, shooter: int) -> float:
-        others = (self._bodies[id].at for id in self._next(body.id) if id != shooter)
-        return min(math.dist(body.at, at) for at in others) / body.width
+        others = (self._bodies[id] for id in self._next(body.id) if id != shooter)
+        return min(_apart(body, other) for other in others) / body.width
+
+
+def _apart(a: Body, b: Body) -> float:
+    return math.dist((*a.at, a.elevation), (*b.at, b.elevation))

@@ -304,9 +304,10 @@ class MapSurvey:
         found = cover(one, eye, other, (id,), self._barriers, self.crowd)
         return None if found.solid >= 1 - 1e-6 else found.solid + found.soft
 
-    def lit(self, point: Point) -> bool:
+    def lit(self, point: Point, moved: Body | None = None) -> bool:
         lights = self.terrain.vision.lights
-        return self.terrain.lit(point) or any(lights(b.at, b.torch, point) for b in self._bearers)
+        bearers = (moved if moved and moved.id == body.id else body for body in self._bearers)
+        return self.terrain.lit(point) or any(lights(b.at, b.torch, point) for b in bearers)
 
     @cached_property
     def _bearers(self) -> list[Body]:

@@ -246,8 +246,8 @@ class Survey(Hashable, Protocol):
     def cover_at(self, watcher: int, id: int, place: Point) -> float | None:
         """The share of him that would be hidden there; None if all is behind something solid."""
 
-    def lit(self, point: Point) -> bool:
-        """Whether a lamp shines there."""
+    def lit(self, point: Point, moved: Body | None = None) -> bool:
+        """Whether a lamp or a torch shines there, with one fighter perhaps `moved` elsewhere."""
 
     def wall_at(self, point: Point, within: float) -> WallSpot | None: ...
 

@@ -157,6 +157,14 @@ def test_spearmen_form_a_line_wait_and_then_advance_in_it():
     assert arena.explain("H", arena.opponent("H")).facts["phalanx"]
 
 
+def test_a_line_with_no_one_before_it_turns_on_an_enemy_who_is_killing_a_comrade_behind_it():
+    men = (auto(f"s{y}", 10, y, facing=180, **SPEAR) for y in (4, 5, 6))
+    arena = field(*men, orc("Chief", 13, 5, **TOUGH), hero("H", 11.8, 5, **TOUGH))
+    assert {orders(arena)[f"s{y}"] for y in (4, 5, 6)} == {"turns on H"}
+    arena.submit(SPACE)
+    assert {arena.opponent(f"s{y}") for y in (4, 5, 6)} == {"H"}
+
+
 def test_the_rear_rank_stays_and_refills_the_line():
     ranks = [
         auto(f"S{x}{y}", x, y, facing=180, **SPEAR, **TOUGH)

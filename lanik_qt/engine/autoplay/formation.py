@@ -46,6 +46,10 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
         needed = band.loose if man.id in rear else _holds_it_together(band, man.id)
         if man.id in formed and needed and not band.restless:
             march.stay(man.id, "stands ready to fill a gap" if man.id in rear else "holds the line")
+        elif man.id in band.survey.contacts and not _faces_an_enemy(band, man):
+            enemy = band.nearest(man, 1)[0]
+            text = f"turns on {band.game.fighters[enemy.id].name}"
+            march.stay(man.id, text, bearing(man.at, enemy.at))
         else:
             spare.append(man.id)
     return spare
@@ -54,9 +58,15 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
 def _holds_it_together(band: Band, id: int) -> bool:
     return any(
         (id in line.members[1:-1] or (id in line.members and len(line.members) <= _FEWEST))
-        and not band.survey.contacts.keys().isdisjoint(line.members)
+        and any(_faces_an_enemy(band, band.bodies[man]) for man in line.members)
         for line in band.survey.lines
     )
+
+
+def _faces_an_enemy(band: Band, man: Body) -> bool:
+    """A line that is only taken in the flank or the rear holds off no one."""
+    enemies = (band.bodies[id] for id in band.survey.contacts.get(man.id, ()))
+    return any(man.off_front(enemy.at) <= band.house["front_arc"] / 2 for enemy in enemies)
 
 
 def draw_up(band: Band, march: March, men: list[Body]) -> list[int]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from lanik_qt.model.plane import SLACK, Point, ahead, angle_between, metres
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.lanik.gear import Weapon
+from lanik_qt.rules.lanik.health import flight
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of, write
 from lanik_qt.rules.lanik.standing import note
@@ -46,7 +47,11 @@ def lay_down(play: Play, weapon: Weapon, at: Point) -> None:
 
 def out_of_his_reach(position: Position, id: int, thing: Dropped) -> str | None:
     body = position.bodies[id]
-    gap = math.dist(body.at, thing.at) - body.radius
+    # One who is above the land without wings stands on something, where it would lie too.
+    fighter, ground = position.fighters[id], position.survey.height(thing.at)
+    feet = fighter.ground if flight(fighter) == "none" else fighter.elevation
+    below = max(0.0, feet - ground, ground - feet - body.height)
+    gap = math.hypot(max(0.0, math.dist(body.at, thing.at) - body.radius), below)
     reach = position.house["pick_up_reach"] * body.width
     if gap > reach + SLACK:
         return f"The {thing.name} lies {metres(gap)} off, and he reaches {metres(reach)}."

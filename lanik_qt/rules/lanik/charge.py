@@ -1,6 +1,9 @@
 """The charge: lane, speed, and who strikes first."""
 
 import math
+from functools import cached_property
+
+from msgspec.structs import replace
 
 from lanik_qt.model.facts import Lane
 from lanik_qt.model.plane import SLACK, metres
@@ -12,6 +15,7 @@ from lanik_qt.rules.lanik.hand import at_his_back, victim_name
 from lanik_qt.rules.lanik.health import flight
 from lanik_qt.rules.lanik.kinds import natural_kind, never, unable, unsuitable
 from lanik_qt.rules.lanik.physique import speed_factor
+from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.scores import Blow, Scorer
 from lanik_qt.rules.lanik.sheet import DamageKind
 
@@ -99,10 +103,17 @@ class Charge:
             return None
         return self.actor if own > other else self.target
 
+    @cached_property
+    def _meeting(self) -> Position:
+        battle, end = self.battle, self.lane.end
+        walked = battle.fighters[self.actor].moved_to(end, battle.survey.height(end))
+        elevation = self.height if self.flies else walked.elevation
+        return battle.on_arrival(replace(battle.bodies[self.actor], at=end, elevation=elevation))
+
     def _blow(self, actor: int, target: int, kind: DamageKind | None) -> Blow:
         battle = self.battle
         kind = kind or natural_kind(battle, actor, target, "charge")
-        attacker, defender = Scorer(battle, actor, "charge"), Scorer(battle, target, "charge")
+        attacker, defender = (Scorer(self._meeting, id, "charge") for id in (actor, target))
         behind = actor == self.actor and at_his_back(battle, actor, target)
         phalanx = target == self.target and battle.ruled(
             None,
@@ -147,7 +158,9 @@ class Charge:
             return f"{name} is held."
         if self.run_up is None and self.gait is None:
             blocker = self.lane.blocker
-            return f"{'A wall' if blocker is None else battle.name(blocker)} blocks the lane."
+            flat = len(battle.survey.profile(own.at, other.at)) < 2
+            thing = "A wall" if flat or battle.survey.hurdles(own.at, other.at) else "A ledge"
+            return f"{thing if blocker is None else battle.name(blocker)} blocks the lane."
         if not self.gaits and self.gait is None:
             why = "swims too slowly" if battle.under_water(self.actor) else "carries too much"
             return f"{name} {why} to reach a third of his top speed."

@@ -61,6 +61,9 @@ class LanikCounsel:
                 spared = battle.pinned(foe) and id not in dict(battle.standing(foe).grips)
                 if not spared:
                     return "fighting"
+            beset = len(others := battle.opponents(id)) > 1 and battle.begun(id)
+            if beset and not all(map(battle.pinned, others)):  # he may move only by fleeing
+                return "fighting"
         if standing.acted or battle.serves(id) or still_charging(battle, id):
             return "busy"
         perched = fighter.aloft and flight(fighter) == "none"
@@ -190,7 +193,7 @@ class LanikCounsel:
         if target in battle.contacts or not self.shoots(actor):
             return 0.0
         shot = best_shot(battle, actor, target)
-        return self._harm_of(shot.blow()) if shot.tells and not shot.friends else 0.0
+        return self._harm_of(shot.blow()) if shot.tells and not shot.endangers_a_friend else 0.0
 
     def charge(self, actor: int, target: int) -> tuple[Attack, float, float] | None:
         survey = self._battle.survey

@@ -14,7 +14,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.health import bleeds, helpless, immobilised, injury
 from lanik_qt.rules.lanik.recovery import wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
-from lanik_qt.rules.lanik.standing import NO_ONE, note, standing_of
+from lanik_qt.rules.lanik.standing import NO_ONE, lose_grips, note
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed
 
@@ -40,11 +40,12 @@ class Deeds:
 
     def __iter__(self) -> Iterator[tuple[Deed, Doing]]:
         if self._sheet.surrendered:
-            yield from self._yielding()
+            yield from (*self._yielding(), *self._flying())
         elif not self._body.fallen:
             yield from self._holding()
             if not self._sheet.machine:
-                yield from (*self._weapons(), *self._grips(), *self._moves(), *self._yielding())
+                yield from (*self._weapons(), *self._grips(), *self._moves())
+                yield from (*self._yielding(), *self._flying())
         yield from self._care()
 
     def _tell(self, play: Play, text: str, detail: str = "") -> None:
@@ -53,6 +54,11 @@ class Deeds:
     def _unable(self) -> str | None:
         why = helpless(self._fighter)
         return why and f"{self._fighter.name} {why}."
+
+    def _held(self) -> str | None:
+        return self._unable() or (
+            f"{self._fighter.name} is held." if self._standing.grips else None
+        )
 
     def _busy(self) -> str | None:
         acted = f"{self._fighter.name} has already acted in this segment."
@@ -144,9 +150,8 @@ class Deeds:
             )
 
         def let_go(play: Play) -> None:
+            lose_grips(play, id)
             for foe in held:
-                theirs = standing_of(play.fighters[foe]).grips
-                note(play, foe, grips=tuple(grip for grip in theirs if grip[0] != id))
                 self._tell(play, f"lets go of {battle.name(foe)}")
 
         if held:
@@ -158,10 +163,7 @@ class Deeds:
 
     def _moves(self) -> Iterator[tuple[Deed, Doing]]:
         battle, id, quarry = self._battle, self._id, self._standing.quarry
-        held = self._unable() or (
-            f"{self._fighter.name} is held." if self._standing.grips else None
-        )
-        paces, moved = battle.paces(id).values(), self._standing.moved
+        held, paces, moved = self._held(), battle.paces(id).values(), self._standing.moved
 
         def pursue(play: Play) -> None:
             assert quarry
@@ -209,17 +211,27 @@ class Deeds:
 
         yield Deed("surrender", "Surrender" if gives_up else "Fight again"), surrender
 
-        rises = not fighter.aloft
+    def _flying(self) -> Iterator[tuple[Deed, Doing]]:
+        id, sheet, fighter, moved = self._id, self._sheet, self._fighter, self._standing.moved
+        if (sheet.mount.wings if sheet.mounted else sheet.wings) == "none":
+            return
+        high = fighter.elevation - fighter.ground
+        left = max(0.0, round(high + moved - max(self._battle.paces(id).values()), 2))
 
-        def fly(play: Play) -> None:
-            play.change(
-                id, elevation=min(1000, fighter.ground + play.house["flying_height"] * rises)
-            )
-            self._tell(play, "takes off" if rises else "lands")
+        def take_off(play: Play) -> None:
+            self._tell(play, "takes off")
+            moves.take_off(play, id)
 
-        if (sheet.mount.wings if sheet.mounted else sheet.wings) != "none":
-            tied = self._unable() if rises else None
-            yield Deed("fly", "Take off" if rises else "Land", tied), fly
+        def land(play: Play) -> None:
+            play.change(id, elevation=fighter.ground + left)
+            note(play, id, moved=moved + high - left, run_up=0.0)
+            self._tell(play, f"comes down to {metres(left)}" if left else "lands")
+
+        if not fighter.aloft:
+            yield Deed("fly", "Take off", self._held()), take_off
+        else:
+            spent = "He has flown as far as he can in this segment." if left >= high else None
+            yield Deed("fly", f"Come down to {metres(left)}" if left else "Land", spent), land
 
     def _care(self) -> Iterator[tuple[Deed, Doing]]:
         id, sheet, house = self._id, self._sheet, self._battle.house

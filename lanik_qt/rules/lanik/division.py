@@ -65,7 +65,8 @@ class Division:
         links = [link for line in position.survey.lines for link in line.gaps if link.wedged]
         self.wedged = {id for link in links for id in link.wedged}
         breached = {id for link in links for id in (link.left, link.right)}
-        breached |= self._flanked()
+        self._flanks = self._flanked()
+        breached |= {id for id, _ in self._flanks}
         self._switched = {id: to for id in self._contacts if (to := position.switched(id))}
         breached |= self._switched.keys()
         locked = [(id, other) for id, (other, to) in self._switched.items() if to == "close"]
@@ -106,8 +107,8 @@ class Division:
         fight = self.fight_of.get(id)
         return self.intact(id) and (fight is None or fight.style == "phalanx")
 
-    def _flanked(self) -> set[int]:
-        """Men of a line with an enemy at their side or back, even one who fights someone else."""
+    def _flanked(self) -> set[Pairing]:
+        """Men of a line, each with an enemy at his side or back, even one who fights another."""
         position, found = self._position, set()
         for enemy in self._contacts.keys() - position.line_of.keys() if position.line_of else ():
             men = {
@@ -115,7 +116,7 @@ class Division:
             }
             nearest = min((how.gap for how in men.values()), default=0.0) + SLACK
             found |= {
-                id
+                (id, enemy)
                 for id, how in men.items()
                 if how.gap <= nearest and how.reaches and not position.in_front(id, enemy)
             }
@@ -189,8 +190,9 @@ class Division:
         if b in position.line_of and not position.in_front(b, a):
             return a not in position.line_of or self._opposite(a, b)
         if a in position.line_of:
+            beside = (a, b) in self._flanks and not position.in_rear(a, b)
             opposite = b not in position.line_of and self._opposite(a, b)
-            return opposite and not position.survey.screened(a, b)
+            return (beside or opposite) and not position.survey.screened(a, b)
         if b in position.line_of and a not in self.wedged:
             return not position.in_rear_rank(b) and not position.survey.screened(a, b)
         return True

@@ -11,9 +11,9 @@ from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.gear import ON_FOOT
-from lanik_qt.rules.lanik.health import flight, immobilised, is_out, tell_injury
+from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_dead, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import sheet_of, write
-from lanik_qt.rules.lanik.standing import Effect, note, standing_of
+from lanik_qt.rules.lanik.standing import Effect, lose_grips, note, standing_of
 from lanik_qt.rules.lanik.switch import WORDS, make_switch, settle
 from lanik_qt.rules.play import Play
 
@@ -34,10 +34,7 @@ def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
     before, kind = play.fighters[id], effect.kind
     name, sheet = before.name, sheet_of(before)
     if kind == "knock out":
-        write(play, id, knocked_out=min(MOST_SEGMENTS, max(sheet.knocked_out, effect.amount)))
-        play.change(id, posture="lying")
-        detail = f"He comes round in {effect.amount} segments."
-        play.tell(Report("fall", f"{name} is knocked out", detail, target=id))
+        _knock_out(play, id, effect.amount)
     elif kind == "grip":
         _grip(play, id, effect)
     elif kind == "unsteady":
@@ -60,6 +57,17 @@ def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
         needed = [effect.by] if kind in ("wedge", "retake") else [effect.by, id]
         if all(n in play.fighters and not is_out(play.fighters[n], play.house) for n in needed):
             make_switch(play, battle, id, effect, kind)
+
+
+def _knock_out(play: Play, id: int, segments: int) -> None:
+    before = play.fighters[id]
+    play.change(id, posture="lying")
+    if not is_dead(before, play.house):
+        write(play, id, knocked_out=min(MOST_SEGMENTS, max(sheet_of(before).knocked_out, segments)))
+        lose_grips(play, id)
+        how = "is senseless for" if injury(before, play.house) else "comes round in"
+        text = f"{before.name} is knocked out"
+        play.tell(Report("fall", text, f"He {how} {segments} segments.", target=id))
 
 
 def _wound_mount(play: Play, id: int, damage: int) -> None:

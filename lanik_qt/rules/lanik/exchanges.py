@@ -14,6 +14,7 @@ from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import note, standing_of
 from lanik_qt.rules.lanik.strike import (
+    as_rolled,
     break_roll,
     face,
     in_order,
@@ -71,7 +72,8 @@ def trade_blows(
             blow = first if victim == first.target else hand_blow(battle, actor, victim, kind)
             roll, stray = break_roll(play, blow), None
             around = fight and fight.around(actor) and kind in ("wound", "impact")
-            if fight and around and 0 < missed_by(blow, roll) <= battle.house["clinch_stray"]:
+            margin = battle.house["clinch_stray"]
+            if fight and around and 0 < missed_by(blow, roll or as_rolled(play, blow)) <= margin:
                 stray = hand_blow(battle, actor, fight.pair[1], kind)
             land(play, battle, blow, roll, timing, stray)
     if fight and timing == "exchange":

@@ -119,12 +119,13 @@ def _shot(battle: Battle, attack: Attack) -> Assessment:
     actor = attack.actor
     shot = Shot(battle, actor, attack.target, attack.action, told_kind(attack))
     blow, size = shot.blow(), len(shot.group.members)
-    friends = f", {shot.friends} of them friends" if shot.friends else ""
+    friends = ", and that may be a friend" if size > 2 else ", who is a friend"
+    friends *= shot.endangers_a_friend
     notes, measured = [], dict[str, Value](distance=shot.distance)
     if attack.action == "group":
-        notes.append(f"Any of the {size} may be the target{friends}.")
+        notes.append(f"Any of the {size} may be the target{', a friend too' * bool(friends)}.")
         measured["density"] = shot.density
-    elif shot.stray_margin and not shot.sheet.weapon.lobbed:
+    elif shot.stray_margin and shot.may_stray and not shot.sheet.weapon.lobbed:
         others = "the other" if size == 2 else f"one of {size - 1} others"
         notes.append(f"A miss by {shot.stray_margin} or less hits {others} nearby{friends}.")
     if attack.action == "rise":

@@ -9,7 +9,7 @@ from lanik_qt.model.state import Fighter, House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import Wings
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of
-from lanik_qt.rules.lanik.standing import standing_of
+from lanik_qt.rules.lanik.standing import lose_grips, standing_of
 from lanik_qt.rules.play import Play
 
 Injury = Literal["crippled", "down", "dying", "dead", "destroyed"]
@@ -97,7 +97,7 @@ def helpless(fighter: Fighter) -> str | None:
 
 
 def tell_injury(play: Play, before: Fighter) -> None:
-    """Says so if he has fallen since, or has come to be worse off."""
+    """Says so if he has fallen since, or has come to be worse off. A fall ends his grips."""
     now, house = play.fighters[before.id], play.house
     hurt = injury(now, house)
     if hurt is None or hurt == injury(before, house):
@@ -111,6 +111,7 @@ def tell_injury(play: Play, before: Fighter) -> None:
     elif is_out(now, house) and not is_out(before, house):
         detail = f"{hurt.capitalize()}: {lost}{blood}."
         play.tell(Report("fall", f"{now.name} is out of the fight", detail, target=now.id))
+        lose_grips(play, now.id)
     else:
         play.tell(
             Report("order", f"{now.name} is {hurt}", f"{lost.capitalize()}{blood}.", target=now.id)

@@ -108,11 +108,18 @@ class Shot:
         size = len(self.group.members)
         return max(int(self.battle.house["least_stray"]), size // 12) if size > 1 else 0
 
+    def _exposed(self, id: int) -> bool:
+        return self.sheet.weapon.lobbed or self.battle.survey.in_view(self.actor, id)
+
     @property
-    def friends(self) -> int:
-        """Those in the group who are not his enemies."""
-        bodies = self.battle.bodies
-        return sum(not bodies[self.actor].opposes(bodies[id]) for id in self.group.members)
+    def may_stray(self) -> bool:
+        return any(self._exposed(id) for id in self.group.members if id != self.target)
+
+    @property
+    def endangers_a_friend(self) -> bool:
+        """Or anyone else in the group who is not his enemy."""
+        own, bodies = self.battle.bodies[self.actor], self.battle.bodies
+        return any(self._exposed(id) for id in self.group.members if not own.opposes(bodies[id]))
 
     def blow(self, kind: DamageKind | None = None) -> Blow:
         battle, actor, target, kind = self.battle, self.actor, self.target, kind or self.kind
@@ -242,7 +249,7 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
         if not (sheet.weapon.lobbed or battle.survey.in_view(actor, target)):
             continue
         shot = best_shot(battle, actor, target)
-        if shot.tells and (target in ordered or not shot.friends):
+        if shot.tells and (target in ordered or not shot.endangers_a_friend):
             return shot
         if not shot.band and target not in (*ordered, aim):
             break  # the rest are farther still

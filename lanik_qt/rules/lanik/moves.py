@@ -1,6 +1,6 @@
 """Movement: paces, the loner's step, retreat and flight."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Literal
 
 from msgspec.structs import replace
@@ -56,8 +56,10 @@ def leeway(battle: Battle, id: int, path: Path) -> Literal["step", "retreat"] | 
 
 def left_behind(battle: Battle, id: int, path: Path, after: Survey) -> list[int]:
     """The opponents whom he flees from by this move."""
-    if not battle.begun(id) or leeway(battle, id, path):
-        return []
+    return [] if not battle.begun(id) or leeway(battle, id, path) else _left(battle, id, after)
+
+
+def _left(battle: Battle, id: int, after: Survey) -> list[int]:
     fight = battle.division.fight_of[id]
     active = battle.active(fight)
     opponents = active if id == fight.loner else (fight.loner,) * (id in active)
@@ -67,7 +69,10 @@ def left_behind(battle: Battle, id: int, path: Path, after: Survey) -> list[int]
     return [other for other in awake if other not in after.contacts.get(id, ())]
 
 
-def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
+def movement(
+    battle: Battle, id: int, path: Path, after: Survey, spent: Container[int] = ()
+) -> Movement:
+    """Those who are `spent` have had their blow at another who runs with him."""
     standing, far = battle.standing(id), length(path)
     facing = _facing(battle, id, path, after)
     fighter = battle.fighters[id]
@@ -88,7 +93,7 @@ def movement(battle: Battle, id: int, path: Path, after: Survey) -> Movement:
         text = f"{metres(far)} of hard going · {text}"
     fault: Literal["too far"] | None = None if pace else "too far"
     if left := left_behind(battle, id, path, after):
-        blows = sum(battle.may_strike(other, id) for other in left)
+        blows = sum(battle.may_strike(other, id) for other in left if other not in spent)
         drawn = f" draws {blows} attack{'s' * (blows > 1)} from behind" if blows else ""
         return Movement(f"{text} · flight{drawn}", "bad", facing, fault and "forbidden")
     if _forces_a_gap(battle, id, after):
@@ -138,7 +143,8 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
     }
     after = play.measure(replace(battle.game, fighters=battle.fighters | ends))
     for id, path in paths.items():
-        far, name, told = length(path), battle.name(id), movement(battle, id, path, after)
+        spent = [other for other in battle.opponents(id) if _has_struck(play, battle, other)]
+        far, name, told = length(path), battle.name(id), movement(battle, id, path, after, spent)
         way, left = leeway(battle, id, path), left_behind(battle, id, path, after)
         verb = "flees" if left else f"{way or 'move'}s"
         text, detail = words or (f"{verb} {metres(far)}", told.text)
@@ -164,11 +170,25 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
             note(play, id, fleeing=False)
 
 
+def take_off(play: Play, id: int) -> None:
+    """Out of a fight, that is flight."""
+    battle, fighter = Battle.of(play), play.fighters[id]
+    up = replace(fighter, elevation=min(1000, fighter.ground + play.house["flying_height"]))
+    after = play.measure(replace(battle.game, fighters=battle.fighters | {id: up}))
+    if left := _left(battle, id, after) if battle.begun(id) else []:
+        _strike_his_back(play, battle, id, left)
+    if not is_out(play.fighters[id], play.house):
+        play.change(id, elevation=up.elevation)
+
+
+def _has_struck(play: Play, battle: Battle, id: int) -> bool:
+    """When several run at once, he has a blow for one of them."""
+    return standing_of(play.fighters[id]).struck != battle.standing(id).struck
+
+
 def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> None:
     for other in left:
-        # When several run at once, he has a blow for one of them.
-        fresh = standing_of(play.fighters[other]).struck == battle.standing(other).struck
-        if fresh and battle.may_strike(other, id):
+        if battle.may_strike(other, id) and not _has_struck(play, battle, other):
             kind: DamageKind = "impact" if battle.sheet(other).damage == "impact" else "wound"
             strike(play, battle, hand_blow(battle, other, id, kind, fleeing=True))
         note(play, other, quarry=id)

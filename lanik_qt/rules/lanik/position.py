@@ -1,5 +1,6 @@
 """A game with its measurements, as the GM's overrides leave them."""
 
+import copy
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
@@ -34,10 +35,17 @@ class Position:
         self.game, self.survey, self.house = game, survey, house
         self.fighters, self.bodies = game.fighters, survey.bodies
         self.overrides = {(o.actor, o.target, o.fact): o.value for o in game.overrides}
+        self._moved: Body | None = None
         self.kept: dict[Hashable, Any] = {}  # by those who build on it
         # Plain lookups, because a segment asks some fifty times for each fighter.
         self.sheet: Callable[[int], LanikSheet] = _Parts(game.fighters, "sheet").__getitem__
         self.standing: Callable[[int], Standing] = _Parts(game.fighters, "status").__getitem__
+
+    def on_arrival(self, body: Body) -> "Position":
+        """For the scores of one who has got there: his height, footing and light."""
+        there = copy.copy(self)
+        there.bodies, there._moved = {**self.bodies, body.id: body}, body
+        return there
 
     def name(self, id: int) -> str:
         return self.fighters[id].name
@@ -119,7 +127,11 @@ class Position:
 
     def light_on(self, id: int) -> Light:
         light = self.game.light
-        if light != "day" and id in self.bodies and self.survey.lit(self.bodies[id].at):
+        if (
+            light != "day"
+            and id in self.bodies
+            and self.survey.lit(self.bodies[id].at, self._moved)
+        ):
             light = "day"
         return self.ruled(None, id, "light", light)
 

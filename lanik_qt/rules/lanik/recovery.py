@@ -75,6 +75,8 @@ def courses(life: Life) -> Iterator[Course]:
         yield Course("bleeding", tables.MINUTE * (life.dies_in or 1), _fade)
     else:
         bleeding = bleeds(fighter, life.house)
+        if life.dies_in:
+            life.tell("is no longer dying")
         if life.dies_in or not bleeding:
             life.clocks["bleeding"], life.dies_in = 0, None
         if bleeding:

@@ -23,7 +23,8 @@ class Siege:
         self.sheet, body = battle.sheet(actor), battle.bodies[actor]
         size = tables.BODY_SIZE[battle.fighters[actor].size]
         self.heavy = self.sheet.machine or size >= battle.house["heavy_size"]
-        self.distance = math.dist(body.at, spot.at)
+        top = battle.survey.height(spot.at) + (spot.wall.height or math.inf)
+        self.distance = math.hypot(math.dist(body.at, spot.at), max(0.0, body.elevation - top))
         self.in_reach = self.distance - body.radius <= body.reach + SLACK
         self.shot = self.sheet.shoots and (self.sheet.machine or (self.heavy and not self.in_reach))
         self.longest = longest_shot(self.sheet)

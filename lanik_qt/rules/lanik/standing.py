@@ -108,6 +108,12 @@ def unbidden(fighter: Fighter) -> Fighter:
     return replace(fighter, status=replace(standing_of(fighter), holding=False))
 
 
+def lose_grips(play: Play, holder: int) -> None:
+    for id, fighter in list(play.fighters.items()):
+        if (grips := standing_of(fighter).grips) and holder in dict(grips):
+            note(play, id, grips=tuple(grip for grip in grips if grip[0] != holder))
+
+
 def note(play: Play, id: int, **fields: Any) -> None:
     """Changes a fighter's standing."""
     fighter = play.fighters[id]

@@ -9,6 +9,7 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.harm import Harm, Timing
+from lanik_qt.rules.lanik.health import is_out
 from lanik_qt.rules.lanik.rolls import breaks_defense
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind, sheet_of
@@ -79,16 +80,18 @@ def in_order(totals: Mapping[int, int]) -> list[list[int]]:
 
 def break_roll(play: Play, blow: Blow) -> int | None:
     """None when the GM has set the result."""
-    strike = next_strike(play, blow.actor)
-    if strike in play.rulings:
-        return None
+    return None if next_strike(play, blow.actor) in play.rulings else as_rolled(play, blow)
+
+
+def as_rolled(play: Play, blow: Blow) -> int:
+    """The d20, which still says whom a stray blow hits when the GM has set its damage."""
     prompt = f"{play.fighters[blow.actor].name} against {blow.victim}, needs {blow.needed} or less"
-    return play.dice.roll(Throw(strike, "break", 20, prompt))
+    return play.dice.roll(Throw(next_strike(play, blow.actor), "break", 20, prompt))
 
 
-def missed_by(blow: Blow, roll: int | None) -> int:
+def missed_by(blow: Blow, roll: int) -> int:
     """0 unless the roll was a miss."""
-    return 0 if roll is None or breaks_defense(roll, blow.needed) else max(0, roll - blow.needed)
+    return 0 if breaks_defense(roll, blow.needed) else max(0, roll - blow.needed)
 
 
 def strike(play: Play, battle: Battle, blow: Blow, timing: Timing = "now") -> int:
@@ -114,11 +117,12 @@ def land(
         shown = play.dice.roll(Throw(strike_id, "damage", die.sides, f"Damage to {felt.victim}"))
         damage = die.damage(shown)
         detail += f" Damage {die}: rolled {shown}."
+    falls = not battle.bodies[blow.actor].fallen and is_out(play.fighters[blow.actor], play.house)
     text, effect = _words(blow, stray, damage, hit=hit)
     play.tell(
         Report(
             "hit" if damage else "miss",
-            f"{battle.name(blow.actor)} {text}",
+            f"{battle.name(blow.actor)}{', as he falls,' * falls} {text}",
             detail,
             (*blow.scores[:2], *felt.scores[2:]) if hit else blow.scores[:2],
             blow.actor,
@@ -147,10 +151,11 @@ def land(
 
 
 def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[str, str]:
-    if stray and stray.victim == blow.victim and stray.target == blow.target:
-        return f"goes wide, but hits {stray.victim} for {damage}", ""
-    if stray:
-        return f"misses {blow.victim} and hits {stray.victim} for {damage}", ""
+    if stray and (hit or damage):
+        harm = f" for {damage}" if damage else ", but does no damage"
+        if (stray.victim, stray.target) == (blow.victim, blow.target):
+            return f"goes wide and hits {stray.victim}{harm}", ""
+        return f"misses {blow.victim} and hits {stray.victim}{harm}", ""
     if not damage:
         effect = "gains nothing" if blow.kind == "switch" else "does no damage"
         return f"hits {blow.victim}, but {effect}" if hit else f"misses {blow.victim}", ""

@@ -16,6 +16,7 @@ from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.lanik.siege import Siege
 from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.lanik.strike import (
+    as_rolled,
     break_roll,
     face,
     in_order,
@@ -66,7 +67,8 @@ def _loose(play: Play, shot: Shot) -> None:
     elif shot.sheet.weapon.lobbed:
         _lob(play, battle, blow, roll, battle.bodies[shot.target].at)
     else:
-        if shot.action != "group" and 0 < missed_by(blow, roll) <= shot.stray_margin:
+        margin = shot.action != "group" and shot.stray_margin
+        if margin and 0 < missed_by(blow, roll or as_rolled(play, blow)) <= margin:
             others = [id for id in shot.group.members if id != shot.target]
             other = _at_random(play, shot, others, "Whom the stray shot hits")
             stray = None if other.hidden else other.blow()
@@ -104,20 +106,20 @@ def _discharge(play: Play, battle: Battle, actor: int) -> None:
 
 def _lob(play: Play, battle: Battle, blow: Blow, roll: int | None, at: Point) -> None:
     """A lobbed shot that misses comes down somewhere else, on whoever or whatever is there."""
-    if roll is None or breaks_defense(roll, blow.needed):
+    if breaks_defense(roll or as_rolled(play, blow), blow.needed):
         land(play, battle, blow, roll, _timing(battle, blow))
         return
     actor, survey, splash = blow.actor, battle.survey, battle.house["splash"]
     spot, words = _scatter(play, next_strike(play, actor), battle.bodies[actor].at, at)
-    play.tell(
-        Report("order", f"{battle.name(actor)}’s shot scatters {words}", actor=actor, at=spot)
-    )
     stray = None
     if under := [id for id in survey.near(spot, splash) if id != actor]:
         stray = Shot(battle, actor, under[0]).blow()
     elif wall := survey.wall_at(spot, splash):
         siege = Siege(battle, actor, wall)
         stray = siege.blow() if siege.heavy else None
+    if stray or roll:  # or the GM has made it a hit
+        text = f"{battle.name(actor)}’s shot scatters {words}"
+        play.tell(Report("order", text, actor=actor, at=spot))
     land(play, battle, blow, roll, _timing(battle, stray or blow), stray)
 
 

@@ -118,9 +118,9 @@ class Throwing(Going):
             arms.lay_down(play, self.thing, self._lands())
             note(play, self.id, spent=True)
             return
-        sheet, loading = self.sheet, standing_of(self.fighter).loading
+        sheet, standing = self.sheet, standing_of(self.fighter)
         play.fighters[self.id] = self._armed()
         attacks.attack(play, self.attack)
         kept = ("weapon", "sidearm", "loaded", "damage")
         write(play, self.id, **{name: getattr(sheet, name) for name in kept})
-        note(play, self.id, loading=loading)
+        note(play, self.id, loading=standing.loading, shot=standing.shot, spent=True)
