@@ -17,7 +17,7 @@ from lanik_qt.model.board import FARTHEST, Board
 from lanik_qt.model.state import Patch
 
 Cell = tuple[int, int]
-_SIDE, _MOST_ACROSS = 8.0, 48
+SIDE, _MOST_ACROSS = 8.0, 48
 _ASKEW = 0.37  # so that no wall of a map on a grid runs along the edge of a leaf
 
 
@@ -31,7 +31,7 @@ class Knowledge(NamedTuple):
 
 class Grid:
     def __init__(self, size: tuple[float, float]) -> None:
-        side = _SIDE * 2 ** max(0, math.ceil(math.log2(max(size) / _SIDE / _MOST_ACROSS)))
+        side = SIDE * 2 ** max(0, math.ceil(math.log2(max(size) / SIDE / _MOST_ACROSS)))
         # The outermost leaves take in whatever lies off the map.
         xs, ys = ([-FARTHEST, *np.arange(side + _ASKEW, n, side).tolist(), FARTHEST] for n in size)
         self.boxes = {

@@ -59,4 +59,5 @@ def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())
-    return from_nowhere(report, names.game, party(names.game))
+    felt = report.damage and report.target in party(names.game)
+    return from_nowhere(report, names.game) if felt else None

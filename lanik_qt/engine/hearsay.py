@@ -55,12 +55,13 @@ def own_scores(report: Report, names: Names, party: Container[int]) -> tuple[Sco
     )
 
 
-def from_nowhere(
-    report: Report, game: Game, party: Container[int], who: str = "Someone unseen"
-) -> Report | None:
-    if not (report.damage and report.target and report.target in party):
-        return None
-    text = f"{who} hits {game.fighters[report.target].name} for {report.damage}"
+def from_nowhere(report: Report, game: Game, who: str = "Someone unseen") -> Report:
+    """A blow that one of the party felt. He may have left the map since."""
+    maps = (site.fighters for site in game.sites.values())
+    victim = next(
+        (each[id].name for each in maps if (id := report.target or 0) in each), "a comrade"
+    )
+    text = f"{who} hits {victim} for {report.damage}"
     return Report("hit", text, target=report.target, damage=report.damage)
 
 
@@ -89,15 +90,17 @@ class Hearsay:
                 witnessed = report.kind != "move" or report.actor in before
             ids = [id for id in (report.actor, report.target) if id]
             in_sight = ids and all(id in seen for id in ids)
-            if report.public or (witnessed and in_sight and self._names.only(seen, report.text)):
+            # That he has rolled for initiative tells of his rival.
+            words = f"{report.text} {report.detail}" if report.kind == "order" else report.text
+            if report.public or (witnessed and in_sight and self._names.only(seen, words)):
                 yield n, "whole"
             elif report.actor and report.damage and report.target in self._party:
                 yield n, "unwatched" if before is None else "unseen"
 
-    def told(self, n: int, manner: Manner) -> Report | None:
+    def told(self, n: int, manner: Manner) -> Report:
         if manner != "whole":
             who = "Someone" + " unseen" * (manner == "unseen")
-            return from_nowhere(self._reports[n], self._names.game, self._party, who)
+            return from_nowhere(self._reports[n], self._names.game, who)
         if n not in self._told:
             self._told[n] = self._afresh(self._reports[n])
         return self._told[n]

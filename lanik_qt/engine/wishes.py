@@ -176,7 +176,9 @@ def _walk(walk: Walk, session: Session) -> Petition:
     after = session.surveyor.measure(replace(game, fighters=game.fighters | {id: moved}))
     move = judge.movement(id, path, after)
     objection = move.text if move.fault else ""
-    words = f"{moved.name} moves" + f" {move.text}" * (not objection)
+    far = session.ruleset.terms.of(game).far(length(path))
+    in_all = move.text if move.text.startswith(far) else f"{far} · {move.text}"
+    words = f"{moved.name} moves" + f" {in_all}" * (not objection)
     return Petition(
         c.Move({id: path}),
         words,

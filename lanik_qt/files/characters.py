@@ -21,6 +21,17 @@ _DECODER = msgspec.json.Decoder(Character)
 _LARGEST = 5 * MEGABYTE
 
 
+class _Heading(msgspec.Struct):
+    name: str
+
+
+def name_in(file: bytes) -> str:
+    """At a glance. Whether it is a character at all shows when it is read."""
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(file, type=_Heading).name
+    return ""
+
+
 def encode(character: Character) -> bytes:
     # Read back first, so that a number is written the same whether it was 1 or 1.0.
     return _encoded(_DECODER.decode(msgspec.json.encode(character)))

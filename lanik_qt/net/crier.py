@@ -119,10 +119,8 @@ class Crier:
         self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]
     ) -> tuple[Line, ...]:
         for each in new:
-            if report := self._of(each.act).told(each.report, each.manner):
-                kept.append(
-                    (each, Line(next(listener.numbers), self._acts[each.act].segment, report))
-                )
+            report = self._of(each.act).told(each.report, each.manner)
+            kept.append((each, Line(next(listener.numbers), self._acts[each.act].segment, report)))
         listener.log = tuple(each for each, _ in kept[-MOST_LINES:])
         return tuple(line for _, line in kept[-MOST_LINES:])
 

@@ -51,6 +51,7 @@ class Host:
         self.links: dict[str, Link] = {}
         self.waiting: list[Waiting] = []
         self.framing, self.frozen = m.Framing(), False  # of the table screen
+        self.eyes: int | None = None  # the only fighter by whose sight it goes
         self._queue: list[tuple[Link, m.Ask]] = []
         self._own: dict[str, tuple[int, ...]] = {}  # as they last saw it
         self._sheaf = self._on_screen = Sheaf()
@@ -93,7 +94,7 @@ class Host:
         self._unannounce()
         if server:
             server.close()
-            self._keep()  # with their logs
+            self.keep()  # with their logs
 
     def came(self, link: Link) -> None:
         self._post(partial(self._came, link))
@@ -143,7 +144,7 @@ class Host:
         with self.changing():
             self.knocks = [other for other in self.knocks if other is not link]
             self._seat(link, seats.setdefault(seat.key, seat))
-            self._keep()  # before he is told that he has it
+            self.keep()  # before he is told that he has it
 
     def _seat(self, link: Link, seat: Seat) -> None:
         if earlier := self.links.get(seat.key):
@@ -201,8 +202,9 @@ class Host:
             self.work()
 
     def ping(self, at: Point, by: str = "GM") -> None:
-        for link in self.links.values() if not self.clerk.held else ():
-            link.asides.append(m.Ping(at, by))
+        for key, link in self.links.items() if not self.clerk.held else ():
+            if not (self.frozen and self.register.seats[key].spectator):
+                link.asides.append(m.Ping(at, by))
         if self._server:
             self._server.stir()
 
@@ -231,10 +233,10 @@ class Host:
         self.save()
 
     def save(self) -> None:
-        self._keep()
+        self.keep()
         self.publish()
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         self.register.used = time.time()
         try:
             keep(self._kept_as, self.register)
@@ -257,8 +259,10 @@ class Host:
         own = self._own
         for seat in () if held else present:
             own[seat.key] = self.clerk.fighters_of(seat)
-            if not (seat.spectator and self.frozen):
+            if not seat.spectator:
                 self.crier.tell(seat, own[seat.key])
+            elif not self.frozen:
+                self.crier.tell(seat, [id for id in self.crier.lookout.party if id == self.eyes])
         if not at_once:
             self.waiting = list(self.clerk.waiting())
         company = tuple(
@@ -308,4 +312,4 @@ class Host:
         for seat in self.register.seats.values() if now else ():
             seat.fighters = tuple(now.get(name, name) for name in seat.fighters)
         if now:
-            self._keep()
+            self.keep()

@@ -69,10 +69,16 @@ class Register(Struct):
     used: float = 0.0  # when it was last kept
 
     def begin(self) -> None:
-        """Hosting anew. A pause is the GM's to lift, so only another evening ends it."""
+        """Hosting anew. A pause or a veil is the GM's to lift, until another evening."""
         self.code = new_code()
         if not same_evening(self.used):
-            self.paused, self.chat = False, ()
+            self.paused, self.veiled, self.chat = False, False, ()
+
+    def player_of(self, fighter: str) -> Seat | None:
+        his = (
+            s for s in self.seats.values() if fighter.casefold() in map(str.casefold, s.fighters)
+        )
+        return next(his, None)
 
     def settle(self, receipt: str) -> None:
         """The game's journal has that request as an act, whether or not this had been told."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from lanik_qt.engine.chart import Cell
+from lanik_qt.engine.chart import SIDE, Cell
 from lanik_qt.engine.glimpse import Glimpse
 from lanik_qt.engine.leaves import Leaf
 from lanik_qt.files import codec
@@ -64,7 +64,7 @@ class Stream:
         game, own = offer.glimpse.game, offer.status.own if offer.status else ()
         at = next((game.fighters[id].at for id in own if id in game.fighters), (0.0, 0.0))
         across = sheaf.tiles[due[0]].size[0] / game.board.size[0]
-        pixel = at[0] * across, at[1] * across
+        pixel = [(n - SIDE / 2) * across for n in at]  # a tile is placed by its corner
         cell = min(due, key=lambda cell: math.dist(sheaf.tiles[cell].at, pixel))
         self._tiles[cell] = sheaf.tiles[cell]
         return sheaf.tiles[cell]

@@ -125,6 +125,17 @@ def test_one_who_comes_late_is_not_told_what_an_enemy_did_out_of_sight(hosted):
     assert table.seat("Ann", "H").log == ["Someone hits Scout for 3"]
 
 
+def test_a_blow_stays_in_his_log_when_its_victim_has_gone(hosted):
+    table = hosted(arena := two_rooms())
+    ann = table.seat("Ann", "H")
+    table.act(arena.attack("Sniper", "Scout", "shoot", forced=True))
+    table.act(c.Revise((4, 0), 3))
+    table.act(c.Remove((3,)))
+    assert hosted_again(hosted, table, arena, ann.token).log == [
+        "Someone unseen hits a comrade for 3"
+    ]
+
+
 def test_his_log_of_one_game_opens_no_line_of_another(hosted):
     table, other = hosted(two_rooms()), two_rooms()
     ann = table.seat("Ann", "H")

@@ -104,7 +104,7 @@ def test_a_kill_between_the_act_and_the_seats_record_does_not_double_it(apps, sc
     let_in(gm, "H")
     until(lambda: "seated" in ann.states)
     gm("window.display().adjust('frozen', True)")
-    gm(f"setattr({HOST}, '_keep', lambda: __import__('os')._exit(9))")
+    gm(f"setattr({HOST}, 'keep', lambda: __import__('os')._exit(9))")
     ann.guest.ask(m.Throw("d6"), 1)
     gm.process.wait(30)
     gm = apps("gm")

@@ -162,3 +162,12 @@ def test_an_enemy_units_orders_and_morale_are_not_sent(hosted):
         return msgpack.encode((ann.told.glimpse, ann.told.lines))
 
     assert told((300, 50)) == told((500, 300), men=170, morale=4, discipline=30, supplies=1)
+
+
+def test_he_is_not_told_that_a_comrade_has_won_initiative_against_someone_unseen(hosted):
+    table = hosted(rooms(hero("Scout", 15, 5), orc("Lich", 16.2, 5)))
+    ann, bob = table.seat("Ann", "H"), table.seat("Bob", "Scout")
+    table.session.roll(SPACE, 6, 1, 20)
+    table.host.publish()
+    table.settle()
+    assert (ann.log, bob.log[0]) == ([], "Scout wins initiative")

@@ -149,3 +149,10 @@ def test_two_who_run_from_one_draw_one_blow_between_them():
     arena.roll(c.Move({2: ((1.2, 0), (9, 0)), 3: ((-1.2, 0), (-9, 0))}), 20)
     told = [report.detail for report in arena.history.last.reports if report.way]
     assert ["draws 1 attack" in detail for detail in told] == [True, False]
+
+
+def test_to_declare_an_attack_wards_off_no_ambush():
+    ghost = orc("Ghost", -2.4, 0, hidden=True)
+    arena = Arena(orc("O", 0, 0), hero("A", -1.2, 0), hero("B", 1.2, 0), ghost)
+    arena.submit(c.Declare(arena.attack("A", "O")))
+    assert arena.due()["Ghost"] == "A"

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import hero, orc, wall
 from gm import CTRL, GM, RIGHT
+from lanik_qt.files.characters import read_character
 from lanik_qt.model.commands import Add, Edit
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
@@ -190,6 +191,57 @@ def test_he_brings_his_own_character(table, monkeypatch):
     assert ann.game.fighters[id].sheet == gm.game.fighters[id].sheet
 
 
+def test_he_cannot_bring_another_players_character(table, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask", lambda *words, **keys: "Accept")
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *words: CHARACTER)
+    name, seats = read_character(CHARACTER).name, []
+    for player in ("Ann", "Bob"):
+        seats.append(seat := table.join(player, fighter=None))
+        (menu := seat.side.bring.menu()).aboutToShow.emit()
+        seat.pick("From a file", menu)
+        allow = wait(lambda: table.panel.requests)[0][0]
+        assert name in [label.text() for label in allow.parent().findChildren(QLabel)]
+        allow.click()
+    wait(lambda: seats[1].window.notice.message.text() == f"{name} is Ann’s already.")
+    assert [len(seat.desk.own) for seat in seats] == [1, 0]
+
+
+def test_a_spectator_goes_by_the_selected_ones_sight_when_the_table_does(table):
+    gm, screen = table.gm, table.join("TV", fighter=None, spectator=True).window.page
+
+    def names():
+        return {one.name for one in screen.session.game.fighters.values()}
+
+    gm.desk.submit(Add((replace(gm["H"], name="Scout", at=(14, 5)),)))
+    wait(lambda: "Lurker" in names())
+    front(gm).window.table.tabs.turn_to("Table")
+    gm.set(gm.players.fog.editors["eyes"].widget, True)
+    gm.click("H")
+    wait(lambda: names() == {"H", "Guard", "Scout"})
+    gm.click("Scout")
+    wait(lambda: names() == {"H", "Lurker", "Scout"})
+
+
+def test_a_frozen_spectator_keeps_his_frame(table):
+    gm, screen = table.gm, table.join("TV", fighter=None, spectator=True).window.page
+    front(gm).key("F10")
+    gm.players.display.adjust("turns", 1)
+    gm.key("F9")
+    wait(lambda: screen.display.blackout)
+    assert screen.display.turns == 0
+    gm.key("F10")
+    wait(lambda: screen.display.turns == 1)
+
+
+def test_a_blackout_outlasts_quitting(table, start):
+    front(table.gm).key("F9")
+    table.gm.window.close()
+    gm = start()
+    gm.open("1_duel.toml")
+    gm.key("F12")
+    assert gm.window.hosting.host.framing.blackout
+
+
 def test_a_wrong_code_is_named(table):
     dialog = table.knock("Ann", code="AAAAAA")
     wait(lambda: dialog.status.text() == "That is the wrong code.")
@@ -241,6 +293,19 @@ def test_hosting_again_lifts_no_pause_and_keeps_what_was_said_meanwhile(table):
     front(gm).key("F12")
     wait(lambda: ann.side.chat.page.toPlainText() == "Ann: before\nAnn: meanwhile")
     assert (ann.window.banner.text(), ann.names) == ("The GM has paused the game.", ["H", "Guard"])
+    assert ann.desk.own == [1]
+
+
+def test_a_request_still_waits_when_hosting_stops_and_starts_again(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).drag("H", (7, 2))
+    wait(lambda: table.panel.requests)
+    gm.press(table.panel.stop)
+    front(gm).key("F12")
+    wait(lambda: gm.window.hosting.host.waiting)
+    gm.key("Return", keys=CTRL)
+    assert gm["H"].at[1] < 2.1
 
 
 def test_join_offers_the_table_at_which_he_has_a_seat(start):

@@ -72,7 +72,10 @@ class Division:
         locked = [(id, other) for id, (other, to) in self._switched.items() if to == "close"]
         declared = [(id, at) for id in self._contacts if (at := position.standing(id).declared)]
         stars = _Stars()
-        self._pair(stars, [*locked, *filter(None, [choice]), *declared, *position.game.pairings])
+        chosen = [("ordered", *pair) for pair in (*locked, *filter(None, [choice]))]
+        # To name his foe does not keep a man from being drawn off by another.
+        chosen += [("declared", *pair) for pair in declared]
+        self._pair(stars, [*chosen, *(("ordered", *pair) for pair in position.game.pairings)])
         self._unbroken = {
             id
             for id in (formed if among is None else formed & among) - breached
@@ -129,7 +132,7 @@ class Division:
         way = 1 if members[0] < members[-1] else -1
         return min(members), way * members.index(a.id), way * frame(a.at, a.facing, b.at)[1]
 
-    def _pair(self, stars: "_Stars", ordered: Iterable[Pairing]) -> None:
+    def _pair(self, stars: "_Stars", chosen: Iterable[Meeting]) -> None:
         position = self._position
         contacts, formed, screened = self._contacts, position.line_of, position.survey.screened
         # Rounded, so that equal gaps keep their order however the position is turned.
@@ -147,9 +150,9 @@ class Division:
             near = [pair for pair in near if pinned.isdisjoint(pair)]
         taken = stars.against
 
-        for a, b in ordered:
+        for rule, a, b in chosen:
             if b in contacts.get(a, ()):
-                stars.join("ordered", a, b)
+                stars.join(rule, a, b)
         for a, (b, _) in self._switched.items():
             if a not in taken and b not in taken:
                 stars.join("switched", a, b)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from lanik_qt.ui.window import Window
 
 KEPT_AS = "table"
-_RETRY_MS = 30
+_RETRY_MS, _KEEP_MS = 30, 1000
 
 
 class Hosting(QObject):
@@ -45,6 +46,9 @@ class Hosting(QObject):
         self.panel.hide()
         self._retry.setSingleShot(True)
         self._retry.timeout.connect(lambda: self._call(self.host.work if self.host else bool))
+        self._logs = QTimer(self)  # they are kept a moment later, so that no act waits for it
+        self._logs.setSingleShot(True)
+        self._logs.timeout.connect(lambda: self.host.keep() if self.host else None)
         self._posted = post_to(self)
         window.seated.connect(self._change_game)
         window.closed.connect(self._close)
@@ -93,9 +97,10 @@ class Hosting(QObject):
         register.name = f"The table on {socket.gethostname().partition('.')[0][:40]}"
         if not (again and register.code):
             register.begin()
-        if again and register.veiled:  # a frozen picture is gone, and the live one may be a secret
+        # After a restart a frozen picture is gone, and the live one may be a secret.
+        if register.veiled and not self._tied:
             self._window.display().adjust("blackout", True)
-        self._tie(register, same_game=again)
+        self._tie(register, same_game=again or self._window.table is self._tied)
         host = Host(register, KEPT_AS, self, self._post)
         host.changed, host.pinged = self._refresh, self._pinged
         host.warned = self.table.desk.warned.emit
@@ -112,13 +117,17 @@ class Hosting(QObject):
         if table.desk.journal.receipt:
             register.settle(table.desk.journal.receipt)
         for seat in () if same_game else register.seats.values():
-            seat.ready, seat.waiting = 0, [a for a in seat.waiting if isinstance(a.request, Bring)]
+            kept = [ask for ask in seat.waiting if isinstance(ask.request, Bring)]
+            if kept != seat.waiting:
+                seat.tell("Your request has lapsed, as the GM has opened a game.")
+            seat.ready, seat.waiting = 0, kept
         if table is not self._tied:
             self._tied = table
             table.desk.recorded.connect(self._publish_first)
             table.desk.changed.connect(self._publish)
             table.desk.objection = self._objection
             table.players.feed.pinged.connect(self._ping)
+            table.players.feed.looked.connect(self._follow_screen)
 
     def _change_game(self) -> None:
         """The next may not be ready for their eyes."""
@@ -127,6 +136,7 @@ class Hosting(QObject):
             self._tie(host.register, same_game=False)
             host.warned = self.table.desk.warned.emit
             host.save()
+            self._follow_screen()
             self._keep_journal()
             self._window.notice.say("The players are paused. Press Pause to show them this game.")
 
@@ -141,6 +151,7 @@ class Hosting(QObject):
     def _publish_first(self) -> None:
         if self.host:
             self.host.publish(at_once=True)
+            self._logs.start(_KEEP_MS)
 
     def _publish(self) -> None:
         if self.host:
@@ -169,8 +180,12 @@ class Hosting(QObject):
         framing = Framing(
             display.blackout, display.true_scale, bool(display.locked), centre, display.turns
         )
-        if (host := self.host) and (framing, display.frozen) != (host.framing, host.frozen):
-            host.framing, host.frozen = framing, display.frozen
+        if not (host := self.host):
+            return
+        framing = replace(host.framing, blackout=display.blackout) if display.frozen else framing
+        screen = framing, display.frozen, self.table.players.feed.eyes
+        if screen != (host.framing, host.frozen, host.eyes):
+            host.framing, host.frozen, host.eyes = screen
             veiled, host.register.veiled = host.register.veiled, display.blackout or display.frozen
             (host.publish if veiled == host.register.veiled else host.save)()
 
@@ -221,10 +236,11 @@ class Hosting(QObject):
                 host.clerk.strike_off(seat, ask, "The GM has refused that.")
             elif isinstance(ask.request, Bring):
                 name = self._take_in(ask.request.character, seat.name)
-                host.clerk.strike_off(
-                    seat, ask, "" if name else "The GM has not taken your character."
-                )
-                if name:
+                why = "" if name else "The GM has not taken your character."
+                if (player := host.register.player_of(name)) and player is not seat:
+                    self._window.notice.say(why := f"{name} is {player.name}’s already.")
+                host.clerk.strike_off(seat, ask, why)
+                if not why:
                     host.give(seat, name)
             else:
                 host.clerk.allow(seat, ask)

@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from lanik_qt.engine.fog import party
+from lanik_qt.files.characters import name_in
 from lanik_qt.model.state import Value
 from lanik_qt.net.addresses import EVERYWHERE
 from lanik_qt.net.host import Host
-from lanik_qt.net.messages import LONGEST_NAME, plain
+from lanik_qt.net.messages import LONGEST_NAME, Ask, Bring, plain
 from lanik_qt.net.register import Leash, Seat
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.panels.chat import Chat
@@ -106,7 +107,7 @@ class PlayersPanel(QDockWidget):
         asked = [
             (f"{each.seat.name}: {each.petition.words}", each.petition.objection, each.ask.serial)
             if each.petition
-            else (f"{each.seat.name} brings a character", "", each.ask.serial)
+            else (f"{each.seat.name} brings a character", _brought(each.ask), each.ask.serial)
             for each in host.waiting
         ]
         seats = [(seat.key, *_described(host, seat)) for seat in register.seats.values()]
@@ -209,6 +210,10 @@ def _name(typed: str) -> str:
     return plain(typed)[:LONGEST_NAME] or "A guest"
 
 
+def _brought(ask: Ask) -> str:
+    return plain(name_in(ask.request.character)[:60]) if isinstance(ask.request, Bring) else ""
+
+
 def _narrow(label: QLabel) -> QLabel:
     """A long name must not push the buttons out of the panel."""
     label.setMinimumWidth(1)
@@ -220,6 +225,10 @@ def _described(host: Host, seat: Seat) -> tuple[str, str]:
     state = "away" if seat.key not in host.links else "ready" * host.is_ready(seat)
     fighters = host.clerk.stage.session.game.fighters
     his = ", ".join(fighters[id].name for id in host.clerk.fighters_of(seat)[:6])
-    return " · ".join(
-        filter(None, (seat.name, state))
-    ), "watches" if seat.spectator else his or "has no fighter yet"
+    if seat.spectator:
+        his = (
+            "is blacked out" if host.framing.blackout else "is frozen" if host.frozen else "watches"
+        )
+    elif not his:
+        his = f"{seat.fighters[0]} is not in play here" if seat.fighters else "has no fighter yet"
+    return " · ".join(filter(None, (seat.name, state))), his

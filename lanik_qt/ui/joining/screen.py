@@ -87,7 +87,8 @@ class SpectatorScreen(QWidget):
         self._soon.start()
 
     def _draw(self) -> None:
-        rolls = [line for line in self._visit.news.lines if line.report.roll is not None]
+        here, lines = {None, *self.session.game.fighters}, self._visit.news.lines
+        rolls = [n for n in lines if n.report.roll is not None and n.report.actor in here]
         latest = takewhile(lambda line: line.segment == rolls[-1].segment, reversed(rolls))
         reports = [line.report for line in latest][::-1]
         self.projector.cast(self.display, bulletin(reports, self.session.game, self.session.judge))

@@ -110,7 +110,8 @@ class Side(QWidget):
         if not self._desk.own and status.given:
             return "Meanwhile you see what the party sees."
         if self._desk.own and not any(
-            intent.actor in self._desk.own for intent in self._desk.agenda
+            {intent.actor, intent.action and intent.target} & {*self._desk.own}
+            for intent in self._desk.agenda
         ):
             return "He has nothing to do for now."
         if not self._desk.own:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.net.addresses import Address
@@ -44,10 +45,11 @@ class Visit(QObject):
             case Told() as news:
                 outdated = len(self._tidings) > 2 and isinstance(self._tidings[0], Told)
                 if not (outdated and news.atlas and news.atlas.charted):
-                    # While the game is held, one who comes back keeps the view that he had.
-                    self.news = (
-                        news
-                        if news.glimpse
-                        else self.news._replace(status=news.status, chat=news.chat)
-                    )
+                    self.news = news if news.glimpse else self._as_he_last_saw_it(news)
                     self.told.emit()
+
+    def _as_he_last_saw_it(self, news: Told) -> Told:
+        """For one who comes back while the game is held."""
+        assert news.status
+        own = self.news.status.own if self.news.status else ()
+        return self.news._replace(status=replace(news.status, own=own), chat=news.chat)

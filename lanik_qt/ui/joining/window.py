@@ -43,6 +43,9 @@ class SeatWindow(QMainWindow):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addWidget(self.banner)
+        self._void = QWidget()  # until there is a map
+        self._void.setStyleSheet("background: #000")
+        self._column.addWidget(self._void, 1)
         self.setCentralWidget(middle)
         self.notice = Notice(self)
         self.setMinimumSize(900, 600)
@@ -102,6 +105,7 @@ class SeatWindow(QMainWindow):
 
     def _lay_out(self, *, spectator: bool) -> None:
         first = self.page is None
+        self._void.hide()
         if self.page:
             self.page.hide()
             self.page.deleteLater()

@@ -34,6 +34,7 @@ def _needs(game: Game, survey: MapSurvey) -> tuple[object, ...]:
 
 class Feed(QObject):
     pinged = Signal(object)  # by the GM
+    looked = Signal()  # through another’s eyes
 
     def __init__(self, presenter: Presenter, display: Display) -> None:
         super().__init__(presenter)
@@ -93,6 +94,12 @@ class Feed(QObject):
             self._eyes = self._desk.actor
             if self.one_pair_of_eyes:
                 self._outdate()
+                self.looked.emit()
+
+    @property
+    def eyes(self) -> int | None:
+        """None is the whole party’s."""
+        return self._eyes if self.one_pair_of_eyes else None
 
     def refresh(self) -> None:
         if self._display.isVisible() and not self._display.frozen:
@@ -144,12 +151,11 @@ class Feed(QObject):
         display, scene = self._display, self._scene
         if display.frozen or display.fed_by is not self:
             return
-        eyes = self._eyes if self.one_pair_of_eyes else None
         now = self._desk.session if self._presenter.lifting else scene
         if now.survey.walls.many and self._surveyed != _needs(now.game, now.survey):
             self._survey(now.game, now.survey)
             return
-        view = self._onlooker.view(now.game, now.survey, eyes)
+        view = self._onlooker.view(now.game, now.survey, self.eyes)
         projector = self.projector = self.projector or Projector(view, self._surveyor)
         projector.surveyor, self._surveyor = self._surveyor or projector.surveyor, None
         projector.show(view)
