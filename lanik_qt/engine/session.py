@@ -31,6 +31,7 @@ class _Attempt(Struct, frozen=True):
     typed: Rolls = {}
     rerolls: Mapping[StrikeId, int] = {}
     rulings: Mapping[StrikeId, int] = {}
+    victims: Mapping[StrikeId, int | None] = {}  # of the other strikes, before the latest change
 
 
 class Draft(NamedTuple):
@@ -109,7 +110,9 @@ class Session:
         history, told = self.history, []
         attempt = _Attempt(command, history.cursor)
         if isinstance(command, Revise) and self.revisable:
-            attempt = _revised(self._attempts[history.cursor], command)
+            attempt = _revised(
+                self._attempts[history.cursor], command, history.acts[history.cursor - 1]
+            )
             name = self.game.fighters[command.strike[0]].name
             verb = "rerolls" if command.damage is None else "rules on"
             what = "roll" if isinstance(attempt.command, Feat) else "attack"
@@ -147,6 +150,12 @@ def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) ->
     except RollNeeded as needed:
         needed.told = play.reports
         raise
+    strikes = ((r.strike, r.target) for r in play.reports if r.strike in attempt.rulings)
+    if moved := {n for n, target in strikes if n and attempt.victims.get(n, target) != target}:
+        # The GM set that damage for another man.
+        rulings = {n: damage for n, damage in attempt.rulings.items() if n not in moved}
+        draft = draft._replace(attempt=replace(attempt, rulings=rulings))
+        return _worked_out(draft, before, told, ask=ask)
     events = changes(draft.base, draft.memory.added(attempt.command, before, play, surveyor))
     if not events and not told:
         return draft
@@ -164,8 +173,10 @@ def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) ->
     return draft._replace(act=act, game=after, judge=surveyor.read(after, draft.judge)[1])
 
 
-def _revised(attempt: _Attempt, revise: Revise) -> _Attempt:
+def _revised(attempt: _Attempt, revise: Revise, last: Act) -> _Attempt:
     strike = revise.strike
+    victims = {r.strike: r.target for r in last.reports if r.strike and r.strike != strike}
+    attempt = replace(attempt, victims=victims)
     if revise.damage is not None:
         return replace(attempt, rulings={**attempt.rulings, strike: revise.damage})
     return replace(

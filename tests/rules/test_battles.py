@@ -406,3 +406,29 @@ def test_a_hero_lies_in_wait_with_his_unit_and_flees_with_it():
     arena.submit(SPACE)
     assert (arena.states("b"), arena["chief"].routed) == (("fled",), True)
     assert morale(arena, "c")["commander lost"] == -6
+
+
+def test_torches_light_a_fight_between_units():
+    def dark(**keys):
+        arena = battle(unit("A", 100, 100, **keys), unit("b", 105, 100), light="dark")
+        return parts(arena.explain("A", "b").scores["attack"]).get("dark")
+
+    assert (dark(), dark(torch=50)) == (-6, None)
+
+
+def test_a_unit_beset_in_front_and_rear_fights_with_no_more_men_than_it_has():
+    foes = unit("b", 103, 100, men=200), unit("c", 97, 100, men=200, facing=0)
+    arena = battle(unit("A", 100, 100, men=40), *foes, house=NO_MORALE)
+    arena.submit(SPACE)
+    told = [report.detail for report in arena.history.last.reports if " against " in report.detail]
+    assert [int(detail.split()[0]) for detail in told] == [20, 20]
+
+
+def test_archers_who_have_orders_still_spare_an_enemy_whom_friends_are_fighting():
+    units = unit("A", 100, 100), unit("b", 135, 100), unit("Bows", 70, 100, "Archer")
+    arena = battle(*units, house=NO_MORALE)
+    arena.submit(arena.attack("Bows", "b", "shoot"))
+    arena.submit(arena.attack("b", "A"))
+    arena.submit(SPACE)
+    assert arena.explain("Bows", "b", "shoot").reason == "Their friends are fighting it."
+    assert not any("volley" in line for line in arena.said())

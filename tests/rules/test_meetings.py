@@ -156,3 +156,30 @@ def test_to_declare_an_attack_wards_off_no_ambush():
     arena = Arena(orc("O", 0, 0), hero("A", -1.2, 0), hero("B", 1.2, 0), ghost)
     arena.submit(c.Declare(arena.attack("A", "O")))
     assert arena.due()["Ghost"] == "A"
+
+
+@pytest.mark.parametrize(
+    ("feat", "ground"),
+    [
+        ("jump", area(10, 0, 11, 20, height=-3)),
+        ("climb", area(10, 0, 300, 20, height=2)),
+        ("swim", area(10, 0, 12, 20, "water", depth=3)),
+    ],
+)
+def test_a_feat_is_no_short_cut_across_the_map(feat, ground):
+    arena = Arena(hero("A", 5, 5), floors=[ground], size=[300, 20])
+    near, far = (arena.foresee(feat, "A", (x, 5)).advice for x in (14, 290))
+    assert (near, "more than a segment’s sprint" in far) == (None, True)
+
+
+def test_a_body_is_not_dragged_from_the_foot_of_a_cliff_nor_a_stone_thrown_onto_it():
+    cliff = [area(0, 0, 6, 20, height=10)]
+    arena = Arena(hero("A", 5.5, 5), hero("B", 6.6, 5, wounds=12), hero("C", 12, 9), floors=cliff)
+    assert arena.foresee("drag", "A", (2, 5)).reason.startswith("No one lies next to him")
+    arena.submit(arena.feat("throw", "C", (3, 9)))
+    assert arena.game.dropped[0].at[0] > 6
+
+
+def test_a_sleeper_lifts_nothing():
+    arena = Arena(hero("A", 5, 5), hero("B", 7, 5, asleep=True))
+    assert arena.foresee("lift", "A B").figure == "192 kg"  # 3.2 × 60

@@ -113,7 +113,11 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
         """Space ends the round at once, so he may still splinter for its blows in the next."""
         turn = bout.turn(id)
         super().close_turn(bout, id)
-        if turn.absorbable and any(r.target == id and r.damage for r in bout.play.reports):
+        earlier = map(self.turn, bout.game.fighters.values())  # as they were before Space
+        if turn.absorbable and (
+            any(r.target == id and r.damage for r in bout.play.reports)
+            or any(other.attacks and other.foe == id for other in earlier)
+        ):
             bout.note(id, absorbable=turn.absorbable)
 
     def offers(self, at: At, id: int, item: int | None) -> Iterator[Offer]:

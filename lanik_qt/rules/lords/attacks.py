@@ -119,21 +119,23 @@ def attack_once(
     weapon, blows = used(bout.sheet(actor), blow.aim.action), [blow, *sharing(bout, blow)]
     strikes, shown = [Strike(bout, actor) for _ in blows], None
     dice, roll = strikes[0], 0
-    if any(strike.ruled is None for strike in strikes):
+    if any(strike.ruled != 0 for strike in strikes):
         prompt = f"{bout.name(actor)} against {bout.name(first)}, needs {blow.edge} or less"
         roll = dice.die("hit", 20, prompt)
     natural = {1: " A 1 always hits.", 20: " A 20 always misses."}.get(roll, "")
     for each, strike in zip(blows, strikes, strict=True):
         target, detail = each.aim.target, f"Needed {each.edge}, rolled {roll}.{natural}"
-        if strike.ruled is not None:
+        hit = strike.ruled != 0 and hits(roll, each.edge)
+        hit = hit and not (weapon.luck_roll and is_lucky(bout, strike, target))
+        if not (hit or strike.ruled):
+            strike.land(each, roll if strike.ruled is None else None, strike.ruled, detail)
+            continue
+        disarms = hit and roll == 1 and held(target)
+        if strike.ruled:  # all else stays as it was rolled
             strike.land(each, None, strike.ruled, "")
+            bout.write(target, tended=False)
             bout.hurt(target, strike.ruled)
-            continue
-        if not hits(roll, each.edge) or (weapon.luck_roll and is_lucky(bout, strike, target)):
-            strike.land(each, roll, None, detail)
-            continue
-        disarms = roll == 1 and held(target)
-        if _harmless(weapon):
+        elif _harmless(weapon):
             strike.report(
                 target, f"hits {bout.name(target)}", detail, each.scores[:2], roll, 0, "held"
             )

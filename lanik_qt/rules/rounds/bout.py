@@ -42,7 +42,7 @@ class Bout(Position[S, T]):
     def tell_of_a_fall(self, id: int, *, was_up: bool = True) -> None:
         if was_up and not self.up(id):
             state = self.rules.condition(self.fighters[id], self.house).states[0]
-            self.say(id, f"is {state}", kind="fall")
+            self.say(id, f"{'has' if state == 'passed out' else 'is'} {state}", kind="fall")
 
     def attack(self, blow: Blow) -> None:
         actor, target = blow.aim[:2]

@@ -49,7 +49,10 @@ def _foresee(at: Anywhere, feat: Feat) -> Outlook:
     )
     scores = tuple(mending[id] for id in shown)
     lines += tuple(f"Below is a day for {at.name(id)}" for id in shown)
-    return Outlook(f"{days} day{'s' * (days > 1)} of rest", lines=lines, scores=scores)
+    dying = (n for n in hurt if "bleeding" in at.rules.states(at.fighters[n], at.house))
+    notes = tuple(f"{at.name(id)} will bleed to death unless he is tended first." for id in dying)
+    title = f"{days} day{'s' * (days > 1)} of rest"
+    return Outlook(title, lines=lines, scores=scores, notes=notes[:4])
 
 
 def _attempt(bout: Bout[Any, Any], feat: Feat) -> None:

@@ -5,6 +5,7 @@ from lanik_qt.model.plane import SLACK, length
 from lanik_qt.model.reports import Part, Report, score
 from lanik_qt.rules.rounds import moves
 from lanik_qt.rules.rounds.bout import Strike
+from lanik_qt.rules.rounds.plans import noticed
 from lanik_qt.rules.talislanta import scores, table
 from lanik_qt.rules.talislanta.sheet import At, Playing
 
@@ -30,8 +31,14 @@ def _strikers(at: At, id: int, after: Survey) -> list[int]:
     """Those who get an unopposed attack on him."""
     if (turn := at.turn(id)).clear == "may flee":
         return []
-    able = (n for n in _fled_from(at, id, after) if not scores.holder(at, n))
-    return [other for other in able if other in turn.left or at.reaches(other, id)]
+    able = (n for n in _fled_from(at, id, after) if noticed(at, n, id) and not scores.holder(at, n))
+    return [n for n in able if at.reaches(n, id) or (n in turn.left and _stayed(at, n, id))]
+
+
+def _stayed(at: At, other: int, id: int) -> bool:
+    """Whether he is no farther off than the retreat alone has left him."""
+    reach = max(at.survey.bodies[n].reach for n in (other, id))
+    return at.survey.contact(other, id).gap <= reach + at.turn(id).moved + SLACK
 
 
 def _flees(at: At, id: int, after: Survey) -> bool:
@@ -80,6 +87,10 @@ def cannot_pursue(at: At, id: int) -> str | None:
     turn = at.turn(id)
     if not at.up(id) or turn.spent or turn.moved or at.rules.stuck(at, id):
         return "He is not free to."
+    if at.fighters[id].posture == "lying":
+        return "He must get up first."
+    if set(at.foes(id)) - {turn.quarry}:
+        return "Another enemy is on him."
     return (
         None if at.turn(turn.quarry or id).fleeing else "His quarry has yet to flee in this round."
     )

@@ -14,7 +14,7 @@ _DERIVED = {"longsword": 8, "chain mail": 5}
 
 
 def holder(at: At, id: int) -> int | None:
-    """A hold ends when either falls, or they are parted."""
+    """A hold ends when either falls or surrenders, or they are parted."""
     other = at.turn(id).held_by
     holds = other and at.up(other) and at.up(id) and at.turn(other).holds == id
     return other if holds and other in at.survey.contacts.get(id, ()) else None

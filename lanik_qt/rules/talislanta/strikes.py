@@ -46,11 +46,6 @@ def _ratings(at: At, blow: Blow) -> tuple[int, int]:
     return 0 if harmless else blow.damage_attack.total, max(0, blow.damage_defense.total)
 
 
-def _deals_damage(blow: Blow) -> bool:
-    effect = blow.aim.action == "escape" or blow.aim.kind in _EFFECTS
-    return blow.aim.action in scores.HOLDS or not effect
-
-
 def _unrolled(at: At, blow: Blow) -> bool:
     return blow.aim.action in scores.HOLDS and scores.captive(at, blow.aim.actor) == blow.aim.target
 
@@ -106,25 +101,26 @@ def chances(at: At, blow: Blow) -> Chances:
 def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) -> None:
     actor, target, action, kind = blow.aim
     rolled, victim, ratings = Strike(bout, actor), bout.name(target), _ratings(bout, blow)
-    if rolled.ruled is not None and (_deals_damage(blow) or not rolled.ruled):
-        rolled.land(blow, None, rolled.ruled or None, "")
-        _injure(bout, rolled, blow, rolled.ruled)
+    if rolled.ruled == 0:
+        rolled.land(blow, None, None, "")
         return
     if _unrolled(bout, blow):
         _use_the_hold(bout, rolled, blow, "He needs no roll.", None)
         return
-    left: Left = "all"
-    roll, shown, detail = None, table.result(table.FULL), ""  # any ruling but 0 is a success
-    if rolled.ruled is None:
-        if (left := defense.defend(bout, rolled, blow)) == "nothing":
-            rolled.report(target, f"is kept off by {victim}", "He needs no roll.", (), None)
-            return
+    roll, shown, detail = None, table.result(0), ""
+    if (left := defense.defend(bout, rolled, blow)) != "nothing":
         needed = (table.FULL if _needs_all(blow) else table.PARTIAL) - blow.edge
         prompt = f"{bout.name(actor)} against {victim}, needs {needed} or more"
         roll = rolled.die("attack", 20, prompt)
         shown, detail = table.result(roll + blow.edge), table.told(roll, blow.edge)
+    elif not rolled.ruled:
+        rolled.report(target, f"is kept off by {victim}", "He needs no roll.", (), None)
+        return
     result = _outcome(shown, left, needs_all=_needs_all(blow))
     damage = _dealt(result, left, *ratings)
+    if rolled.ruled:  # it is a success, and all else stays as it was rolled
+        shown = result = result if result in table.SUCCESSES else table.result(table.FULL)
+        roll, damage = None, rolled.ruled
     if action == "escape":
         _escape(bout, rolled, blow, shown, detail, roll)
     elif damage is None:
@@ -174,22 +170,25 @@ def knock_out(bout: Playing, rolled: Strike, id: int, this_round: int) -> None:
 
 def _critical_wound(bout: Playing, rolled: Strike, id: int, rating: int) -> None:
     sheet, name = bout.sheet(id), bout.name(id)
-    wound: Wound = "incapacitated"
-    if not sheet.minor:
+    if sheet.minor:
+        bout.write(id, critical="incapacitated")
+        bout.tell_of_a_fall(id)
+    else:
         parts = Part("CON", sheet.constitution, "book"), Part("DR of the attack", -rating, "book")
         modifier = (resists := score("critical wound", *parts)).total
         roll = rolled.die("critical", 20, f"{name}’s CON roll against a critical wound")
         wound = _WOUNDS.get(table.result(roll + modifier), sheet.critical)
         words = "bears up under" if wound == sheet.critical else f"is {wound} by"
         detail = table.told(roll, modifier)
-        bout.play.tell(Report("order", f"{name} {words} a critical wound", detail, (resists,), id))
-    bout.write(id, critical=wound)
-    bout.tell_of_a_fall(id)
+        bout.write(id, critical=wound)
+        text = f"{name} {words} a critical wound"
+        bout.play.tell(Report("order" if bout.up(id) else "fall", text, detail, (resists,), id))
 
 
 def _stray(bout: Playing, rolled: Strike, blow: Blow) -> None:
     actor, target = blow.aim[:2]
-    if near := [id for id in bout.within(target, scores.BESIDE) if id != actor]:
+    beside = bout.within(target, scores.BESIDE)
+    if near := [id for id in beside if id != actor and bout.survey.in_view(actor, id)]:
         other = near[rolled.die("stray", len(near), "Who is hit, counting from the nearest") - 1]
         stray = bout.blow(blow.aim._replace(target=other, kind="wound"))
         damage = _dealt("partial success", "all", *_ratings(bout, stray)) or 0
@@ -217,11 +216,12 @@ def _use_the_hold(
     bout: Playing, rolled: Strike, blow: Blow, detail: str, roll: int | None, *, half: bool = False
 ) -> None:
     (actor, target, action, _), victim = blow.aim, bout.name(blow.aim.target)
-    if bout.turn(target).grip != "firm":
+    if bout.turn(target).grip != "firm" and not rolled.ruled:
         why = "He does harm only once an attempt to escape has failed."
         rolled.report(target, f"keeps hold of {victim}", why, (), roll)
         return
-    damage = _dealt("full success", "half" if half else "all", *_ratings(bout, blow)) or 0
+    dealt = _dealt("full success", "half" if half else "all", *_ratings(bout, blow))
+    damage = rolled.ruled or dealt or 0
     verb = "chokes" if action == "choke" else "throws"
     rolled.report(target, f"{verb} {victim} for {damage}", detail, blow.scores, roll, damage)
     bout.note(target, grip="fresh", held_by=actor if action == "choke" else None)

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark, Tone
@@ -15,7 +17,7 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import moves, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.kinds import unable
-from lanik_qt.rules.lanik.physique import encumbrance
+from lanik_qt.rules.lanik.physique import encumbrance, paces
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.play import Play
@@ -132,6 +134,7 @@ class Going(Attempt):
         self.far = math.dist(self.start, self.end)
         self.load = encumbrance(self.sheet, battle.house)
         self.load_words = f"{tables.LOADS[self.load]} encumbrance"
+        self.walked = 0.0  # to the feat and on from it, as on firm ground
         super().__init__(battle, feat)
 
     def on_foot(self) -> None:
@@ -145,6 +148,9 @@ class Going(Attempt):
             raise Refused(self.form.about)
 
     def objection(self) -> str | None:
+        upright = replace(self.fighter, posture="standing")
+        if self.walked > max(paces(upright, self.house, swimming=False).values()) + SLACK:
+            return "The rest of that way is more than a segment’s sprint. Move him nearer first."
         acted = self.willing and self.battle.standing(self.id).acted
         return f"{self.name} has already acted in this segment. {_WAIT}" if acted else None
 

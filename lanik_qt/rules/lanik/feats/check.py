@@ -101,7 +101,10 @@ class Check(Attempt):
         id, name = self.ids[0], self.battle.name
         check, notes = self._score(id), []
         figure = chance(check.total)
-        lines = [f"Needs {check.total} or less", "The margin is that less his d20"]
+        lines = [
+            f"Needs {check.total} or less".replace("-", "−"),
+            "The margin is that less his d20",
+        ]
         if self.required is not None:
             made, rolls = self._made(id)
             notes.append(f"His work is {made}{', if he passes' * rolls}.")

@@ -10,6 +10,7 @@ from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import EXPERTISE, chance, skill_score
 from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, amount, one_of, tick
+from lanik_qt.rules.lanik.kinds import unable
 from lanik_qt.rules.lanik.physique import encumbrance, lameness
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.play import Play
@@ -77,12 +78,15 @@ class Climb(Going):
         self.height, self.highest = sum(h for _, h in faces), max(h for _, h in faces)
         self.place = self.room(self.end)
         self.first_face = faces[0][0]
+        self.walked = self.battle.effort(self.id, (self.start, self.end))
 
     def _led(self) -> tuple[Part, int] | None:
         """What the best rope climber nearby makes of him, and the heaviest load on that rope."""
         battle = self.battle
         near = self.survey.near(self.start, self.house["rope_party"]) if self.terms["tools"] else ()
-        party = [id for id in near if battle.bodies[id].side == self.body.side]
+        party = [
+            n for n in near if battle.bodies[n].side == self.body.side and not unable(battle, n)
+        ]
         if not party:
             return None
         levels = {

@@ -41,6 +41,8 @@ class Jump(Going):
         self.clean = self.gap <= self.broad + SLACK and self.rise <= self.high + SLACK
         self.short = self.gap > self.broad + arms * self.brink + SLACK
         self.place = self.room(self.along(self.edge + self.broad) if self.short else self.end)
+        legs = (self.start, self.along(self.edge)), (self.along(self.edge + self.gap), self.end)
+        self.walked = sum(self.battle.effort(self.id, leg) for leg in legs[: 2 - self.short])
         down = self.body.elevation - self.survey.height(self.place)
         landing = landing_at(self.survey, self.place)
         self.drop = Drop(down, landing, self.house) if down > self.body.stride + SLACK else None

@@ -9,6 +9,7 @@ from lanik_qt.model.reports import Part, Report, Score
 from lanik_qt.model.state import Fighter, House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Going, Refused, amount, one_of
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.physique import encumbrance, lameness, press
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.lanik.sheet import sheet_of
@@ -40,7 +41,11 @@ class Lift(Attempt):
 
     def prepare(self) -> None:
         battle = self.battle
-        self.ids = [id for id in self.chosen() if not battle.bodies[id].fallen]
+        self.ids = [
+            id
+            for id in self.chosen()
+            if not (battle.bodies[id].fallen or helpless(battle.fighters[id]))
+        ]
         if not self.ids:
             raise Refused("Select someone who is on his feet.")
         self.presses = [tables.rounded_down(press(battle.sheet(id), self.house)) for id in self.ids]
@@ -113,7 +118,8 @@ class Haul(Going):
         gaps = [
             (math.dist(body.at, self.start) - body.radius, body.id)
             for body in self.battle.fallen
-            if not self.survey.walled(body.at, self.start)
+            if abs(body.elevation - self.body.elevation) <= self.body.height
+            and not self.survey.walled(body.at, self.start)
         ]
         if not gaps or min(gaps)[0] > reach:
             raise Refused("No one lies next to him. Give the weight of his load.")

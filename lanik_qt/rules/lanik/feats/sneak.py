@@ -128,7 +128,11 @@ class Sneak(Going):
                 "see" if self.worst is self.seen else "hear",
                 (self.battle.bodies[id].at, place),
             )
-            needs = "It takes a novice" if self.unskilled else f"Needs {self.score.total} or less"
+            needs = (
+                "It takes a novice"
+                if self.unskilled
+                else f"Needs {self.score.total} or less".replace("-", "−")
+            )
             lines = [needs, f"Rank {self.rank}", f"{self.battle.name(id)} may {sense} him"]
             marks += [
                 Mark("line", ends, "bad"),

@@ -37,7 +37,7 @@ class Swim(Going):
             raise Refused(f"{self.name} cannot swim; he can only tread water.")
         self.speed = self.sheet.swim_speed * speed_factor(self.fighter, self.house)
         self.segments = self.water / self.speed / tables.SEGMENT_SECONDS
-        self.place = self.room(self.end)
+        self.place, self.walked = self.room(self.end), self.far - self.water
         self.breathes = self.battle.needs_air(self.id)
 
     def objection(self) -> str | None:

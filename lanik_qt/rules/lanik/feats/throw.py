@@ -83,7 +83,11 @@ class Throwing(Going):
 
     def _lands(self) -> tuple[float, float]:
         far, high = min(self.far, self.longest), self.body.elevation + 2 * self.body.height
-        walls = [at for at, top in self.survey.hurdles(self.start, self.end) if top > high]
+        cliffs = (
+            (tread.start, tread.height) for tread in self.survey.profile(self.start, self.end)
+        )
+        tops = (*self.survey.hurdles(self.start, self.end), *cliffs)
+        walls = sorted(at for at, top in tops if top > high)
         if walls and walls[0] <= far:
             return self.survey.flung(
                 self.along(max(0, walls[0] - 0.5)), bearing(self.start, self.end), 1

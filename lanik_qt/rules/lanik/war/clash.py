@@ -48,6 +48,7 @@ class Clash:
         self.war, self.house, self.ids, self.touches = war, war.house, ids, touches
         self.men = war.fighters[ids[0]], war.fighters[ids[1]]
         self.units = war.unit(ids[0]), war.unit(ids[1])
+        self.free = [unit.men for unit in self.units]  # of other fights
         self.faces = [
             "rear" if man.routed else touch.face if man.unit else "front"
             for man, touch in zip(self.men, touches, strict=True)
@@ -58,7 +59,7 @@ class Clash:
         self.rough = tangled or abs(self.rise) >= self.house["steep"]
         self.walled = touches[0].walled > touches[0].open * self.house["ladder_spacing"]
         self.on_the_wall = self._defender() if self.walled else 1
-        self.run_up = run_up
+        self.run_up, self.light = run_up, war.light_at(between(*touches[0].ends))
         self.gait = None if self.walled else self._gait(min(war.going(ids[0], f) for f in footings))
 
     def _slope(self) -> float:
@@ -98,9 +99,11 @@ class Clash:
         man, other = self.men[side], self.men[1 - side]
         unit, touch = self.units[side], self.touches[side]
         wide = space(man)[0]
-        if man.routed or other.routed:  # the pursuers are in among them
-            chasers = self.units[other.routed == side]
-            count = chasers.files * self.house["pursuing_ranks"]
+        chaser = int(other.routed == side)
+        if (man.routed or other.routed) and self.faces[chaser] == "front" and not self.walled:
+            # The pursuers are in among them.
+            abreast = touch.open * self.house["lapping"] / space(self.men[chaser])[0]
+            count = min(self.units[chaser].files, abreast) * self.house["pursuing_ranks"]
         elif other.unit is None or man.unit is None:
             count = space(other)[0] / wide + self.house["mobbing"]
         else:
@@ -109,7 +112,7 @@ class Clash:
             count = touch.open * lapped / wide
             count = min(unit.files, count) if self.faces[side] == "front" else count
             count += ladders * (2 if side == self.on_the_wall else 1)
-        return max(1, min(unit.men, round(count)))
+        return max(1, min(self.free[side], round(count)))
 
     @property
     def duelling(self) -> bool:
@@ -121,7 +124,7 @@ class Clash:
 
     def _state(self, side: int) -> tuple[Part | None, ...]:
         """What bears on its attack and its defense alike."""
-        man, unit, light = self.men[side], self.units[side], self.war.game.light
+        man, unit, light = self.men[side], self.units[side], self.light
         stuck = self.rough and sheet_of(man).mounted
         return (
             _house(unit.degree, -unit.disorder),
@@ -220,7 +223,7 @@ class Clash:
         for side, count in enumerate(counts):
             size = max(1, round(count / scale))
             wounds, hurt[side][:size] = (hurt[side] + [0] * size)[:size], []
-            reserves = round((self.units[side].men - count) * size / count)
+            reserves = round((self.free[side] - count) * size / count)
             ranks.append(Rank(wounds, sheet_of(self.men[side]).health, reserves))
         a, b, segments = *ranks, int(self.house["battle_turn"])
         if self.gait and not self.men[1].routed:

@@ -117,13 +117,13 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
         return _told(attack, title, "It cannot get at them from there.")
     own, theirs = clash.expected()
     marks.append(Mark("bar", clash.touches[0].ends))
-    what = ["men" if man.unit else "health" for man in clash.men]
+    losses = [
+        f"{lost:.0f} " + ("health" if not man.unit else "man" if round(lost) == 1 else "men")
+        for man, lost in zip(clash.men, (own, theirs), strict=True)
+    ]
     notes = [
         clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",
-        Insight(
-            f"Losses in a turn: about {theirs:.0f} {what[1]} to them,"
-            f" and {own:.0f} {what[0]} of its own."
-        ),
+        Insight(f"Losses in a turn: about {losses[1]} to them, and {losses[0]} of its own."),
     ]
     if all(man.unit for man in clash.men):
         totals = (morale.morale(war, n).total for n in clash.ids)

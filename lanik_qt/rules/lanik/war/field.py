@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from lanik_qt.model.blocks import Block, Touch
 from lanik_qt.model.facts import Footing, Survey
+from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report, ReportKind, Score
-from lanik_qt.model.state import Fighter, Game, House
+from lanik_qt.model.state import Fighter, Game, House, Light
 from lanik_qt.model.units import COHESION, Order, Post, Rank, Unit
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.health import damage_taken, is_out, tell_injury
@@ -100,6 +101,10 @@ class War:
     def garrisons(self, id: int) -> bool:
         """Whether it stands on a wall, and not at the foot of one."""
         return not self.unit(id).climbing and self.field.manned(id) > 0
+
+    def light_at(self, place: Point) -> Light:
+        light = self.game.light
+        return "day" if light == "day" or self.survey.lit(place) else light
 
     def apart(self, a: int, b: int) -> float:
         return math.dist(self.fighters[a].at, self.fighters[b].at)

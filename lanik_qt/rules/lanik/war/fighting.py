@@ -1,5 +1,7 @@
 """The hand combat of one turn."""
 
+from collections import Counter
+
 from lanik_qt.model.blocks import Touch
 from lanik_qt.rules.lanik.health import damage_taken
 from lanik_qt.rules.lanik.war import files
@@ -36,7 +38,18 @@ def fight(fray: Fray) -> None:
             a, b = b, a
         if not fray.fighters[a].routed:
             clashes.append(clash_of(fray, a, b, fray.run_ups.get((a, b), 0)))
+    _share_out_the_men(clashes)
     resolve(fray, clashes)
+
+
+def _share_out_the_men(clashes: list[Clash]) -> None:
+    """A unit that is beset on several sides may have too few for all."""
+    wanted, needs = Counter[int](), [(c, side, c.engaged(side)) for c in clashes for side in (0, 1)]
+    for clash, side, count in needs:
+        wanted[clash.ids[side]] += count
+    for clash, side, count in needs:
+        if (men := clash.units[side].men) < wanted[clash.ids[side]]:
+            clash.free[side] = max(1, round(count * men / wanted[clash.ids[side]]))
 
 
 def resolve(fray: Fray, clashes: list[Clash]) -> None:

@@ -73,7 +73,7 @@ class Volley:
     def scores(self) -> tuple[Score, Score, Score, Score]:
         war, unit, target, shoots = self.war, self.war.unit(self.id), self.target, self.sheet.shoots
         own = fresh_prowess(war.fighters[self.id], "missile" if shoots else "melee", war.house)
-        band, light = self.band or "extreme", war.game.light
+        band, light = self.band or "extreme", war.light_at(self.at)
         aim: list[Part | None] = [
             *((own.skill(), own.gear("combat_factor")) if shoots else own.hand_parts("attack")),
             Part(f"{band} range", tables.RANGE_BANDS[band] * shoots, "book"),
@@ -133,6 +133,9 @@ class Volley:
             return None
         if not can_shoot(war, self.id):
             return f"{name} has nothing to shoot."
+        fighting = war.touching(self.target) if isinstance(self.target, int) else ()
+        if any(not war.bodies[self.id].opposes(war.bodies[other]) for other in fighting):
+            return "Their friends are fighting it."
         return "Nothing of it can be seen." if self.solid >= 1 else None
 
     @property

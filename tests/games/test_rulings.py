@@ -1,0 +1,86 @@
+"""The GM's word on a result, and what reach, walls and hiding do to a free blow."""
+
+from arena import SPACE, field, wall
+from lanik_qt.model.commands import Feat, Revise
+
+SWORD = {"weapon": {"name": "sword", "dr": 8}}
+
+
+def set_damage(arena, damage, strike=0):
+    strikes = [report.strike for report in arena.history.last.reports if report.strike]
+    arena.submit(Revise(strikes[strike], damage))
+
+
+def test_a_throw_whose_damage_is_set_is_still_a_throw():
+    arena = field("talislanta", ("A", 0, 0, {}), ("b", 3.5, 0, {}))
+    arena.roll(arena.attack("A", "b", "throw", forced=True), 18)
+    landed = arena["b"].at
+    set_damage(arena, 2)
+    assert (arena["b"].wounds, arena["b"].posture, arena["b"].at) == (2, "lying", landed)
+
+
+def test_a_critical_wound_stays_when_its_damage_is_raised():
+    arena = field("talislanta", ("A", 0, 0, SWORD), ("b", 4, 0, {"hit_points": 40}))
+    arena.roll(arena.attack("A", "b", forced=True), 20, 10)
+    set_damage(arena, 12)
+    assert (arena["b"].wounds, arena.states("b")) == (12, ("incapacitated",))
+
+
+def test_a_weapon_that_holds_still_does_when_its_damage_is_set():
+    whip = {"weapon": {"name": "whip", "range": 100, "holds": 2}}
+    arena = field("lords-of-creation", ("A", 0, 0, whip), ("b", 30, 0, {"life_points": 100}))
+    arena.roll(arena.attack("A", "b", "shoot", forced=True), 3, 3)
+    set_damage(arena, 5)
+    assert (arena["b"].wounds, arena.states("b")) == (5, ("held",))
+
+
+def test_damage_that_was_set_for_one_man_does_not_pass_to_another():
+    gunman = {"weapon": {"name": "gun", "range": 100, "dice": 1}, "base_roll": 19, "attacks": 2}
+    foes = ("b", 30, 0, {"life_points": 30}), ("c", 30, 5, {"life_points": 100})
+    arena = field("lords-of-creation", ("A", 0, 0, gunman), *foes)
+    arena.submit(arena.attack("A", "b", "shoot", forced=True))
+    set_damage(arena, 25, strike=1)
+    set_damage(arena, 50)
+    assert "A switches to c" in arena.said()
+    assert arena["c"].wounds <= 12
+
+
+def test_the_free_blow_at_one_who_flees_is_lost_by_going_elsewhere():
+    for moves, dice in ((False, (15,)), (True, ())):
+        arena = field("talislanta", ("A", 50, 30, SWORD), ("b", 54, 30, SWORD), size=[60, 20])
+        arena.go("A", 27, 30)
+        if moves:
+            arena.go("b", 110, 30)
+        arena.go("A", 5, 30, *dice)
+        assert arena["A"].wounds == (0 if moves else 8)
+
+
+def test_no_one_strikes_at_a_hidden_man_who_runs_off():
+    arena = field("talislanta", ("A", 0, 0, {"hidden": True}), ("b", 4, 0, SWORD))
+    arena.go("A", -50, 0)
+    assert arena["A"].wounds == 0
+
+
+def test_a_stray_shot_passes_no_wall():
+    bow = {"weapon": {"name": "bow", "dr": 6, "range": 200}, "skill": -5}
+    men = ("A", 10, 30, bow), ("b", 50, 30, {}), ("c", 50, 34.5, {})
+    room = wall((13, 9.85), (18, 9.85), (18, 13), (13, 13), (13, 9.85))
+    arena = field("talislanta", *men, walls=[room], size=[60, 20])
+    arena.roll(arena.attack("A", "b", "shoot", forced=True), 1)
+    assert arena.said() == ["A misses b"]
+
+
+def test_he_can_splinter_his_shield_in_the_round_after_a_blow_that_was_clicked():
+    bearer = {"hit_points": 20, "shield": "medium shield", "splinters": "when told"}
+    arena = field("andras", ("A", 0, 0, bearer), ("b", 4, 0, {"weapon": {"sides": 6}}))
+    arena.roll(arena.attack("b", "A", forced=True), 2, 5)
+    arena.do("A", "hold")
+    arena.submit(SPACE)
+    arena.do("A", "splinter")
+    assert arena["A"].wounds == 0
+
+
+def test_rest_warns_of_one_who_will_bleed_to_death():
+    arena = field("lords-of-creation", ("A", 0, 0, {"life_points": 10, "wounds": 12}))
+    (note,) = arena.judge.foresee(Feat((), "time", {"days": 1})).notes
+    assert note.startswith("A will bleed to death")
