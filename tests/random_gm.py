@@ -145,6 +145,10 @@ def act_at_random(arena, pick):
             c.Found(Site(Board((20, 20)))),
             c.Raze(),
             c.Visit(pick.choice(list(game.sites)), tuple(ids[:4])),
+            *(
+                c.Visit(game.site, tuple(site.fighters)[:3], n)
+                for n, site in list(game.other_sites.items())[:1]
+            ),
             c.Redraw(parts.added(game.board, [pick.choice(PAINT)]), "painting"),
             c.Redraw(
                 parts.changed(

@@ -206,7 +206,8 @@ def set_down(
             raise BadInput(f"There is no room for {who} there.")
         names.add(fighter.name.casefold())
         play.fighters[fighter.id] = fighter.moved_to(spot, survey.height(spot))
-        placed[fighter.id] = surveyor.body(game, play.fighters[fighter.id])
+        # Or the next would be set down on top of one who has fallen.
+        placed[fighter.id] = replace(surveyor.body(game, play.fighters[fighter.id]), fallen=False)
     return list(placed)
 
 

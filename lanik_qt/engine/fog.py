@@ -12,7 +12,7 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.geometry.vision import Area, lit_parts, united
-from lanik_qt.model.commands import Command, Edit, Move, Redraw, SwingDoor
+from lanik_qt.model.commands import Command, Edit, Move, Redraw, SwingDoor, Visit
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path, between
@@ -96,6 +96,8 @@ class Memory:
     def added(self, command: Command, before: Game, play: Play, surveyor: Surveyor) -> Game:
         """Keeps what an act takes out of sight. The GM's own changes explore nothing."""
         after = play.game
+        if isinstance(command, Visit) and command.origin:
+            before = before.turned_to(command.origin)
         by_hand = isinstance(command, Redraw | Edit) or (
             isinstance(command, Move) and command.lifted
         )

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from lanik_qt.engine import editing
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.geometry.land import shape_of
 from lanik_qt.model.board import FARTHEST, MOST_WALLS, Board
 from lanik_qt.model.commands import Redraw, Visit
 from lanik_qt.model.errors import BadInput
@@ -72,6 +71,8 @@ def raze(play: Play) -> None:
 
 def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     """Those who come along keep their sheets and wounds, and leave their fights behind."""
+    if command.origin:
+        play.restart(play.game.turned_to(command.origin))
     leaving = (
         replace(play.fighters[id], routed=False, mind=Mind(), order=None, post=None)
         for id in command.ids
@@ -79,7 +80,7 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     party = list(map(surveyor.ruleset.off_the_field, leaving))
     editing.take_off(play, command.ids)
     play.restart(play.game.turned_to(command.site))
-    entry = _entry(play.scene.board)
+    entry = command.at or between((0, 0), play.scene.board.size)
     # A flyer keeps his height above the ground.
     party = [
         replace(one, at=entry, ground=0.0, elevation=one.elevation - one.ground) for one in party
@@ -87,15 +88,6 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     for id in editing.set_down(play, surveyor, party, entry):
         text = f"{play.fighters[id].name} goes to {play.scene.site_name(command.site)}"
         play.tell(Report("gm", text, actor=id))
-
-
-def _entry(board: Board) -> Point:
-    """The largest room, or else the middle."""
-    rooms = [shape for floor in board.floors if floor.room and (shape := shape_of(floor)).area]
-    if not rooms:
-        return between((0, 0), board.size)
-    inside = max(rooms, key=lambda room: room.area).representative_point()
-    return inside.x, inside.y
 
 
 def swing(play: Play, door: int, surveyor: Surveyor, by: int | None = None) -> None:

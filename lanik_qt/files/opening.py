@@ -17,6 +17,7 @@ from lanik_qt.rules.registry import ruleset_named
 
 CHARACTER = ".character"
 SUFFIXES = (saves.SUFFIX, ".toml", *importers.SUFFIXES)
+_UNTITLED = "New fight"
 
 
 def _suffix(path: Path) -> str:
@@ -47,8 +48,13 @@ def open_file(
         raise BadInput(f"Lanik opens files that end in {', '.join((*SUFFIXES, CHARACTER))}")
 
 
+def known_as(title: str, file: Path | None) -> str:
+    """A game that was begun on an empty map goes by the name under which it is saved."""
+    return file.stem if file and title == _UNTITLED else title
+
+
 def blank_game(ruleset: str = "lanik") -> Opened:
-    return build(Scenario(title="New fight", ruleset=ruleset), Path())
+    return build(Scenario(title=_UNTITLED, ruleset=ruleset), Path())
 
 
 def same_map(history: History, ruleset: str) -> Opened:

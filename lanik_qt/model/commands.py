@@ -166,10 +166,12 @@ class Found(Struct, frozen=True):
 
 
 class Visit(Struct, frozen=True):
-    """Turns to another map, and takes these fighters along."""
+    """Turns to another map, and takes these fighters there."""
 
     site: int
     ids: tuple[int, ...] = ()
+    origin: int | None = None  # their map, unless it is the one in play
+    at: Point | None = None  # or else its middle
 
 
 class Raze(Struct, frozen=True):

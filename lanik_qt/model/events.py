@@ -220,13 +220,15 @@ def apply(game: Game, events: Iterable[Event]) -> Game:
 
 
 def changes(before: Game, after: Game) -> tuple[Event, ...]:
-    """The events that turn `before` into `after`. No other map changes but one that is left."""
-    if before.site == after.site and before.other_sites.keys() == after.other_sites.keys():
+    """The events that turn `before` into `after`."""
+    if before.site == after.site and before.other_sites == after.other_sites:
         return _on_one_map(before, after)
     old, new = before.sites, after.sites
     events: list[Event] = [Founded(n, site) for n, site in new.items() if n not in old]
-    if before.site in after.other_sites:
-        events += _on_one_map(before, after.turned_to(before.site))
+    left = (n for n in after.other_sites if n in old and n != before.site and old[n] != new[n])
+    for n in (*[before.site] * (before.site in after.other_sites), *left):
+        events += [Visited(n)] * (n != before.site)
+        events += _on_one_map(apply(before, events), after.turned_to(n))
     events += [Visited(after.site), *(Razed(n) for n in old if n not in new)]
     return *events, *_on_one_map(apply(before, events), after)
 

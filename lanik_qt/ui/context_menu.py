@@ -104,11 +104,7 @@ def _on_a_fighter(menu: QMenu, desk: Desk, orders: Orders, id: int) -> None:
     if desk.game.other_sites:
         maps = menu.addMenu("Send to")
         for site in desk.game.other_sites:
-            on_him(
-                desk.game.site_name(site),
-                partial(lambda to: desk.submit(c.Visit(to, desk.selection)), site),
-                maps,
-            )
+            on_him(desk.game.site_name(site), partial(orders.send_to, site), maps)
     on_him("Duplicate", orders.duplicate)
     on_him("Remove", orders.remove)
     if any(actor == id for actor, _ in desk.game.pairings):

@@ -13,6 +13,7 @@ from lanik_qt.engine.fog import party
 from lanik_qt.engine.session import Draft, Moment, Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.autosave import Journal, stamp_of
+from lanik_qt.files.opening import known_as
 from lanik_qt.files.saves import save_game
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.model.commands import (
@@ -92,6 +93,10 @@ class Desk(QObject):
     @property
     def game(self) -> Game:
         return self.session.game
+
+    @property
+    def title(self) -> str:
+        return known_as(self.game.title, self.journal.file)
 
     @property
     def terms(self) -> Terms:

@@ -113,7 +113,9 @@ def export_picture(
 
 def export_pdf(history: History, path: Path, paper: str) -> int:
     data, sheets = tiled_pdf(
-        _scene(history, _bare(history.game)), history.game.title, PAPERS[paper]
+        _scene(history, _bare(history.game)),
+        history.game.board.name or history.game.title,
+        PAPERS[paper],
     )
     _write(path, data)
     return sheets

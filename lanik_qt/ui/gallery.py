@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files import autosave, recents
-from lanik_qt.files.opening import open_file
+from lanik_qt.files.opening import known_as, open_file
 from lanik_qt.files.scenario import caption
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.rules.registry import GAMES
@@ -149,8 +149,8 @@ class Gallery(QScrollArea):
         ]
         for heading, tiles, game in (
             ("Continue a game", unfinished[:4], ""),
-            ("Ready encounters", ready[0][1], ""),
             ("Recent files", list(map(self._recent, recents.recent_files())), ""),
+            ("Ready encounters", ready[0][1], ""),
             *ready[1:],
             ("Older unsaved games", unfinished[4:], ""),
         ):
@@ -200,7 +200,12 @@ class Gallery(QScrollArea):
         when = datetime.fromtimestamp(game.changed)
         about = f"{game.moment.capitalize()} · {when:%d %b %Y, %H:%M}\n{kept}"
         picture = QImage(str(game.journal.with_suffix(".png")))
-        tile = Tile(game.title, about, picture, partial(self.journal_chosen.emit, game.journal))
+        tile = Tile(
+            known_as(game.title, game.file),
+            about,
+            picture,
+            partial(self.journal_chosen.emit, game.journal),
+        )
         discard = button("Discard", partial(self._discard, game))
         discard.setParent(tile)
         discard.move(_TILE.width() - discard.sizeHint().width() - 10, 10)

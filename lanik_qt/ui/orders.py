@@ -101,6 +101,9 @@ class Orders(FighterOrders):
         if not self._table.view.tool.delete():
             self._desk.submit(c.Remove(self._desk.selection))
 
+    def send_to(self, site: int) -> None:
+        self._table.send_to(site)
+
     def edit(self) -> None:
         self._table.tabs.turn_to("Fighter")
 

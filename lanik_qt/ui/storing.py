@@ -76,7 +76,7 @@ def save(parent: QWidget, desk: Desk, *, ask: bool) -> Path | None:
         ) == "Cancel":
             return None
         path = path if answer == "Replace it" else None
-    if path := path or dialogs.file_to_write(parent, desk.game.title, "Saved game", saves.SUFFIX):
+    if path := path or dialogs.file_to_write(parent, desk.title, "Saved game", saves.SUFFIX):
         try:
             if not desk.save(path):
                 return None

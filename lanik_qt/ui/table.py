@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from lanik_qt.engine.session import Session
 from lanik_qt.files.autosave import Journal
 from lanik_qt.model import progress
+from lanik_qt.model.commands import Visit
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.pictures import load_tiles_ahead
 from lanik_qt.ui.map.scene import MapScene
@@ -208,6 +209,16 @@ class Table(QWidget):
         self.desk.select([])
         self.guide = Guide(self.desk)
         self._left.insertWidget(0, self.guide)
+
+    def send_to(self, site: int) -> None:
+        """The selected, once the GM has said where on that map."""
+        from lanik_qt.ui.tools.arrival import Arrival
+
+        origin, ids = self.desk.game.site, self.desk.selection
+        self.desk.submit(Visit(site))
+        if self.desk.game.site == site:
+            self.use(Arrival(self.presenter, origin, ids, lambda: self.use(self.play)))
+            self.view.tool.hover(Pointer(self.view.middle))
 
     def ask_scale(self) -> None:
         self.tabs.turn_to("Map")

@@ -299,7 +299,7 @@ class Window(QMainWindow):
             each.setEnabled(desk is not None)
         if self.controls:
             self.controls.set_shown(desk is not None)
-        self.setWindowTitle(f"{desk.game.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
+        self.setWindowTitle(f"{desk.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
 
     def show_gallery(self) -> None:
         if self.table:
@@ -351,6 +351,8 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         try:
             self._put_away(self._last_look())
+        except progress.Cancelled:
+            event.ignore()
         except BadInput as error:
             answers = "Go back to the game", "Quit and lose the latest play"
             answer = dialogs.ask(self, "Quit", str(error), *answers, escape=0)

@@ -11,13 +11,15 @@ from arena import SPACE, A, Arena, B, hero, orc, parts, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import open_file
+from lanik_qt.geometry.approach import Approach
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act, Moved
-from lanik_qt.model.state import Override
+from lanik_qt.model.state import Override, Site
 from lanik_qt.rules.dice import RollNeeded, SeededDice, Throw
 
 
@@ -144,15 +146,25 @@ def test_each_moment_of_a_history_is_found_again_wherever_states_are_kept(steps)
                 assert [each.game_at(n).fighters[1].at for n in range(len(places))] == places
 
 
-def test_earlier_maps_are_freed_without_the_collector():
-    session, maps = Session(open_file(MAPS / "9_ambush.toml").history), []
+def test_a_map_on_which_a_way_was_found_is_freed_without_the_collector():
+    game = Arena(hero("A", 2, 5), walls=[wall((4, 3), (4, 7))]).game
+    survey = Surveyor(game).measure(game)
     gc.disable()
     try:
-        for _ in range(8):
-            board = session.game.board
-            session.submit(c.Redraw(replace(board, size=(board.size[0] + 1, board.size[1])), ""))
-            session.submit(c.ResolveSegment(everyone=True))
-            maps.append(weakref.ref(session.survey.walls))
-        assert [one() for one in maps[:4]] == [None] * 4
+        assert len(Approach(survey, survey.bodies[1], (), {}).route((6, 5))) > 2
+        survey.terrain.vision.field(survey.bodies[1])
+        walls = weakref.ref(survey.walls)
+        del survey
+        assert walls() is None
     finally:
         gc.enable()
+
+
+def test_one_who_has_fallen_arrives_beside_his_comrade_and_not_under_him():
+    arena = Arena(hero("Down", 2, 2, wounds=12), hero("Up", 4, 2))
+    arena.submit(c.Found(Site(arena.game.board)))
+    arena.submit(c.Visit(2, (1, 2), origin=1, at=(8, 8)))
+    assert (arena["Down"].at, arena.survey.distance(1, 2) >= 0.99) == ((8, 8), True)
+    assert arena.game.other_sites[1].fighters == {}
+    arena.undo()
+    assert (arena.game.fighters, list(arena.game.other_sites[1].fighters)) == ({}, [1, 2])

@@ -9,6 +9,7 @@ import shapely
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QProgressDialog, QPushButton
 
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
@@ -208,14 +209,32 @@ def test_fighters_are_copied_and_sent_to_a_second_map_that_is_saved_too(gm, tmp_
     menu.close()
     gm.window.activateWindow()
     QApplication.processEvents()
-    assert (gm.game.board.name, [f.name for f in gm.game.fighters.values()]) == (
-        "Cellar",
-        ["Orc 2"],
-    )
+    assert (gm.game.board.name, gm.game.fighters) == ("Cellar", {})
+    gm.click((3, 4))
+    assert (gm.selected, gm["Orc 2"].at) == (["Orc 2"], pytest.approx((3, 4), abs=0.05))
     choose_file(monkeypatch, tmp_path / "two.lanik")
     gm.key("S", keys=CTRL)
     saved = open_file(tmp_path / "two.lanik").history.game
     assert (saved, list(saved.other_sites[1].fighters)) == (gm.game, [1])
+    assert gm.window.windowTitle() == "two – Lanik"
+
+
+def test_monsters_for_an_empty_second_map_are_not_taken_for_the_party(gm):
+    add(gm, "swordsman", (5, 5))
+    gm.key("B")
+    gm.press(gm.editor.whole.blank)
+    add(gm, "orc", (5, 5))
+    assert gm["Orc"].side == "enemies"
+
+
+def test_a_double_click_removes_one_map(gm):
+    gm.key("B")
+    for _ in range(2):
+        gm.press(gm.editor.whole.blank)
+    gm.press(gm.editor.whole.remove)
+    QTest.mouseDClick(gm.editor.whole.remove, Qt.MouseButton.LeftButton)
+    QTest.mouseRelease(gm.editor.whole.remove, Qt.MouseButton.LeftButton)
+    assert len(gm.game.sites) == 2
 
 
 def grid_picture(path):

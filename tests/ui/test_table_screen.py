@@ -48,6 +48,7 @@ def test_what_doors_and_drags_repaint_in_the_dark_is_what_a_whole_repaint_gives(
     gm.open(scenario(tmp_path / "d.toml", *party, walls=doors, lights=lamps, light="dark"))
     for act in ((10, 5), (14, 2), ("T", (7, 6)), (10, 5), ("H", (2, 2)), (14, 2), (10, 5)):
         gm.drag(*act) if isinstance(act[0], str) else gm.click(act)
+        gm.overlay()
         patched = picture(gm), gm.view.grab().toImage()
         gm.players.feed.projector = None
         gm.scene.repaint_backdrop()

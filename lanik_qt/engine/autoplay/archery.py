@@ -87,7 +87,10 @@ def _takes_cover(band: Band, march: March, body: Body) -> bool:
 def lay_siege(band: Band, march: March, body: Body, toward: Point) -> bool:
     """At the first wall or door between him and there."""
     way, barriers = bearing(body.at, toward), band.survey.terrain.barriers
-    far = cast(body.at, way, [piece for piece in barriers.near(body.at, toward) if piece.wall])
+    pieces = (piece for piece in barriers.near(body.at, toward) if piece.wall)
+    far, id = min(((cast(body.at, way, [p]), p.wall) for p in pieces), default=(math.inf, 0))
+    if id and barriers.index.walls[id].secret:
+        return False
     with suppress(BadInput):
         if far < math.inf and march.batter(Batter(body.id, at := ahead(body.at, way, far))):
             march.orders.append(Order(body.id, "batters the wall", (body.at, at), manner="shot"))

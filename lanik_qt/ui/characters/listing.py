@@ -1,8 +1,8 @@
 """The list of characters."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, QTimer
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.profile import Profile
@@ -10,6 +10,8 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.panels.rows import Rows, write
+
+_CLICK_MS = 200
 
 
 def token_of(profile: Profile, radius: int, ratio: float) -> QPixmap:
@@ -71,6 +73,12 @@ class Listing(QWidget):
         found, chosen, model = self._found(), set(self._shelf.selection), self.rows.model()
         self._filling, picker = True, self.rows.selectionModel()
         moved = [him.id for him in found] != [him.id for him in self.shown]
+        if moved and QApplication.mouseButtons() and len(found) == len(self.shown):
+            # A new name counts as he clicks, and the rows must not shift under the pointer.
+            known = {him.id: him for him in found}
+            if all(him.id in known for him in self.shown):
+                found, moved = [known[him.id] for him in self.shown], False
+                QTimer.singleShot(_CLICK_MS, self, self._fill)
         self.shown[:] = found
         if moved:
             self.rows.show_rows(self.shown)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
+from lanik_qt.model import progress
 from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, ahead
@@ -153,7 +154,10 @@ class Muster:
         shelf.refresh()
         if news := self._news(back := self._returning()):
             question = f"Carry their wounds and gear from this game to the roster?\n\n{news}"
-            if dialogs.ask(parent, "The party", question, _CARRY, _LEAVE) != _CARRY:
+            answer = dialogs.ask(parent, "The party", question, _CARRY, _LEAVE, "Cancel")
+            if answer == "Cancel":
+                raise progress.Cancelled
+            if answer != _CARRY:
                 return
             shelf.change("return", back, from_map=True)
         if table:  # of an old game, only what has been played in this sitting is worth a question

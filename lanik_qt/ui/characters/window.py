@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QHideEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -58,7 +58,10 @@ class CharactersWindow(QMainWindow):
         self.pages = QTabWidget()
         self.person, self.skills = PersonPage(shelf), SkillsPage(shelf)
         self.gear, self.story = GearPage(shelf), StoryPage(shelf)
-        self.new, self.random = button("New", self._new, "primary"), button("Random", self._random)
+        self.new, self.random = (
+            button("New", self._new, "primary", once=True),
+            button("Random", self._random),
+        )
         self.commands: dict[str, QAction] = {}
         self._for_the_chosen: list[QAction] = []
         self._lay_out()
@@ -78,6 +81,9 @@ class CharactersWindow(QMainWindow):
         faults = (shelf.campaign.fault, shelf.campaign.armoury.fault, *shelf.roster.faults[:4])
         if any(faults):
             self.notice.say("\n".join(filter(None, faults)), bad=True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.notice.hide()
 
     def _lay_out(self) -> None:
         """From the outside in, since Qt restyles all that is in a widget when it is moved."""

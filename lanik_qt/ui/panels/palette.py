@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QLineEdit, Q
 
 from lanik_qt.engine.bestiary import MOST_AT_ONCE, describe, search
 from lanik_qt.engine.units import unit_of
-from lanik_qt.model.state import Fighter
+from lanik_qt.model.state import Fighter, among
 from lanik_qt.model.units import MOST_MEN
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
@@ -79,6 +79,7 @@ class Palette(QWidget):
         self.as_unit.setVisible(desk.terms.battles)
         layout.addWidget(self._hint)
         self._offered: tuple[list[str] | None, str] = None, ""
+        self._chosen = False
         desk.stocked.connect(self._restock)
         desk.changed.connect(self._follow)
 
@@ -98,13 +99,26 @@ class Palette(QWidget):
 
     def _offer_sides(self) -> None:
         """A side that the GM has chosen stays."""
-        if not self.isVisible() or (sides := self._desk.game.sides) == self._offered[0]:
+        if not self.isVisible() or (sides := self._in_play()) == self._offered[0]:
             return
-        typed = self.side.currentText() * (self.side.currentText() != self._offered[1])
-        self.side.clear()  # once the players are on the map, newcomers are most often their enemies
+        self._chosen |= self.side.currentText() != self._offered[1]
+        typed = self.side.currentText() * self._chosen
+        self.side.clear()
         self.side.addItems(self._sides())
-        self._offered = sides, self._sides()[min(1, len(sides))]
+        # Once the players are on any map, newcomers are most often their enemies.
+        players = self._desk.game.player_sides
+        here = any(among(side, players) for side in sides)
+        likely = (side for side in self._sides() if among(side, players) != here)
+        self._offered = sides, next(likely, self._sides()[0])
         self.side.setEditText(typed or self._offered[1])
+
+    def _in_play(self) -> list[str]:
+        """Those of this map first."""
+        game = self._desk.game
+        elsewhere = (
+            one.side for site in game.other_sites.values() for one in site.fighters.values()
+        )
+        return list(dict.fromkeys([*game.sides, *elsewhere]))
 
     def _restock(self) -> None:
         session, creatures = self._desk.session, self._desk.armoury.creatures()
@@ -134,7 +148,7 @@ class Palette(QWidget):
         return MOST_MEN if self.as_unit.isChecked() else MOST_AT_ONCE
 
     def _sides(self) -> list[str]:
-        sides = self._desk.game.sides
+        sides = self._in_play()
         return [*sides, *(side for side in ("heroes", "enemies") if side not in sides)][
             : max(2, len(sides))
         ]

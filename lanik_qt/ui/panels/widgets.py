@@ -81,8 +81,16 @@ def focus_first(panel: QWidget) -> None:
         )
 
 
-def button(words: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
-    made = QPushButton(words)
+class _Once(QPushButton):
+    def mouseDoubleClickEvent(self, event: QEvent) -> None:
+        event.accept()
+
+
+def button(
+    words: str, pressed: Callable[[], object], style: str = "", *, once: bool = False
+) -> QPushButton:
+    """With `once`, a double click is one press."""
+    made = _Once(words) if once else QPushButton(words)
     made.setObjectName(style)
     made.setAutoDefault(False)  # in a dialog, Enter belongs to the editor
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -16,15 +16,38 @@ from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
 _SPACING = 1.25  # widths
 
 
-class Placer(Tool):
+class SettingDown(Tool):
+    """At a place that is clicked, or reached with the arrows."""
+
     cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, presenter: Presenter) -> None:
+        self._desk, self._scene = presenter.desk, presenter.scene
+        self._at: Point | None = None
+
+    def arrow(self, bearing: float) -> bool:
+        if self._at:
+            self.hover(Pointer(ahead(self._at, bearing, self._desk.game.board.square)))
+        return True
+
+    def enter(self) -> bool:
+        if self._at:
+            self.release(Pointer(self._at))
+        return True
+
+    def leave(self) -> bool:
+        self._scene.tool.show()
+        return False
+
+
+class Placer(SettingDown):
     hint = (
         "Click the map to add the chosen fighter, or use the arrows and Enter · Esc: back to play"
     )
 
     def __init__(self, presenter: Presenter, chosen: Callable[[], Sequence[Fighter]]) -> None:
-        self._desk, self._scene, self._chosen = presenter.desk, presenter.scene, chosen
-        self._at: Point | None = None
+        super().__init__(presenter)
+        self._chosen = chosen
 
     def _band(self, pointer: Pointer) -> tuple[list[Fighter], float]:
         """In ranks that face the nearest enemy, and the radius of each."""
@@ -69,17 +92,3 @@ class Placer(Tool):
             band = [replace(fighter, name=f"{fighter.name[:190]} 1") for fighter in band]
         desk.submit(Add(tuple(band), pointer.at if len(band) > 1 else None))
         desk.select(range(first, desk.game.next_id))
-
-    def arrow(self, bearing: float) -> bool:
-        if self._at:
-            self.hover(Pointer(ahead(self._at, bearing, self._desk.game.board.square)))
-        return True
-
-    def enter(self) -> bool:
-        if self._at:
-            self.release(Pointer(self._at))
-        return True
-
-    def leave(self) -> bool:
-        self._scene.tool.show()
-        return False

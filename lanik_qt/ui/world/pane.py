@@ -41,7 +41,10 @@ class FeatPane(QWidget):
         }
         self.about, self.terms, self.card = text(style="muted"), Form(tight=True), QLabel()
         self.go = button(
-            "", lambda: self.pressed.emit(bool(self.outlook and self.outlook.advice)), "primary"
+            "",
+            lambda: self.pressed.emit(bool(self.outlook and self.outlook.advice)),
+            "primary",
+            once=True,
         )
         self.outcome = Rows(_ROW, self._paint_row, _itemised)
         self.outcome.setAccessibleName("What happened")

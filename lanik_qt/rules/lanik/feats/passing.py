@@ -156,6 +156,17 @@ class Passing(Attempt):
         if lot.food < 1:
             yield f"{1 - lot.food:.0%} short of food: after health ÷ 3 days, a point a day."
 
+    def _unhealed(self) -> Iterator[str]:
+        battle, healer = self.battle, self.terms["healer"]
+        at_hand = (battle.sheet(id).skills.healing // 3 for id in self.living)
+        if _HEALERS.get(healer, max(at_hand, default=0)) < hardship.SKILLED:
+            grave = [
+                n for n in sorted(self.ids) if battle.fighters[n].wounds > battle.sheet(n).health
+            ]
+            if grave:
+                name = battle.name(grave[0])
+                yield f"{name} has lost body points, which only a skilled healer mends."
+
     def _foretold(self, play: Play) -> list[str]:
         battle = self.battle
         asked = sorted(self.living, key=lambda id: (not _in_danger(battle, id), id not in self.ids))
@@ -201,7 +212,7 @@ class Passing(Attempt):
                 scales.time_class(self.segments).capitalize(),
                 f"{self.terms['warmth']} °C: {scales.temperature_class(self.terms['warmth'])}",
             ),
-            notes=(*self._rules(), *foretold),
+            notes=(*self._rules(), *self._unhealed(), *foretold),
             advice=self.objection(),
         )
 
