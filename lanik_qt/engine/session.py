@@ -13,7 +13,7 @@ from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.survey import MapSurvey, Terrain
-from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll
+from lanik_qt.model.commands import Attack, Command, Feat, Revise, Roll, Visit
 from lanik_qt.model.events import Act, apply, changes
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.keeping import kept_for_the_game
@@ -60,6 +60,7 @@ class Session:
         self.ruleset = self.surveyor.ruleset
         self._memory = Memory()
         self._attempts: dict[int, _Attempt] = {}
+        self._set_aside: tuple[Game, list[Act]] | None = None  # what could be redone from there
         self.survey, self.judge = self.surveyor.read(history.game)
 
     @property
@@ -130,7 +131,7 @@ class Session:
         if not (act := draft.act):
             return False
         history, self.surveyor, self._memory = self.history, draft.surveyor, draft.memory
-        history.push(act, draft.game)
+        self._push(act, draft)
         self._attempts = {
             n: kept for n, kept in self._attempts.items() if 0 < history.cursor - n < 50
         }
@@ -139,6 +140,19 @@ class Session:
         assert draft.judge
         self.survey, self.judge = self.surveyor.measure(self.game), draft.judge
         return True
+
+    def _push(self, act: Act, draft: Draft) -> None:
+        """A look at another map leaves what was undone to be redone when he is back."""
+        history, command = self.history, draft.attempt.command
+        if not (isinstance(command, Visit) and not command.ids):
+            self._set_aside = None
+        elif history.undone and not self._set_aside:
+            self._set_aside = history.game, history.acts[history.cursor :]
+        history.push(act, draft.game)
+        if self._set_aside and self._set_aside[0] == history.game:
+            history.extend(self._set_aside[1])
+            history.go_to(history.cursor - len(self._set_aside[1]), draft.game)
+            self._set_aside = None
 
 
 def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) -> Draft:

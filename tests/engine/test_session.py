@@ -168,3 +168,16 @@ def test_one_who_has_fallen_arrives_beside_his_comrade_and_not_under_him():
     assert arena.game.other_sites[1].fighters == {}
     arena.undo()
     assert (arena.game.fighters, list(arena.game.other_sites[1].fighters)) == ({}, [1, 2])
+
+
+def test_a_look_at_another_map_leaves_redo_as_it_was():
+    arena = Arena(hero("A", 2, 2))
+    for command in (c.Found(Site(arena.game.board)), c.Visit(1), c.Turn({1: 45})):
+        arena.submit(command)
+    arena.undo()
+    arena.submit(c.Visit(2))
+    assert arena.history.undone is None
+    arena.submit(c.Visit(1))
+    assert arena["A"].facing != 45
+    arena.go_to(arena.history.cursor + 1)
+    assert arena["A"].facing == 45

@@ -24,6 +24,8 @@ from lanik_qt.ui.scout import Scout
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.tool import Tool
 
+_IN_BATTLE = "Drag your unit to order a march · Click an enemy to attack it · Right-click pings"
+
 
 class GuestTable(QWidget):
     def __init__(self, visit: Visit) -> None:
@@ -56,8 +58,12 @@ class GuestTable(QWidget):
 
     def use(self, tool: Tool) -> None:
         self.view.use(tool)
-        self.hint.setText(tool.hint)
+        self._show_hint()
         self.view.setFocus()
+
+    def _show_hint(self) -> None:
+        orders = self.view.tool is self.play and self.desk.game.embattled
+        self.hint.setText(_IN_BATTLE if orders else self.view.tool.hint)
 
     def ping(self, at: Point) -> None:
         self._visit.guest.mention(Ping(at))
@@ -86,6 +92,7 @@ class GuestTable(QWidget):
         self.scene.requests.show(self._requests(news))
         self.desk.go_on()
         self.side.refresh()
+        self._show_hint()
         if was.atlas and was.atlas.board.size != news.atlas.board.size:
             self._framed = False
         if news.atlas.charted and not self._framed:
