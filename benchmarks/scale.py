@@ -23,7 +23,9 @@ def measure(path: Path) -> dict[str, float]:
     desk, view = table.desk, table.view
     view.zoom_by(20 / table.scene.zoom, view.pixel((0, 0)).toPointF())
     desk.select([1])
-    times = {"file (kB)": path.stat().st_size / 1000, "open": opening}
+    size, pictures = path.stat().st_size, sum(map(len, desk.session.history.pictures.values()))
+    times = {"file (kB)": size / 1000, "less its picture": (size - pictures) / 1000}
+    times["open"] = opening
     times["drag step"] = statistics.median(drag_steps(table, 100))
     moves = [Move({1: ((1, 0.8), (2 + n / 5, 0.8))}, lifted=True) for n in range(20)]
     acts = (timed(lambda move=move: desk.submit(move)) for move in moves)
