@@ -8,7 +8,7 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from arena import SPACE, Arena, hero, orc, ring, wall
+from arena import KEEN, SPACE, Arena, hero, orc, ring, wall
 from benchmarks.mirror import wins
 from lanik_qt.engine.autoplay.turn import plan
 from lanik_qt.engine.fog import Memory
@@ -326,3 +326,19 @@ def test_searchers_who_meet_in_a_corridor_get_past_one_another():
     session = Session(History(replace(start, fighters=start.fighters | men)))
     session.submit(SPACE)
     assert {id: session.game.fighters[id].at for id in leads} == leads
+
+
+def test_a_line_turns_on_the_one_at_its_back_and_not_on_a_nearer_behind_a_wall():
+    men = (auto(f"s{y}", 10, y, facing=180, **SPEAR) for y in (4, 5, 6))
+    foes = orc("Chief", 13.2, 5), hero("H", 12, 5), hero("W", 8.8, 5)
+    arena = Arena(*men, *foes, walls=[wall((9.4, 0), (9.4, 12), kind="slit")], size=[30, 20])
+    assert orders(arena)["s5"] == "turns on H"
+
+
+def test_a_line_does_not_turn_on_a_prisoner():
+    men = (auto(f"s{y}", 10, y, facing=180, **SPEAR) for y in (4, 5, 6))
+    wrestlers = orc("Chief", 12.6, 5, style="close", weapon=KEEN), hero("P", 11.5, 5, style="close")
+    arena = Arena(*men, *wrestlers, hero("H", 2, 5), size=[30, 20])
+    arena.roll(arena.attack("Chief", "P", damage="grapple", forced=True), 6, 1, 2, 20)
+    assert arena.states("P") == ("immobilised",)
+    assert orders(arena)["s5"] == "charges H"

@@ -46,8 +46,8 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
         needed = band.loose if man.id in rear else _holds_it_together(band, man.id)
         if man.id in formed and needed and not band.restless:
             march.stay(man.id, "stands ready to fill a gap" if man.id in rear else "holds the line")
-        elif man.id in band.survey.contacts and not _faces_an_enemy(band, man):
-            enemy = band.nearest(man, 1)[0]
+        elif (upon := _upon(band, man)) and not (band.restless or _faces_an_enemy(band, man)):
+            enemy = min(upon, key=lambda body: math.dist(body.at, man.at))
             text = f"turns on {band.game.fighters[enemy.id].name}"
             march.stay(man.id, text, bearing(man.at, enemy.at))
         else:
@@ -65,8 +65,12 @@ def _holds_it_together(band: Band, id: int) -> bool:
 
 def _faces_an_enemy(band: Band, man: Body) -> bool:
     """A line that is only taken in the flank or the rear holds off no one."""
+    return any(man.off_front(e.at) <= band.house["front_arc"] / 2 for e in _upon(band, man))
+
+
+def _upon(band: Band, man: Body) -> list[Body]:
     enemies = (band.bodies[id] for id in band.survey.contacts.get(man.id, ()))
-    return any(man.off_front(enemy.at) <= band.house["front_arc"] / 2 for enemy in enemies)
+    return [enemy for enemy in enemies if not enemy.beaten]
 
 
 def draw_up(band: Band, march: March, men: list[Body]) -> list[int]:
