@@ -432,3 +432,14 @@ def test_archers_who_have_orders_still_spare_an_enemy_whom_friends_are_fighting(
     arena.submit(SPACE)
     assert arena.explain("Bows", "b", "shoot").reason == "Their friends are fighting it."
     assert not any("volley" in line for line in arena.said())
+
+
+def test_the_card_of_a_beset_unit_counts_the_men_whom_it_can_spare():
+    foes = unit("b", 103, 100, men=200), unit("c", 97, 100, men=200, facing=0)
+    arena = battle(unit("A", 100, 100, men=40), *foes)
+    assert arena.explain("A", "b").notes[0].startswith("20 against 40")
+
+
+def test_archers_do_not_shoot_at_those_whom_they_fight():
+    arena = battle(unit("Bows", 100, 100, "Archer"), unit("b", 105, 100))
+    assert arena.explain("Bows", "b", "shoot").reason == "They are fighting it hand to hand."

@@ -109,7 +109,7 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
     id, target, marks = attack.actor, attack.target, list[Mark]()
     block, other, gap = war.blocks[id], war.blocks[target], war.field.gap(id, target)
     if target in war.touching(id):
-        clash = fighting.clash_of(war, id, target)
+        clash = fighting.as_beset(war, id, target)
     elif touches := war.field.touch(there := war.field.dressed(block, other), other):
         clash = Clash(war, (id, target), touches, gap)
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))

@@ -29,6 +29,14 @@ def clash_of(war: War, a: int, b: int, run_up: float = 0.0) -> Clash:
     return Clash(war, (a, b), min(one, other, key=lambda both: both[0].open), run_up)
 
 
+def as_beset(war: War, a: int, b: int) -> Clash:
+    """With the men whom their other enemies leave them."""
+    others = ((id, other) for id in (a, b) for other in war.touching(id) if other not in (a, b))
+    clashes = [clash_of(war, *pair) for pair in ((a, b), *others)]
+    _share_out_the_men(clashes)
+    return clashes[0]
+
+
 def fight(fray: Fray) -> None:
     pairs = [(a, b) for a, met in fray.field.touches().items() for b in met if a < b]
     clashes = []

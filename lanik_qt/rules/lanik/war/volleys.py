@@ -134,7 +134,10 @@ class Volley:
         if not can_shoot(war, self.id):
             return f"{name} has nothing to shoot."
         fighting = war.touching(self.target) if isinstance(self.target, int) else ()
-        if any(not war.bodies[self.id].opposes(war.bodies[other]) for other in fighting):
+        own = war.bodies[self.id]
+        if self.id in fighting:
+            return "They are fighting it hand to hand."
+        if any(not own.opposes(war.bodies[other]) for other in fighting):
             return "Their friends are fighting it."
         return "Nothing of it can be seen." if self.solid >= 1 else None
 
