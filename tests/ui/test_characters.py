@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication, QDialog
 from gm import CTRL, GM, LEFT, PLAIN
 from lanik_qt.files.characters import read_character, write_character
 from lanik_qt.files.roster import Roster
-from lanik_qt.model.commands import Edit
+from lanik_qt.model.commands import Edit, Perform
 from lanik_qt.rules.handbook.character import Harm, Study
+from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
 from people import champion, person
@@ -217,6 +218,33 @@ def test_the_roster_builds_on_the_maps_wounds_and_the_map_follows_it(gm, wounded
     assert (wounds(), gm["Sorgan"].wounds) == (4, 4)
     at(wounded).key("Z", keys=CTRL)
     assert (wounds(), gm["Sorgan"].wounds) == (5, 5)
+
+
+def test_arms_that_changed_on_the_map_are_shown_before_the_roster_changes_them(gm, wounded):
+    gm.desk.submit(Perform((gm["Sorgan"].id,), "drop"))
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["weapon quality"].widget, QUALITIES[-1])
+    assert "longsword" not in (gm["Sorgan"].sheet.weapon.name, kept()["Sorgan"].kit.weapon.name)
+
+
+def test_a_change_in_the_roster_keeps_what_the_gm_set_on_the_map(gm, wounded):
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "sheet.strength", 3))
+    wounded.commands["Heal fully"].trigger()
+    assert (gm["Sorgan"].wounds, gm["Sorgan"].sheet.strength) == (0, 3)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 2))
+    at(wounded).key("Z", keys=CTRL)
+    assert gm["Sorgan"].wounds == 5 + 2
+
+
+def test_putting_him_on_the_map_asks_before_it_replaces_newer_wounds(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "old.lanik")
+    asked.wanted = ["Bring them back", "Take this game’s"]
+    at(gm.window).key("N", keys=CTRL)
+    wounded.commands["Heal fully"].trigger()
+    gm.open(tmp_path / "old.lanik")
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 8))
+    at(wounded).key("M", keys=CTRL)
+    assert ("The roster has moved on" in asked[-1], wounds(), gm["Sorgan"].wounds) == (True, 8, 8)
 
 
 def test_a_removed_token_still_brings_its_wounds_back(gm, wounded, asked):

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import asdict, replace
 
-from lanik_qt.model.state import SIZES, Fighter, Size, Tie
+from lanik_qt.model.state import MOST_WOUNDS, SIZES, Fighter, Size, Tie
 from lanik_qt.rules.handbook.abilities import ability_scores
 from lanik_qt.rules.handbook.book import Handbook
 from lanik_qt.rules.handbook.character import Character, Harm, Kit
@@ -100,13 +100,20 @@ def carried(fighter: Fighter) -> tuple[Kit, Harm]:
     return kit, Harm(fighter.wounds, standing_of(fighter).clocks, *ailing)
 
 
-def mirrored(fighter: Fighter, old: Character, new: Character, book: Handbook) -> Fighter:
-    """With what has changed from `old` to `new`, and otherwise the arms and harm that he has."""
-    kit, harm = carried(fighter)
+def mirrored(fighter: Fighter, old: Character, new: Character) -> Fighter:
+    """With what has changed from `old` to `new`. Wounds that he has taken since are added."""
+    harm = carried(fighter)[1]
     taken = {slot: gear for slot, gear in asdict(new.kit).items() if gear != getattr(old.kit, slot)}
-    harm = harm if new.harm == old.harm else new.harm
-    return refreshed(
-        fighter, replace(new, kit=replace(kit, **taken), harm=harm, tie=fighter.tie), book
+    if new.harm != old.harm:
+        since = max(0, harm.wounds - old.harm.wounds)
+        harm = replace(new.harm, wounds=min(MOST_WOUNDS, new.harm.wounds + since))
+    fields = taken | {name: getattr(harm, name) for name in _ON_HIS_SHEET}
+    fields |= {"style": new.style} if new.style != old.style else {}
+    return replace(
+        fighter,
+        sheet=replace(sheet_of(fighter), **fields),
+        status=replace(standing_of(fighter), clocks=harm.clocks),
+        wounds=harm.wounds,
     )
 
 

@@ -92,14 +92,27 @@ class GearPage(Page):
             grid.addWidget(self.numbers[slot], row, 3)
         return grid
 
+    def _still_his(self, slot: str) -> bool:
+        """He may have swapped or dropped it on the map."""
+        shown = getattr(self.him.kit, slot).name
+        self.shelf.catch_up([self.him.id])
+        if not (same := getattr(self.him.kit, slot).name == shown):
+            words = "His arms had changed on the map, and are now shown as they are. Choose again."
+            self.shelf.told.emit(words, False)
+        return bool(same)
+
     def _take(self, slot: str, name: Any) -> None:
+        if not self._still_his(slot):
+            return
         gear, kit = self.shelf.campaign.armoury.gear(SLOTS[slot][1])[name], self.him.kit
         shoots = slot == "weapon" and bool(gear.range) != bool(kit.weapon.range)
         style = ("missile" if gear.range else "duel") if shoots else self.him.style
         self.shelf.edit(slot, kit=replace(kit, **{slot: gear}), style=style)
 
     def _remake(self, slot: str, quality: Any) -> None:
-        self.set_in("kit", slot, replace(getattr(self.him.kit, slot), quality=quality, notches=0))
+        if self._still_his(slot):
+            gear = replace(getattr(self.him.kit, slot), quality=quality, notches=0)
+            self.set_in("kit", slot, gear)
 
     def _add(self) -> None:
         name, pack = self.thing.currentText().strip(), self.him.pack

@@ -24,7 +24,7 @@ _CARRY, _TAKE, _LEAVE = "Bring them back", "Take this game’s", "Leave the rost
 class Muster:
     def __init__(self, shelf: Shelf, table: Callable[[], Table | None]) -> None:
         self._shelf, self._table = shelf, table
-        shelf.mirror = self._mirror
+        shelf.mirror, shelf.catch_up = self._mirror, self.catch_up
 
     def fielded(self) -> dict[str, Fighter]:
         """The roster's characters in the open game, or as they were when they left it."""
@@ -42,16 +42,20 @@ class Muster:
 
     def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> set[str]:
         """Makes on the map what the roster changes of arms and harm. Returns for whom it did."""
-        table, here, book = self._table(), self._here(), self._shelf.book
+        table, here = self._table(), self._here()
         if table is None or table.desk.throw:
             return set()
         fighters = {
-            new.id: fielding.mirrored(here[new.id], old, new, book)
+            new.id: fielding.mirrored(here[new.id], old, new)
             for old, new in changes
             if new.id in here and here[new.id].tie == old.tie and self._in_step(old)
         }
         if fighters:
             table.desk.submit(Add(tuple(fighters.values())))
+        fielded = self.fielded() if len(fighters) < len(changes) else {}
+        if behind := [new.name for _, new in changes if new.id in fielded.keys() - fighters.keys()]:
+            words = f"Not changed in the open game: {', '.join(behind[:5])}. Use Put on the map."
+            self._shelf.told.emit(words, False)
         return set(fighters)
 
     def _returning(
@@ -100,6 +104,7 @@ class Muster:
                     return False
                 shelf.change("acceptance", {id: profile.accepted})
         self.catch_up(ids)
+        self._offer_outdated(parent, [id for id in self._played(table) if id in ids])
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
         first = None if at else next(party, None)
         at = ahead(first.at, first.facing + 180, 1.5) if first else at
@@ -160,11 +165,14 @@ class Muster:
             if answer != _CARRY:
                 return
             shelf.change("return", back, from_map=True)
-        if table:  # of an old game, only what has been played in this sitting is worth a question
-            then = table.desk.characters_at_first
-            played = [
-                id
-                for id, one in self.fielded().items()
-                if id not in then or fielding.carried(one) != fielding.carried(then[id])
-            ]
-            self._offer_outdated(parent, played)
+        if table:
+            self._offer_outdated(parent, self._played(table))
+
+    def _played(self, table: Table) -> list[str]:
+        """Of an old game, only what has been played in this sitting is worth a question."""
+        then = table.desk.characters_at_first
+        return [
+            id
+            for id, one in self.fielded().items()
+            if id not in then or fielding.carried(one) != fielding.carried(then[id])
+        ]

@@ -38,6 +38,7 @@ class Shelf(QObject):
         self.undone: list[_Step] = []
         # Passes changes on to the open game, and says for whom it did.
         self.mirror: Callable[[Sequence[tuple[Character, Character]]], set[str]] = lambda _: set()
+        self.catch_up: Callable[[Iterable[str]], None] = lambda _: None  # with the open game
         self._profiles: dict[str, Profile] = {}
 
     @property
