@@ -145,10 +145,12 @@ class Ground:
 
     def free_spot(self, wish: Point, seen_from: Point) -> Point | None:
         """The nearest place to `wish` where he fits, on the same side of the walls."""
+        return next(iter(self.free_spots(wish, seen_from)), None)
+
+    def free_spots(self, wish: Point, seen_from: Point) -> Iterable[Point]:
         for spot in _spiral(wish, self.body.width / 4):
             if self.fits(spot) and (spot == seen_from or not self.barriers.near(seen_from, spot)):
-                return spot
-        return None
+                yield spot
 
 
 def _spiral(centre: Point, step: float) -> Iterable[Point]:

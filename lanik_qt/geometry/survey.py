@@ -255,6 +255,13 @@ class MapSurvey:
     def room(self, id: int, wish: Point, passable: Collection[int] = ()) -> Point | None:
         return self.ground(replace(self.bodies[id], at=wish), passable).free_spot(wish, wish)
 
+    def room_beside(self, id: int) -> Point | None:
+        body = self.bodies[id]
+        height, depth = self.height(body.at), self.footing(body.at).depth
+        spots = self.ground(body).free_spots(body.at, body.at)
+        level = (at for at in spots if abs(self.height(at) - height) < body.radius)
+        return next((at for at in level if self.footing(at).depth <= depth), None)
+
     def way_clear(self, id: int, to: Point) -> bool:
         body = self.bodies[id]
         return self.ground(replace(body, width=body.width / 2)).clear(body.at, to)

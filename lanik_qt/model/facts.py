@@ -213,6 +213,9 @@ class Survey(Hashable, Protocol):
     def room(self, id: int, wish: Point, passable: Collection[int] = ()) -> Point | None:
         """The nearest place where he fits."""
 
+    def room_beside(self, id: int) -> Point | None:
+        """The nearest place where he fits that is neither over a drop nor in deeper water."""
+
     def way_clear(self, id: int, to: Point) -> bool:
         """Whether he can squeeze straight there, past walls and bodies."""
 

@@ -15,6 +15,7 @@ class Throw(NamedTuple):
     purpose: str
     sides: int
     prompt: str
+    recalled: bool = False  # it fell before the GM set the result, so it is not asked for again
 
 
 class Dice(Protocol):
@@ -51,6 +52,8 @@ class TypedDice:
         self._typed, self._app, self._ask = typed, app, ask
 
     def roll(self, throw: Throw) -> int:
-        if self._ask and throw.sides > 1 and throw not in self._typed:
+        if throw.recalled:
+            throw = throw._replace(recalled=False)
+        elif self._ask and throw.sides > 1 and throw not in self._typed:
             raise RollNeeded(throw)
         return self._typed.get(throw) or self._app.roll(throw)

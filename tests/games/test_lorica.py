@@ -218,3 +218,13 @@ def test_the_bonus_is_that_of_the_tactic_that_won_and_range_holds_before_the_rol
     assert parts(arena.explain("A", "b", "shoot").scores["attack"]) == {"gunnery": 4, "warn": -1}
     arena = sketch("warn", "warn", far=30)
     assert arena.roll(arena.attack("A", "b", "shoot", forced=True)) == []
+
+
+def test_a_missile_whose_damage_is_set_has_still_spent_the_missile_defense():
+    arena = two("STADES", "Loanza").in_order(7, 10)
+    arena.do("b", "hold")
+    arena.roll(SPACE)
+    arena.roll(SPACE, 1, 20, 3, 20, 4)  # 18 and then 16, against a defense of 24
+    first = [report.strike for report in arena.history.last.reports if report.strike][1]
+    arena.roll(c.Revise(first, 1))
+    assert arena["b"].wounds == 1 + 10

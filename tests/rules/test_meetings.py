@@ -183,3 +183,54 @@ def test_a_body_is_not_dragged_from_the_foot_of_a_cliff_nor_a_stone_thrown_onto_
 def test_a_sleeper_lifts_nothing():
     arena = Arena(hero("A", 5, 5), hero("B", 7, 5, asleep=True))
     assert arena.foresee("lift", "A B").figure == "192 kg"  # 3.2 × 60
+
+
+@pytest.mark.parametrize("chink", [(6.6, 6.75), (6.9, 7.1)])
+def test_an_archer_spares_a_friend_who_shows_through_a_chink(chink):
+    walls = [wall((13, 0), (13, chink[0])), wall((13, chink[1]), (13, 10))]
+    arena = Arena(hero("A", 2, 5, weapon=BOW), orc("B", 12, 5), hero("F", 14, 7), walls=walls)
+    assert "who is a friend" in arena.explain("A", "B", "shoot").notes[0]
+    assert not arena.due()
+
+
+def test_no_die_is_asked_for_a_stray_that_can_hit_no_one():
+    others = orc("B", 12, 5), hero("F", 14, 7), hero("G", 14, 3)
+    arena = Arena(hero("A", 2, 5, weapon=BOW), *others, walls=[wall((13, 0), (13, 10))])
+    near_miss = arena.explain("A", "B", "shoot").needed + 1
+    assert arena.roll(arena.attack("A", "B", "shoot"), near_miss) == [20]
+
+
+def test_a_stray_that_is_set_to_nothing_has_missed_its_own_target():
+    arena = Arena(hero("A", 2, 5, weapon=BOW), orc("B", 12, 5), hero("F", 12, 7))
+    arena.roll(arena.attack("A", "B", "shoot"), arena.explain("A", "B", "shoot").needed + 1, 6)
+    arena.submit(c.Revise((1, 0), 0))
+    assert (arena.said()[-1], arena.history.last.reports[-1].target) == ("A misses B", 2)
+
+
+def test_a_ruling_asks_for_no_die_that_the_app_has_rolled():
+    arena = Arena(hero("A", 2, 5, weapon=BOW), orc("B", 12, 5), hero("F", 12, 7))
+    arena.submit(arena.attack("A", "B", "shoot"))
+    assert arena.roll(c.Revise((1, 0), 0)) == []
+
+
+@pytest.mark.parametrize(("damage", "absorption"), [(3, 0), (0, 1)])
+def test_armor_stays_broken_while_the_blow_stays_a_hit(damage, absorption):
+    arena = duel((), {"armor": {"absorption": 1}, "health": 50}, top={"options": ["gear_damage"]})
+    arena.roll(arena.attack("A", "B"), *A_FIRST, 1, 5, 1)
+    arena.submit(c.Revise((1, 0), damage))
+    assert arena["B"].sheet.armor.absorption == absorption
+
+
+@pytest.mark.parametrize("beside", [{"ground": "water", "depth": 3}, {"height": -10}])
+def test_one_who_comes_round_under_a_friend_stays_on_the_bank(beside):
+    floors = [area(6, 0, 16, 20, **beside)]
+    arena = Arena(hero("A", 5.5, 5, knocked_out=1), hero("F", 5.3, 5), floors=floors)
+    arena.submit(SPACE)
+    assert arena["A"].at != (5.5, 5)
+    assert arena["A"].at[0] < 6
+
+
+def test_a_flyer_with_no_speed_can_land():
+    arena = Arena(hero("A", 0, 5, wings="nimble", elevation=4, fly_speed=0.0))
+    arena.do("A", "fly")
+    assert arena["A"].elevation == 0

@@ -216,7 +216,8 @@ class Deeds:
         if (sheet.mount.wings if sheet.mounted else sheet.wings) == "none":
             return
         high = fighter.elevation - fighter.ground
-        left = max(0.0, round(high + moved - max(self._battle.paces(id).values()), 2))
+        most = max(self._battle.paces(id).values())
+        left = max(0.0, round(high + moved - most, 2)) if most else 0.0
 
         def take_off(play: Play) -> None:
             self._tell(play, "takes off")

@@ -150,7 +150,7 @@ class Life:
             tell_injury(self.play, before)
         elif is_out(before, self.house) and not out:
             self.play.change(self.id, posture="lying")
-            at = self.fighter.at  # someone may stand over him
-            if (room := self.play.measure(self.play.game).room(self.id, at)) and room != at:
+            room = self.play.measure(self.play.game).room_beside(self.id)
+            if room and room != self.fighter.at:  # someone stands over him
                 self.play.place(self.id, room)
             self.play.tell(Report("order", f"{self.name} comes round", target=self.id))

@@ -109,7 +109,8 @@ class Shot:
         return max(int(self.battle.house["least_stray"]), size // 12) if size > 1 else 0
 
     def _exposed(self, id: int) -> bool:
-        return self.sheet.weapon.lobbed or self.battle.survey.in_view(self.actor, id)
+        battle = self.battle
+        return battle.survey.in_view(self.actor, id) or not self.turned_on(battle, id).hidden
 
     @property
     def may_stray(self) -> bool:

@@ -86,7 +86,8 @@ def break_roll(play: Play, blow: Blow) -> int | None:
 def as_rolled(play: Play, blow: Blow) -> int:
     """The d20, which still says whom a stray blow hits when the GM has set its damage."""
     prompt = f"{play.fighters[blow.actor].name} against {blow.victim}, needs {blow.needed} or less"
-    return play.dice.roll(Throw(next_strike(play, blow.actor), "break", 20, prompt))
+    strike_id = next_strike(play, blow.actor)
+    return play.dice.roll(Throw(strike_id, "break", 20, prompt, strike_id in play.rulings))
 
 
 def missed_by(blow: Blow, roll: int) -> int:
@@ -108,9 +109,12 @@ def land(
     stray: Blow | None = None,
 ) -> int:
     """Carries out an attack whose d20 is known. A `stray` is the same one on someone else."""
-    strike_id, felt, needed = next_strike(play, blow.actor), stray or blow, blow.needed
+    strike_id, needed = next_strike(play, blow.actor), blow.needed
     hit = roll is not None and (stray is not None or breaks_defense(roll, needed))
     damage = play.rulings.get(strike_id, 0)
+    felt = stray if stray and (hit or damage) else blow
+    # A hit keeps the wear of its natural 1, and a miss that of its 20.
+    worn = roll or (die20 if (die20 := as_rolled(play, blow)) == (1 if damage else 20) else None)
     detail = "The GM set the result." if roll is None else told(roll, needed)
     if hit:
         die = felt.damage_roll
@@ -146,7 +150,7 @@ def land(
         damage_wall(play, battle.survey, felt.wall, damage)
     elif damage:
         Harm(play, battle, felt, strike_id, timing).do(damage)
-    check_wear(play, blow, roll, strike_id)
+    check_wear(play, blow, worn, strike_id)
     return damage
 
 

@@ -68,7 +68,11 @@ def _loose(play: Play, shot: Shot) -> None:
         _lob(play, battle, blow, roll, battle.bodies[shot.target].at)
     else:
         margin = shot.action != "group" and shot.stray_margin
-        if margin and 0 < missed_by(blow, roll or as_rolled(play, blow)) <= margin:
+        if (
+            margin
+            and 0 < missed_by(blow, roll or as_rolled(play, blow)) <= margin
+            and shot.may_stray
+        ):
             others = [id for id in shot.group.members if id != shot.target]
             other = _at_random(play, shot, others, "Whom the stray shot hits")
             stray = None if other.hidden else other.blow()

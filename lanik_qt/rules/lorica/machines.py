@@ -154,14 +154,14 @@ class Machines(Rounds[M, MachineTurn]):
             bout.say(actor, f"has nothing that reaches {victim}", kind="miss")
         for weapon in weapons:
             strike = Strike(bout, actor)
-            roll, damage, detail = None, strike.ruled, ""
-            if damage is None:
-                roll = strike.die(
-                    "hit", 20, f"{bout.name(actor)}’s {weapon.name} at {victim}, {needs}"
-                )
-                detail = f"Needed {needed}, rolled {roll}."
-            if roll and self.hits(roll, needed):
-                shown = strike.dice(weapon.dice, weapon.sides, f"{weapon.name}’s damage")
+            # Whatever the GM has set, the missile defense is as spent as the dice left it.
+            ruled, damage = strike.ruled is not None, None
+            prompt = f"{bout.name(actor)}’s {weapon.name} at {victim}, {needs}"
+            roll = strike.die("hit", 20, prompt, recalled=ruled)
+            detail = f"Needed {needed}, rolled {roll}."
+            if self.hits(roll, needed):
+                prompt = f"{weapon.name}’s damage"
+                shown = strike.dice(weapon.dice, weapon.sides, prompt, recalled=ruled)
                 damage = max(0, shown * weapon.times + weapon.plus + blow.extra)
                 detail += f" Damage {weapon.roll}: {damage}."
                 if stopped := min(damage, self.pool(bout, target)) * weapon.missile:
@@ -170,7 +170,8 @@ class Machines(Rounds[M, MachineTurn]):
                         damage - stopped,
                         f"{detail} Missile defense absorbs {stopped}.",
                     )
-            strike.land(blow, roll, damage, detail, weapon.name)
+            damage = strike.ruled if ruled else damage
+            strike.land(blow, None if ruled else roll, damage, detail, weapon.name)
             if weapon.missile:
                 bout.note(actor, launched=True)
             bout.hurt(target, damage or 0)

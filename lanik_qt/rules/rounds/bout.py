@@ -63,13 +63,13 @@ class Strike:
         rulings = self._play.rulings
         self.ruled = rulings.get(self.id, 0) if self.id in rulings else None
 
-    def die(self, purpose: str, sides: int, prompt: str) -> int:
+    def die(self, purpose: str, sides: int, prompt: str, *, recalled: bool = False) -> int:
         name = f"{self._play.scene.segment} {purpose}"
-        return self._play.dice.roll(Throw(self.id, name, sides, prompt))
+        return self._play.dice.roll(Throw(self.id, name, sides, prompt, recalled))
 
-    def dice(self, count: int, sides: int, prompt: str) -> int:
+    def dice(self, count: int, sides: int, prompt: str, *, recalled: bool = False) -> int:
         which = [f", die {n} of {count}" * (count > 1) for n in range(1, count + 1)]
-        return sum([self.die(f"damage{each}", sides, prompt + each) for each in which])
+        return sum([self.die(f"damage{n}", sides, prompt + n, recalled=recalled) for n in which])
 
     def report(
         self, target: int | None, words: str, detail: str, scores: tuple[Score, ...],
