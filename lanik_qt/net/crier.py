@@ -23,7 +23,7 @@ class _Listener:
     def __init__(self) -> None:
         self.offer, self.heard = Offer(), 0  # so many acts
         self.log: tuple[Witnessed, ...] = ()  # for each line
-        self.numbers = count()
+        self.numbers, self.away = count(), False
 
 
 class Crier:
@@ -32,7 +32,7 @@ class Crier:
         self._listeners: dict[str, _Listener] = {}
         self._acts: list[Act] = []
         self._map: tuple[object, ...] = ()
-        self._maps = 0
+        self._maps, self._origin = 0, 0
         self._read: tuple[object, ...] = ()
         self._hearsay: dict[int, Hearsay] = {}
         self._names: Names | None = None
@@ -54,6 +54,8 @@ class Crier:
         self.lookout.read(session, exact=exact)
         if (map := (history, game.site, board.size, board.picture)) != self._map:
             self._map, self._maps = map, self._maps + 1
+            cast = [(one.name, one.concealed) for one in history.start.fighters.values()]
+            self._origin = crc32(repr((history.start.seed, cast)).encode())
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         self._acts[same:], self._hearsay = history.acts[same : history.cursor], {}
         self._names = None
@@ -79,6 +81,12 @@ class Crier:
         glimpse = self.lookout.glimpse(eyes)
         lines = self._lines(listener, glimpse)
         listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
+        listener.away = False
+
+    def pass_over(self, key: str) -> None:
+        """What happens until he is told again, he does not witness."""
+        if key in self._listeners:
+            self._listeners[key].away = True
 
     def forget(self, key: str) -> None:
         self._listeners.pop(key, None)
@@ -93,13 +101,13 @@ class Crier:
 
     def _mark(self, act: int, report: int) -> int | None:
         reports = self._acts[act].reports if act < len(self._acts) else ()
-        return crc32(reports[report].text.encode()) if report < len(reports) else None
+        return crc32(reports[report].text.encode(), self._origin) if report < len(reports) else None
 
     def _lines(self, listener: _Listener, glimpse: Glimpse) -> tuple[Line, ...]:
         acts, old, first = self._acts, listener.offer, listener.heard
         if first == len(acts) and (not listener.log or listener.log[-1].act < first):
             return old.lines
-        watched = old.glimpse and old.map == self._maps and first == len(acts) - 1
+        watched = not listener.away and old.map == self._maps and first == len(acts) - 1
         before = old.glimpse.game.fighters if old.glimpse and watched else None
         kept = [
             (each, line)

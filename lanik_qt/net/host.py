@@ -257,12 +257,15 @@ class Host:
         if present and not held:
             self.crier.read(session, exact=register.exact)
         own = self._own
-        for seat in () if held else present:
-            own[seat.key] = self.clerk.fighters_of(seat)
-            if not seat.spectator:
-                self.crier.tell(seat, own[seat.key])
-            elif not self.frozen:
+        for seat in present:
+            if not held:
+                own[seat.key] = self.clerk.fighters_of(seat)
+            if held or (seat.spectator and self.frozen):
+                self.crier.pass_over(seat.key)
+            elif seat.spectator:
                 self.crier.tell(seat, [id for id in self.crier.lookout.party if id == self.eyes])
+            else:
+                self.crier.tell(seat, own[seat.key])
         if not at_once:
             self.waiting = list(self.clerk.waiting())
         company = tuple(

@@ -36,7 +36,7 @@ class Witnessed(Struct, frozen=True, array_like=True):
     act: int
     report: int
     manner: Manner
-    mark: int  # of the report's words, since the next game to be hosted may be another
+    mark: int  # of the game and the report's words, since the next game to be hosted may be another
 
 
 class Seat(Struct):

@@ -168,3 +168,23 @@ def test_a_table_is_found_once_both_computers_have_a_network(monkeypatch):
 def test_the_address_on_a_real_network_comes_first():
     hosts = ["169.254.3.4", "172.17.0.1", "192.168.122.1", "10.0.0.30", "192.168.1.20"]
     assert likeliest_first(hosts) == hosts[::-1]
+
+
+def test_a_single_act_in_a_pause_is_not_witnessed(hosted):
+    table = hosted(two_rooms())
+    ann = table.seat("Ann", "H")
+    for paused in (True, False):
+        table.host.register.paused = paused
+        table.host.publish()
+        if paused:
+            table.act(c.Move({2: ((8, 8), (8, 7))}))
+    table.act(c.Move({2: ((8, 7), (8, 5))}))
+    assert ann.log == ["Guard moves 2 m"]
+
+
+def test_a_kept_line_is_not_told_in_another_game_with_the_same_words(hosted):
+    seen, unseen = (Arena(hero("H", 2, 5), orc("Spy", 15, 5, hidden=h)) for h in (False, True))
+    ann = (table := hosted(seen)).seat("Ann", "H")
+    table.act(move := c.Move({2: ((15, 5), (15, 8))}))
+    unseen.submit(move)
+    assert (ann.log, hosted_again(hosted, table, unseen, ann.token).log) == (["Spy moves 3 m"], [])

@@ -338,3 +338,12 @@ def test_when_one_of_his_two_falls_the_other_is_selected(table):
     assert ann.selected == ["H"]
     gm.desk.submit(Edit((gm["H"].id,), "wounds", 99))
     assert wait(lambda: ann.selected == ["Squire"])
+
+
+def test_a_freeze_that_ended_between_two_hostings_is_forgotten(table):
+    hosting = table.gm.window.hosting
+    front(table.gm).key("F10")
+    hosting.stop()
+    front(table.gm).key("F10")
+    hosting.start_or_show()
+    assert not hosting.host.register.veiled

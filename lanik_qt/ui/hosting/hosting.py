@@ -184,9 +184,9 @@ class Hosting(QObject):
             return
         framing = replace(host.framing, blackout=display.blackout) if display.frozen else framing
         screen = framing, display.frozen, self.table.players.feed.eyes
-        if screen != (host.framing, host.frozen, host.eyes):
+        veiled, host.register.veiled = host.register.veiled, display.blackout or display.frozen
+        if screen != (host.framing, host.frozen, host.eyes) or veiled != host.register.veiled:
             host.framing, host.frozen, host.eyes = screen
-            veiled, host.register.veiled = host.register.veiled, display.blackout or display.frozen
             (host.publish if veiled == host.register.veiled else host.save)()
 
     def _ping(self, at: Point) -> None:
