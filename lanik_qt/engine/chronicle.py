@@ -32,6 +32,15 @@ def chapters(history: History, *, public: bool) -> list[Chapter]:
     return told
 
 
+def beginning(history: History, *, public: bool) -> Game:
+    """For the players it is the first blow, as any move before it may be the GM's setting up."""
+    if not public:
+        return history.game_at(history.prepared)
+    acts = enumerate(history.acts[: history.cursor])
+    blows = (n for n, act in acts if any(report.blow for report in act.reports))
+    return history.game_at(next(blows, history.cursor))
+
+
 def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], list[Report], Game]]:
     game, acts = history.start, history.acts[: history.cursor]
     surveyor, onlooker = Surveyor(game), Onlooker()
@@ -55,7 +64,8 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
 def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
-    if not involved or (report.roll is None and report.kind != "fall"):
+    told = report.roll is not None or report.blow or report.kind == "fall"
+    if not (involved and told) or report.kind == "gm":
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())

@@ -69,6 +69,12 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
         """Feats number their dice below 0."""
         return self.strike is not None and self.strike[1] >= 0
 
+    @property
+    def blow(self) -> bool:
+        """An attack, or all that a unit did to another in a turn, which has no one roll."""
+        clash = self.strike is self.roll is None and self.kind in ("hit", "miss")
+        return self.attack or (clash and None not in (self.actor, self.target))
+
 
 def ways_taken(reports: Iterable[Report]) -> dict[int, Path]:
     ways: dict[int, Path] = {}

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage
 
-from lanik_qt.engine.chronicle import Chapter, chapters
+from lanik_qt.engine.chronicle import Chapter, beginning, chapters
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
@@ -82,7 +82,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
-        painter.figure(history.game_at(history.prepared), (), "How it began"),
+        painter.figure(beginning(history, public=public), (), "How it began"),
         *_roll_call(session, known, told, public=public),
     ]
     for n, chapter in enumerate(told):
@@ -110,7 +110,7 @@ def _roll_call(
     session: Session, known: Game, told: list[Chapter], *, public: bool
 ) -> Iterator[str]:
     blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
-    for report in (r for chapter in told for r in chapter.reports if r.attack):
+    for report in (r for chapter in told for r in chapter.reports if r.blow):
         blows[report.actor] += 1
         hits[report.actor] += bool(report.damage)
         dealt[report.actor] += report.damage

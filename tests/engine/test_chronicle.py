@@ -1,0 +1,44 @@
+"""What the players' report tells of a fight."""
+
+from arena import A_FIRST, SPACE, Arena, hero, orc
+from armies import NO_MORALE, battle, unit
+from lanik_qt.engine.chronicle import beginning, chapters
+from lanik_qt.model import commands as c
+
+
+def told(arena):
+    return [report for each in chapters(arena.history, public=True) for report in each.reports]
+
+
+def test_it_begins_after_the_ambush_was_laid():
+    arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5), orc("Lurker", 9, 5))
+    arena.submit(c.Move({3: ((9, 5), (9, 8))}))
+    arena.submit(c.Edit((3,), "hidden", True))
+    arena.submit(SPACE)
+    began = beginning(arena.history, public=True)
+    assert (began.fighters[3].hidden, began.segment) == (True, 1)
+
+
+def test_a_hit_whose_damage_was_set_is_told():
+    arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5, health=50))
+    arena.roll(arena.attack("H", "O"), *A_FIRST, 20)
+    arena.submit(c.Revise((1, 0), 2))
+    assert "H wounds O for 2" in [report.text for report in told(arena)]
+
+
+def test_the_clashes_of_a_battle_are_told():
+    arena = battle(unit("A", 100, 100), unit("b", 106, 100), house=NO_MORALE)
+    before = arena["b"].unit.men
+    for _ in range(3):
+        arena.submit(SPACE)
+    felled = sum(r.damage for r in told(arena) if r.blow and r.actor == arena.id("A"))
+    assert felled == before - arena["b"].unit.men > 0
+
+
+def test_a_check_of_morale_that_an_enemy_passes_is_not():
+    arena = battle(unit("A", 100, 100, men=400), unit("b", 106, 100, men=60))
+    for _ in range(8):
+        arena.submit(SPACE)
+    reports = (report for act in arena.history.acts for report in act.reports)
+    assert (secret := {r.text for r in reports if r.kind == "gm" and r.check})
+    assert secret.isdisjoint(report.text for report in told(arena))
