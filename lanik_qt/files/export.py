@@ -14,7 +14,7 @@ from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import naming
 from lanik_qt.files.scenario import Scenario
-from lanik_qt.files.units import keys_of
+from lanik_qt.files.units import hosts_named_apart, keys_of
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.registry import ruleset_named
@@ -22,7 +22,7 @@ from lanik_qt.rules.registry import ruleset_named
 
 def export_scenario(history: History, path: Path) -> None:
     """Pictures go beside it, each under a name that no other picture has."""
-    game, board = history.game, history.game.board
+    game, board = hosts_named_apart(history.game), history.game.board
     armoury, picture = Armoury(ruleset_named(game.ruleset)), None
 
     def present(sides: tuple[str, ...]) -> tuple[str, ...]:
@@ -69,7 +69,9 @@ def _entry(fighter: Fighter, segment: int, armoury: Armoury, portrait: str) -> d
     """Gear goes by name only if that means the same to anyone who opens the file."""
     fighter = replace(fighter, enters=max(0, fighter.enters - segment + 1) if fighter.enters else 0)
     common = FighterEntry(*(getattr(fighter, name) for name in FighterEntry.__struct_fields__))
-    common = replace(common, portrait=portrait)
+    # In a scenario 0 means on the ground, however deep that lies.
+    elevation = fighter.elevation or 0.001 * fighter.aloft
+    common = replace(common, portrait=portrait, elevation=elevation)
     sheet = msgspec.to_builtins(fighter.sheet)
     for key in sheet:
         if armoury.is_stock(gear := getattr(fighter.sheet, key)):

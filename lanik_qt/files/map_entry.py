@@ -50,6 +50,7 @@ class MapEntry(Struct, frozen=True, omit_defaults=True):
     floors: tuple[Floor, ...] = ()
     lights: tuple[LightEntry, ...] = ()
     notes: tuple[Note, ...] = ()
+    rubble: tuple[b.Polyline, ...] = ()
 
 
 def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:
@@ -70,10 +71,12 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: 
         floors=(*board.floors, *entry.floors),
         lamps=(*board.lamps, *(Lamp(each.at, each.radius, each.color) for each in entry.lights)),
         notes=(*board.notes, *entry.notes),
+        rubble=(*board.rubble, *entry.rubble),
         ground=entry.ground or board.ground,
         grid_at=entry.grid_at or board.grid_at,
     )
-    check_walls(sum(len(wall.points) - 1 for wall in board.walls))
+    lines = (*(wall.points for wall in board.walls), *board.rubble)
+    check_walls(sum(len(line) - 1 for line in lines))
     opened = source.open_doors | {id for id, wall in drawn.items() if wall.open}
     return replace(source, board=board, open_doors=opened)
 
@@ -126,4 +129,5 @@ def entry_of(game: Game, picture: str | None) -> MapEntry:
             LightEntry(lamp.at, max(0.0, lamp.radius), lamp.colour) for lamp in board.lamps
         ),
         notes=board.notes,
+        rubble=board.rubble,
     )

@@ -1,6 +1,8 @@
 """Units, and the posts of fighters, as a scenario writes them."""
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import count
 from typing import Annotated, Any
 
 import msgspec
@@ -72,11 +74,30 @@ def posted(game: Game, entries: Mapping[int, PostEntry]) -> Game:
     return replace(game, fighters=fighters)
 
 
+def hosts_named_apart(game: Game) -> Game:
+    """A scenario names the unit that a hero stands in."""
+    fighters, names = dict(game.fighters), Counter(one.name for one in game.fighters.values())
+    for id in sorted(
+        {one.post.unit or 0 for one in fighters.values() if one.post} & fighters.keys()
+    ):
+        if names[name := fighters[id].name] > 1:
+            own = next(new for n in count(2) if not names[new := f"{name[:190]} {n}"])
+            fighters[id], names[own], names[name] = (
+                replace(fighters[id], name=own),
+                1,
+                names[name] - 1,
+            )
+    return replace(game, fighters=fighters)
+
+
 def keys_of(fighter: Fighter, game: Game) -> dict[str, Any]:
     """Orders are not written, nor the posts of those who fight man by man."""
     post = fighter.post
-    if fighter.unit or not post or post.site:
-        return dict(msgspec.to_builtins(fighter.unit) or {})
+    if unit := fighter.unit:
+        files = min(unit.files, max(unit.men, unit.muster))
+        return dict(msgspec.to_builtins(replace(unit, files=files)))
+    if not post or post.site:
+        return {}
     host = game.fighters.get(post.unit or 0)
     return dict(
         msgspec.to_builtins(PostEntry(post.rank, host.name if host else None, post.command))

@@ -1,9 +1,11 @@
 """Units and posts in a scenario."""
 
 import pytest
+from msgspec.structs import replace
 
-from arena import SPACE, Arena
+from arena import SPACE, Arena, area, hero
 from armies import battle, single, unit
+from lanik_qt.engine.history import History
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.bundled import MAPS
@@ -59,3 +61,25 @@ def test_the_field_battle_has_five_thousand_a_side():
     units = open_file(MAPS / "21_field_battle.toml").history.game.fighters.values()
     for side in ("heroes", "horde"):
         assert sum(one.unit.men for one in units if one.unit and one.side == side) == 5000
+
+
+def exported(game, tmp_path):
+    export_scenario(History(game), tmp_path / "again.toml")
+    return open_file(tmp_path / "again.toml").history.game
+
+
+def test_an_export_opens_though_units_share_a_name_or_have_more_files_than_men(tmp_path):
+    game = battle(unit("A", 100, 100), unit("B", 100, 200), single("H", 1, 1, unit="B")).game
+    _, first, second = game.fighters.values()
+    thin = replace(first, unit=replace(first.unit, men=5, muster=5, files=20))
+    fighters = game.fighters | {2: thin, 3: replace(second, name="A")}
+    again = exported(replace(game, fighters=fighters), tmp_path).fighters
+    assert (again[2].unit.files, again[3].name, again[1].post.unit) == (5, "A 2", 3)
+
+
+def test_an_export_keeps_rubble_and_a_flyer_over_a_pit(tmp_path):
+    game = Arena(hero("A", 5, 5, wings="nimble"), floors=[area(0, 0, 9, 9, height=-4)]).game
+    board = replace(game.board, rubble=(((1, 1), (2, 1)),))
+    flyer = replace(game.fighters[1], elevation=0.0)
+    again = exported(replace(game, board=board, fighters={1: flyer}), tmp_path)
+    assert (again.board.rubble, round(again.fighters[1].elevation, 2)) == (board.rubble, 0)
