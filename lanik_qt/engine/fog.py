@@ -66,14 +66,18 @@ def _polygons(area: BaseGeometry) -> Iterator[shapely.Polygon]:
     return (part for part in shapely.get_parts(area) if isinstance(part, shapely.Polygon))
 
 
-def patches_of(area: BaseGeometry, *, shown: bool = True) -> tuple[Patch, ...]:
+def patches_of(
+    area: BaseGeometry, *, shown: bool = True, explored: bool = False
+) -> tuple[Patch, ...]:
     def rings(part: shapely.Polygon) -> tuple[Path, ...]:
         return tuple(
             tuple((round(x, 3), round(y, 3)) for x, y in ring.coords)
             for ring in (part.exterior, *part.interiors)
         )
 
-    return tuple(Patch(rings(part), shown) for part in _polygons(area) if part.area > 0.01)
+    return tuple(
+        Patch(rings(part), shown, explored) for part in _polygons(area) if part.area > 0.01
+    )
 
 
 class Memory:
@@ -120,7 +124,8 @@ class Memory:
         new -= known
         # The margin closes the hairlines between one patch and the next.
         solid = new.buffer(-HAIRLINE).buffer(0.03, join_style="mitre", mitre_limit=1.5)
-        there = replace(there, patches=before.patches + patches_of(solid.simplify(0.01)))
+        patches = patches_of(solid.simplify(0.01), explored=True)
+        there = replace(there, patches=before.patches + patches)
         return there if after.site == before.site else there.turned_to(after.site)
 
 

@@ -79,7 +79,7 @@ class Onlooker:
     """Makes the players' view of one game after another."""
 
     def __init__(self) -> None:
-        self._memory = Memory()
+        self._memory, self._revealed = Memory(), Memory()
         self._source: tuple[object, ...] = ()
         self._board = Board((1, 1))
 
@@ -90,12 +90,13 @@ class Onlooker:
         shown = [id for id, one in game.fighters.items() if not (one.concealed or id in unshown)]
         sight = sighting(game, survey, own, [eyes] if eyes in own else own, shown)
         if game.fog == "by hand":
-            revealed = [self._memory.area(game.patches)]
+            revealed = [self._revealed.area(tuple(p for p in game.patches if not p.explored))]
             others = [survey.bodies[id] for id in shown if id not in own]
             kept = {*own, *_in_sight(others, revealed, [], game, survey)}
             sight = Sighting(revealed, revealed, [id for id in shown if id in kept])
         seen, fields, _ = sight
-        remembered = self._memory.area(game.patches) if game.fog == "sight" else NOWHERE
+        explored = game.fog == "sight" or (seen and any(p.explored for p in game.patches))
+        remembered = self._memory.area(game.patches) if explored else NOWHERE
         # Out of their sight a door is drawn shut, or they would know when someone opens it.
         doors = [survey.walls.walls[id] for id in game.open_doors]
         doors = [door for door in doors if _touches(seen, shapely.LineString(door.points), 0.05)]
@@ -185,9 +186,12 @@ def _in_sight(
 
 
 def public_board(board: Board, open_doors: frozenset[int]) -> Board:
-    """A secret door is part of its wall or hedge until it is open, and no one sees a lock."""
+    """A secret door is part of its wall, hedge or curtain until it is open. No lock shows."""
     kinds: dict[Point, WallKind] = {
-        end: w.kind for w in board.walls if w.kind == "hedge" for end in (w.points[0], w.points[-1])
+        end: wall.kind
+        for wall in board.walls
+        if wall.kind in ("hedge", "curtain")
+        for end in (wall.points[0], wall.points[-1])
     }
 
     def seen(wall: Wall) -> Wall:

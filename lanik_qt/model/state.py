@@ -174,11 +174,12 @@ class Override(Struct, frozen=True):
     value: Value
 
 
-class Patch(Struct, frozen=True, array_like=True, gc=False):
+class Patch(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Ground that was explored or revealed, or else covered again."""
 
     rings: Annotated[tuple[Outline, ...], Meta(min_length=1)]  # its outline, then its holes
     shown: bool = True
+    explored: bool = False  # by the party's sight, which does not show who stands there now
 
 
 class Site(Struct, frozen=True, omit_defaults=True):

@@ -195,3 +195,20 @@ def test_sight_kept_from_door_to_door_equals_a_fresh_look(seed):
         assert (united(kept.seen) ^ united(view(fresh).seen)).area < 1e-6
         assert (before & shapely.box(0, 0, 20, 20)).difference(kept.known).area < 0.1
         assert arena.survey.contacts == fresh.survey.contacts
+
+
+def test_fog_by_hand_keeps_the_explored_ground_but_shows_no_one_on_it():
+    arena = rooms(hero("H", 5, 5), orc("Ahead", 15, 5))
+    for command in (c.SwingDoor(DOOR), c.SwingDoor(DOOR), c.SetFog("by hand")):
+        arena.submit(command)
+    assert (view(arena).remembered.shape.area, names(arena)) == (pytest.approx(140, abs=2), ["H"])
+    arena.submit(c.Reveal(patches_of(shapely.box(10, 0, 20, 10))))
+    assert names(arena) == ["H", "Ahead"]
+
+
+def test_a_secret_door_in_a_curtain_is_curtain():
+    drapes = [wall((10, a), (10, b), kind="curtain") for a, b in ((0, 4), (6, 10))]
+    arena = rooms(
+        hero("H", 5, 5), walls=[*drapes, wall((10, 4), (10, 6), kind="door", secret=True)]
+    )
+    assert {each.kind for each in view(arena).game.board.walls} == {"curtain"}

@@ -61,6 +61,12 @@ def test_a_battle_opens_whole(name):
     assert (game.fighters[1].post.command, game.fighters[1].post.site) == (9, 1)
 
 
+def test_a_game_of_format_7_opens_whole():
+    """H has looked through a door and shut it, and the GM has revealed a corner."""
+    game = open_file(Path(__file__).with_name("format_7.lanik")).history.game
+    assert [patch.explored for patch in game.patches] == [True, False]
+
+
 def test_a_game_of_format_3_opens_whole():
     """O has closed in from behind a low wall. P was sent off for one segment, and Q is routed."""
     history = open_file(Path(__file__).with_name("format_3.lanik")).history
@@ -134,7 +140,7 @@ def test_a_save_cut_short_anywhere_is_refused(saved):
 @pytest.mark.parametrize(
     ("member", "old", "new", "message"),
     [
-        ("manifest.json", b'"format":6', b'"format":7', "newer version"),
+        ("manifest.json", b'"format":7', b'"format":8', "newer version"),
         ("start.json", b'"strength":15', b'"strength":"x"', "damaged"),
         ("start.json", b'"id":2', b'"id":7', "damaged"),
         ("start.json", b'"seed":1', b'"seed":1,"house":{"run_up_on_foot":-1}', "damaged"),
