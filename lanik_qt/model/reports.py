@@ -72,7 +72,7 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def blow(self) -> bool:
         """An attack, or all that a unit did to another in a turn, which has no one roll."""
-        clash = self.strike is self.roll is None and self.kind in ("hit", "miss")
+        clash = (self.strike, self.roll) == (None, None) and self.kind in ("hit", "miss")
         return self.attack or (clash and None not in (self.actor, self.target))
 
 
