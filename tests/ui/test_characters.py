@@ -236,6 +236,22 @@ def test_a_change_in_the_roster_keeps_what_the_gm_set_on_the_map(gm, wounded):
     assert gm["Sorgan"].wounds == 5 + 2
 
 
+def test_a_healing_that_is_undone_on_both_sides_counts_once(gm, wounded):
+    wounded.commands["Heal fully"].trigger()
+    at(gm.window).key("Z", keys=CTRL)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "sheet.fatigue", 4))
+    at(wounded).key("Z", keys=CTRL)
+    assert (gm["Sorgan"].wounds, gm["Sorgan"].sheet.fatigue) == (5, 4)
+
+
+def test_undo_in_the_roster_does_not_hand_back_a_weapon_that_he_has_dropped(gm, wounded):
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["weapon quality"].widget, QUALITIES[-1])
+    gm.desk.submit(Perform((gm["Sorgan"].id,), "drop"))
+    at(wounded).key("Z", keys=CTRL)
+    assert gm["Sorgan"].sheet.weapon.name != "longsword"
+
+
 def test_putting_him_on_the_map_asks_before_it_replaces_newer_wounds(gm, wounded, asked, tmp_path):
     gm.desk.save(tmp_path / "old.lanik")
     asked.wanted = ["Bring them back", "Take this game’s"]

@@ -18,6 +18,7 @@ from lanik_qt.rules.lanik.standing import Standing, standing_of
 
 _SWIMS = (0.0, 0.25, 0.4)  # by expertise
 _ON_HIS_SHEET = Harm.__struct_fields__[2:]
+_POINTS = "wounds", "concussion", "fatigue", "mount_wounds"
 _DERIVED = (
     "strength", "health", "charisma", "style", "skills", "top_speed", "swim_speed",
     "pack", "weight", "knacks", *Kit.__struct_fields__, *_ON_HIS_SHEET,
@@ -101,19 +102,25 @@ def carried(fighter: Fighter) -> tuple[Kit, Harm]:
 
 
 def mirrored(fighter: Fighter, old: Character, new: Character) -> Fighter:
-    """With what has changed from `old` to `new`. Wounds that he has taken since are added."""
-    harm = carried(fighter)[1]
-    taken = {slot: gear for slot, gear in asdict(new.kit).items() if gear != getattr(old.kit, slot)}
-    if new.harm != old.harm:
-        since = max(0, harm.wounds - old.harm.wounds)
-        harm = replace(new.harm, wounds=min(MOST_WOUNDS, new.harm.wounds + since))
-    fields = taken | {name: getattr(harm, name) for name in _ON_HIS_SHEET}
+    """With what has changed from `old` to `new`, on top of what has befallen him since."""
+    kit, harm = map(asdict, carried(fighter))
+    taken = {
+        slot: gear
+        for slot, gear in asdict(new.kit).items()
+        if gear != (was := getattr(old.kit, slot)) and kit[slot].name == was.name
+    }
+    for name, now in asdict(new.harm).items():
+        if harm[name] == (was := getattr(old.harm, name)):
+            harm[name] = now
+        elif name in _POINTS and now not in (was, harm[name]):
+            harm[name] = min(MOST_WOUNDS, now + max(0, harm[name] - was))
+    fields = taken | {name: harm[name] for name in _ON_HIS_SHEET}
     fields |= {"style": new.style} if new.style != old.style else {}
     return replace(
         fighter,
         sheet=replace(sheet_of(fighter), **fields),
-        status=replace(standing_of(fighter), clocks=harm.clocks),
-        wounds=harm.wounds,
+        status=replace(standing_of(fighter), clocks=harm["clocks"]),
+        wounds=harm["wounds"],
     )
 
 
