@@ -82,7 +82,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
-        painter.figure(beginning(history, public=public), (), "How it began"),
+        painter.figure(beginning(history, public=public), (), "Before the first blow"),
         *_roll_call(session, known, told, public=public),
     ]
     for n, chapter in enumerate(told):
@@ -111,7 +111,7 @@ def _roll_call(
 ) -> Iterator[str]:
     blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
     for report in (r for chapter in told for r in chapter.reports if r.blow):
-        blows[report.actor] += 1
+        blows[report.actor] += report.attack or session.game.embattled  # else it is a stray
         hits[report.actor] += bool(report.damage)
         dealt[report.actor] += report.damage
     yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>Did damage<th>Damage in all"
