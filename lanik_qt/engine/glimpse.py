@@ -7,7 +7,7 @@ import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lanik_qt.engine.fog import glows, party, patches_of
+from lanik_qt.engine.fog import NOWHERE, glows, party, patches_of
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.views import Onlooker, Sighting, lying_in, sighting
 from lanik_qt.geometry.vision import Area, united
@@ -77,7 +77,9 @@ class Lookout:
             sight = sighting(self._game, self._survey, self.party, key, list(public.fighters))
             lit = glows(self._game, self._survey, sight.fields) if key else self.view.glows
             game = self._as_known(sight)
-            seen = None if sight.seen is None else self._outline(tuple(sight.seen))
+            # Under fog by hand, what is revealed stands out from what was explored.
+            areas = sight.seen if key or self.view.remembered is NOWHERE else self.view.seen
+            seen = None if areas is None else self._outline(tuple(areas))
             eyeful = Eyeful(seen, tuple(_unplaced(list(lit), game)), self._doors)
             self._glimpses[key] = Glimpse(game, eyeful)
         return self._glimpses[key]

@@ -10,6 +10,7 @@ import shapely
 from arena import SPACE, A, Arena, B, hero, orc, wall
 from lanik_qt.engine.bulletin import bulletin, latest_rolls
 from lanik_qt.engine.fog import patches_of
+from lanik_qt.engine.glimpse import Lookout
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
@@ -202,6 +203,8 @@ def test_fog_by_hand_keeps_the_explored_ground_but_shows_no_one_on_it():
     for command in (c.SwingDoor(DOOR), c.SwingDoor(DOOR), c.SetFog("by hand")):
         arena.submit(command)
     assert (view(arena).remembered.shape.area, names(arena)) == (pytest.approx(140, abs=2), ["H"])
+    (lookout := Lookout()).read(arena, exact=False)
+    assert lookout.glimpse(()).eyeful.seen == ()  # so a joined player has it dimmed too
     arena.submit(c.Reveal(patches_of(shapely.box(10, 0, 20, 10))))
     assert names(arena) == ["H", "Ahead"]
 
