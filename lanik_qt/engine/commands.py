@@ -141,6 +141,7 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
             editing.modify(play, command, terms)
             return "modifier"
         case c.Remove(ids):
+            ruleset.let_go(play, *ids)
             editing.remove(play, ids)
             return "removal"
         case c.SwingDoor(id, by):

@@ -394,6 +394,9 @@ class Ruleset(Protocol):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         """As he goes to another map: with all that ails him, and out of his fight."""
 
+    def let_go(self, play: Play, *holders: int) -> None:
+        """Of those whom they hold, as they are taken off the map."""
+
     def unbidden(self, fighter: Fighter) -> Fighter:
         """No longer waiting for the GM's word."""
 

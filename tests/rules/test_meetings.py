@@ -234,3 +234,12 @@ def test_a_flyer_with_no_speed_can_land():
     arena = Arena(hero("A", 0, 5, wings="nimble", elevation=4, fly_speed=0.0))
     arena.do("A", "fly")
     assert arena["A"].elevation == 0
+
+
+@pytest.mark.parametrize("command", [c.Perform((1,), "surrender"), c.Remove((1,))])
+def test_a_grip_ends_as_its_holder_gives_up_or_is_removed(command):
+    arena = duel({"style": "close"}, {"style": "close"})
+    arena.roll(arena.attack("A", "B", damage="grapple"), *A_FIRST, 2, 10)
+    assert arena["B"].status.grips
+    arena.submit(command)
+    assert not arena["B"].status.grips

@@ -203,6 +203,7 @@ class Deeds:
         def surrender(play: Play) -> None:
             write(play, id, surrendered=gives_up)
             if gives_up:
+                lose_grips(play, id)
                 for _ in range(1 if sheet.second.natural else 2):
                     self._drop(play)
                 play.tell(Report("fall", f"{fighter.name} surrenders", actor=id))

@@ -22,7 +22,7 @@ from lanik_qt.rules.lanik.lore import Age, Disease, Equipment, Poison, Skill
 from lanik_qt.rules.lanik.physique import body_of
 from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
-from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
+from lanik_qt.rules.lanik.standing import Standing, lose_grips, off_the_field, unbidden
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Condition, FeatForm, HouseNumber, Judge
 from lanik_qt.rules.terms import Terms
@@ -67,6 +67,7 @@ class Lanik:
     overridable = fields.OVERRIDABLE
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
+    let_go = staticmethod(lose_grips)
     outward = staticmethod(looks.outward)
     among = staticmethod(looks.among)
     unbidden = staticmethod(unbidden)

@@ -108,10 +108,10 @@ def unbidden(fighter: Fighter) -> Fighter:
     return replace(fighter, status=replace(standing_of(fighter), holding=False))
 
 
-def lose_grips(play: Play, holder: int) -> None:
+def lose_grips(play: Play, *holders: int) -> None:
     for id, fighter in list(play.fighters.items()):
-        if (grips := standing_of(fighter).grips) and holder in dict(grips):
-            note(play, id, grips=tuple(grip for grip in grips if grip[0] != holder))
+        if (grips := standing_of(fighter).grips) and not dict(grips).keys().isdisjoint(holders):
+            note(play, id, grips=tuple(grip for grip in grips if grip[0] not in holders))
 
 
 def note(play: Play, id: int, **fields: Any) -> None:

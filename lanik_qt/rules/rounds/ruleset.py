@@ -96,6 +96,9 @@ class Rounds(Rules[S, T]):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         return replace(fighter, status=self.status_type())
 
+    def let_go(self, play: Play, *holders: int) -> None:
+        """A hold here runs its time, whoever laid it."""
+
     def unbidden(self, fighter: Fighter) -> Fighter:
         return replace(fighter, status=replace(self.turn(fighter), holding=False))
 
