@@ -195,7 +195,7 @@ def set_down(
     placed: dict[int, Body] = {}
     for fighter in fighters:
         side = _spelled(fighter.side, (other.side for other in play.fighters.values()))
-        fighter = replace(fighter, side=side, name=_unused(fighter.name, names))
+        fighter = replace(fighter, side=side, name=unused_name(fighter.name, names))
         body = surveyor.body(game, fighter)
         if fighter.unit:
             spot = _room_for(body, [*survey.bodies.values(), *placed.values()], survey)
@@ -257,7 +257,7 @@ def _spelled(side: str, sides: Iterable[str]) -> str:
     return next((known for known in sides if known.casefold() == side.casefold()), side)
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
+def unused_name(name: str, taken: Collection[str]) -> str:
     stem, number = re.sub(r" \d+$", "", name)[:190], 1
     while name.casefold() in taken:
         number += 1

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import count
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from lanik_qt.engine.editing import unused_name
 from lanik_qt.files import tables
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Game, Name, among
@@ -76,17 +76,15 @@ def posted(game: Game, entries: Mapping[int, PostEntry]) -> Game:
 
 def hosts_named_apart(game: Game) -> Game:
     """A scenario names the unit that a hero stands in."""
-    fighters, names = dict(game.fighters), Counter(one.name for one in game.fighters.values())
-    for id in sorted(
-        {one.post.unit or 0 for one in fighters.values() if one.post} & fighters.keys()
-    ):
-        if names[name := fighters[id].name] > 1:
-            own = next(new for n in count(2) if not names[new := f"{name[:190]} {n}"])
-            fighters[id], names[own], names[name] = (
-                replace(fighters[id], name=own),
-                1,
-                names[name] - 1,
-            )
+    fighters = dict(game.fighters)
+    hosts = {one.post.unit or 0 for one in fighters.values() if one.post}
+    bearers = Counter(one.name for one in fighters.values())
+    taken = {name.casefold() for name in bearers}
+    for id in sorted(hosts & fighters.keys()):
+        if bearers[name := fighters[id].name] > 1:
+            bearers[name] -= 1
+            fighters[id] = replace(fighters[id], name=unused_name(name, taken))
+            taken.add(fighters[id].name.casefold())
     return replace(game, fighters=fighters)
 
 
