@@ -52,8 +52,9 @@ class Muster:
         }
         if fighters:
             table.desk.submit(Add(tuple(fighters.values())))
-        fielded = self.fielded() if len(fighters) < len(changes) else {}
-        if behind := [new.name for _, new in changes if new.id in fielded.keys() - fighters.keys()]:
+        left = [new for _, new in changes if new.id not in fighters]
+        fielded = self.fielded() if left else {}
+        if behind := [new.name for new in left if new.id in fielded]:
             words = f"Not changed in the open game: {', '.join(behind[:5])}. Use Put on the map."
             self._shelf.told.emit(words, False)
         return set(fighters)

@@ -187,7 +187,7 @@ class PlayersPanel(QDockWidget):
         game = self._hosting.session.game
         menu.clear()
         for name in () if seat.spectator else (game.fighters[id].name for id in party(game)):
-            his = name.casefold() in map(str.casefold, seat.fighters)
+            his = host.register.player_of(name) is seat
             offered = entry(menu, literal(name), partial(host.give, None if his else seat, name))
             offered.setCheckable(True)
             offered.setChecked(his)
