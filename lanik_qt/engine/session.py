@@ -28,7 +28,7 @@ class _Attempt(Struct, frozen=True):
 
     command: Command
     cursor: int
-    typed: Rolls = {}
+    fallen: Rolls = {}
     rerolls: Mapping[StrikeId, int] = {}
     rulings: Mapping[StrikeId, int] = {}
     victims: Mapping[StrikeId, int | None] = {}  # of the other strikes, before the latest change
@@ -118,12 +118,11 @@ class Session:
             verb = "rerolls" if command.damage is None else "rules on"
             what = "roll" if isinstance(attempt.command, Feat) else "attack"
             told = [Report("gm", f"The GM {verb} {name}’s {what}", "This replaces the act above.")]
-        attempt = replace(attempt, typed={**attempt.typed, **(typed or {})})
         draft = Draft(
             self.game, attempt, self.surveyor.fork(), copy.copy(self._memory), judge=self.judge
         )
         before, ask = history.game_at(attempt.cursor), ask and not isinstance(command, Roll)
-        return partial(_worked_out, draft, before, told, ask=ask)
+        return partial(_worked_out, draft, before, told, dict(typed or {}), ask=ask)
 
     def adopt(self, draft: Draft) -> bool:
         """Of the game as it is now."""
@@ -155,9 +154,11 @@ class Session:
             self._set_aside = None
 
 
-def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) -> Draft:
+def _worked_out(
+    draft: Draft, before: Game, told: list[Report], typed: Rolls, *, ask: bool
+) -> Draft:
     attempt, surveyor = draft.attempt, draft.surveyor
-    dice = TypedDice(attempt.typed, SeededDice(before, attempt.rerolls), ask=ask)
+    dice = TypedDice(typed, attempt.fallen, SeededDice(before, attempt.rerolls), ask=ask)
     survey, play = surveyor.measure(before), surveyor.begin(before, dice, attempt.rulings)
     try:
         label = carry_out(play, before, attempt.command, surveyor)
@@ -169,7 +170,7 @@ def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) ->
         # The GM set that damage for another man.
         rulings = {n: damage for n, damage in attempt.rulings.items() if n not in moved}
         draft = draft._replace(attempt=replace(attempt, rulings=rulings))
-        return _worked_out(draft, before, told, ask=ask)
+        return _worked_out(draft, before, told, typed, ask=ask)
     events = changes(draft.base, draft.memory.added(attempt.command, before, play, surveyor))
     if not events and not told:
         return draft
@@ -184,7 +185,8 @@ def _worked_out(draft: Draft, before: Game, told: list[Report], *, ask: bool) ->
     act = Act(
         "ruling" if told else label, before.segment, events, (*told, *play.reports), bool(told)
     )
-    return draft._replace(act=act, game=after, judge=surveyor.read(after, draft.judge)[1])
+    attempt, judge = replace(attempt, fallen=dice.thrown), surveyor.read(after, draft.judge)[1]
+    return draft._replace(attempt=attempt, act=act, game=after, judge=judge)
 
 
 def _revised(attempt: _Attempt, revise: Revise, last: Act) -> _Attempt:
@@ -193,10 +195,11 @@ def _revised(attempt: _Attempt, revise: Revise, last: Act) -> _Attempt:
     attempt = replace(attempt, victims=victims)
     if revise.damage is not None:
         return replace(attempt, rulings={**attempt.rulings, strike: revise.damage})
+    again = {strike, *(throw.strike for throw in attempt.fallen if strike in throw.shared)}
     return replace(
         attempt,
-        typed={throw: roll for throw, roll in attempt.typed.items() if throw.strike != strike},
-        rerolls={**attempt.rerolls, strike: attempt.rerolls.get(strike, 0) + 1},
+        fallen={throw: roll for throw, roll in attempt.fallen.items() if throw.strike not in again},
+        rerolls={**attempt.rerolls, **{n: attempt.rerolls.get(n, 0) + 1 for n in again}},
         rulings={other: damage for other, damage in attempt.rulings.items() if other != strike},
     )
 

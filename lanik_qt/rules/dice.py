@@ -15,7 +15,7 @@ class Throw(NamedTuple):
     purpose: str
     sides: int
     prompt: str
-    recalled: bool = False  # it fell before the GM set the result, so it is not asked for again
+    shared: tuple[StrikeId, ...] = ()  # other strikes that it decides too
 
 
 class Dice(Protocol):
@@ -48,12 +48,16 @@ Rolls = Mapping[Throw, int | None]
 
 
 class TypedDice:
-    def __init__(self, typed: Rolls, app: Dice, *, ask: bool) -> None:
-        self._typed, self._app, self._ask = typed, app, ask
+    """`fallen` are the dice of an act that is played again. They lie, whatever they now need."""
+
+    def __init__(self, typed: Rolls, fallen: Rolls, app: Dice, *, ask: bool) -> None:
+        self.thrown = {**fallen, **typed}
+        self._lying = {throw[:3]: roll for throw, roll in fallen.items()}
+        self._app, self._ask = app, ask
 
     def roll(self, throw: Throw) -> int:
-        if throw.recalled:
-            throw = throw._replace(recalled=False)
-        elif self._ask and throw.sides > 1 and throw not in self._typed:
-            raise RollNeeded(throw)
-        return self._typed.get(throw) or self._app.roll(throw)
+        if throw not in self.thrown:
+            if self._ask and throw.sides > 1 and throw[:3] not in self._lying:
+                raise RollNeeded(throw)
+            self.thrown[throw] = self._lying.get(throw[:3])
+        return self.thrown[throw] or self._app.roll(throw)

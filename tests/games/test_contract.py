@@ -202,3 +202,15 @@ def test_any_map_can_be_played_under_it(game):
     )
     assert squares[0] == pytest.approx(squares[1], abs=1e-3)
     assert Session(History(new)).judge.agenda() == []
+
+
+@pytest.mark.parametrize("command", [attack_of, lambda _: SPACE])
+def test_a_ruling_asks_for_no_die_that_the_app_has_rolled(pair, command):
+    for _ in range(20):
+        pair.submit(command(pair))
+        reports = pair.history.last.reports
+        if hits := [report for report in reports if report.attack and report.damage]:
+            break
+    assert pair.submit(c.Revise(hits[0].strike, hits[0].damage), ask=True)
+    again = pair.history.last.reports
+    assert [r.damage for r in again if r.attack] == [r.damage for r in reports if r.attack]

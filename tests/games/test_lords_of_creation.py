@@ -188,3 +188,10 @@ def test_a_ruling_on_divided_damage_is_for_that_one_alone():
     roll(arena, 6, 7, damage="divided")
     arena.submit(c.Revise(arena.history.last.reports[1].strike, 9))
     assert (arena["b"].wounds, arena["c"].wounds) == (4, 9)
+
+
+def test_any_share_of_divided_damage_rolls_the_one_attack_again():
+    arena = fight(SWORD, {}, ("c", 50, 54, {}))
+    roll(arena, 6, 7, damage="divided")
+    arena.roll(c.Revise(arena.history.last.reports[1].strike, None), 20)
+    assert (arena["b"].wounds, arena["c"].wounds) == (0, 0)

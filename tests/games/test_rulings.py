@@ -84,3 +84,13 @@ def test_rest_warns_of_one_who_will_bleed_to_death():
     arena = field("lords-of-creation", ("A", 0, 0, {"life_points": 10, "wounds": 12}))
     (note,) = arena.judge.foresee(Feat((), "time", {"days": 1})).notes
     assert note.startswith("A will bleed to death")
+
+
+def test_typed_dice_lie_when_a_ruling_turns_their_attack_on_another():
+    gunman = {"weapon": {"name": "gun", "range": 100, "dice": 1}, "base_roll": 19, "attacks": 2}
+    foes = ("b", 30, 0, {"life_points": 30}), ("c", 30, 5, {"life_points": 100})
+    arena = field("lords-of-creation", ("A", 0, 0, gunman), *foes)
+    arena.roll(arena.attack("A", "b", "shoot", forced=True), 3, 2, 7, 5)
+    assert arena.roll(Revise((1, 0), 99)) == []
+    second = arena.history.last.reports[-1]
+    assert (second.target, second.roll, arena["c"].wounds) == (arena.id("c"), 7, 5)

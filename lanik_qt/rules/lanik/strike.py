@@ -86,8 +86,7 @@ def break_roll(play: Play, blow: Blow) -> int | None:
 def as_rolled(play: Play, blow: Blow) -> int:
     """The d20, which still says whom a stray blow hits when the GM has set its damage."""
     prompt = f"{play.fighters[blow.actor].name} against {blow.victim}, needs {blow.needed} or less"
-    strike_id = next_strike(play, blow.actor)
-    return play.dice.roll(Throw(strike_id, "break", 20, prompt, strike_id in play.rulings))
+    return play.dice.roll(Throw(next_strike(play, blow.actor), "break", 20, prompt))
 
 
 def missed_by(blow: Blow, roll: int) -> int:

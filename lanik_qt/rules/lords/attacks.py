@@ -119,6 +119,7 @@ def attack_once(
     weapon, blows = used(bout.sheet(actor), blow.aim.action), [blow, *sharing(bout, blow)]
     strikes, shown = [Strike(bout, actor) for _ in blows], None
     dice, roll = strikes[0], 0
+    dice.shared = tuple(strike.id for strike in strikes[1:])
     if any(strike.ruled != 0 for strike in strikes):
         prompt = f"{bout.name(actor)} against {bout.name(first)}, needs {blow.edge} or less"
         roll = dice.die("hit", 20, prompt)

@@ -157,11 +157,11 @@ class Machines(Rounds[M, MachineTurn]):
             # Whatever the GM has set, the missile defense is as spent as the dice left it.
             ruled, damage = strike.ruled is not None, None
             prompt = f"{bout.name(actor)}’s {weapon.name} at {victim}, {needs}"
-            roll = strike.die("hit", 20, prompt, recalled=ruled)
+            roll = strike.die("hit", 20, prompt)
             detail = f"Needed {needed}, rolled {roll}."
             if self.hits(roll, needed):
                 prompt = f"{weapon.name}’s damage"
-                shown = strike.dice(weapon.dice, weapon.sides, prompt, recalled=ruled)
+                shown = strike.dice(weapon.dice, weapon.sides, prompt)
                 damage = max(0, shown * weapon.times + weapon.plus + blow.extra)
                 detail += f" Damage {weapon.roll}: {damage}."
                 if stopped := min(damage, self.pool(bout, target)) * weapon.missile:

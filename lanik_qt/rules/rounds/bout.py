@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from lanik_qt.model.plane import bearing
-from lanik_qt.model.reports import Report, ReportKind, Score
+from lanik_qt.model.reports import Report, ReportKind, Score, StrikeId
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.rounds.blows import Blow
@@ -59,17 +59,18 @@ class Strike:
     def __init__(self, bout: Bout[Any, Any], actor: int, *, feat: bool = False) -> None:
         self._bout, self._play, rolls = bout, bout.play, bout.turn(actor).rolls
         self.id, self._feat = (actor, -2 - rolls if feat else rolls), feat
+        self.shared: tuple[StrikeId, ...] = ()
         bout.note(actor, rolls=rolls + 1)
         rulings = self._play.rulings
         self.ruled = rulings.get(self.id, 0) if self.id in rulings else None
 
-    def die(self, purpose: str, sides: int, prompt: str, *, recalled: bool = False) -> int:
+    def die(self, purpose: str, sides: int, prompt: str) -> int:
         name = f"{self._play.scene.segment} {purpose}"
-        return self._play.dice.roll(Throw(self.id, name, sides, prompt, recalled))
+        return self._play.dice.roll(Throw(self.id, name, sides, prompt, self.shared))
 
-    def dice(self, count: int, sides: int, prompt: str, *, recalled: bool = False) -> int:
+    def dice(self, count: int, sides: int, prompt: str) -> int:
         which = [f", die {n} of {count}" * (count > 1) for n in range(1, count + 1)]
-        return sum([self.die(f"damage{n}", sides, prompt + n, recalled=recalled) for n in which])
+        return sum([self.die(f"damage{n}", sides, prompt + n) for n in which])
 
     def report(
         self, target: int | None, words: str, detail: str, scores: tuple[Score, ...],
