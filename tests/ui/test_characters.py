@@ -225,6 +225,8 @@ def test_arms_that_changed_on_the_map_are_shown_before_the_roster_changes_them(g
     wounded.pages.setCurrentIndex(2)
     at(wounded).set(wounded.gear.editors["weapon quality"].widget, QUALITIES[-1])
     assert "longsword" not in (gm["Sorgan"].sheet.weapon.name, kept()["Sorgan"].kit.weapon.name)
+    assert "your choice was not applied" in wounded.notice.message.text()
+    assert wounded.notice.x() > wounded.listing.geometry().right()
 
 
 def test_a_change_in_the_roster_keeps_what_the_gm_set_on_the_map(gm, wounded):
@@ -261,6 +263,24 @@ def test_putting_him_on_the_map_asks_before_it_replaces_newer_wounds(gm, wounded
     gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 8))
     at(wounded).key("M", keys=CTRL)
     assert ("The roster has moved on" in asked[-1], wounds(), gm["Sorgan"].wounds) == (True, 8, 8)
+
+
+def test_putting_him_on_the_map_can_be_cancelled_at_that_question(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "old.lanik")
+    asked.wanted = ["Bring them back"]
+    at(gm.window).key("N", keys=CTRL)
+    wounded.commands["Heal fully"].trigger()
+    gm.open(tmp_path / "old.lanik")
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["shield"].widget, "buckler")
+    assert "“Put on the map” updates Sorgan" in wounded.notice.message.text()
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 8))
+    at(wounded).key("M", keys=CTRL)
+    assert "replace those on the map" in asked[-1]
+    assert (wounds(), gm["Sorgan"].wounds, wounded.notice.isVisible()) == (0, 8, False)
+    asked.wanted = ["Keep the roster’s"]
+    at(wounded).key("M", keys=CTRL)
+    assert (gm["Sorgan"].wounds, gm["Sorgan"].sheet.shield.name) == (0, "buckler")
 
 
 def test_a_removed_token_still_brings_its_wounds_back(gm, wounded, asked):

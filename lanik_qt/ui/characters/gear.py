@@ -97,7 +97,10 @@ class GearPage(Page):
         shown = getattr(self.him.kit, slot).name
         self.shelf.catch_up([self.him.id])
         if not (same := getattr(self.him.kit, slot).name == shown):
-            words = "His arms had changed on the map, and are now shown as they are. Choose again."
+            words = (
+                f"{self.him.name}’s arms have changed on the map, so your choice was not applied."
+                " This page now shows what he has there."
+            )
             self.shelf.told.emit(words, False)
         return bool(same)
 

@@ -19,6 +19,7 @@ from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.table import Table
 
 _CARRY, _TAKE, _LEAVE = "Bring them back", "Take this game’s", "Leave the roster as it is"
+_KEEP = "Keep the roster’s"
 
 
 class Muster:
@@ -55,7 +56,8 @@ class Muster:
         left = [new for _, new in changes if new.id not in fighters]
         fielded = self.fielded() if left else {}
         if behind := [new.name for new in left if new.id in fielded]:
-            words = f"Not changed in the open game: {', '.join(behind[:5])}. Use Put on the map."
+            who = behind[0] if len(behind) == 1 else f"these {len(behind)} characters"
+            words = f"Changed in the roster only. “Put on the map” updates {who} in the open game."
             self._shelf.told.emit(words, False)
         return set(fighters)
 
@@ -105,7 +107,9 @@ class Muster:
                     return False
                 shelf.change("acceptance", {id: profile.accepted})
         self.catch_up(ids)
-        self._offer_outdated(parent, [id for id in self._played(table) if id in ids])
+        played = [id for id in self._played(table) if id in ids]
+        if self._offer_outdated(parent, played, onto_map=True) is None:
+            return False
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
         first = None if at else next(party, None)
         at = ahead(first.at, first.facing + 180, 1.5) if first else at
@@ -131,19 +135,24 @@ class Muster:
         news = "\n".join(filter(None, (news, self._offer_outdated(parent))))
         return news or "The map has nothing new for the roster."
 
-    def _offer_outdated(self, parent: QWidget, only: Iterable[str] | None = None) -> str:
-        if news := self._news(back := self._returning(only, outdated=True)):
-            question = (
-                "The roster has moved on since these set out in this game."
-                f" Taking this game’s wounds and arms would replace the roster’s:\n\n{news}"
-            )
-            if (
-                dialogs.ask(parent, "The roster is newer", question, _LEAVE, _TAKE, escape=0)
-                == _TAKE
-            ):
-                self._shelf.change("return", back, from_map=True)
-                return news
-        return ""
+    def _offer_outdated(
+        self, parent: QWidget, only: Iterable[str] | None = None, *, onto_map: bool = False
+    ) -> str | None:
+        """Returns what was taken, or None if the GM cancels."""
+        if not (news := self._news(back := self._returning(only, outdated=True))):
+            return ""
+        question = (
+            "The roster has moved on since this game began. Which wounds and arms should count?"
+            f"\n\nIf you take this game’s, the roster will have:\n{news}"
+        )
+        answers, escape = [_KEEP, _TAKE], 0
+        if onto_map:  # either answer replaces something, so Esc must give neither
+            question += "\n\nIf you keep the roster’s, they replace those on the map."
+            answers, escape = [*answers, "Cancel"], -1
+        answer = dialogs.ask(parent, "The roster is newer", question, *answers, escape=escape)
+        if answer == _TAKE:
+            self._shelf.change("return", back, from_map=True)
+        return {_TAKE: news, _KEEP: ""}.get(answer)
 
     def _news(self, back: Mapping[str, Character]) -> str:
         shelf, lines = self._shelf, []

@@ -33,8 +33,9 @@ class Notice(QFrame):
         if layout := self._window.layout():
             layout.activate()
         left = middle.x() if middle else 0  # clear of the players’ panel
+        right = 0 if self._low else 380  # and of the one beside a map
         self.setGeometry(
-            left + max(10, (self._window.width() - left - 380 - width) // 2),
+            left + max(10, (self._window.width() - left - right - width) // 2),
             self._window.height() - self.heightForWidth(width) - 12 if self._low else 76,
             width,
             self.heightForWidth(width),
