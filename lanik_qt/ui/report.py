@@ -25,6 +25,7 @@ from lanik_qt.ui.exports import encoded, start_qt
 from lanik_qt.ui.map.pictures import decode_picture
 from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.panels.log import Entry, write_down
 from lanik_qt.ui.render import draw
 from lanik_qt.ui.screen.projector import Projector
 from lanik_qt.ui.waiting import aside
@@ -91,7 +92,10 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         if n in pictured:
             caption = f"The map after {moment(chapter.segment)}"
             page.append(painter.figure(chapter.after, chapter.reports, caption))
-        page += "<ul>", *map(_line, chapter.reports), "</ul></section>"
+        lines: list[Entry] = []
+        for report in chapter.reports:
+            write_down(lines, [Entry(0, "", report)], session.ruleset.terms)
+        page += "<ul>", *(_line(each.report) for each in lines), "</ul></section>"
     write_safely(path, "\n".join([*page, "</html>"]).encode())
 
 

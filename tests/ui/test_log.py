@@ -1,0 +1,65 @@
+"""How the log words runs of steps and changes of map."""
+
+import pytest
+import tomli_w
+
+from arena import hero, orc
+from gm import CTRL
+from lanik_qt.ui.report import export_report
+
+
+@pytest.fixture
+def gm(start, tmp_path):
+    fighters = [hero("H", 5, 5), hero("G", 5, 8), orc("O", 25, 5)]
+    (tmp_path / "t.toml").write_text(
+        tomli_w.dumps({"map": {"size": [30, 20]}, "fighters": fighters})
+    )
+    gm = start()
+    gm.open(tmp_path / "t.toml")
+    gm.click("H")
+    return gm
+
+
+def lines(gm):
+    return [entry.report.text for entry in gm.log.entries]
+
+
+def test_a_run_of_steps_is_one_line_and_is_undone_step_by_step(gm, tmp_path):
+    gm.key("Right", "Right", "Q", "Down")
+    assert lines(gm) == ["H moves 1.5 m"]
+    assert gm.log.entries[0].report.detail.startswith("1.5 m of ")
+    gm.key("Z", keys=CTRL)
+    assert lines(gm) == ["H moves 1 m"]
+    gm.key("Z", "Z", keys=CTRL)
+    assert lines(gm) == ["H moves 0.5 m"]
+    gm.key("Y", "Y", "Y", keys=CTRL)
+    assert lines(gm) == ["H moves 1.5 m"]
+    export_report(gm.desk.session.history, tmp_path / "r.html", public=False)
+    assert (tmp_path / "r.html").read_text(encoding="utf-8").count("H moves") == 1
+
+
+def test_another_fighter_or_segment_begins_another_line(gm):
+    gm.key("Right")
+    gm.click("G")
+    gm.key("Right", "Space")
+    gm.click("G")
+    gm.key("Right")
+    assert [line for line in lines(gm) if "moves" in line] == [f"{n} moves 0.5 m" for n in "HGG"]
+
+
+def test_those_who_step_together_have_a_line_each(gm):
+    gm.click("G", keys=CTRL)
+    gm.key("Right", "Right", "Right")
+    gm.key("Z", keys=CTRL)
+    assert sorted(lines(gm)) == ["G moves 1 m", "H moves 1 m"]
+
+
+@pytest.mark.parametrize("name", ["12_caravan", "13_warehouse", "14_temple", "15_scouts"])
+def test_steps_add_up_in_each_games_own_measure(gm, name):
+    gm.open(f"{name}.toml")
+    gm.click(next(iter(gm.game.fighters.values())).name)
+    gm.key("Left", "Right")
+    steps = [float(act.reports[0].text.split()[-2]) for act in gm.desk.session.history.acts]
+    (line,) = lines(gm)
+    assert len(steps) == 2
+    assert line.endswith(f" moves {gm.desk.terms.units(round(sum(steps), 2))}")
