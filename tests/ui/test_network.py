@@ -7,7 +7,7 @@ import pytest
 import tomli_w
 from msgspec.structs import replace
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -151,6 +151,7 @@ def test_quick_keys_all_count_and_both_hear_of_an_undo(table):
     facing = gm["H"].facing
     ann.key(*["Up"] * 6)
     wait(lambda: gm["H"].at == (7, 2))
+    wait(lambda: [entry.report.text for entry in ann.side.entries] == ["H moves 3 m"])
     ann.key(*["E"] * 3)
     wait(lambda: gm["H"].facing == 270 + 45 != facing)
     front(gm).key("Z", keys=CTRL)
@@ -164,6 +165,20 @@ def test_unexplored_ground_is_black_by_night_too(table):
     wait(lambda: ann.game.light == "moonlight")
     ann.view.zoom_by(0.5)
     assert ann.view.viewport().grab().toImage().pixelColor(ann.pixel((15, 5))).name() == "#000000"
+
+
+def test_a_glimpsed_piece_of_wall_runs_into_the_fog_and_a_true_end_does_not(table, tmp_path):
+    gm, ann = table.gm, table.join()
+    walls = [wall((4, 0), (4, 4.7)), wall((4, 5.3), (4, 10)), wall((1, 0), (1, 10))]
+    scenario = {"map": {"size": [20, 10], "walls": walls}, "fighters": [hero("G", 7, 5)]}
+    (tmp_path / "gap.toml").write_text(tomli_w.dumps(scenario))
+    gm.open(tmp_path / "gap.toml")
+    gm.press(table.panel.pause)
+    wait(lambda: ann.names == ["G"] and ann.game.board.walls)
+    tips = [tip for piece in ann.scene.backdrop.walls.pieces for tip in (piece.a, piece.b)]
+    glimpsed = [ann.scene.backdrop.known.contains(QPointF(*tip)) for tip in tips if tip[0] == 1]
+    assert glimpsed == [False, False]
+    assert {(4, 4.7), (4, 5.3)} <= set(tips)
 
 
 def test_chat_dice_and_pings_reach_the_gm_as_plain_text(table):
