@@ -443,3 +443,11 @@ def test_the_card_of_a_beset_unit_counts_the_men_whom_it_can_spare():
 def test_archers_do_not_shoot_at_those_whom_they_fight():
     arena = battle(unit("Bows", 100, 100, "Archer"), unit("b", 105, 100))
     assert arena.explain("Bows", "b", "shoot").reason == "They are fighting it hand to hand."
+
+
+def test_a_flyer_who_is_shot_down_in_a_battle_falls():
+    flyer = single("e", 140, 100, "Eagle")
+    arena = battle(unit("A", 100, 100, weapon="longbow"), flyer, unit("b", 900, 500))
+    arena.submit(arena.attack("A", "e", "shoot"))
+    arena.submit(SPACE)
+    assert (arena.survey.bodies[arena.id("e")].fallen, arena["e"].elevation) == (True, 0)

@@ -9,7 +9,7 @@ from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
-from lanik_qt.rules.lanik.falling import Drop, landing_at
+from lanik_qt.rules.lanik.falling import plummet
 from lanik_qt.rules.lanik.gear import ON_FOOT
 from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_dead, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import sheet_of, write
@@ -77,16 +77,15 @@ def _wound_mount(play: Play, id: int, damage: int) -> None:
         write(play, id, mount_wounds=sheet.mount_wounds + damage)
     elif sheet.mounted:
         play.tell(Report("fall", f"{rider.name}’s {sheet.mount.name} goes down", target=id))
-        fall(play, id)
+        _unhorse(play, id)
         write(play, id, mount=ON_FOOT, mount_wounds=0)
 
 
-def fall(play: Play, id: int) -> None:
+def _unhorse(play: Play, id: int) -> None:
     """Out of the air, or else out of the saddle."""
     before = play.fighters[id]
     if flight(before) != "none":
-        landing = landing_at(play.measure(play.game), before.at)
-        Drop(max(1, before.elevation - before.ground), landing, play.house).hurt(play, id)
+        plummet(play, id)
         return
     sides, prompt = int(play.house["unhorsed_die"]), f"Damage to {before.name} from the fall"
     damage = play.dice.roll(Throw((id, -5), "fall 0", sides, prompt))

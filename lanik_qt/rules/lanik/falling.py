@@ -1,5 +1,7 @@
 """The damage of a fall."""
 
+from collections.abc import Iterable
+
 from lanik_qt.model.board import Ground
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import Point, metres
@@ -7,8 +9,8 @@ from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import MOST_WOUNDS, House
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.health import tell_injury
-from lanik_qt.rules.lanik.sheet import write
+from lanik_qt.rules.lanik.health import is_out, tell_injury
+from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.play import Play
 
 # A fall from higher than this, in metres, is no worse.
@@ -71,3 +73,17 @@ class Drop:
         text = f"{before.name} falls {metres(self.height)}, and takes {damage}"
         play.tell(Report("hit", text, detail, (), strike and id, id, damage, strike))
         tell_injury(play, before)
+
+
+def plummet(play: Play, id: int) -> None:
+    one = play.fighters[id]
+    landing = landing_at(play.measure(play.game), one.at)
+    Drop(max(1, one.elevation - one.ground), landing, play.house).hurt(play, id)
+
+
+def bring_down(play: Play, ids: Iterable[int]) -> None:
+    """Those who are out, from the air or from a wall. A machine stays where it was built."""
+    for id in ids:
+        one = play.fighters[id]
+        if one.aloft and is_out(one, play.house) and not (one.enters or sheet_of(one).machine):
+            plummet(play, id)

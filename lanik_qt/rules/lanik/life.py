@@ -12,6 +12,7 @@ from msgspec.structs import astuple, replace
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import MOST_WOUNDS, Fighter
 from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import Ills, LanikSheet, sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, note, standing_of
@@ -154,3 +155,4 @@ class Life:
             if room and room != self.fighter.at:  # someone stands over him
                 self.play.place(self.id, room)
             self.play.tell(Report("order", f"{self.name} comes round", target=self.id))
+        bring_down(self.play, [self.id])

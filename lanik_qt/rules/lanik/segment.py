@@ -6,10 +6,11 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik import arms, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import still_charging
-from lanik_qt.rules.lanik.effects import fall, take_effects
+from lanik_qt.rules.lanik.effects import take_effects
 from lanik_qt.rules.lanik.exchanges import run_charge, trade_blows
+from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.gaps import Gap
-from lanik_qt.rules.lanik.health import flight, is_out, tell_injury
+from lanik_qt.rules.lanik.health import is_out, tell_injury
 from lanik_qt.rules.lanik.loading import next_loading
 from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
 from lanik_qt.rules.lanik.psychic import planned_stare, stare_blow, stare_down
@@ -92,9 +93,7 @@ def _take_effect(play: Play, fought: Battle) -> None:
             note(play, id, pending=0)
             tell_injury(play, fighter)
     take_effects(play, fought, fought.fighters, switches=True)
-    for id, fighter in list(play.fighters.items()):
-        if flight(fighter) != "none" and is_out(fighter, play.house):
-            fall(play, id)
+    bring_down(play, fought.fighters)
 
 
 def _hears(play: Play, battle: Battle, id: int, attacked: Container[int]) -> bool:

@@ -14,6 +14,7 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import fatigue, hardship, recovery, scales
 from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.story import Story
 from lanik_qt.rules.lanik.health import damage_taken
@@ -108,6 +109,7 @@ class Passing(Attempt):
     def _lives(self, play: Play, ids: Iterable[int], *, tiring: bool = True) -> dict[int, Story]:
         """Healers go first, so that it is known when each is there for the others."""
         battle, stories = self.battle, {}
+        bring_down(play, battle.fighters)
         healers: dict[str, list[_Healer]] = defaultdict(list)
         for id in sorted(ids, key=lambda id: -battle.sheet(id).skills.healing):
             lot, side, told = self._lot(id), battle.bodies[id].side, len(play.reports)

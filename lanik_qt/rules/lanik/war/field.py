@@ -15,6 +15,7 @@ from lanik_qt.model.reports import Report, ReportKind, Score
 from lanik_qt.model.state import Fighter, Game, House, Light
 from lanik_qt.model.units import COHESION, Order, Post, Rank, Unit
 from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.health import damage_taken, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 from lanik_qt.rules.play import Play
@@ -177,6 +178,7 @@ class Fray(War):
         before = self.fighters[id]
         self.play.change(id, wounds=before.wounds + wounds)
         tell_injury(self.play, before)
+        bring_down(self.play, [id])
         if not self.up(id):
             self.field.place(id, None)
 
