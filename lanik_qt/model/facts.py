@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.blocks import Battlefield, Block
 from lanik_qt.model.board import Board, Dent, Ground, Template, TerrainClass, Wall
-from lanik_qt.model.plane import Path, Point, Segment, angle_between, bearing
+from lanik_qt.model.plane import SLACK_DEGREES, Path, Point, Segment, angle_between, bearing
 
 ShelterKind = Literal["open", "wall", "niche", "corridor", "narrow"]
 
@@ -81,6 +81,10 @@ class Body(Struct, frozen=True, gc=False):
     def off_front(self, point: Point) -> float:
         """How far he would have to turn to face the point."""
         return angle_between(self.facing, bearing(self.at, point))
+
+    def faces(self, point: Point, arc: float) -> bool:
+        """Whether it lies in a front of so many degrees."""
+        return self.off_front(point) <= arc / 2 + SLACK_DEGREES
 
 
 class Contact(Struct, frozen=True, gc=False):

@@ -18,6 +18,7 @@ from lanik_qt.engine.session import Session, goes_on
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
 from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.plane import ahead
 from lanik_qt.model.state import Mind
 
 SHUT = [wall((10, 0), (10, 8)), wall((10, 8), (10, 10), kind="door"), wall((10, 10), (10, 20))]
@@ -342,3 +343,11 @@ def test_a_line_does_not_turn_on_a_prisoner():
     arena.roll(arena.attack("Chief", "P", damage="grapple", forced=True), 6, 1, 2, 20)
     assert arena.states("P") == ("immobilised",)
     assert orders(arena)["s5"] == "charges H"
+
+
+@pytest.mark.parametrize(("degrees", "holds"), [(60.2, True), (61, False)])
+def test_a_line_has_an_enemy_before_it_just_when_the_rules_say_so(degrees, holds):
+    """The front is 120° wide, with a quarter of a degree for rounding."""
+    men = (auto(f"s{y}", 10, y, facing=180, **SPEAR) for y in (4, 5, 6))
+    arena = field(*men, hero("H", *ahead((10, 6), 180 - degrees, 2), **TOUGH))
+    assert (orders(arena)["s5"] == "holds the line") == holds

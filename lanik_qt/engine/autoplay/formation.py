@@ -46,7 +46,7 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
         needed = band.loose if man.id in rear else _holds_it_together(band, man.id)
         if man.id in formed and needed and not band.restless:
             march.stay(man.id, "stands ready to fill a gap" if man.id in rear else "holds the line")
-        elif (upon := _upon(band, man)) and not (band.restless or _faces_an_enemy(band, man)):
+        elif (upon := _upon(band, man)) and not (band.restless or _faces_any(band, man, upon)):
             enemy = min(upon, key=lambda body: math.dist(body.at, man.at))
             text = f"turns on {band.game.fighters[enemy.id].name}"
             march.stay(man.id, text, bearing(man.at, enemy.at))
@@ -56,16 +56,18 @@ def hold(band: Band, march: March, men: Sequence[Body]) -> list[int]:
 
 
 def _holds_it_together(band: Band, id: int) -> bool:
-    return any(
-        (id in line.members[1:-1] or (id in line.members and len(line.members) <= _FEWEST))
-        and any(_faces_an_enemy(band, band.bodies[man]) for man in line.members)
+    members = (
+        band.bodies[man]
         for line in band.survey.lines
+        if id in line.members[1:-1] or (id in line.members and len(line.members) <= _FEWEST)
+        for man in line.members
     )
+    return any(_faces_any(band, man, _upon(band, man)) for man in members)
 
 
-def _faces_an_enemy(band: Band, man: Body) -> bool:
+def _faces_any(band: Band, man: Body, enemies: list[Body]) -> bool:
     """A line that is only taken in the flank or the rear holds off no one."""
-    return any(man.off_front(e.at) <= band.house["front_arc"] / 2 for e in _upon(band, man))
+    return any(man.faces(enemy.at, band.house["front_arc"]) for enemy in enemies)
 
 
 def _upon(band: Band, man: Body) -> list[Body]:

@@ -55,8 +55,7 @@ class Position:
         return overrides.get((actor, target, fact), measured) if overrides else measured
 
     def in_front(self, id: int, other: int) -> bool:
-        off = self.bodies[id].off_front(self.bodies[other].at)
-        return off <= self.house["front_arc"] / 2 + SLACK_DEGREES
+        return self.bodies[id].faces(self.bodies[other].at, self.house["front_arc"])
 
     def in_rear(self, id: int, other: int) -> bool:
         off = self.bodies[id].off_front(self.bodies[other].at)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import SLACK_DEGREES, Point, between, cut_at, length, metres
+from lanik_qt.model.plane import Point, between, cut_at, length, metres
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Light
 from lanik_qt.rules.lanik import tables
@@ -91,7 +91,7 @@ class Sneak(Going):
             body = self.battle.bodies[id]
             for place in () if body.blind else self.places:
                 light, far = self._light(id, place), math.dist(body.at, place)
-                aside = body.off_front(place) > self.house["front_arc"] / 2 + SLACK_DEGREES
+                aside = not body.faces(place, self.house["front_arc"])
                 rank = score(
                     "hiding rank",
                     self._part("in the light" if light == "day" else light, f"seen_{light}"),
