@@ -135,7 +135,7 @@ class Cable:
 
     def __init__(self, to, speed=math.inf):
         self._to, self.speed, self._ends, self.plugged = to, speed, [], True
-        self._socket = socket.create_server((LOOPBACK, 0))
+        self._socket, self.carried = socket.create_server((LOOPBACK, 0)), 0
         self.address = Address(*self._socket.getsockname())
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -150,6 +150,7 @@ class Cable:
         with suppress(OSError):
             while data := source.recv(4096):
                 if self.plugged:
+                    self.carried += slowly * len(data)
                     sink.sendall(data)
                 time.sleep(slowly * len(data) / self.speed)
             if self.plugged:

@@ -46,6 +46,7 @@ class Guest:
         self._ticket: Ticket | None = None  # once he has had the seat
         self._knocked = False
         self._outbox: list[m.Ask] = []
+        self._tiles: dict[tuple[int, int], m.Tile] = {}  # the latest at each place, oldest first
         self._serial = 0
         self._connection: ClientConnection | None = None  # while he is seated
         self._loop, self._sending = asyncio.new_event_loop(), asyncio.Lock()
@@ -144,9 +145,13 @@ class Guest:
             if self._ticket and self._ticket.fingerprint != met:
                 return m.Refusal(f"Another computer answers at {address}.", False)
             ticket = self._ticket or self._ticket_for(met)
+            held = {tile.digest: tile for tile in self._tiles.values()}
             # Once he has a seat he keeps the code to himself.
             hello = msgspec.structs.replace(
-                self._hello, token=ticket.token, code="" if self._ticket else self._hello.code
+                self._hello,
+                token=ticket.token,
+                code="" if self._ticket else self._hello.code,
+                tiles=frozenset(held),
             )
             await connection.send(msgspec.msgpack.encode(hello))
             replica, decoder = Replica(), msgspec.msgpack.Decoder(m.FromHost)
@@ -158,13 +163,26 @@ class Guest:
                         self._knocked = True
                         self._pocket(ticket)  # he may be let in while he is cut off
                         self._tell(State("knocking"))
-                    case m.Tile() | m.Ping() as aside:
-                        self._tell(aside)
+                    case m.Tile() as tile:
+                        self._lay(tile)
+                    case m.Again(digest):
+                        if digest not in held:
+                            raise BadInput("it names a tile that was never sent")
+                        self._lay(held[digest])
+                    case m.Ping() as ping:
+                        self._tell(ping)
                     case news:
                         told = replica.take(news)
                         if told.status:
                             self._settle(told.status, connection, ticket, address)
                             self._tell(told)
+
+    def _lay(self, tile: m.Tile) -> None:
+        self._tiles.pop(tile.at, None)
+        self._tiles[tile.at] = tile
+        if len(self._tiles) > m.MOST_TILES:
+            del self._tiles[next(iter(self._tiles))]
+        self._tell(tile)
 
     def _ticket_for(self, met: str) -> Ticket:
         """A token goes only to the computer that it was made for."""

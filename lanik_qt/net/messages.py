@@ -1,5 +1,6 @@
 """All that goes over the wire. Each message is one MessagePack value."""
 
+from hashlib import blake2s
 from itertools import chain
 from typing import Annotated
 
@@ -20,6 +21,7 @@ VERSION = __version__.rpartition(".")[0]
 LARGEST_REQUEST, LARGEST_NEWS = 1_000_000, 128_000_000  # bytes
 LONGEST_NAME, LONGEST_REMARK, MOST_LINES = 30, 500, 200
 MOST_PIXELS = 24_000_000  # of a map's picture
+MOST_TILES = 2500  # more than any map has
 Pixels = Annotated[int, Meta(ge=0, le=2**14)]
 
 
@@ -45,6 +47,7 @@ class Hello(_Message, frozen=True):
     code: Word = ""
     spectator: bool = False
     passing: bool = False  # he will not be back
+    tiles: Annotated[frozenset[bytes], Meta(max_length=MOST_TILES)] = frozenset()  # by digest
 
 
 class Say(_Message, frozen=True):
@@ -182,6 +185,16 @@ class Tile(_Message, frozen=True):
         if image.format != "JPEG" or image.width * image.height > MOST_PIXELS:
             raise ValueError("a tile must be a JPEG no larger than a map’s picture")
 
+    @property
+    def digest(self) -> bytes:
+        return blake2s(repr((self.size, self.at)).encode() + self.jpeg, digest_size=12).digest()
+
+
+class Again(_Message, frozen=True):
+    """In place of a tile that his hello said he holds."""
+
+    digest: bytes
+
 
 FromGuest = Ask | Ping | Glass
-FromHost = Refusal | Knocked | News | Ground | Tile | Ping
+FromHost = Refusal | Knocked | News | Ground | Tile | Again | Ping

@@ -17,7 +17,16 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.net.addresses import Address
 from lanik_qt.net.gate import Gate, Pace
 from lanik_qt.net.heartbeat import HEARTBEAT, ToGuest
-from lanik_qt.net.messages import LARGEST_REQUEST, FromGuest, Glass, Hello, Knocked, Ping, Refusal
+from lanik_qt.net.messages import (
+    LARGEST_REQUEST,
+    Again,
+    FromGuest,
+    Glass,
+    Hello,
+    Knocked,
+    Ping,
+    Refusal,
+)
 from lanik_qt.net.stream import Offer, Sheaf, Stream
 from lanik_qt.net.tls import host_context
 
@@ -171,7 +180,10 @@ class Server:
                     await connection.send(msgspec.msgpack.encode(message))
                 elif not on_its_way and (tile := stream.next_tile(link.offer, link.sheaf)):
                     # One at a time, or on a slow link an act would wait behind the whole picture.
-                    await connection.send(msgspec.msgpack.encode(tile))
+                    held = link.hello.tiles and tile.digest in link.hello.tiles
+                    await connection.send(
+                        msgspec.msgpack.encode(Again(tile.digest) if held else tile)
+                    )
                     on_its_way.add(receipt := asyncio.ensure_future(await connection.ping()))
                     receipt.add_done_callback(on_its_way.remove)
                     receipt.add_done_callback(lambda _: link.stirred.set())

@@ -36,11 +36,13 @@ def by_cable(monkeypatch):
         each.close()
 
 
-def painted(tmp_path, width):
+def painted(tmp_path, width, *walls):
     """Noise, which no JPEG makes small, on a map of 4 tiles."""
     size = 4 * width, width
     Image.frombytes("L", size, random.Random(1).randbytes(4 * width**2)).save(tmp_path / "m.png")
-    return Arena(hero("H", 30, 2), size=[32, 8], fog="off", picture=str(tmp_path / "m.png"))
+    return Arena(
+        hero("H", 30, 2), walls=walls, size=[32, 8], fog="off", picture=str(tmp_path / "m.png")
+    )
 
 
 def test_a_tile_that_takes_longer_than_a_silence_drops_no_one(hosted, by_cable, tmp_path):
@@ -66,6 +68,41 @@ def test_an_act_overtakes_the_picture_which_begins_where_he_stands(hosted, by_ca
     table.perform(c.Turn({1: 123}))
     table.until(lambda: ann.told.glimpse.game.fighters[1].facing == 123)
     assert [tile.at[0] // 400 for tile in ann.tiles[:3]] in ([3], [3, 2])
+
+
+def cut_off(table, player, cable):
+    cable.plugged = False
+    table.until(lambda: player.states[-1] == "lost" and not table.host.links)
+    player.tiles.clear()
+    cable.carried = 0
+
+
+def test_the_picture_that_he_holds_is_not_sent_again(hosted, by_cable, tmp_path):
+    table = hosted(painted(tmp_path, 400))
+    ann, cable = by_cable(table)
+    table.host.admit(table.host.knocks[0])
+    table.until(lambda: len(ann.tiles) == 4)
+    had = set(ann.tiles)
+    for _ in range(2):
+        cut_off(table, ann, cable)
+        cable.plugged = True
+        table.until(lambda: set(ann.tiles) == had)
+        assert cable.carried < min(len(tile.jpeg) for tile in had) / 4
+
+
+def test_what_was_covered_while_he_was_away_is_not_laid_again(hosted, by_cable, tmp_path):
+    table = hosted(painted(tmp_path, 400, wall((20, 0), (20, 8))))
+    ann, cable = by_cable(table)
+    table.host.admit(table.host.knocks[0])
+    table.until(lambda: len(ann.tiles) == 4)
+    had = set(ann.tiles)
+    cut_off(table, ann, cable)
+    table.act(c.SetFog("sight"))
+    cable.plugged = True
+    table.until(lambda: len(ann.tiles) == 2)
+    (link,) = table.host.links.values()
+    assert set(ann.tiles) == set(link.sheaf.tiles.values())
+    assert len(had & set(ann.tiles)) == 1
 
 
 def test_one_who_is_let_in_while_he_is_cut_off_gets_that_seat(hosted, by_cable):
