@@ -86,9 +86,12 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         painter.figure(beginning(history, public=public), (), "Before the first blow"),
         *_roll_call(session, known, told, public=public),
     ]
+    # The names of maps are the GM's own.
+    named = not public and len({game.site, *(chapter.after.site for chapter in told)}) > 1
     for n, chapter in enumerate(told):
         progress.step("Drawing the report", n / len(told))
-        page.append(f"<section><h2>{moment(chapter.segment).capitalize()}</h2>")
+        where = f" · {escape(chapter.after.site_name(chapter.after.site))}" * named
+        page.append(f"<section><h2>{moment(chapter.segment).capitalize()}{where}</h2>")
         if n in pictured:
             caption = f"The map after {moment(chapter.segment)}"
             page.append(painter.figure(chapter.after, chapter.reports, caption))

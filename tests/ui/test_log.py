@@ -63,3 +63,19 @@ def test_steps_add_up_in_each_games_own_measure(gm, name):
     (line,) = lines(gm)
     assert len(steps) == 2
     assert line.endswith(f" moves {gm.desk.terms.units(round(sum(steps), 2))}")
+
+
+def test_the_log_names_the_map_where_it_changes(gm, tmp_path):
+    gm.key("Right", "B")
+    gm.press(gm.editor.whole.blank)
+    gm.choose(gm.editor.whole.sites, "Map 1")
+    gm.key("Escape")
+    gm.click("H")
+    gm.key("Right")
+    assert lines(gm) == ["H moves 0.5 m", "Map 2 is added", "On Map 2", "On Map 1", "H moves 0.5 m"]
+    assert gm.log.entries[2].report.detail == "Until here on Map 1"
+    for public in (True, False):
+        export_report(gm.desk.session.history, path := tmp_path / "r.html", public=public)
+        assert ("Map 1" in path.read_text(encoding="utf-8")) != public
+    gm.key("Z", "Z", keys=CTRL)
+    assert lines(gm)[-1] == "On Map 2"

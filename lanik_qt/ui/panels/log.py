@@ -10,9 +10,9 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
-from lanik_qt.engine.history import shared_acts
+from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.model.commands import Revise, Roll
-from lanik_qt.model.events import Act
+from lanik_qt.model.events import Act, Visited
 from lanik_qt.model.reports import Report, itemised
 from lanik_qt.rules.terms import Terms
 from lanik_qt.ui import theme
@@ -29,6 +29,7 @@ class Entry(Struct, frozen=True, gc=False):
     segment: str  # as its game numbers it
     report: Report
     run: tuple[int, float] | None = None  # its first act, and how far in all
+    heading: bool = False  # of the lines on another map
 
 
 def write_down(entries: list[Entry], new: Sequence[Entry], terms: Terms) -> None:
@@ -57,6 +58,16 @@ def _continued(old: Entry, new: Entry, terms: Terms) -> Entry | None:
     detail = b.detail.partition(" · ")[2] if b.detail.startswith(f"{step[2]} ") else b.detail
     report = replace(b, text=f"{step[1]} {terms.far(far * terms.unit_metres)}", detail=detail)
     return replace(new, report=report, run=(first, far))
+
+
+def _turning(history: History, n: int, terms: Terms) -> list[Entry]:
+    """A heading, if that act turned to another map."""
+    if Visited not in map(type, history.acts[n].events):
+        return []
+    was, now = history.game_at(n), history.game_at(n + 1)
+    names = f"On {now.site_name(now.site)}", f"Until here on {was.site_name(was.site)}"
+    heading = Entry(n, terms.numeral(now.segment), Report("gm", *names), heading=True)
+    return [heading] * (was.site != now.site)
 
 
 def entries_of(acts: Sequence[Act], terms: Terms) -> list[Entry]:
@@ -118,6 +129,7 @@ class LogPanel(QWidget):
         for n, act in enumerate(self._acts[same:], same):
             segment = terms.numeral(act.segment)
             write_down(self.entries, [Entry(n, segment, report) for report in act.reports], terms)
+            self.entries += _turning(history, n, terms)
         segment = terms.numeral(self._desk.game.segment)
         self.entries += [Entry(history.cursor, segment, report) for report in self._desk.told]
         self.rows.show_rows(self.entries)
@@ -168,7 +180,7 @@ def paint_entry(
 ) -> None:
     entry, colours = entries[row], theme.current()
     act, segment, report = entry.act, entry.segment, entry.report
-    if row == 0 or entries[row - 1].segment != segment:
+    if row == 0 or entry.heading or entries[row - 1].segment != segment:
         painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
         painter.setFont(theme.font(12 if len(segment) < 4 else 10, bold=True))
         painter.setPen(QColor(colours.accent))
@@ -176,8 +188,9 @@ def paint_entry(
             QRect(box.left(), box.top() + 3, 28, 18), Qt.AlignmentFlag.AlignCenter, segment
         )
     inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
-    font = QFont(theme.font(13, bold=report.kind in ("fall", "end")))
+    font = QFont(theme.font(13, bold=entry.heading or report.kind in ("fall", "end")))
     font.setStrikeOut(act + 1 < len(acts) and acts[act + 1].replaces)
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
-    write(painter, line, report.text, font, inks.get(report.kind, colours.text), keep_end=True)
+    ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
+    write(painter, line, report.text, font, ink, keep_end=True)
     write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)
