@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from arena import SPACE, A, Arena, B, area, hero, orc
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
 from lanik_qt.model.commands import Edit, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.lanik.health import damage_taken
@@ -259,3 +261,47 @@ def test_segments_one_by_one_come_to_the_same_as_a_span():
     spend(other, 2.5, "minutes")
     assert replace(one["H"], status=None) == replace(other["H"], status=None)
     assert one["H"].status.clocks.bleeding == other["H"].status.clocks.bleeding == 5
+
+
+def leech(name="Leech", y=5, **keys):
+    return hero(name, 8, y, skills={"healing": 6}, **keys)
+
+
+def with_status(arena, name, **fields):
+    one = arena[name]
+    one = replace(one, status=replace(one.status, **fields))
+    game = replace(arena.game, fighters=arena.game.fighters | {one.id: one})
+    Session.__init__(arena, History(game))
+    return arena
+
+
+GRAVE = {"wounds": 14, "tended": True}
+
+
+def test_a_healer_who_is_asleep_or_bound_heals_no_one():
+    netted = with_status(alone(leech(), **GRAVE), "Leech", grips=((0, 30),))
+    for arena in alone(leech(asleep=True), **GRAVE), netted:
+        assert any("only a skilled healer" in note for note in arena.foresee("time", "H").notes)
+        assert spend(arena, 2, "weeks") == 14
+
+
+def test_a_stunned_healer_starts_when_his_head_clears():
+    assert spend(alone(leech(stunned=600), **GRAVE), 14 * 24, "hours") == 14
+    assert spend(alone(leech(stunned=600), **GRAVE), 14 * 24 + 1, "hours") == 13
+
+
+def test_a_sleeper_does_not_nurse_himself():
+    keys = {"skills": {"healing": 6}, "ills": {"disease": {"name": "flu", "damage": 10}}}
+    awake, asleep = alone(**keys), alone(asleep=True, **keys)
+    worst = [max(spend(arena, 1, "days") for _ in range(20)) for arena in (awake, asleep)]
+    assert worst == [5, 10]
+
+
+def test_helpless_healers_do_not_crowd_out_an_able_one():
+    sleepers = [leech(f"S{n}", 7 + 2 * n, asleep=True) for n in range(5)]
+    assert spend(alone(*sleepers, leech(), **GRAVE), 2, "weeks") == 13
+
+
+def test_a_healer_whose_death_blow_has_yet_to_tell_heals_no_one():
+    arena = with_status(alone(leech(wounds=50), **GRAVE), "Leech", pending=50)
+    assert spend(arena, 2, "weeks") == 14

@@ -72,6 +72,12 @@ def immobilised(fighter: Fighter) -> bool:
     return bool(standing.grips) and standing.grip >= tables.IMMOBILISING_GRIP
 
 
+def is_limp(fighter: Fighter, house: House) -> bool:
+    """He has no use of his hands."""
+    sheet = sheet_of(fighter)
+    return sheet.asleep or sheet.stunned > 0 or is_out(fighter, house) or immobilised(fighter)
+
+
 def flight(fighter: Fighter) -> Wings:
     """How he flies, if he is in the air."""
     if fighter.elevation <= fighter.ground:

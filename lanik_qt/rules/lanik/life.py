@@ -13,7 +13,7 @@ from lanik_qt.model.reports import Report
 from lanik_qt.model.state import MOST_WOUNDS, Fighter
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik.falling import bring_down
-from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_out, tell_injury
+from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_limp, is_out, tell_injury
 from lanik_qt.rules.lanik.sheet import Ills, LanikSheet, sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, note, standing_of
 from lanik_qt.rules.play import Play
@@ -35,7 +35,7 @@ class Lot(Struct, frozen=True):
     water: float = 1.0
     frost: float = 0.0  # points in a quarter of an hour
     healer: int = 0  # the expertise of whoever tends him
-    self_taught: int = 0  # his own, which serves while he is on his feet
+    self_taught: int = 0  # his own, which serves while he has the use of his hands
 
 
 _AT_REST = Lot()
@@ -66,6 +66,7 @@ class Life:
         self.lived = 0
         self.turning_points: list[tuple[int, Report]] = []
         self.spells: list[tuple[int, bool]] = []  # when he fell, or was back on his feet
+        self.handy: list[tuple[int, bool]] = []  # when he lost or regained the use of his hands
         self.faded = 0  # the wounds that stand for his dying
 
     @property
@@ -81,7 +82,7 @@ class Life:
         own = self.lot.self_taught
         return (
             own
-            if own > self.lot.healer and not is_out(self.fighter, self.house)
+            if own > self.lot.healer and not is_limp(self.fighter, self.house)
             else self.lot.healer
         )
 
@@ -147,6 +148,8 @@ class Life:
     def _take_stock(self, before: Fighter) -> None:
         if (out := is_out(self.fighter, self.house)) != is_out(before, self.house):
             self.spells.append((self.lived, not out))
+        if (limp := is_limp(self.fighter, self.house)) != is_limp(before, self.house):
+            self.handy.append((self.lived, not limp))
         if damage_taken(self.fighter) > damage_taken(before):
             tell_injury(self.play, before)
         elif is_out(before, self.house) and not out:

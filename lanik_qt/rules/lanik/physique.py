@@ -5,7 +5,7 @@ from bisect import bisect_left
 from lanik_qt.model.facts import Body
 from lanik_qt.model.state import SIZES, Fighter, House, Size
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_out
+from lanik_qt.rules.lanik.health import flight, immobilised, injury, is_limp, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 
 _HEIGHTS = {size: f"height_{size}" for size in SIZES}
@@ -58,9 +58,8 @@ def encumbrance(sheet: LanikSheet, house: House, more: float = 0.0) -> int:
 def goes_under(fighter: Fighter, house: House) -> bool:
     """In deep water he keeps his head up, unless he dives, is helpless or is weighed down."""
     sheet = sheet_of(fighter)
-    limp = is_out(fighter, house) or sheet.asleep or sheet.stunned or immobilised(fighter)
-    sinks = limp or encumbrance(sheet, house) > house["swimming_load"]
-    return sheet.under_water or (bool(sinks) and not sheet.mounted)
+    sinks = is_limp(fighter, house) or encumbrance(sheet, house) > house["swimming_load"]
+    return sheet.under_water or (sinks and not sheet.mounted)
 
 
 def lameness(fighter: Fighter, house: House) -> float:

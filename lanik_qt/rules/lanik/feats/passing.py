@@ -17,7 +17,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.story import Story
-from lanik_qt.rules.lanik.health import damage_taken
+from lanik_qt.rules.lanik.health import damage_taken, is_limp
 from lanik_qt.rules.lanik.life import Life, Lot
 from lanik_qt.rules.lanik.scales import YEAR, span
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
@@ -120,6 +120,7 @@ class Passing(Attempt):
                     [],
                 )
             life = Life(play, id, brief=True)
+            at_first = 0, not is_limp(life.fighter, self.house)
             if id in self.ids or lot.deep or _ails(life.fighter):
                 story = Story(life)
                 for segments, part in self._stretches(lot, at_hand):
@@ -127,10 +128,9 @@ class Passing(Attempt):
                 del play.reports[told:]
                 stories[id] = story
             skill = battle.sheet(id).skills.healing // 3
-            if skill >= hardship.SKILLED and len(healers[side]) < _MOST_HEALERS:
-                healers[side].append(
-                    _Healer(skill, [(0, not battle.bodies[id].fallen), *life.spells])
-                )
+            serves = skill >= hardship.SKILLED and (at_first[1] or life.handy)
+            if serves and len(healers[side]) < _MOST_HEALERS:
+                healers[side].append(_Healer(skill, [at_first, *life.handy]))
         return stories
 
     def _stretches(self, lot: Lot, healers: Sequence[_Healer]) -> Iterator[tuple[int, Lot]]:
@@ -160,7 +160,8 @@ class Passing(Attempt):
 
     def _unhealed(self) -> Iterator[str]:
         battle, healer = self.battle, self.terms["healer"]
-        at_hand = (battle.sheet(id).skills.healing // 3 for id in self.living)
+        able = (id for id in self.living if not is_limp(battle.fighters[id], self.house))
+        at_hand = (battle.sheet(id).skills.healing // 3 for id in able)
         if _HEALERS.get(healer, max(at_hand, default=0)) < hardship.SKILLED:
             grave = [
                 n for n in sorted(self.ids) if battle.fighters[n].wounds > battle.sheet(n).health
