@@ -9,6 +9,7 @@ from armies import NO_MORALE, battle, single, unit
 from lanik_qt.engine.session import outcome
 from lanik_qt.model import commands as c
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.plane import ahead
 from lanik_qt.rules.lanik import tables
 
 TURN = 5 * tables.SEGMENT_SECONDS
@@ -451,3 +452,13 @@ def test_a_flyer_who_is_shot_down_in_a_battle_falls():
     arena.submit(arena.attack("A", "e", "shoot"))
     arena.submit(SPACE)
     assert (arena.survey.bodies[arena.id("e")].fallen, arena["e"].elevation) == (True, 0)
+
+
+def test_the_app_wheels_no_unit_into_an_enemy_rear_first():
+    """The enemy stands behind its right wing, which a wheel to the right swings back."""
+    x, y = ahead((300, 300), 134, 70)
+    wide = unit("A", 300, 300, men=800, files=200, discipline=10, automatic=True)
+    arena = battle(wide, unit("b", x, y, files=10, men=100, discipline=20), house=NO_MORALE)
+    assert not arena.survey.battlefield([1, 2]).touches()
+    arena.submit(SPACE)
+    assert arena.survey.battlefield([1, 2]).touches()[1][2].face == "front"

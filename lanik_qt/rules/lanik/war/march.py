@@ -68,6 +68,7 @@ class March:
 
     def carry_out(self) -> None:
         fray, id, order = self.fray, self.id, self.order
+        met = fray.touching(id)
         rest = self._follow(order.way, onward=bool(order.target))
         if order.target:
             fray.give(id, replace(order, way=rest))
@@ -80,8 +81,18 @@ class March:
         else:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
+        if fray.fighters[id].automatic:
+            self._meet_with_its_front(fray.touching(id).keys() - met)
         if len(self.trail) > 1:
             self._account()
+
+    def _meet_with_its_front(self, new: set[int]) -> None:
+        """A wheel swings one wing back. Facing about, it covers the same ground."""
+        fray, block = self.fray, self.fray.blocks[self.id]
+        met = ((fray.fighters[n], touch) for n, touch in fray.touching(self.id).items())
+        faces = {one.id: touch.face for one, touch in met if one.unit and not one.routed}
+        if "rear" in map(faces.get, new) and "front" not in faces.values():
+            fray.put(self.id, block._replace(facing=block.facing + 180))
 
     def _account(self) -> None:
         fray, id = self.fray, self.id
