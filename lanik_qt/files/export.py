@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
 from lanik_qt.files.armoury import Armoury
-from lanik_qt.files.fighters import FighterEntry
+from lanik_qt.files.fighters import STATUS_KEYS, FighterEntry
 from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import naming
@@ -76,4 +76,5 @@ def _entry(fighter: Fighter, segment: int, armoury: Armoury, portrait: str) -> d
     for key in sheet:
         if armoury.is_stock(gear := getattr(fighter.sheet, key)):
             sheet[key] = gear.name
-    return dict(msgspec.to_builtins(common) | sheet)
+    status = {k: v for k, v in msgspec.to_builtins(fighter.status).items() if k in STATUS_KEYS}
+    return dict(msgspec.to_builtins(common) | sheet | status)

@@ -23,6 +23,9 @@ from lanik_qt.model.state import (
 )
 from lanik_qt.rules.protocol import Ruleset
 
+# What a scenario holds of his status, in a game whose status has it.
+STATUS_KEYS = ("loading",)
+
 
 class FighterEntry(Struct, frozen=True, omit_defaults=True):
     """The keys that every ruleset shares. A fighter's other keys make up his sheet."""
@@ -59,15 +62,15 @@ def read_fighter(
     label = label or (f"fighter {id}" if id else "a creature")
     where = f"{label} ({name[:40]})" if isinstance(name, str) else label
     common, own = tables.fields_of(FighterEntry), tables.fields_of(ruleset.sheet_type)
-    keys = tables.keyed(table, common | own, where)
+    kept = {k: f for k, f in tables.fields_of(ruleset.status_type).items() if k in STATUS_KEYS}
+    keys = tables.keyed(table, common | own | kept, where)
+    status = tables.record({k: v for k, v in keys.items() if k in kept}, ruleset.status_type, where)
     entry = tables.record({k: v for k, v in keys.items() if k in common}, FighterEntry, where)
     # Gear that is left out is the catalogue's too, which may be the GM's own.
     usual = {key: f.default.name for key, f in own.items() if type(f.default) in catalogues}
-    given = {key: value for key, value in keys.items() if key not in common}
+    given = {key: value for key, value in keys.items() if key in own}
     sheet = tables.record(usual | given, ruleset.sheet_type, where, catalogues)
     fields: dict[str, Any] = asdict(entry)
     fields |= {"facing": (entry.facing or 0.0) % 360, "enters": entry.enters * (entry.enters > 1)}
     fields["portrait"] = portraits(entry.portrait) if entry.portrait else b""
-    return Fighter(
-        id=id, sheet=sheet, status=ruleset.status_type(), **fields
-    ), entry.facing is not None
+    return Fighter(id=id, sheet=sheet, status=status, **fields), entry.facing is not None

@@ -1,6 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
+from arena import SPACE, Arena, hero, orc
+from lanik_qt.engine.session import Session
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.bundled import MAPS
@@ -114,3 +116,26 @@ def test_no_one_turns_toward_a_hidden_enemy(read):
     text = """fighters = [{ name = "H", side = "a", at = [5, 5] },
         { name = "spy", side = "b", at = [5, 8], hidden = true }]"""
     assert read(text).history.game.fighters[1].facing == 0
+
+
+@pytest.mark.parametrize("segments", range(1, 6))
+def test_an_export_keeps_what_is_left_of_a_reload(segments, tmp_path):
+    bow = {"name": "crossbow", "range": 100, "rate_of_fire": 5}
+    arena = Arena(hero("H", 0, 0, weapon=bow), orc("O", 20, 0, health=500))
+    for _ in range(segments):
+        arena.submit(SPACE)
+    export_scenario(arena.history, tmp_path / "out.toml")
+    again, waited = Session(open_file(tmp_path / "out.toml").history), 0
+    while again.judge.assess(arena.attack("H", "O", "shoot")).reason:
+        again.submit(SPACE)
+        waited += 1
+    assert waited == 5 - segments
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "loading", "fault"), [("lanik", -1, "must be from 0"), ("andras", 1, "unknown key")]
+)
+def test_a_reload_that_cannot_be_is_refused(read, ruleset, loading, fault):
+    man = f'{{ name = "H", side = "a", at = [5, 5], loading = {loading} }}'
+    with pytest.raises(BadInput, match=fault):
+        read(f'ruleset = "{ruleset}"\nfighters = [{man}]')

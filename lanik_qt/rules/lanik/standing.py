@@ -56,7 +56,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True, gc=False):
     arrived: int = 0  # later arrivals have higher numbers
     aim: int | None = None  # whom he last shot at, or is charging
     run_up: float = 0.0  # of a charge that is still under way
-    loading: int | None = None  # one man's segments of work left; None before the first shot
+    loading: Count | None = None  # one man's segments of work left; None before the first shot
     risen: int = 0  # segments until he ducks again
     reeling: bool = False  # he took damage in the previous segment
     step: float = 0.0  # what is left of the step that he earned as a loner
