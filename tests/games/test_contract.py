@@ -214,11 +214,3 @@ def test_a_ruling_asks_for_no_die_that_the_app_has_rolled(pair, command):
     assert pair.submit(c.Revise(hits[0].strike, hits[0].damage), ask=True)
     again = pair.history.last.reports
     assert [r.damage for r in again if r.attack] == [r.damage for r in reports if r.attack]
-
-
-def test_one_who_is_out_falls_from_the_air(pair):
-    for id in (1, 2):
-        pair.submit(c.Edit((id,), "elevation", 7.0))
-    pair.submit(c.Edit((2,), "wounds", 5000))
-    pair.submit(SPACE)
-    assert [one.elevation for one in pair.game.fighters.values()] == [7, 0]

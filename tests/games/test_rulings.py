@@ -94,10 +94,3 @@ def test_typed_dice_lie_when_a_ruling_turns_their_attack_on_another():
     assert arena.roll(Revise((1, 0), 99)) == []
     second = arena.history.last.reports[-1]
     assert (second.target, second.roll, arena["c"].wounds) == (arena.id("c"), 7, 5)
-
-
-def test_a_fall_does_d6_for_each_full_3_m_at_the_end_of_the_round_or_before_a_rest():
-    for command in (SPACE, Feat((), "time", {"days": 1})):
-        arena = field("talislanta", ("A", 0, 0, {"elevation": 8, "unconscious": 1}))
-        assert arena.roll(command, 4, 5) == [6, 6]
-        assert (arena["A"].elevation, "A falls 26 ft, and takes 9" in arena.said()) == (0, True)

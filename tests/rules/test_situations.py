@@ -188,18 +188,10 @@ def test_a_sleeper_is_woken_by_a_comrade_who_outlives_an_attack(dice, state):
     assert arena.states("C") == (state,)
 
 
-def climber(**keys):
-    """He hangs 3 m up."""
-    arena = Arena(hero("H", 5, 5, health=20, **keys))
-    arena.roll(arena.feat("climb", "H", (5.2, 5), height=3))
-    assert arena["H"].elevation == 3
-    return arena
-
-
 @pytest.mark.parametrize("harm", [("wounds", 20), ("wounds", 60), ("sheet.knocked_out", 1)])
 @pytest.mark.parametrize("waits", [False, True])
-def test_a_climber_who_is_out_falls_for_d4_a_metre(harm, waits):
-    arena = climber(tended=True, bloodless=True)
+def test_a_flyer_who_is_out_falls_for_d4_a_metre(harm, waits):
+    arena = Arena(hero("H", 5, 5, health=20, bloodless=True, wings="nimble", elevation=3))
     arena.submit(Edit((1,), *harm))
     wounds = arena["H"].wounds
     command = arena.feat("time", "H", long=1, unit="minutes") if waits else SPACE
@@ -207,13 +199,14 @@ def test_a_climber_who_is_out_falls_for_d4_a_metre(harm, waits):
     assert (arena["H"].elevation, arena["H"].wounds) == (0, wounds + 3)
 
 
-def test_a_climber_who_passes_out_as_time_passes_falls():
-    arena = climber(wounds=18, ills={"venom": 2})
+def test_a_flyer_who_passes_out_as_time_passes_falls():
+    keys = {"health": 20, "wounds": 18, "ills": {"venom": 2}}
+    arena = Arena(hero("H", 5, 5, wings="nimble", elevation=3, **keys))
     arena.submit(arena.feat("time", "H", long=3, unit="minutes"))
     assert arena["H"].elevation == 0
 
 
-def test_a_wrecked_machine_stays_on_its_tower():
-    arena = Arena(hero("M", 5, 5, weapon="scorpion", elevation=4, health=10, wounds=10))
+def test_one_who_is_felled_on_a_rampart_lies_there():
+    arena = Arena(hero("H", 5, 5, elevation=4, health=10, wounds=10))
     arena.roll(SPACE)
-    assert arena["M"].elevation == 4
+    assert (arena["H"].elevation, arena["H"].wounds) == (4, 10)

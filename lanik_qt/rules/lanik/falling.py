@@ -9,8 +9,8 @@ from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import MOST_WOUNDS, House
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.health import is_out, tell_injury
-from lanik_qt.rules.lanik.sheet import sheet_of, write
+from lanik_qt.rules.lanik.health import flight, is_out, tell_injury
+from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.play import Play
 
 # A fall from higher than this, in metres, is no worse.
@@ -82,8 +82,8 @@ def plummet(play: Play, id: int) -> None:
 
 
 def bring_down(play: Play, ids: Iterable[int]) -> None:
-    """Those who are out, from the air or from a wall. A machine stays where it was built."""
+    """Flyers who are out. Anyone else above the ground may lie on a roof or a rampart."""
     for id in ids:
         one = play.fighters[id]
-        if one.aloft and is_out(one, play.house) and not (one.enters or sheet_of(one).machine):
+        if flight(one) != "none" and is_out(one, play.house) and not one.enters:
             plummet(play, id)

@@ -14,7 +14,6 @@ from lanik_qt.rules.protocol import Beat
 from lanik_qt.rules.rounds import plans
 from lanik_qt.rules.rounds.blows import Aim, Blow, Setting
 from lanik_qt.rules.rounds.bout import Bout
-from lanik_qt.rules.rounds.falling import bring_down
 from lanik_qt.rules.rounds.initiative import lot
 from lanik_qt.rules.rounds.position import Position
 from lanik_qt.rules.terms import Terms
@@ -124,7 +123,6 @@ class Lorica(Machines[LoricaSheet]):
         bout, now = Bout(self, play), play.scene.segment
         due = [id for id in bout.in_order() if self.has_turn(bout, id)]
         self.take_turns(bout)
-        bring_down(bout)
         for id in (id for id in due if bout.up(id) and not bout.turn(id).holding):
             self._schedule(bout, id, now + self.interval(bout.fighters[id]).total)
             bout.note(id, acted=(*bout.turn(id).acted, now))

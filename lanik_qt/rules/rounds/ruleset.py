@@ -21,7 +21,6 @@ from lanik_qt.rules.protocol import Warfare
 from lanik_qt.rules.rounds import deeds, moves, plans
 from lanik_qt.rules.rounds.bout import Bout
 from lanik_qt.rules.rounds.counsel import RoundCounsel
-from lanik_qt.rules.rounds.falling import bring_down
 from lanik_qt.rules.rounds.fields import overridable
 from lanik_qt.rules.rounds.judge import RoundJudge
 from lanik_qt.rules.rounds.position import Position, S, T
@@ -164,7 +163,6 @@ class Rounds(Rules[S, T]):
         if not self.rolls_ahead or any(plans.planned(bout, id) for id in standing):
             self.open_round(bout)
             self.take_turns(bout)
-        bring_down(bout)
         fought = any(bout.turn(id).attacks for id in standing)
         for id in [id for id, one in bout.fighters.items() if not one.enters]:
             self.close_turn(bout, id)

@@ -10,7 +10,6 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report, Score
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.rules.rounds.bout import Bout
-from lanik_qt.rules.rounds.falling import bring_down
 from lanik_qt.rules.rounds.plans import Anywhere
 
 
@@ -58,7 +57,6 @@ def _foresee(at: Anywhere, feat: Feat) -> Outlook:
 
 def _attempt(bout: Bout[Any, Any], feat: Feat) -> None:
     days, play = term(feat, "days"), bout.play
-    bring_down(bout)
     play.tell(Report("order", f"{days} day{'s pass' if days > 1 else ' passes'}", public=True))
     for id, daily in _mending(bout).items():
         play.fighters[id] = bout.rules.off_the_field(bout.fighters[id])
