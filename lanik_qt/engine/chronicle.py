@@ -10,9 +10,20 @@ from lanik_qt.engine.hearsay import Names, from_nowhere
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
-from lanik_qt.model.events import apply
+from lanik_qt.model import events as e
 from lanik_qt.model.reports import Report, ways_taken
 from lanik_qt.model.state import Game
+
+_SETTING_UP = {
+    e.Placed,
+    e.Removed,
+    e.Rebuilt,
+    e.Redrawn,
+    e.Fogged,
+    e.Explored,
+    e.Weather,
+    e.Visited,
+}
 
 
 class Chapter(NamedTuple):
@@ -36,9 +47,22 @@ def beginning(history: History, *, public: bool) -> Game:
     """For the players it is the first blow, as any move before it may be the GM's setting up."""
     if not public:
         return history.game_at(history.prepared)
-    acts = enumerate(history.acts[: history.cursor])
-    blows = (n for n, act in acts if any(report.blow for report in act.reports))
-    return history.game_at(next(blows, history.cursor))
+    acts = history.acts[: history.cursor]
+    blow = next((n for n, act in enumerate(acts) if any(r.blow for r in act.reports)), None)
+    return history.game_at(_first_played(acts) if blow is None else blow)
+
+
+def _first_played(acts: list[e.Act]) -> int:
+    """The first end of a segment that nothing was set up after, so that none of that shows."""
+    first = len(acts)
+    for n, act in reversed(list(enumerate(acts))):
+        kinds = set(map(type, act.events))
+        lifted = act.reports and e.Moved in kinds
+        if e.Began in kinds:
+            first = n
+        elif (lifted or kinds & _SETTING_UP) and all(r.kind == "gm" for r in act.reports):
+            break
+    return first
 
 
 def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], list[Report], Game]]:
@@ -50,7 +74,7 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
 
     seen = shown(game)
     for n, act in enumerate(acts, 1):
-        game, reports = apply(game, act.events), list(act.reports)
+        game, reports = e.apply(game, act.events), list(act.reports)
         if n < len(acts) and acts[n].replaces:
             continue
         if public:

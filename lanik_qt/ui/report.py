@@ -83,7 +83,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
-        painter.figure(beginning(history, public=public), (), "Before the first blow"),
+        painter.figure(began := beginning(history, public=public), (), "The map at the start"),
         *_roll_call(session, known, told, public=public),
     ]
     # The names of maps are the GM's own.
@@ -99,6 +99,9 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         for report in chapter.reports:
             write_down(lines, [Entry(0, "", report)], session.ruleset.terms)
         page += "<ul>", *(_line(each.report) for each in lines), "</ul></section>"
+    if not told and began.segment != game.segment:
+        page += "<section><h2>In the end</h2>", painter.figure(game, (), "The map in the end")
+        page.append("</section>")
     write_safely(path, "\n".join([*page, "</html>"]).encode())
 
 

@@ -1,5 +1,7 @@
 """What the players' report tells of a fight."""
 
+import pytest
+
 from arena import A_FIRST, SPACE, Arena, hero, orc
 from armies import NO_MORALE, battle, unit
 from lanik_qt.engine.chronicle import beginning, chapters
@@ -17,6 +19,30 @@ def test_it_begins_after_the_ambush_was_laid():
     arena.submit(SPACE)
     began = beginning(arena.history, public=True)
     assert (began.fighters[3].hidden, began.segment) == (True, 1)
+
+
+def test_with_no_blow_it_begins_as_the_first_segment_ends():
+    arena = Arena(hero("H", 2, 5), orc("Lurker", 19, 5))
+    arena.submit(c.Edit((2,), "hidden", True))
+    for x in (2, 3, 4):
+        arena.submit(c.Move({1: ((x, 5), (x + 1, 5))}))
+        arena.submit(SPACE)
+    began = beginning(arena.history, public=True)
+    assert (began.fighters[1].at, began.fighters[2].hidden, began.segment) == ((3, 5), True, 1)
+
+
+@pytest.mark.parametrize(
+    "setting_up",
+    [c.Edit((2,), "hidden", True), c.Move({2: ((19, 5), (19, 8))}, lifted=True), c.SetFog("off")],
+)
+def test_with_no_blow_it_shows_nothing_that_the_gm_changed_later(setting_up):
+    arena = Arena(hero("H", 2, 5), orc("Lurker", 19, 5))
+    arena.submit(SPACE)
+    arena.submit(setting_up)
+    assert beginning(arena.history, public=True) == (laid := arena.game)
+    arena.submit(SPACE)
+    arena.submit(SPACE)
+    assert beginning(arena.history, public=True) == laid
 
 
 def test_a_hit_whose_damage_was_set_is_told():

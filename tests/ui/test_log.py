@@ -1,4 +1,6 @@
-"""How the log words runs of steps and changes of map."""
+"""How the log and the report tell of walks and of changes of map."""
+
+import re
 
 import pytest
 import tomli_w
@@ -79,3 +81,12 @@ def test_the_log_names_the_map_where_it_changes(gm, tmp_path):
         assert ("Map 1" in path.read_text(encoding="utf-8")) != public
     gm.key("Z", "Z", keys=CTRL)
     assert lines(gm)[-1] == "On Map 2"
+
+
+def test_the_players_report_of_a_walk_shows_its_start_and_its_end(gm, tmp_path):
+    gm.key("Space")
+    gm.drag("H", (9, 5))
+    gm.key("Space")
+    export_report(gm.desk.session.history, path := tmp_path / "r.html", public=True)
+    start, end = re.findall(r'src="([^"]+)"', path.read_text(encoding="utf-8"))
+    assert start != end
