@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 
 from lanik_qt.engine.chronicle import Chapter, beginning, chapters
 from lanik_qt.engine.history import History
+from lanik_qt.engine.logbook import Entry, write_down
 from lanik_qt.engine.session import Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker, table_colour
@@ -25,7 +26,6 @@ from lanik_qt.ui.exports import encoded, start_qt
 from lanik_qt.ui.map.pictures import decode_picture
 from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
-from lanik_qt.ui.panels.log import Entry, write_down
 from lanik_qt.ui.render import draw
 from lanik_qt.ui.screen.projector import Projector
 from lanik_qt.ui.waiting import aside

@@ -190,7 +190,7 @@ def test_a_sleeper_is_woken_by_a_comrade_who_outlives_an_attack(dice, state):
 
 @pytest.mark.parametrize("harm", [("wounds", 20), ("wounds", 60), ("sheet.knocked_out", 1)])
 @pytest.mark.parametrize("waits", [False, True])
-def test_a_flyer_who_is_out_falls_for_d4_a_metre(harm, waits):
+def test_a_flyer_falls_however_he_is_put_out(harm, waits):
     arena = Arena(hero("H", 5, 5, health=20, bloodless=True, wings="nimble", elevation=3))
     arena.submit(Edit((1,), *harm))
     wounds = arena["H"].wounds

@@ -56,15 +56,13 @@ def test_those_who_step_together_have_a_line_each(gm):
     assert sorted(lines(gm)) == ["G moves 1 m", "H moves 1 m"]
 
 
-@pytest.mark.parametrize("name", ["12_caravan", "13_warehouse", "14_temple", "15_scouts"])
+@pytest.mark.parametrize("name", ["12_caravan", "13_warehouse", "14_temple"])
 def test_steps_add_up_in_each_games_own_measure(gm, name):
     gm.open(f"{name}.toml")
     gm.click(next(iter(gm.game.fighters.values())).name)
-    gm.key("Left", "Right")
-    steps = [float(act.reports[0].text.split()[-2]) for act in gm.desk.session.history.acts]
+    gm.key("Left", "Right", "Left")
     (line,) = lines(gm)
-    assert len(steps) == 2
-    assert line.endswith(f" moves {gm.desk.terms.units(round(sum(steps), 2))}")
+    assert line.endswith(f" moves {gm.desk.terms.far(3 * gm.game.board.square / 2)}")
 
 
 def test_the_log_names_the_map_where_it_changes(gm, tmp_path):

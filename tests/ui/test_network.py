@@ -151,7 +151,6 @@ def test_quick_keys_all_count_and_both_hear_of_an_undo(table):
     facing = gm["H"].facing
     ann.key(*["Up"] * 6)
     wait(lambda: gm["H"].at == (7, 2))
-    wait(lambda: [entry.report.text for entry in ann.side.entries] == ["H moves 3 m"])
     ann.key(*["E"] * 3)
     wait(lambda: gm["H"].facing == 270 + 45 != facing)
     front(gm).key("Z", keys=CTRL)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.logbook import entries_of
 from lanik_qt.engine.session import Moment, Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
@@ -20,7 +21,7 @@ from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import NO_PEN, pen
 from lanik_qt.ui.map.view import MapView
-from lanik_qt.ui.panels.log import entries_of, paint_entry, spoken
+from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.widgets import button, entry, text
 from lanik_qt.ui.picture_loader import PictureLoader

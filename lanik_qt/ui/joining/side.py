@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
+from lanik_qt.engine.logbook import Entry
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.reports import itemised
@@ -13,7 +14,7 @@ from lanik_qt.net.messages import Line, Ready, Say, Status, Throw, Withdraw
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui.joining.desk import SLOW, GuestDesk
 from lanik_qt.ui.panels.chat import Chat
-from lanik_qt.ui.panels.log import Entry, paint_entry, spoken, write_down
+from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.turn import ROW, paint_intent
 from lanik_qt.ui.panels.widgets import button, entry, literal, text
@@ -91,9 +92,10 @@ class Side(QWidget):
         self.summary.setText(self._summary(news.status))
         self.chat.show_remarks(news.chat)
         if news.lines != self._lines:
-            self._lines, self.entries, terms = news.lines, [], desk.terms
-            for n in news.lines:
-                write_down(self.entries, [Entry(0, terms.numeral(n.segment), n.report)], terms)
+            self._lines, self.entries = (
+                news.lines,
+                [Entry(0, desk.terms.numeral(n.segment), n.report) for n in news.lines],
+            )
             self.log.show_rows(self.entries)
             self.log.scrollToBottom()
             self._itemise()

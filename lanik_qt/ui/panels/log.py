@@ -1,91 +1,26 @@
 """The log of the fight. Choosing a line itemises it, and lets the GM change a fresh result."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
 
-from msgspec import Struct
-from msgspec.structs import replace
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
-from lanik_qt.engine.history import History, shared_acts
+from lanik_qt.engine.logbook import Entry, Logbook
 from lanik_qt.model.commands import Revise, Roll
-from lanik_qt.model.events import Act, Visited
-from lanik_qt.model.reports import Report, itemised
-from lanik_qt.rules.terms import Terms
+from lanik_qt.model.events import Act
+from lanik_qt.model.reports import itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import button, capital, text
 
-# Read from the words, as a joined player is not sent the way.
-_STEP = re.compile(r"(.+ (?:moves|steps|retreats)) ((\d+(?:\.\d+)?) \w+)")
-
-
-class Entry(Struct, frozen=True, gc=False):
-    act: int  # the last, of a run of steps
-    segment: str  # as its game numbers it
-    report: Report
-    run: tuple[int, float] | None = None  # its first act, and how far in all
-    heading: bool = False  # of the lines on another map
-
-
-def write_down(entries: list[Entry], new: Sequence[Entry], terms: Terms) -> None:
-    """Adds one act's lines. Steps go on in the last lines, if those are of the same fighters."""
-    start, runs = len(entries) - len(new), []
-    for old, entry in zip(entries[start:] if start >= 0 else (), new, strict=False):
-        if not (run := _continued(old, entry, terms)):
-            break
-        runs.append(run)
-    if len(runs) == len(new):
-        entries[start:] = runs
-    else:
-        entries += new
-
-
-def _continued(old: Entry, new: Entry, terms: Terms) -> Entry | None:
-    a, b = old.report, new.report
-    if not (a.kind == b.kind == "move" and a.actor == b.actor and old.segment == new.segment):
-        return None
-    was, step = _STEP.fullmatch(a.text), _STEP.fullmatch(b.text)
-    if not (was and step and was[1] == step[1]):
-        return None
-    first, far = old.run or (old.act, float(was[3]))
-    far += float(step[3])
-    # A detail counts the whole segment, unless it opens with this step alone.
-    detail = b.detail.partition(" · ")[2] if b.detail.startswith(f"{step[2]} ") else b.detail
-    report = replace(b, text=f"{step[1]} {terms.far(far * terms.unit_metres)}", detail=detail)
-    return replace(new, report=report, run=(first, far))
-
-
-def _turning(history: History, n: int, terms: Terms) -> list[Entry]:
-    """A heading, if that act turned to another map."""
-    if Visited not in map(type, history.acts[n].events):
-        return []
-    was, now = history.game_at(n), history.game_at(n + 1)
-    names = f"On {now.site_name(now.site)}", f"Until here on {was.site_name(was.site)}"
-    heading = Entry(n, terms.numeral(now.segment), Report("gm", *names), heading=True)
-    return [heading] * (was.site != now.site)
-
-
-def entries_of(acts: Sequence[Act], terms: Terms) -> list[Entry]:
-    """With a line for each step, as a replay stops at each."""
-    numeral = cache(terms.numeral)
-    return [
-        Entry(n, numeral(act.segment), report)
-        for n, act in enumerate(acts)
-        for report in act.reports
-    ]
-
 
 class LogPanel(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
-        self._acts: list[Act] = []
-        self.entries: list[Entry] = []
+        self._desk, self._book = desk, Logbook(desk.terms)
+        self.entries = self._book.entries
         self.rows = Rows(38, self._paint_row, spoken)
         self.rows.setAccessibleName("Log")
         self.rows.selectionModel().selectionChanged.connect(self._itemise)
@@ -120,18 +55,7 @@ class LogPanel(QWidget):
         self.dice.selectAll()
 
     def _refresh(self) -> None:
-        history, terms = self._desk.session.history, self._desk.terms
-        same = min(shared_acts(self._acts, history.acts), history.cursor)
-        while self.entries and self.entries[-1].act >= same:
-            if run := self.entries.pop().run:
-                same = min(same, run[0])
-        self._acts[same:] = history.acts[same : history.cursor]
-        for n, act in enumerate(self._acts[same:], same):
-            segment = terms.numeral(act.segment)
-            write_down(self.entries, [Entry(n, segment, report) for report in act.reports], terms)
-            self.entries += _turning(history, n, terms)
-        segment = terms.numeral(self._desk.game.segment)
-        self.entries += [Entry(history.cursor, segment, report) for report in self._desk.told]
+        self._book.follow(self._desk.session.history, self._desk.told)
         self.rows.show_rows(self.entries)
         self._itemise()
         self.rows.scrollToBottom()
@@ -168,7 +92,7 @@ class LogPanel(QWidget):
             self._desk.submit(Revise(entry.report.strike, damage))
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        paint_entry(painter, box, self.entries, row, self._acts)
+        paint_entry(painter, box, self.entries, row, self._book.acts)
 
 
 def spoken(entry: Entry) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QRect, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from lanik_qt.engine.logbook import Entry
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.events import Act
@@ -16,7 +17,7 @@ from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.ui.panels.card_face import CardFace
-from lanik_qt.ui.panels.log import Entry, paint_entry, spoken
+from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.widgets import Form, button, capital, scrolling, text
 
