@@ -6,10 +6,15 @@ Python would collect in whichever thread is running, and Qt objects must not end
 import ctypes
 import gc
 import sys
+from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QAbstractEventDispatcher, QObject, QTimer
+from shiboken6 import delete, isValid
 
 from lanik_qt.model.keeping import forget_the_game
+from lanik_qt.ui.courier import begun
+from lanik_qt.ui.map.scene import MapScene
 
 # A drag step makes thousands of objects that need no collector.
 _YOUNG, _OLDER = 20_000, 10
@@ -24,20 +29,33 @@ def sweep() -> None:
 
 def clear_away(table: QObject) -> None:
     """A closed game, in steps: to free a large one at one go would stall the window."""
-    table.destroyed.connect(lambda: QTimer.singleShot(_PAUSE, _forget))
-    QTimer.singleShot(5 * _PAUSE, table, table.deleteLater)
+    QTimer.singleShot(5 * _PAUSE, table, partial(_go_on, _clearing(table)))
 
 
-def _forget() -> None:
+def _go_on(steps: Iterator[bool]) -> None:
+    if next(steps, False):
+        QTimer.singleShot(_PAUSE, partial(_go_on, steps))
+
+
+def _clearing(table: QObject) -> Iterator[bool]:
+    scenes: list[MapScene] = list(map(MapScene.set_adrift, table.findChildren(MapScene)))
+    table.deleteLater()
+    while isValid(table):
+        yield True
+    del table
+    while scenes:
+        delete(scenes.pop())
+        yield True
     forget_the_game()
-    QTimer.singleShot(_PAUSE, after_a_game)
+    yield True
+    after_a_game()
 
 
 def after_a_game() -> None:
     """Its walls and caches hang in cycles, which the collector would be slow to visit."""
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc would keep the old picture's memory beside the new one's
+        begun(partial(trim, 0))  # glibc would keep the old picture's memory beside the new one's
 
 
 def take_over() -> None:

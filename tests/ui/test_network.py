@@ -1,5 +1,6 @@
 """Hosting and joining by mouse and keys, with both windows in this process."""
 
+import weakref
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,7 +19,7 @@ from lanik_qt.model.commands import Add, Edit
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
 from lanik_qt.net.register import Register, Ticket, Wallet, keep
-from lanik_qt.ui import dialogs
+from lanik_qt.ui import dialogs, sweeper
 from lanik_qt.ui.joining.dialog import JoinDialog
 from seats import until
 
@@ -361,3 +362,12 @@ def test_a_freeze_that_ended_between_two_hostings_is_forgotten(table):
     front(table.gm).key("F10")
     hosting.start_or_show()
     assert not hosting.host.register.veiled
+
+
+def test_a_game_that_was_hosted_leaves_no_map_behind(table, qtbot):
+    gm, _ = table.gm, table.join()
+    walls = weakref.ref(gm.desk.session.survey.walls)
+    front(gm).press(table.panel.stop)
+    gm.open("1_duel.toml")
+    qtbot.waitUntil(lambda: sweeper.after_a_game() or walls() is None)
+    assert walls() is None

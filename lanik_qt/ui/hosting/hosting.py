@@ -38,6 +38,7 @@ class Hosting(QObject):
         self._window = window
         self.host: Host | None = None
         self._tied: Table | None = None
+        self._first_time = True
         self._noticed: set[object] = set()
         self._warned_of: list[Ask] = []
         self.panel, self._retry = PlayersPanel(self), QTimer(self)
@@ -98,8 +99,9 @@ class Hosting(QObject):
         if not (again and register.code):
             register.begin()
         # After a restart a frozen picture is gone, and the live one may be a secret.
-        if register.veiled and not self._tied:
+        if register.veiled and self._first_time:
             self._window.display().adjust("blackout", True)
+        self._first_time = False
         self._tie(register, same_game=again or self._window.table is self._tied)
         host = Host(register, KEPT_AS, self, self._post)
         host.changed, host.pinged = self._refresh, self._pinged
@@ -139,6 +141,8 @@ class Hosting(QObject):
             self._follow_screen()
             self._keep_journal()
             self._window.notice.say("The players are paused. Press Pause to show them this game.")
+        else:
+            self._tied = None  # or all of that game would stay in memory
 
     def _keep_journal(self) -> None:
         """Even before any act, or a crash would leave nothing to host again."""
@@ -264,7 +268,7 @@ class Hosting(QObject):
         self._close()
         self._keep_journal()
         self._refresh()
-        self.panel.hide()
+        self.panel.put_away()
 
     def _close(self) -> None:
         host, self.host = self.host, None

@@ -83,10 +83,17 @@ class PlayersPanel(QDockWidget):
             with host.changing():
                 host.register.paused = not host.register.paused
 
-    def _set(self, host: Host, key: str, value: Value) -> None:
-        with host.changing():
-            setattr(host.register, key, value == "open" if key == "exact" else value)
-        self._hosting.table.view.setFocus()
+    def _set(self, key: str, value: Value) -> None:
+        if host := self._hosting.host:
+            with host.changing():
+                setattr(host.register, key, value == "open" if key == "exact" else value)
+            self._hosting.table.view.setFocus()
+
+    def put_away(self) -> None:
+        """Its buttons would keep the last host, and all of his game."""
+        self.hide()
+        self._listed, self.requests, self.seats = None, [], {}
+        self._list.setWidget(QWidget())
 
     def refresh(self, host: Host) -> None:
         register = host.register
@@ -94,7 +101,7 @@ class PlayersPanel(QDockWidget):
         self.address.setText(_directions(host))
         self.pause.setChecked(register.paused)
         numbers = _EXACT.choices[register.exact]
-        self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, partial(self._set, host))
+        self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, self._set)
         self.chat.show_remarks(register.chat)
         requests = [
             (

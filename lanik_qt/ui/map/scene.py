@@ -69,6 +69,12 @@ class MapScene(QGraphicsScene):
         if isValid(self):
             delete(self)
 
+    def set_adrift(self) -> "MapScene":
+        """To outlive its owner, and be deleted apart."""
+        self.behind.stop()
+        self.setParent(None)
+        return self
+
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self.backdrop.paint(painter, QRectF(rect))
 

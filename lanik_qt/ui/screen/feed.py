@@ -156,7 +156,7 @@ class Feed(QObject):
             self._survey(now.game, now.survey)
             return
         view = self._onlooker.view(now.game, now.survey, self.eyes)
-        projector = self.projector = self.projector or Projector(view, self._surveyor)
+        projector = self.projector = self.projector or Projector(view, self._surveyor, self)
         projector.surveyor, self._surveyor = self._surveyor or projector.surveyor, None
         projector.show(view)
         projector.lay(scene.backdrop.picture, self._on_the_ground())

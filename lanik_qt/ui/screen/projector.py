@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QRect, QRectF, QSize
+from PySide6.QtCore import QObject, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from lanik_qt.engine.bulletin import Bulletin
@@ -50,12 +50,14 @@ def surveyed(view: View) -> Surveyor:
 
 
 class Projector:
-    def __init__(self, view: View, surveyor: Surveyor | None = None) -> None:
+    def __init__(
+        self, view: View, surveyor: Surveyor | None = None, owner: QObject | None = None
+    ) -> None:
         session = Session(History(view.game), surveyor)
         self.surveyor, self.ground, self.pieces = (
             session.surveyor,
-            MapScene(session),
-            _Pieces(session),
+            MapScene(session, owner),
+            _Pieces(session, owner),
         )
         self.ground.game = replace(view.game, fighters={}, dropped=())
         # Or the far side of a wall would tell of a lamp behind it.
