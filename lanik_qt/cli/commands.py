@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import Any
 
 from lanik_qt.engine.editing import shown
-from lanik_qt.engine.session import Session
 from lanik_qt.files import saves
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import open_file
@@ -62,7 +61,7 @@ def _summary(opened: Opened) -> Answer:
 
 
 def explain(arguments: Namespace) -> Answer:
-    session = Session(open_file(arguments.file).history)
+    session = open_file(arguments.file).session()
     with naming(arguments.file):
         actor, target = two_named(session.game, arguments.attacker, arguments.target)
     _check("--action", arguments.action, session.ruleset.actions)

@@ -38,7 +38,7 @@ class _Showcase(NamedTuple):
 
 
 def host(arguments: Namespace) -> int:
-    stage, kept_as = _Showcase(Session(open_file(arguments.file).history)), key_of(arguments.file)
+    stage, kept_as = _Showcase(open_file(arguments.file).session()), key_of(arguments.file)
     register = read(kept_as, Register)
     bind = read_address(arguments.bind, -1)
     register.name, register.code = "A Lanik table", new_code()

@@ -12,6 +12,8 @@ from typing import Any
 from msgspec import DecodeError, Struct
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.board import MOST_WALLS
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import MOST_FIGHTERS, Fighter
@@ -27,6 +29,10 @@ _LONG_NUMBER = re.compile(r"0[xob][0-9a-fA-F_]{1000}")
 class Opened(Struct, frozen=True):
     history: History
     notes: tuple[str, ...] = ()  # what was assumed, left out or looks wrong
+    surveyor: Surveyor | None = None  # if reading it has measured the map
+
+    def session(self) -> Session:
+        return Session(self.history, self.surveyor)
 
 
 @contextmanager

@@ -122,12 +122,12 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         options=_options(scenario.options, ruleset),
         **_stances(scenario, sides),
     )
-    game, notes = _stand(
-        units.posted(game, posts), [fighter.id for fighter, faces in read if not faces]
-    )
+    surveyor = Surveyor(game := units.posted(game, posts))
+    game, notes = _stand(game, surveyor, [fighter.id for fighter, faces in read if not faces])
     return Opened(
         History(game, pictures=source.pictures),
         (*filter(None, [armoury.fault]), *source.notes, *notes),
+        surveyor,
     )
 
 
@@ -153,9 +153,9 @@ def _stances(scenario: Scenario, sides: dict[str, str]) -> dict[str, Any]:
     return {"alliances": alliances, "neutral": neutral}
 
 
-def _stand(game: Game, unturned: list[int]) -> tuple[Game, list[str]]:
+def _stand(game: Game, surveyor: Surveyor, unturned: list[int]) -> tuple[Game, list[str]]:
     """Turns each toward the nearest enemy he can see, and notes who stands where he cannot."""
-    surveyor, fighters, notes = Surveyor(game), dict(game.fighters), []
+    fighters, notes = dict(game.fighters), []
     land = surveyor.measure(game).terrain.land
     for id, fighter in () if land.level else game.fighters.items():
         ground = land.height(fighter.at)

@@ -24,7 +24,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lanik_qt.engine.session import Session
 from lanik_qt.files import autosave, recents
 from lanik_qt.files.opening import known_as, open_file
 from lanik_qt.files.scenario import caption
@@ -231,7 +230,7 @@ class Gallery(QScrollArea):
         if waiting.under_way:
             return
         tile = self._encounters[path]
-        tile.picture = self._pictures[path] = preview(Session(open_file(path).history))
+        tile.picture = self._pictures[path] = preview(open_file(path).session())
         tile.update()
 
     def _flow(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files import recents, saves
 from lanik_qt.files.autosave import Journal
 from lanik_qt.files.opening import open_file
@@ -31,7 +32,7 @@ def opened(path: Path) -> tuple[Opened, Journal, Session]:
         if path.suffix.lower() == saves.SUFFIX and earlier_copies(path):
             raise BadInput(f"{error}. File > Earlier versions has copies of it.") from None
         raise
-    session = measured(found.history)
+    session = measured(found.history, found.surveyor)
     return found, journal_for(found, path), session
 
 
@@ -50,10 +51,10 @@ def resumed(path: Path) -> tuple[Journal, Session]:
         raise
 
 
-def measured(history: History) -> Session:
+def measured(history: History, surveyor: Surveyor | None = None) -> Session:
     """It takes as long as reading."""
     progress.step("Measuring the map", 0.95)
-    session = Session(history)
+    session = Session(history, surveyor)
     prepare(session.game, session.survey, session.judge)
     progress.step("Drawing the map", 0.99)
     return session

@@ -171,7 +171,7 @@ class Window(QMainWindow):
     def _take(
         self, path: Path, opened: Opened, journal: autosave.Journal, session: Session | None = None
     ) -> None:
-        if not self._seat(journal, session or Session(journal.history), saved=True):
+        if not self._seat(journal, session or opened.session(), saved=True):
             return
         self._source = path
         recents.remember(path)

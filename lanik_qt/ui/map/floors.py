@@ -88,8 +88,8 @@ def _ragged(outline: Path, amount: float) -> QPolygonF:
     outward = -90 if sum(a[0] * b[1] - a[1] * b[0] for a, b in edges) > 0 else 90
     step, push, points = max(0.12, length(outline) / 300), 0.0, []
     for a, b in edges:
-        count = math.ceil(math.dist(a, b) / step)
+        count, out = math.ceil(math.dist(a, b) / step), bearing(a, b) + outward
         for n in range(count):
             push = 0.55 * push + jitter(0, amount)
-            points.append(ahead(between(a, b, n / count), bearing(a, b) + outward, push))
+            points.append(ahead(between(a, b, n / count), out, push))
     return polygon(points)
