@@ -1,6 +1,7 @@
 """The catalogues and house numbers: ours, with the GM's own laid over them."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from lanik_qt.files import tables
 from lanik_qt.files.fighters import FighterEntry, read_fighter
 from lanik_qt.files.folders import user_folder
 from lanik_qt.files.reading import naming, read_toml
-from lanik_qt.files.writing import write_safely
+from lanik_qt.files.writing import keep_earlier, write_safely
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Value
@@ -48,6 +49,15 @@ def checked_numbers(table: Any, known: Mapping[str, HouseNumber], where: str) ->
         if not isinstance(value, int | float) or not known[name].allows(value):
             raise BadInput(f"“{name}” of {where} must be from {field.low:g} to {field.high:g}")
     return {name: float(value) for name, value in changed.items()}
+
+
+def _spelled(key: str, table: Row) -> str:
+    return next((each for each in table if tables.plain(each) == tables.plain(key)), key)
+
+
+def _laid_over(usual: Row, own: Row) -> Row:
+    given = set(map(tables.plain, own))
+    return {key: value for key, value in usual.items() if tables.plain(key) not in given} | own
 
 
 class Armoury:
@@ -136,8 +146,14 @@ class Armoury:
             return table
         rows = {row["name"]: row for row in self.rows(CREATURES).values()}
         name = tables.choice(table[keys["creature"]], list(rows), f"“creature” of {who}")
-        usual = {key: value for key, value in rows[name].items() if tables.plain(key) not in keys}
-        return usual | {key: value for key, value in table.items() if key != keys["creature"]}
+        own = {key: value for key, value in table.items() if key != keys["creature"]}
+        whole = _laid_over(rows[name], own)
+        # Gear is one thing, but skills are many.
+        for part in {key.partition(".")[0] for key in self.columns(CREATURES) if "." in key}:
+            usual, given = (each.get(_spelled(part, each)) for each in (rows[name], own))
+            if isinstance(usual, dict) and isinstance(given, dict):
+                whole[_spelled(part, own)] = _laid_over(usual, given)
+        return whole
 
     def creatures(self) -> list[Fighter]:
         return [self._creature(row, self.catalogues) for row in self.rows(CREATURES).values()]
@@ -167,13 +183,16 @@ class Armoury:
                 }
         return found
 
+    def _whole(self, name: str, row: Row) -> Any:
+        if name == CREATURES:
+            return self._creature(row, self.catalogues)
+        return tables.record(row, self._kinds[name], name)
+
     def cells(self, name: str, row: Row) -> Cells:
-        if name != CREATURES:
-            gear: object = tables.record(row, self._kinds[name], name)
-            return {key: value_of(gear, key) for key in self.columns(name)}
-        one = self._creature(row, self.catalogues)
+        whole = self._whole(name, row)
+        rest = whole.sheet if name == CREATURES else whole
         return {
-            key: value_of(one if key in _OF_A_CREATURE else one.sheet, key)
+            key: value_of(whole if key in _OF_A_CREATURE else rest, key)
             for key in self.columns(name)
         }
 
@@ -182,26 +201,33 @@ class Armoury:
         found = tables.checked(value, self.columns(name)[key].kind, where, self.catalogues)
         return named(found)
 
-    def put(self, name: str, changed: Iterable[Cells]) -> None:
-        """Adds or changes rows, all or none. A column that is left out keeps what it had."""
+    def put(self, name: str, changed: Iterable[Cells], like: str = "") -> None:
+        """Adds or changes rows, all or none. A new one starts as the row that it is `like`."""
         self._reread()
-        columns, known = self.columns(name), self.rows(name)
+        known = self.rows(name)
         stock = {tables.plain(row["name"]): row for row in self._stock(name)}
         own = {tables.plain(row["name"]): row for row in self._own[name]}
         for cells in changed:
             key = tables.plain(str(cells["name"]))
-            cells = (self.cells(name, known[key]) if key in known else {}) | cells
             if key in stock:  # its spelling is what scenarios and the defaults know it by
-                cells["name"] = stock[key]["name"]
-            row: Row = {}
-            for column, value in cells.items():
-                if value is not None and value != columns[column].default:
-                    outer, _, inner = column.rpartition(".")
-                    (row.setdefault(outer, {}) if outer else row)[inner] = value
-            own[key] = row
-            if key in stock and self.cells(name, row) == self.cells(name, stock[key]):
+                cells = cells | {"name": stock[key]["name"]}
+            was = known.get(key) or known.get(tables.plain(like), {})
+            own[key] = row = self._changed(name, was, cells)
+            if key in stock and self._whole(name, row) == self._whole(name, stock[key]):
                 del own[key]
         self._write({name: list(own.values())})
+
+    def _changed(self, name: str, row: Row, cells: Cells) -> Row:
+        """All else stays, such as a creature's own gear and what has no column."""
+        had, row = self.cells(name, row) if row else {}, deepcopy(row)
+        for column, value in cells.items():
+            if column not in had or had[column] != value:
+                outer, _, inner = column.rpartition(".")
+                table = row.setdefault(_spelled(outer, row), {}) if outer else row
+                table[key := _spelled(inner, table)] = value
+                if value in (None, self.columns(name)[column].default):
+                    del table[key]
+        return {key: value for key, value in row.items() if value != {}}
 
     def rename(self, name: str, old: str, new: str) -> None:
         self._reread()
@@ -245,6 +271,8 @@ class Armoury:
         try:
             self._take(table)
             with naming(self.path):
+                if self._stamp and b"#" in self.path.read_bytes():  # its comments will be lost
+                    keep_earlier(self.path)
                 write_safely(self.path, tomli_w.dumps(table).encode())
         except BadInput:
             self._read()

@@ -24,6 +24,8 @@ def export_scenario(history: History, path: Path) -> None:
     """Pictures go beside it, each under a name that no other picture has."""
     game, board = hosts_named_apart(history.game), history.game.board
     armoury, picture = Armoury(ruleset_named(game.ruleset)), None
+    # Or the GM's own numbers would take their place when he opens it.
+    stock = {name: armoury.ruleset.house[name].value for name in armoury.house}
 
     def present(sides: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(side for side in sides if among(side, game.sides))
@@ -57,7 +59,7 @@ def export_scenario(history: History, path: Path) -> None:
             allies=tuple(sides for sides in map(present, game.alliances) if len(sides) > 1),
             neutral=present(game.neutral),
             options=tuple(sorted(game.options)),
-            house=game.house or None,
+            house=(stock | game.house) or None,
             map=entry_of(game, picture),
             fighters=tuple(entry for one, entry in entries if not one.unit),
             units=tuple(entry for one, entry in entries if one.unit),

@@ -21,7 +21,7 @@ LARGEST = 5 * MEGABYTE
 _TITLE_ROWS = 30
 # Columns and rows that are not read.
 _REMARKS = re.compile(r"(origin|note|comment|remark|description|source)s?")
-_TOTALS = re.compile(r"(grand|sub)?totals?:?|sum:?|average:?")
+_TOTALS = re.compile(r"((grand|sub)?totals?(weight|price|cost|\(.*\))?|sum|average):?")
 _FLAGS = {"yes": True, "true": True, "y": True, "x": True, "1": True}
 _FLAGS |= {"no": False, "false": False, "n": False, "0": False}
 _NOTHING = ("", "-", "–", "—")
@@ -52,9 +52,10 @@ def written(value: Value) -> str:
 def import_rows(armoury: Armoury, name: str, path: Path) -> str:
     """Says what has changed. If one row is bad, none is taken."""
     before = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}
+    totals: list[str] = []
     with naming(path):
         try:
-            rows = list(_read(armoury, name, read_text(path, LARGEST)))
+            rows = list(_read(armoury, name, read_text(path, LARGEST), totals))
         except csv.Error as error:
             raise BadInput(f"it is not valid CSV: {error}") from None
         if not rows:
@@ -63,7 +64,8 @@ def import_rows(armoury: Armoury, name: str, path: Path) -> str:
         armoury.put(name, rows)
     now = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}
     new, changed = len(now) - len(before), sum(now[key] != cells for key, cells in before.items())
-    return f"{path.name}: {new} new, {changed} changed, {len(rows) - new - changed} the same."
+    told = f"{path.name}: {new} new, {changed} changed, {len(rows) - new - changed} the same."
+    return told + f" Left out as a total: {', '.join(totals[:5])}." * bool(totals)
 
 
 def _spellings(armoury: Armoury, name: str) -> dict[str, str]:
@@ -125,7 +127,7 @@ def _keys(headings: list[str], row: int, spellings: Mapping[str, str]) -> dict[i
     return keys
 
 
-def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
+def _read(armoury: Armoury, name: str, text: str, totals: list[str]) -> Iterator[Cells]:
     spellings = _spellings(armoury, name)
     separator, top = _find_headings(text, spellings)
     headings, *rest = islice(_rows(text, separator), top, None)
@@ -136,13 +138,13 @@ def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
     if likeliest != name:
         raise BadInput(f"its headings are those of {likeliest}, not of {name}")
     keys = _keys(headings, top + 1, spellings)
-    body = [
-        (number, row)
-        for number, row in enumerate(rest, top + 2)
-        if (first := next(filter(str.strip, row), None))
-        and row != headings
-        and not _TOTALS.fullmatch(tables.plain(first))
-    ]
+    body = []
+    for number, row in enumerate(rest, top + 2):
+        first = next(filter(str.strip, row), "")
+        if _TOTALS.fullmatch(tables.plain(first)):
+            totals.append(f"“{first[:40]}” in row {number}")
+        elif first and row != headings:
+            body.append((number, row))
     if len(body) > MOST_ROWS:
         raise BadInput(f"it has more than the limit of {MOST_ROWS:,} rows")
     numbers = (row[n].strip() for _, row in body for n in keys if n < len(row))
@@ -150,6 +152,7 @@ def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
     widest = max(len(headings), min((len(row) for _, row in body), default=0))
     seen: dict[str, int] = {}
     for number, row in body:
+        _check_quotes(number, row, len(headings), separator)
         _check_shape(number, row, headings, too_long=separator == "," and len(row) > widest)
         cells = {}
         for n, key in keys.items():
@@ -161,6 +164,14 @@ def _read(armoury: Armoury, name: str, text: str) -> Iterator[Cells]:
         if (other := seen.setdefault(tables.plain(str(cells["name"])), number)) != number:
             raise BadInput(f"{where}: “{cells['name']}” is also in row {other}")
         yield cells
+
+
+def _check_quotes(number: int, row: list[str], columns: int, separator: str) -> None:
+    """A stray quote takes the rows that follow into its cell, up to the next one."""
+    for n, cell in enumerate(row):
+        later = (line.split(separator) for line in cell.split("\n")[1:])
+        if any(len(cells) == columns > 2 for cells in later):
+            raise BadInput(f"{_place(number, n)} opens a quote that runs on into the next rows")
 
 
 def _check_shape(number: int, row: list[str], headings: list[str], *, too_long: bool) -> None:

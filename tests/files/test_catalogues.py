@@ -7,6 +7,7 @@ from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import blank_game, open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.files.spreadsheet import export_rows, import_rows
+from lanik_qt.files.writing import earlier_copies
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import SIZES
 from lanik_qt.rules.lanik.sheet import LanikSheet
@@ -185,3 +186,61 @@ def test_a_damaged_file_of_the_gms_own_is_reported_and_left_alone(text):
 def test_searching_the_bestiary(typed, count, first):
     wanted, found = search(typed, [(one, one.size) for one in armoury().creatures()])
     assert (wanted, found[0][0].name) == (count, first)
+
+
+TROLL = """# From the fen
+[[creatures]]
+name = "Bog troll"
+Temperament = "berserk"
+Health = 20
+Skills = { Duel = 4, melee = 6 }
+weapon = { name = "club", wound = 9 }
+"""
+
+
+def test_a_change_to_a_creature_keeps_what_has_no_column(tmp_path):
+    armoury().path.write_text(TROLL)
+    export_rows(armoury(), "creatures", tmp_path / "out.csv")
+    import_rows(armoury(), "creatures", tmp_path / "out.csv")
+    armoury().put("creatures", [{"name": "bog troll", "health": 15, "skills.duel": 0}])
+    armoury().put("creatures", [{"name": "Twin"}], like="Bog troll")
+    for troll in armoury().creatures()[-2:]:
+        sheet = troll.sheet
+        assert (troll.temperament, sheet.weapon.wound) == ("berserk", 9)
+        assert (sheet.health, sheet.skills.duel, sheet.skills.melee) == (15, 0, 6)
+
+
+def test_a_catalogue_with_comments_is_kept_before_it_is_rewritten():
+    armoury().path.write_text(TROLL)
+    armoury().keep_house({"outcry": 3})
+    assert [path.read_text() for path in earlier_copies(armoury().path)] == [TROLL]
+
+
+def test_a_fighter_keeps_the_skills_of_his_creature_that_he_does_not_name():
+    armoury().path.write_text(TROLL)
+    one = Arena(hero("H", 0, 0, creature="Bog troll", skills={"duel": 12}))["H"]
+    assert (one.sheet.skills.duel, one.sheet.skills.melee, one.sheet.weapon.wound) == (12, 6, 0)
+
+
+@pytest.mark.parametrize("notes", [('"6 inch', "x", "y"), ('"', '"', "y")])
+def test_a_stray_quote_swallows_no_rows(read, notes):
+    rows = "".join(f"{name},1,2,{note}\n" for name, note in zip("abc", notes, strict=True))
+    with pytest.raises(BadInput, match="row 2, column D opens a quote"):
+        read(f"name,weight,price,notes\n{rows}", "equipment")
+
+
+@pytest.mark.parametrize("total", ["Total weight", "Total (2 items)", "Average"])
+def test_a_total_is_left_out_by_name(total, tmp_path):
+    text = f'name,weight,price,notes\nTotem,1,2,"old,\nand odd"\n{total},1,2,\n'
+    (tmp_path / "in.csv").write_text(text)
+    assert import_rows(armoury(), "equipment", tmp_path / "in.csv") == (
+        f"in.csv: 1 new, 0 changed, 0 the same. Left out as a total: “{total}” in row 3."
+    )
+
+
+def test_an_exported_scenario_keeps_the_stock_numbers_that_it_was_played_by(tmp_path):
+    arena = Arena(hero("H", 0, 0))
+    armoury().keep_house({"outcry": 3})
+    export_scenario(arena.history, tmp_path / "out.toml")
+    again = open_file(tmp_path / "out.toml").session()
+    assert again.survey.terrain.house == arena.survey.terrain.house

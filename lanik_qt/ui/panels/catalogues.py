@@ -154,7 +154,7 @@ class CatalogueDialog(QDialog):
         names = (f"{str(cells['name'])[:190]} {n}" for n in count(2))
         new = next(each for each in names if tables.plain(each) not in self._armoury.rows(name))
         with self._reporting():
-            self._armoury.put(name, [cells | {"name": new}])
+            self._armoury.put(name, [{"name": new}], like=str(cells["name"]))
             self._show(new)
             self._done(f"“{new}” is added. Type its name.")
             self.name.setFocus()
