@@ -43,11 +43,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # whoever read the output has had enough
+        return 141
     except Exception as error:
         from lanik_qt.files import mishaps
 
-        if not isinstance(error, BrokenPipeError):  # whoever read the output has had enough
-            print(f"{mishaps.record(error)}This is in {mishaps.log_path()}.", file=sys.stderr)
+        print(f"{mishaps.record(error)}This is in {mishaps.log_path()}.", file=sys.stderr)
         return 70
     finally:
         gc.enable()
@@ -58,6 +59,8 @@ def _run_command(words: list[str]) -> int:
 
     from lanik_qt.cli.arguments import new_parser
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = new_parser().parse_args(words)
     if arguments.command in ("host", "join"):  # they go on, and print as they go
         network = import_module("lanik_qt.cli.network")
@@ -66,8 +69,6 @@ def _run_command(words: list[str]) -> int:
     name = "convert" if arguments.command == "import" else arguments.command.replace("-", "_")
     module = import_module(f"lanik_qt.cli.{_home_of(name, vars(arguments).get('file'))}")
     data, text = getattr(module, name)(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     print(json.dumps(data, indent=2) if arguments.json else text)
     return int(name == "self_check" and not data["passed"])
 

@@ -2,12 +2,11 @@
 
 from argparse import Namespace
 
-from lanik_qt.cli.commands import Answer, two_named
+from lanik_qt.cli.commands import Answer, to_be_scored, two_named
 from lanik_qt.engine.duel import Duel, estimate
 from lanik_qt.engine.forecast import MOST_RUNS, Forecast, share_of
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.workers import played
-from lanik_qt.files.opening import open_file
 from lanik_qt.files.reading import naming
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game
@@ -29,7 +28,7 @@ def _segments(game: Game) -> str:
 
 def odds(arguments: Namespace) -> Answer:
     _check(arguments)
-    game = open_file(arguments.file).history.game
+    game = to_be_scored(arguments.file).history.game
     with naming(arguments.file):
         a, b = two_named(game, arguments.a, arguments.b)
         duel = Duel(game, Surveyor(game), a, b)
@@ -55,7 +54,7 @@ def odds(arguments: Namespace) -> Answer:
 
 def simulate(arguments: Namespace) -> Answer:
     _check(arguments)
-    game = open_file(arguments.file).history.game
+    game = to_be_scored(arguments.file).history.game
     with naming(arguments.file):
         forecast = Forecast(game, Surveyor(game), arguments.seed)
         forecast.play(arguments.runs, arguments.workers)

@@ -1,13 +1,17 @@
 """Each command returns its answer twice: as JSON data, and as text for people."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.files import saves
 from lanik_qt.files.armoury import Armoury
-from lanik_qt.files.opening import open_file
+from lanik_qt.files.opening import is_map, open_file
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
@@ -19,6 +23,19 @@ from lanik_qt.rules.registry import ruleset_named
 from lanik_qt.rules.terms import Terms
 
 Answer = tuple[dict[str, Any], str]
+
+
+def to_be_scored(file: Path) -> Opened:
+    """Its notes may bear on the numbers, as when the GM's catalogues are not in use."""
+    opened = open_file(file)
+    for note in opened.notes:
+        print(f"lanik: note: {note}", file=sys.stderr)
+    return opened
+
+
+def _spare(output: Path, *inputs: Path | None) -> None:
+    if any(each and each.resolve() == output.resolve() for each in inputs):
+        raise BadInput(f"{output}: that would replace the file that it is made from")
 
 
 def info(arguments: Namespace) -> Answer:
@@ -61,7 +78,7 @@ def _summary(opened: Opened) -> Answer:
 
 
 def explain(arguments: Namespace) -> Answer:
-    session = open_file(arguments.file).session()
+    session = to_be_scored(arguments.file).session()
     with naming(arguments.file):
         actor, target = two_named(session.game, arguments.attacker, arguments.target)
     _check("--action", arguments.action, session.ruleset.actions)
@@ -97,6 +114,8 @@ def render(arguments: Namespace) -> Answer:
     from lanik_qt.ui.exports import export_pdf, export_picture
 
     with naming(output):
+        if output.is_file() and output.read_bytes() in history.pictures.values():
+            raise BadInput("that would replace the map’s own picture")
         if output.suffix.lower() in (".html", ".htm"):
             from lanik_qt.ui.report import export_report
 
@@ -117,9 +136,12 @@ def convert(arguments: Namespace) -> Answer:
     source, output = arguments.file, arguments.output
     if arguments.square is not None and not 0.1 <= arguments.square <= 100:
         raise BadInput("--square must be from 0.1 to 100")
-    if output.resolve() == source.resolve():
-        raise BadInput(f"{output}: that would replace the map itself")
+    _spare(output, source)
     opened = open_file(source, arguments.square, arguments.picture, arguments.ruleset)
+    bare_only = arguments.square, arguments.picture, arguments.ruleset != "lanik"
+    if any(bare_only) and not is_map(source):
+        note = "--square, --picture and --ruleset are for a bare map, and were not used."
+        opened = replace(opened, notes=(*opened.notes, note))
     suffix = output.suffix.lower()
     if suffix == ".toml":
         from lanik_qt.files.export import export_scenario
@@ -131,6 +153,7 @@ def convert(arguments: Namespace) -> Answer:
     elif suffix in (".dd2vtt", ".uvtt"):
         from lanik_qt.ui.exports import export_uvtt
 
+        keep_earlier(output)
         with naming(output):
             export_uvtt(opened.history, output)
     else:
@@ -147,6 +170,11 @@ def catalogue(arguments: Namespace) -> Answer:
     if armoury.fault:
         raise BadInput(armoury.fault)
     name, done = arguments.name, []
+    if output := arguments.output:
+        _spare(output, arguments.source)
+        if output.exists() and output.suffix.lower() not in (".csv", ".txt"):
+            raise BadInput(f"{output}: that is no CSV file, and would be replaced by one")
+        keep_earlier(output)
     if arguments.source:
         done.append(spreadsheet.import_rows(armoury, name, arguments.source))
     if arguments.output:

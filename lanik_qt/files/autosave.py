@@ -1,6 +1,7 @@
 """A SQLite journal for each game with unsaved play. Every act is committed as it happens."""
 
 import hashlib
+import os
 import secrets
 import sqlite3
 import time
@@ -62,6 +63,10 @@ def _meta(connection: sqlite3.Connection) -> dict[str, Any]:
     return dict(connection.execute("SELECT key, value FROM meta WHERE key != 'start'"))
 
 
+def _file_of(meta: dict[str, Any]) -> Path | None:
+    return Path(os.fsdecode(meta["file"])) if meta["file"] else None
+
+
 def stamp_of(path: Path) -> str | None:
     """By its content, since a sync client changes the date of a file that is the same."""
     with suppress(OSError), path.open("rb") as file:
@@ -98,7 +103,7 @@ class Journal:
             except BaseException:
                 connection.close()
                 raise
-        journal = cls(history, Path(meta["file"]) if meta["file"] else None)
+        journal = cls(history, _file_of(meta))
         journal.path, journal._connection, journal._written = path, connection, list(history.acts)
         journal.receipt, journal.stamp = meta.get("receipt"), meta.get("stamp")
         journal.holds_play = True
@@ -125,7 +130,7 @@ class Journal:
             "title": game.title,
             "segment": game.segment,
             "moment": moment_of(game),
-            "file": str(self.file or ""),
+            "file": os.fsencode(self.file or ""),
             "stamp": self.stamp,
             "playing": playing,
             "receipt": self.receipt,
@@ -176,13 +181,16 @@ def unfinished() -> list[Unfinished]:
         try:
             with closing(_connect(path)) as connection:
                 meta = _meta(connection)
-        except sqlite3.Error:
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode & 255 in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                when = 0, "it cannot be opened", path.stat().st_mtime
+                found.append(Unfinished(path, "A damaged autosave", *when, None, False))
             continue
         if "cursor" in meta:
-            file = Path(meta["file"]) if meta["file"] else None
+            file = _file_of(meta)
             changed, playing = float(meta["changed"]), bool(meta["playing"])
-            when = meta["segment"], meta.get("moment", f"segment {meta['segment']}")
-            found.append(Unfinished(path, meta["title"], *when, changed, file, playing))
+            moment = meta["segment"], meta.get("moment", f"segment {meta['segment']}")
+            found.append(Unfinished(path, meta["title"], *moment, changed, file, playing))
         elif time.time() - float(meta.get("changed", "inf")) > _ABANDONED:
             with suppress(OSError):
                 discard(path)

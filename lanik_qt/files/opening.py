@@ -29,6 +29,10 @@ def is_character(path: Path) -> bool:
     return _suffix(path) == CHARACTER
 
 
+def is_map(path: Path) -> bool:
+    return _suffix(path) in importers.SUFFIXES
+
+
 def open_file(
     path: Path, square: float | None = None, picture: Path | None = None, ruleset: str = "lanik"
 ) -> Opened:
@@ -41,7 +45,7 @@ def open_file(
             return saves.read_game(path)
         if suffix == ".toml":
             return read_scenario(path)
-        if suffix in importers.SUFFIXES:
+        if is_map(path):
             terms = ruleset_named(ruleset).terms
             found = importers.read_map(path, terms.square if terms.hexes else square, picture)
             return build(Scenario(ruleset=ruleset), path, found)

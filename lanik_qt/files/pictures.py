@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MOST_PIXELS = 170_000_000
 LONGEST_SIDE = 65_535  # as in a JPEG; each row costs memory, however narrow it is
 PORTRAIT = 256  # pixels across
+# It is no reason to refuse sound pixels.
+_DAMAGED_EXIF = (AttributeError, SyntaxError, TypeError, ValueError, struct.error)
 
 
 def picture_key(data: bytes) -> str:
@@ -50,15 +52,23 @@ def open_picture(data: bytes) -> "Image":
     return image
 
 
-def load_upright(image: "Image") -> None:
-    """Decodes the pixels, and turns them as the picture's EXIF says."""
+def upright(image: "Image") -> "Image":
+    """Decodes the pixels to 8 bits, and turns them as the picture's EXIF says."""
     from PIL import ImageOps
 
     image.load()
-    # Damaged EXIF is no reason to refuse sound pixels.
-    damaged = (AttributeError, SyntaxError, TypeError, ValueError, struct.error)
-    with suppress(*damaged), warnings.catch_warnings(action="ignore"):
+    with suppress(*_DAMAGED_EXIF), warnings.catch_warnings(action="ignore"):
         ImageOps.exif_transpose(image, in_place=True)
+    # To convert 16-bit grey would clip it to white.
+    return image.point(lambda n: n / 256).convert("L") if image.mode == "I;16" else image
+
+
+def is_turned(data: bytes) -> bool:
+    from PIL.ExifTags import Base
+
+    with suppress(OSError, *_DAMAGED_EXIF), warnings.catch_warnings(action="ignore"):
+        return open_picture(data).getexif().get(Base.Orientation) in range(2, 9)
+    return False
 
 
 def open_portrait(data: bytes, widest: float = 4 * PORTRAIT) -> "Image":
@@ -67,10 +77,9 @@ def open_portrait(data: bytes, widest: float = 4 * PORTRAIT) -> "Image":
         raise BadInput(f"its portrait is more than {widest} pixels across")
     image.draft("RGB", (2 * PORTRAIT, 2 * PORTRAIT))
     try:
-        load_upright(image)
+        return upright(image)
     except (OSError, ValueError, SyntaxError):
         raise BadInput("its picture is damaged") from None
-    return image
 
 
 def read_portrait(path: Path) -> bytes:

@@ -77,8 +77,14 @@ class Roster:
             )
         found = [(path, each) for path, (_, each) in self._read.items()]
         self.faults = [each for _, each in found if isinstance(each, str)]
-        self._paths = {each.id: path for path, each in found if isinstance(each, Character)}
-        self.characters = {each.id: each for _, each in found if isinstance(each, Character)}
+        self._paths, self.characters = {}, {}
+        # A copy has the longer name.
+        for path, each in sorted(found, key=lambda pair: len(pair[0].name)):
+            if isinstance(each, Character):
+                if (first := self._paths.setdefault(each.id, path)) == path:
+                    self.characters[each.id] = each
+                else:
+                    self.faults.append(f"{path}: it has the “id” of {first.name}; use Duplicate")
         return before != self._read
 
     def put(self, character: Character) -> None:

@@ -1,8 +1,9 @@
 """Scenarios: TOML files that a GM can write by hand."""
 
 import secrets
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -95,7 +96,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         one, faces = read_fighter(man, len(read) + 1, ruleset, armoury.catalogues, portraits, label)
         read.append((replace(one, unit=unit), faces))
     sides: dict[str, str] = {}
-    fighters = {f.id: replace(f, side=sides.setdefault(f.side.casefold(), f.side)) for f, _ in read}
+    fighters = {f.id: replace(f, side=sides.setdefault(_alike(f.side), f.side)) for f, _ in read}
     check_crowd(fighters.values(), _MOST_IN_A_PILE)
     places = (fighter.at for fighter in fighters.values())
     source = imported or read_entry(entry, path.parent, places, ruleset.terms)
@@ -107,7 +108,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     game = Game(
         title=scenario.title
         or (source.title or "")[:200]
-        or path.stem.replace("_", " ").capitalize(),
+        or path.stem.encode(errors="replace").decode().replace("_", " ").capitalize(),
         ruleset=ruleset.name,
         board=board,
         fighters=fighters,
@@ -117,7 +118,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         light=entry.light,
         fog=entry.fog,
         open_doors=source.open_doors,
-        player_sides=scenario.player_sides,
+        player_sides=tuple(sides.get(_alike(side), side) for side in scenario.player_sides),
         house=armoury.house | house_numbers(scenario.house or {}, ruleset),
         options=_options(scenario.options, ruleset),
         **_stances(scenario, sides),
@@ -126,9 +127,22 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     game, notes = _stand(game, surveyor, [fighter.id for fighter, faces in read if not faces])
     return Opened(
         History(game, pictures=source.pictures),
-        (*filter(None, [armoury.fault]), *source.notes, *notes),
+        (*filter(None, [armoury.fault]), *_unmanned(scenario, sides), *source.notes, *notes),
         surveyor,
     )
+
+
+def _alike(side: str) -> str:
+    """The same for all spellings that look the same."""
+    return unicodedata.normalize("NFC", " ".join(side.casefold().split()))
+
+
+def _unmanned(scenario: Scenario, sides: dict[str, str]) -> Iterator[str]:
+    """The party may be yet to come, so this is no error."""
+    for side in scenario.player_sides if sides else ():
+        if _alike(side) not in sides and side not in Scenario().player_sides:
+            guess = nearest(side, sides.values())
+            yield f"No one is on the players’ side “{side}”; did you mean “{guess}”?"
 
 
 def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:
@@ -141,10 +155,10 @@ def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:
 def _stances(scenario: Scenario, sides: dict[str, str]) -> dict[str, Any]:
     def spelled(names: Iterable[str]) -> tuple[str, ...]:
         for name in names:
-            if name.casefold() not in sides:
+            if _alike(name) not in sides:
                 guess = f"; did you mean “{nearest(name, sides.values())}”?" if sides else ""
                 raise BadInput(f"no fighter is on the side “{name}”{guess}")
-        return tuple(sides[name.casefold()] for name in names)
+        return tuple(sides[_alike(name)] for name in names)
 
     alliances, neutral = tuple(map(spelled, scenario.allies)), spelled(scenario.neutral)
     for side, count in Counter(chain(neutral, *alliances)).items():

@@ -15,7 +15,7 @@ _ABANDONED = 3600  # seconds
 
 def write_safely(path: Path, data: bytes, *, private: bool = False) -> None:
     path, mode = path.resolve(), 0o600 if private else 0o666
-    sibling = path.with_name(f".{path.name}.{os.getpid()}.part")
+    sibling = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
         with open(sibling, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)

@@ -7,7 +7,7 @@ import shapely
 from PIL import Image, ImageDraw
 from shapely.geometry.base import BaseGeometry
 
-from lanik_qt.files.pictures import load_upright, open_picture
+from lanik_qt.files.pictures import open_picture, upright
 from lanik_qt.model.state import Patch
 from lanik_qt.net.messages import MOST_PIXELS, Tile
 
@@ -17,8 +17,7 @@ _STEP = 16  # so that a guest can halve it four times
 
 class Tiler:
     def __init__(self, picture: bytes, size: tuple[float, float]) -> None:
-        image = open_picture(picture)
-        load_upright(image)
+        image = upright(open_picture(picture))
         share = min(1, math.sqrt(MOST_PIXELS / math.prod(image.size)), _LONGEST / max(image.size))
         width, height = (max(1, int(side * share) // _STEP) * _STEP for side in image.size)
         if image.has_transparency_data:

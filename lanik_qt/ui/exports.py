@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QBuffer, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker, View, public_board
-from lanik_qt.files.pictures import open_picture
+from lanik_qt.files.pictures import is_turned, open_picture
 from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model import progress
@@ -122,10 +122,10 @@ def export_pdf(history: History, path: Path, paper: str) -> int:
 
 
 def export_uvtt(history: History, path: Path) -> None:
-    """A picture with no areas on it goes as it came. Doors are the other program's to draw."""
+    """A picture goes as it came, if it can. Doors are the other program's to draw."""
     game, board = history.game, history.game.board
-    if board.picture and not board.floors:
-        image = history.pictures[board.picture]
+    image = history.pictures[board.picture] if board.picture and not board.floors else b""
+    if image and not aside(partial(is_turned, image), "Reading the picture"):
         pixels = max(1, round(open_picture(image).width * board.square / board.size[0]))
     else:
         bare = _bare(game)
@@ -136,4 +136,6 @@ def export_uvtt(history: History, path: Path) -> None:
             (scene.backdrop.area.size() * (pixels / board.square)).toSize().expandedTo(QSize(1, 1))
         )
         image = aside(partial(encoded, draw(scene, scene.backdrop.area, size), "jpg"), "Packing")
+    lamps = (replace(lamp, colour=QColor(lamp.colour).name()) for lamp in board.lamps)
+    board = replace(board, lamps=tuple(lamps))
     _write(path, aside(partial(uvtt_bytes, board, game.open_doors, image, pixels), "Packing"))

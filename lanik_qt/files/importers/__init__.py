@@ -26,7 +26,7 @@ def read_map(path: Path, square: float | None = None, picture: Path | None = Non
     if suffix in PICTURE_SUFFIXES:
         from lanik_qt.files.importers import picture_map
 
-        return picture_map.read(picture or path, square)
+        return picture_map.read(path, square, picture)
     text = read_text(path)
     keys = _keys(text)
     if "rects" in keys:

@@ -9,7 +9,7 @@ from PIL import Image
 from lanik_qt.files.importers.draft import Draft
 from lanik_qt.files.importers.grid_lines import Grid, find_grid
 from lanik_qt.files.importers.map_file import MapFile
-from lanik_qt.files.pictures import load_upright, open_picture
+from lanik_qt.files.pictures import open_picture, read_picture, upright
 from lanik_qt.files.reading import read_bytes
 from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
@@ -21,7 +21,7 @@ _MOST_SQUARES, _FEWEST_SQUARES, _FEWEST_PIXELS = 300, 3, 10
 _ASSUMED_SQUARES = 30
 
 
-def read(path: Path, square: float | None) -> MapFile:
+def read(path: Path, square: float | None, picture: Path | None) -> MapFile:
     draft = Draft()
     draft.picture = read_bytes(path)
     progress.step("Decoding the picture", 0.1)
@@ -34,6 +34,8 @@ def read(path: Path, square: float | None) -> MapFile:
     )
     side = draft.assume_square(square)
     draft.measure(columns, rows, side)
+    if picture:
+        draft.picture = read_picture(picture)[1]
     draft.remarks.append("A picture brings no walls.")
     return draft.finish(grid_at=(x / pitch * side, y / pitch * side))
 
@@ -42,7 +44,7 @@ def _upright_grey(data: bytes) -> Image.Image:
     image = open_picture(data)
     try:
         image.draft("L", None)
-        load_upright(image)
+        image = upright(image)
         return image if image.mode == "L" else image.convert("L")
     except (OSError, ValueError, SyntaxError):
         raise BadInput("its picture is damaged") from None

@@ -131,6 +131,11 @@ class LanikSheet(Struct, Sheet, frozen=True, omit_defaults=True, cache_hash=True
     knacks: tuple[tuple[Name, Level], ...] = ()  # a character's other abilities and skills
 
     @cached_property
+    def knack(self) -> dict[str, int]:
+        """Each level, by its name in lower case."""
+        return {name.casefold(): level for name, level in self.knacks}
+
+    @cached_property
     def strain(self) -> int:
         """All his damage but wounds."""
         return self.concussion + self.fatigue + sum(_ILLS(self.ills))

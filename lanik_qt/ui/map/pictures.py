@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from lanik_qt.files.pictures import load_upright, open_picture
+from lanik_qt.files.pictures import open_picture, upright
 from lanik_qt.model.board import Board, Ground
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
@@ -44,8 +44,8 @@ def load_tiles_ahead(board: Board) -> None:
 def decode_picture(data: bytes) -> Mipmap:
     """Slow for a large map, and safe to call from another thread."""
     try:
-        with open_picture(data) as source:
-            load_upright(source)
+        with open_picture(data) as opened:
+            source = upright(opened)
             picture = source if source.mode in ("RGB", "RGBA") else source.convert("RGBA")
             clear = picture.mode == "RGBA"
             layout = (

@@ -51,13 +51,13 @@ class Check(Attempt):
         """One who is no character has ordinary abilities and no talent."""
         sheet, skill = self.battle.sheet(id), self.skill
         name = skill.name if isinstance(skill, Skill) else skill
-        known = dict(sheet.knacks) | {n: getattr(sheet, n) for n in ABILITIES if hasattr(sheet, n)}
+        known = sheet.knack | {n: getattr(sheet, n) for n in ABILITIES if hasattr(sheet, n)}
         if name == "jumping":
             return jumping(self.battle.fighters[id], self.house)
         if name in ON_THE_SHEET:
             return Part(name, getattr(sheet.skills, ON_THE_SHEET[name]), "derived")
-        if name in known:
-            return Part(name, known[name], "derived")
+        if name.casefold() in known:
+            return Part(name, known[name.casefold()], "derived")
         if not isinstance(skill, Skill):
             return Part(name, _USUAL, "house")
         scores: dict[AbilityName, int] = {n: known.get(n, _USUAL) for n in ABILITIES}

@@ -87,9 +87,7 @@ class Travel(_Reckoning):
             )
             return {f"his {sheet.mount.name} (house)": gait}
         if self.terms["fitness"]:
-            factors["fitness"] = fitness(
-                rank, dict(sheet.knacks).get("sprinting", 10), sheet.health
-            )
+            factors["fitness"] = fitness(rank, sheet.knack.get("sprinting", 10), sheet.health)
         return factors
 
     def _speed(self, rank: int) -> tuple[float, str]:

@@ -51,7 +51,7 @@ def average(men: Sequence[Fighter]) -> Fighter:
 
 
 def commanding(fighter: Fighter) -> int | None:
-    known = dict(sheet_of(fighter).knacks)
+    known = sheet_of(fighter).knack
     return known.get("troop commanding", known.get("tactics"))
 
 
