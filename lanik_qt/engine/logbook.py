@@ -23,14 +23,19 @@ class Entry(Struct, frozen=True, gc=False):
     run: tuple[int, float] | None = None  # its first act, and how far in all
     heading: bool = False  # of the lines on another map
 
+    def replaced_in(self, acts: Sequence[Act]) -> bool:
+        """By a ruling, or by rolling again."""
+        return self.act + 1 < len(acts) and acts[self.act + 1].replaces
+
 
 class Logbook:
-    def __init__(self, terms: Terms) -> None:
-        self._terms, self._numeral = terms, cache(terms.numeral)
+    def __init__(self, terms: Terms, *, runs: bool = True) -> None:
+        """Without `runs`, each step has a line."""
+        self._terms, self._numeral, self._runs = terms, cache(terms.numeral), runs
         self.acts: list[Act] = []
         self.entries: list[Entry] = []
 
-    def follow(self, history: History, pending: Sequence[Report]) -> None:
+    def follow(self, history: History, pending: Sequence[Report] = ()) -> None:
         """`pending` is told of an act that waits for a die."""
         entries, same = self.entries, min(shared_acts(self.acts, history.acts), history.cursor)
         while entries and entries[-1].act >= same:
@@ -40,7 +45,11 @@ class Logbook:
         for n, act in enumerate(self.acts[same:], same):
             if act.reports:
                 segment = self._numeral(act.segment)
-                write_down(entries, [Entry(n, segment, each) for each in act.reports], self._terms)
+                new = [Entry(n, segment, each) for each in act.reports]
+                if self._runs:
+                    write_down(entries, new, self._terms)
+                else:
+                    entries += new
             if Visited in map(type, act.events):
                 self._head(history, n)
             if n > same and not (n - same) % _AT_ONCE:
@@ -81,13 +90,3 @@ def _continued(old: Entry, new: Entry, terms: Terms) -> Entry | None:
     detail = b.detail.partition(" · ")[2] if b.detail.startswith(f"{step} ") else b.detail
     report = replace(b, text=words + terms.far(far), detail=detail)
     return replace(new, report=report, run=(first, far))
-
-
-def entries_of(acts: Sequence[Act], terms: Terms) -> list[Entry]:
-    """With a line for each step, as a replay stops at each."""
-    numeral = cache(terms.numeral)
-    return [
-        Entry(n, numeral(act.segment), report)
-        for n, act in enumerate(acts)
-        for report in act.reports
-    ]

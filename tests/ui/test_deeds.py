@@ -24,7 +24,6 @@ def test_disarming_by_a_number_key_and_picking_the_weapon_up_with_a_click(gm):
     gm.key("D")
     gm.choose_row(gm.log.rows, 1)
     gm.type("3", into=gm.log.damage)
-    gm.press(gm.log.rule)
     (weapon,) = gm.game.dropped
     select(gm, "Challenger")
     gm.click(weapon.at)
@@ -91,8 +90,8 @@ def test_a_machine_batters_the_wall_that_is_clicked_until_the_map_changes(gm):
     gm.key("D")
     assert "47 of 60" in gm.tags("fights")
     gm.choose_row(gm.log.rows, 0)
-    gm.type("60", into=gm.log.damage)
     before = gm.view.grab().toImage().pixelColor(gm.pixel((38, 24.5)))
+    gm.log.damage.setValue(60)
     gm.press(gm.log.rule)
     assert gm.view.grab().toImage().pixelColor(gm.pixel((38, 24.5))) != before
     gm.drag("Orc 6", (36, 23.5), keys=SHIFT)

@@ -222,3 +222,26 @@ def test_a_report_opens_on_the_fighters_as_they_were_set_up(gm, stage, tmp_path,
     monkeypatch.setattr(report._Illustrator, "figure", lambda _, g, *__: pictured.append(g) or "")
     report.export_report(gm.desk.session.history, tmp_path / "r.html", public=False)
     assert (len(pictured[0].fighters), pictured[0].segment) == (2, 1)
+
+
+def test_a_fall_that_was_overruled_is_struck_out_and_has_no_dot(gm, stage):
+    stage(*DUEL)
+    gm.key("D", "Space")
+    gm.roll(6, 1, 20)
+    gm.key("D")
+    for damage in (40, 1):
+        blows = (n for n, entry in enumerate(gm.log.entries) if entry.report.strike)
+        gm.choose_row(gm.log.rows, max(blows))
+        gm.type(str(damage), into=gm.log.damage)
+    fall = next(n for n, entry in enumerate(gm.log.entries) if entry.report.kind == "fall")
+    gm.log.rows.scrollTo(index := gm.log.rows.model().index(fall, 0))
+    box = gm.log.rows.visualRect(index)
+    box.translate(gm.log.rows.viewport().mapTo(gm.window, QPoint()))
+    row = gm.window.grab().copy(box).toImage()
+    ground = row.pixelColor(25, 30).lightness()
+    assert any(
+        all(abs(row.pixelColor(x, y).lightness() - ground) > 40 for x in range(32, 70))
+        for y in range(3, 20)
+    )
+    gm.key("T", keys=CTRL)
+    assert replay(gm).timeline._falls == set()

@@ -72,8 +72,7 @@ def test_a_result_is_changed_from_the_log(gm):
     gm.choose_row(gm.log.rows, 1)
     assert "longsword +2 (house)" in gm.log.details.text()
     gm.type("4", into=gm.log.damage)
-    gm.press(gm.log.rule)
-    assert gm["Challenger"].wounds == 4
+    assert (gm["Challenger"].wounds, gm.log.dice.hasFocus()) == (4, False)
     gm.choose_row(gm.log.rows, len(gm.log.entries) - 1)
     gm.press(gm.log.reroll)
     gm.type("1")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
-from lanik_qt.engine.logbook import entries_of
+from lanik_qt.engine.logbook import Logbook
 from lanik_qt.engine.session import Moment, Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
@@ -85,11 +85,14 @@ class ReplayDialog(QDialog):
         super().__init__(parent)
         self._whole, self.session = whole, session
         acts = self._whole.acts
-        self.entries = entries_of(acts, self.session.ruleset.terms)
+        (book := Logbook(session.ruleset.terms, runs=False)).follow(whole)
+        self.entries = book.entries
         self.scene = MapScene(self.session, self)
         PictureLoader(whole.pictures, self.scene, like)
         self.view, self.heading = MapView(self.scene), text(style="heading")
-        falls = {entry.act + 1 for entry in self.entries if entry.report.kind == "fall"}
+        falls = {
+            e.act + 1 for e in self.entries if e.report.kind == "fall" and not e.replaced_in(acts)
+        }
         self.timeline = Timeline(len(acts), falls)
         self.rows = Rows(38, self._paint_row, spoken)
         self.rows.setAccessibleName("Log")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.logbook import Entry, Logbook
 from lanik_qt.model.commands import Revise, Roll
@@ -13,7 +13,7 @@ from lanik_qt.model.reports import itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.rows import Rows, write
-from lanik_qt.ui.panels.widgets import button, capital, text
+from lanik_qt.ui.panels.widgets import Number, button, capital, text
 
 
 class LogPanel(QWidget):
@@ -25,11 +25,13 @@ class LogPanel(QWidget):
         self.rows.setAccessibleName("Log")
         self.rows.selectionModel().selectionChanged.connect(self._itemise)
         self.details = text(style="muted")
-        self.damage = QSpinBox()
+        self.damage = Number()
+        self.damage.setDecimals(0)
         self.damage.setRange(0, 999)
         self.damage.setAccessibleName("Damage")
         self.reroll = button("Roll again", lambda: self._revise(None))
-        self.rule = button("Set damage to", lambda: self._revise(self.damage.value()))
+        self.rule = button("Set damage to", self._set_damage)
+        self.damage.entered.connect(self._set_damage)
         self._revising = QWidget()
         revising = QHBoxLayout(self._revising)
         revising.setContentsMargins(0, 0, 0, 0)
@@ -48,6 +50,7 @@ class LogPanel(QWidget):
         layout.addWidget(self.dice)
         desk.changed.connect(self._refresh)
         desk.asked.connect(self._refresh)
+        desk.asked.connect(self._keep_up)
         self._refresh()
 
     def _roll(self) -> None:
@@ -61,6 +64,9 @@ class LogPanel(QWidget):
         self.rows.scrollToBottom()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._keep_up()
+
+    def _keep_up(self) -> None:
         QTimer.singleShot(0, self.rows, self.rows.scrollToBottom)  # once it has its height
 
     def _chosen(self) -> Entry | None:
@@ -87,7 +93,12 @@ class LogPanel(QWidget):
         self.details.setText("\n".join(filter(None, lines)))
         QTimer.singleShot(0, self.rows, lambda: self.rows.scrollTo(self.rows.currentIndex()))
 
+    def _set_damage(self) -> None:
+        self._revise(int(self.damage.value()))
+
     def _revise(self, damage: int | None) -> None:
+        for widget in (self.reroll, self.rule, self.damage):
+            widget.clearFocus()  # or hiding it would hand the keys to the box for dice
         if (entry := self._chosen()) and entry.report.strike:
             self._desk.submit(Revise(entry.report.strike, damage))
 
@@ -103,7 +114,7 @@ def paint_entry(
     painter: QPainter, box: QRect, entries: Sequence[Entry], row: int, acts: Sequence[Act]
 ) -> None:
     entry, colours = entries[row], theme.current()
-    act, segment, report = entry.act, entry.segment, entry.report
+    segment, report = entry.segment, entry.report
     if row == 0 or entry.heading or entries[row - 1].segment != segment:
         painter.fillRect(box.left(), box.top(), box.width(), bool(row), QColor(colours.line))
         painter.setFont(theme.font(12 if len(segment) < 4 else 10, bold=True))
@@ -113,8 +124,11 @@ def paint_entry(
         )
     inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
     font = QFont(theme.font(13, bold=entry.heading or report.kind in ("fall", "end")))
-    font.setStrikeOut(act + 1 < len(acts) and acts[act + 1].replaces)
+    small = QFont(theme.font(11))
+    for each in (font, small):
+        each.setStrikeOut(entry.replaced_in(acts))
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
+    ink = colours.muted if font.strikeOut() else ink
     write(painter, line, report.text, font, ink, keep_end=True)
-    write(painter, box.adjusted(30, 19, -4, -2), report.detail, theme.font(11), colours.muted)
+    write(painter, box.adjusted(30, 19, -4, -2), report.detail, small, colours.muted)

@@ -26,7 +26,10 @@ def write(
     painter.setFont(font)
     painter.setPen(QColor(colour))
     line, width, height = _laid_out(words, font, box.width(), keep_end)
-    painter.drawStaticText(box.left(), box.top() + (box.height() - height) // 2, line)
+    if font.strikeOut():  # in a window, static text loses the stroke
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, line.text())
+    else:
+        painter.drawStaticText(box.left(), box.top() + (box.height() - height) // 2, line)
     return width
 
 
