@@ -115,7 +115,7 @@ def fold_back(play: Play, surveyor: Surveyor) -> None:
     """All but the units' own men go to the battle, so that no one is lost with the map."""
     game, ruleset = play.game, surveyor.ruleset
     if (site := battle_of(game)) is None:
-        raise BadInput("This map was not opened from a battle.")
+        raise BadInput(mapping.held_up(game) or "This map was not opened from a battle.")
     there, bands, back = game.other_sites[site].fighters, dict[int, list[Fighter]](), []
     places = (one.post.stood for one in game.fighters.values() if one.post)
     near = next(filter(None, places), (0.0, 0.0))

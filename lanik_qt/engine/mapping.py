@@ -12,7 +12,7 @@ from lanik_qt.model.commands import Redraw, Visit
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import Mind, Site
+from lanik_qt.model.state import MOST_SEGMENTS, Game, Mind, Site
 from lanik_qt.rules.play import Play
 
 MOST_SITES = 200
@@ -69,6 +69,14 @@ def raze(play: Play) -> None:
     )
 
 
+def held_up(game: Game) -> str:
+    """Why no time may pass in this battle, if a contact of it is open."""
+    for n, site in game.other_sites.items() if game.embattled else ():
+        if any(one.post and one.post.site == game.site for one in site.fighters.values()):
+            return f"“{game.site_name(n)}” is open man by man. Turn to that map, and fold it back."
+    return ""
+
+
 def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     """Those who come along keep their sheets and wounds, and leave their fights behind."""
     if command.origin:
@@ -79,7 +87,12 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
     editing.take_off(play, command.ids)
+    left_in = play.scene.segment
     play.restart(play.game.turned_to(command.site))
+    for n, one in enumerate(party):
+        if one.enters:  # each map counts its own segments
+            due = play.scene.segment + max(0, one.enters - left_in)
+            party[n] = replace(one, enters=min(due, MOST_SEGMENTS))
     entry = command.at or between((0, 0), play.scene.board.size)
     # A flyer keeps his height above the ground.
     party = [

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.mapping import held_up
 from lanik_qt.engine.session import Draft, Moment, Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.autosave import Journal, stamp_of
@@ -166,6 +167,8 @@ class Desk(QObject):
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
         elif not by_the_app and (objection := self.objection(command)):
             self.warned.emit(objection)
+        elif isinstance(command, ResolveSegment | Wait) and (contact := held_up(self.game)):
+            self.warned.emit(contact)
         elif not (self.dragging or self.busy):
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
 

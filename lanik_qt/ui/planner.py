@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from lanik_qt.engine.mapping import held_up
 from lanik_qt.engine.session import goes_on
 from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.model.marks import Mark, Tone
@@ -131,5 +132,5 @@ class Planner(QObject):
         desk = self._desk
         if not (desk.dragging or desk.throw or desk.busy):
             desk.submit(ResolveSegment(everyone=True), by_the_app=True)
-            if not goes_on(desk.game, desk.session.survey):
+            if held_up(desk.game) or not goes_on(desk.game, desk.session.survey):
                 self.stop()

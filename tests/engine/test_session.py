@@ -181,3 +181,11 @@ def test_a_look_at_another_map_leaves_redo_as_it_was():
     assert arena["A"].facing != 45
     arena.go_to(arena.history.cursor + 1)
     assert arena["A"].facing == 45
+
+
+def test_a_reinforcement_waits_as_long_on_the_map_that_he_is_sent_to():
+    arena = Arena(hero("A", 2, 2), hero("Late", 8, 2, enters=7))
+    for command in (*[SPACE] * 4, c.Found(Site(arena.game.board))):
+        arena.submit(command)
+    arena.submit(c.Visit(2, (2,), origin=1, at=(8, 8)))
+    assert (arena.game.segment, arena["Late"].enters) == (1, 3)

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gm import CTRL, RIGHT, SHIFT
+from gm import CTRL, PLAIN, RIGHT, SHIFT
 from lanik_qt.files.opening import open_file
 
 
@@ -95,6 +95,13 @@ def test_a_hero_joins_and_his_contact_is_played_man_by_man(field, tmp_path):
     assert field.turn.heading.text() == "Segment 1"
     assert field["Red hands 16"].unit is None
     field.key(*["Space"] * 12)
+    contact = field.game.site_name(field.game.site)
+    field.choose(field.turn.sites, field.game.site_name(1))
+    turn = field.game.segment
+    for key, keys in (("Space", PLAIN), ("M", CTRL | SHIFT)):
+        field.key(key, keys=keys)
+        assert (field.game.segment, contact in field.window.notice.message.text()) == (turn, True)
+    field.choose(field.turn.sites, contact)
     fallen = sum(
         field.desk.session.survey.bodies[id].fallen
         for id, one in field.game.fighters.items()
@@ -115,3 +122,11 @@ def test_a_wall_is_bombarded_by_a_click_and_a_garrison_starved_from_the_menu(gm)
     gm.set(gm.world.terms.editors["days"].widget, 60)
     gm.press(gm.world.go)
     assert gm.ended == "Victory for the heroes"
+
+
+def test_the_open_palette_stops_offering_units_on_a_map_for_single_men(gm):
+    gm.open("1_duel.toml")
+    gm.pick("New battlefield", gm.window.controls.battle)
+    assert gm.ready.as_unit.isChecked()
+    gm.choose(gm.turn.sites, gm.game.site_name(1))
+    assert (gm.ready.isVisible(), gm.ready.as_unit.isChecked()) == (True, False)

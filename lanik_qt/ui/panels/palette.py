@@ -86,14 +86,19 @@ class Palette(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._all:
             self._restock()
+        self._offer_units()
+        self._offer_sides()
+
+    def _offer_units(self) -> None:
         if self._in_battle != (
             in_battle := self._desk.game.embattled or self._desk.game.board.grain > 1
         ):
             self._in_battle = in_battle
             self.as_unit.setChecked(in_battle and self._desk.terms.battles)
-        self._offer_sides()
 
     def _follow(self) -> None:
+        if self.isVisible():
+            self._offer_units()
         if not self.list.selectionModel().hasSelection():  # or his next click would change sides
             self._offer_sides()
 

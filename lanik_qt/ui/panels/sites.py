@@ -15,6 +15,7 @@ class SiteChooser(Choice):
         self.setAccessibleName("Map")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaximumWidth(200)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         self.activated.connect(lambda row: desk.submit(Visit(list(self._listed)[row])))
         desk.changed.connect(self._refresh)
         self._refresh()

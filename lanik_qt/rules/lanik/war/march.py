@@ -102,7 +102,8 @@ class March:
         fray.toil[id] = self.strained * (1 + heavy)
         if self.strained and not fray.passes(fray.drill(id)):
             fray.shake(id)
-        words = f"{fray.name(id)}: {'charges' if self.run_up else 'marches'} {far:.0f} m"
+        deed = f"{'charges' if self.run_up else 'marches'} {far:.0f} m"
+        words = f"{fray.name(id)}: {deed if round(far) else 'shifts a little'}"
         fray.play.tell(Report("move", words, actor=id, way=tuple(self.trail)))
 
     def _close_to(self, at: Point, within: float) -> None:

@@ -9,6 +9,7 @@ from lanik_qt.model.commands import Attack, Batter, Perform
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Path, Point, length
 from lanik_qt.model.units import Order
+from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.war import volleys
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.play import Play
@@ -73,7 +74,10 @@ def attack(play: Play, order: Attack) -> None:
 
 
 def batter(play: Play, order: Batter) -> None:
-    _command(Fray(play), order.actor, Order(wall=order.at), "is to batter the wall")
+    fray = Fray(play)
+    spot = fray.survey.wall_at(order.at, ASIDE)
+    words = f"is to batter the {spot.wall.kind if spot else 'wall'}"
+    _command(fray, order.actor, Order(wall=order.at), words)
 
 
 def wheel(play: Play, facings: Mapping[int, float]) -> None:
