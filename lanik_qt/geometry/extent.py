@@ -14,6 +14,7 @@ from lanik_qt.model.plane import Path
 _DETAIL = 0.03
 _SEAM = 0.04
 _DENT = 1.0
+_SHALLOW = 1.0  # metres
 _SMALLEST_HOLE = 0.01
 
 
@@ -58,7 +59,9 @@ class Extent:
         # On a rough wall most fans only fill the dent behind a bump.
         matter = (shapely.get_num_coordinates(fans) > 3) | (shapely.length(fans) > _DENT)
         matter |= spread > 0
-        whole = shapely.union_all(_filled(fans[matter], spread[matter]))
+        shapes = _filled(fans[matter], spread[matter])
+        shallow = ((spread > 0) & (radius[live] < _SHALLOW))[matter]
+        whole = shapely.union_all([*shapes, *self._webs(shapes[shallow], live[matter][shallow])])
         if spread.any():
             whole = whole.intersection(self._space.free)
         rings = shapely.get_rings(shapely.get_parts(whole))
@@ -66,6 +69,13 @@ class Extent:
         return tuple(
             tuple((x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist()) for ring in rings
         )
+
+    def _webs(self, shapes: Array, lights: Array) -> Array:
+        """Between neighbouring gates, whose small fans would make a shore look like a saw."""
+        places = shapely.points(self._at[lights].real, self._at[lights].imag)
+        pairs = shapely.STRtree(places).query(places, "dwithin", 1.2 * self._space.spacing).T
+        pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+        return np.asarray(shapely.convex_hull(shapely.geometrycollections(shapes[pairs])))
 
     def _fans(self, radius: Array, live: Array) -> Array:
         """The outline of each live light, as a line from the light and back to it."""

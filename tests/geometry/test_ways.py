@@ -270,3 +270,10 @@ def test_ways_on_real_maps_are_clear(real_maps):
         paths = [path for ends in pairwise(places) if (path := ways.route(*ends))]
         assert paths
         assert all(walkable(path, walls, 0.5) for path in paths)
+
+
+def test_the_range_along_a_straight_shore_has_no_teeth():
+    water = [(shapely.box(0, 10, 20, 20), 0.05)]
+    (rings,) = Ways([], 0.5, SIZE, water).within((10, 5), [16])
+    wet = filled(rings).boundary.intersection(shapely.box(6, 10.01, 14, 20))
+    assert wet.length == pytest.approx(8, abs=0.02)
