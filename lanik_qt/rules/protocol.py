@@ -107,6 +107,7 @@ class FeatForm(Struct, frozen=True):
     # Straight at a place, at a place or an enemy, or by the way that he would walk.
     aim: Literal["line", "target", "way"] | None = None
     verb: str = ""  # on its button, if it is not aimed
+    for_units: bool = False  # it is offered only in a large battle
 
 
 class Assessment(Struct, frozen=True):

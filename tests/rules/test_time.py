@@ -305,3 +305,10 @@ def test_helpless_healers_do_not_crowd_out_an_able_one():
 def test_a_healer_whose_death_blow_has_yet_to_tell_heals_no_one():
     arena = with_status(alone(leech(wounds=50), **GRAVE), "Leech", pending=50)
     assert spend(arena, 2, "weeks") == 14
+
+
+def test_the_card_says_who_will_tread_water():
+    arena = Arena(hero("H", 5, 5), hero("G", 15, 5), floors=[area(0, 0, 10, 10, "water")])
+    assert [note[:14] for note in arena.foresee("time", "G").notes if "tread" in note] == [
+        "H treads water"
+    ]

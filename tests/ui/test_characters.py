@@ -3,7 +3,7 @@ from msgspec.structs import astuple, replace
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from gm import CTRL, GM, LEFT, PLAIN
 from lanik_qt.files.characters import read_character, write_character
@@ -13,6 +13,7 @@ from lanik_qt.rules.handbook.character import Harm, Study
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
+from lanik_qt.ui.panels.widgets import Number
 from people import champion, person
 
 
@@ -402,3 +403,15 @@ def test_a_sheet_keeps_markup_as_text_and_runs_over_pages(gm, tmp_path):
     pages = (tmp_path / "s.pdf").read_bytes().count(b"/Type /Page\n")
     assert pages >= 6
     assert pages % 2 == 0
+
+
+def test_enter_never_leads_to_a_button(gm):
+    window, player = roster(gm, champion())
+    for page in range(3):
+        window.pages.setCurrentIndex(page)
+        QApplication.processEvents()
+        fields = window.pages.currentWidget().findChildren(Number)
+        for field in filter(Number.isVisible, fields):
+            field.setFocus()
+            player.key("Return")
+            assert not isinstance(window.focusWidget(), QPushButton)

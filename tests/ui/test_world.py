@@ -103,8 +103,36 @@ def test_every_feat_can_be_opened_whoever_is_selected(gorge):
     gm = gorge
     for names in ("", "H", "HIO"):
         gm.desk.select(gm[name].id for name in names)
-        for each in gm.world.buttons.values():
+        for each in (b for name, b in gm.world.buttons.items() if name != "starve"):
             gm.press(each)
             gm.point((13, 4))
             said = gm.world.outlook
             assert said.lines or said.reason or said.notes
+
+
+def test_starving_is_offered_only_in_a_large_battle(gorge):
+    assert not gorge.world.buttons["starve"].isVisible()
+    gorge.open("22_stronghold.toml")
+    gorge.key("Y")
+    assert gorge.world.buttons["starve"].isVisible()
+
+
+def test_the_card_follows_a_number_as_it_is_typed(gorge):
+    gm = gorge
+    gm.press(gm.world.buttons["time"])
+    gm.world.terms.editors["long"].take_focus()
+    gm.key("1", "2")
+    assert gm.world.outlook.title.startswith("12 hours")
+    gm.key("Period", "5")
+    assert gm.world.terms.editors["long"].widget.text() == "12.5"
+
+
+def test_a_fall_carries_no_one_across_the_map(gorge):
+    gm = gorge
+    gm.press(gm.world.buttons["fall"])
+    gm.click("H")
+    gm.click((9.5, 2))  # 10.3 m off and 4 m down
+    assert gm["H"].at == (3, 10)
+    assert "no more than 7 m (house)" in gm.window.notice.message.text()
+    gm.click((9.5, 2), keys=SHIFT)
+    assert gm["H"].elevation == -4

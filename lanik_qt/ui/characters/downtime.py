@@ -29,7 +29,7 @@ class DowntimeDialog(QDialog):
     def __init__(self, shelf: Shelf, parent: QWidget) -> None:
         super().__init__(parent)
         self._shelf, armoury = shelf, shelf.campaign.armoury
-        forms = {name: form for name, form in armoury.ruleset.feats.items() if not form.aim}
+        forms = {n: f for n, f in armoury.ruleset.feats.items() if not (f.aim or f.for_units)}
         self.pane = FeatPane(forms, lambda: armoury)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 4)

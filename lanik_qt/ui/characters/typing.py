@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPushButton, QWidget
 
 
 class Typing(QObject):
@@ -27,4 +27,8 @@ class Typing(QObject):
             Qt.Key.Key_Return,
             Qt.Key.Key_Enter,
         )
-        return field and entered and self._window.focusNextChild()
+        if not (field and entered and self._window.focusNextChild()):
+            return False
+        if isinstance(self._window.focusWidget(), QPushButton):  # a second Enter would press it
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+        return True

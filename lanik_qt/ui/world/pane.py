@@ -19,7 +19,7 @@ from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.ui.panels.card_face import CardFace
 from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
-from lanik_qt.ui.panels.widgets import Form, button, capital, scrolling, text
+from lanik_qt.ui.panels.widgets import Form, Number, button, capital, scrolling, text
 
 _ROW = 38
 
@@ -90,6 +90,9 @@ class FeatPane(QWidget):
         self.terms.show_fields(
             {self._stocked(f): terms[f.key] for f, _ in self.form.terms}, partial(self._set, name)
         )
+        for editor in self.terms.editors.values():
+            if isinstance(editor.widget, Number):  # the card tells of what he has typed so far
+                editor.widget.setKeyboardTracking(True)
         self.go.setVisible(bool(self.form.verb))
         self.changed.emit()
 

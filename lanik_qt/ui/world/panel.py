@@ -67,6 +67,9 @@ class WorldPanel(FeatPane):
 
     def _refresh(self) -> None:
         if self._table.tabs.current == "World":
+            for name, form in self._forms.items():
+                offered = not form.for_units or self._desk.game.embattled or name == self.name
+                self.buttons[name].setVisible(offered)
             outlook = self._desk.session.judge.foresee(self._aimed())
             self.show_outlook(outlook)
             if self._table.view.tool is self.tool:

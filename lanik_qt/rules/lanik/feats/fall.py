@@ -7,7 +7,8 @@ from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
-_MEASURED = "as on the map"
+_MEASURED = "measured"
+_OUTWARD = 3.0  # metres, and as far again as he drops
 
 
 class Fall(Going):
@@ -36,12 +37,19 @@ class Fall(Going):
         ground = landing_at(self.survey, self.place) if ground == _MEASURED else ground
         self.drop = Drop(height, ground, self.house, slope=terms["slope"])
 
+    def objection(self) -> str | None:
+        farthest = _OUTWARD + self.drop.height
+        if self.far > farthest and not self.drop.slope:
+            return f"That fall carries him no more than {metres(farthest)} (house)."
+        return super().objection()
+
     def outlook(self) -> Outlook:
         drop = self.drop
         return Outlook(
             f"{self.name} {'tumbles' if drop.slope else 'falls'}",
             metres(drop.height),
             (f"Damage {drop}", drop.spread, range_class(drop.height).capitalize()),
+            advice=self.objection(),
             notes=(drop.rule,),
             marks=tuple(self.trail((self.start, self.place), "bad", f"{drop} damage")),
         )

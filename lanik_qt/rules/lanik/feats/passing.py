@@ -19,6 +19,7 @@ from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of,
 from lanik_qt.rules.lanik.feats.story import Story
 from lanik_qt.rules.lanik.health import damage_taken, is_limp
 from lanik_qt.rules.lanik.life import Life, Lot
+from lanik_qt.rules.lanik.physique import goes_under
 from lanik_qt.rules.lanik.scales import YEAR, span
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, off_the_field, standing_of
@@ -170,6 +171,12 @@ class Passing(Attempt):
                 name = battle.name(grave[0])
                 yield f"{name} has lost body points, which only a skilled healer mends."
 
+    def _afloat(self) -> Iterator[str]:
+        battle = self.battle
+        deep = filter(battle.out_of_his_depth, self.living)
+        if id := next((n for n in deep if not goes_under(battle.fighters[n], self.house)), None):
+            yield f"{battle.name(id)} treads water all the while. The book sets no limit to that."
+
     def _foretold(self, play: Play) -> list[str]:
         battle = self.battle
         asked = sorted(self.living, key=lambda id: (not _in_danger(battle, id), id not in self.ids))
@@ -215,7 +222,7 @@ class Passing(Attempt):
                 scales.time_class(self.segments).capitalize(),
                 f"{self.terms['warmth']} °C: {scales.temperature_class(self.terms['warmth'])}",
             ),
-            notes=(*self._rules(), *self._unhealed(), *foretold),
+            notes=(*self._rules(), *self._unhealed(), *self._afloat(), *foretold),
             advice=self.objection(),
         )
 

@@ -15,6 +15,7 @@ FORM = FeatForm(
     "Lets days of a siege pass. Units rest, and eat their supplies.",
     ((Field("days", "Days", "whole", 1, 1000), 7),),
     verb="Let them pass",
+    for_units=True,
 )
 
 
