@@ -123,14 +123,14 @@ class Journal:
 
     def _write(self, *, playing: bool, holds_play: bool) -> None:
         history, game = self.history, self.history.game
-        same = shared_acts(self._written, history.acts)
+        same, file = shared_acts(self._written, history.acts), str(self.file or "")
         meta = {
             "format": codec.FORMAT,
             "cursor": history.cursor,
             "title": game.title,
             "segment": game.segment,
             "moment": moment_of(game),
-            "file": os.fsencode(self.file or ""),
+            "file": file if file.isprintable() else os.fsencode(file),  # SQLite takes only Unicode
             "stamp": self.stamp,
             "playing": playing,
             "receipt": self.receipt,
@@ -182,7 +182,8 @@ def unfinished() -> list[Unfinished]:
             with closing(_connect(path)) as connection:
                 meta = _meta(connection)
         except sqlite3.Error as error:
-            if error.sqlite_errorcode & 255 in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)  # bad text has none
+            if code & 255 in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 when = 0, "it cannot be opened", path.stat().st_mtime
                 found.append(Unfinished(path, "A damaged autosave", *when, None, False))
             continue

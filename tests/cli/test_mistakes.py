@@ -145,3 +145,10 @@ def test_output_is_utf_8_whatever_the_locale(last):
     words = [sys.executable, "-m", "lanik_qt", "explain", "fight.toml", "A", last]
     env = os.environ | {"PYTHONIOENCODING": "ascii", "PYTHONPATH": str(Path(__file__).parents[2])}
     assert {"’", "≤"} & set(subprocess.check_output(words, env=env).decode())
+
+
+def test_an_autosave_with_a_damaged_title_is_listed_too():
+    autosave.Journal(Arena(A, B, top={"title": "Zzzz"}).history).close(keep=True)
+    (path,) = (game.journal for game in autosave.unfinished())
+    path.write_bytes(path.read_bytes().replace(b"titleZzzz", b"titleZ\xffzz"))
+    assert [game.title for game in autosave.unfinished()] == ["A damaged autosave"]
