@@ -1,6 +1,6 @@
 """A fight told segment by segment, for the GM or as far as the players saw it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -49,10 +49,10 @@ def beginning(history: History, *, public: bool) -> Game:
         return history.game_at(history.prepared)
     acts = history.acts[: history.cursor]
     blow = next((n for n, act in enumerate(acts) if any(r.blow for r in act.reports)), None)
-    return history.game_at(_first_played(acts) if blow is None else blow)
+    return history.game_at(_first_played(acts, set(party(history.game))) if blow is None else blow)
 
 
-def _first_played(acts: list[e.Act]) -> int:
+def _first_played(acts: list[e.Act], own: Collection[int]) -> int:
     """The first end of a segment that nothing was set up after, so that none of that shows."""
     first = len(acts)
     for n, act in reversed(list(enumerate(acts))):
@@ -61,6 +61,10 @@ def _first_played(acts: list[e.Act]) -> int:
         if e.Began in kinds:
             first = n
         elif (lifted or kinds & _SETTING_UP) and all(r.kind == "gm" for r in act.reports):
+            break
+        elif any(isinstance(each, e.Moved) and each.id not in own for each in act.events):
+            break  # he may have been dragged into hiding
+        elif e.Swung in kinds and not any(r.actor in own for r in act.reports):
             break
     return first
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena import A_FIRST, SPACE, Arena, hero, orc
+from arena import A_FIRST, SPACE, Arena, hero, orc, wall
 from armies import NO_MORALE, battle, unit
 from lanik_qt.engine.chronicle import beginning, chapters
 from lanik_qt.model import commands as c
@@ -33,10 +33,17 @@ def test_with_no_blow_it_begins_as_the_first_segment_ends():
 
 @pytest.mark.parametrize(
     "setting_up",
-    [c.Edit((2,), "hidden", True), c.Move({2: ((19, 5), (19, 8))}, lifted=True), c.SetFog("off")],
+    [
+        c.Edit((2,), "hidden", True),
+        c.Move({2: ((19, 5), (19, 8))}, lifted=True),
+        c.Move({2: ((19, 5), (19, 8))}),
+        c.SwingDoor(1),
+        c.SetFog("off"),
+    ],
 )
 def test_with_no_blow_it_shows_nothing_that_the_gm_changed_later(setting_up):
-    arena = Arena(hero("H", 2, 5), orc("Lurker", 19, 5))
+    door = wall((10, 4), (10, 6), kind="door", open=True)
+    arena = Arena(hero("H", 2, 5), orc("Lurker", 19, 5), walls=[door])
     arena.submit(SPACE)
     arena.submit(setting_up)
     assert beginning(arena.history, public=True) == (laid := arena.game)
