@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -55,7 +55,7 @@ def import_rows(armoury: Armoury, name: str, path: Path) -> str:
     totals: list[str] = []
     with naming(path):
         try:
-            rows = list(_read(armoury, name, read_text(path, LARGEST), totals))
+            rows = list(_read(armoury, name, read_text(path, LARGEST), before, totals))
         except csv.Error as error:
             raise BadInput(f"it is not valid CSV: {error}") from None
         if not rows:
@@ -127,7 +127,9 @@ def _keys(headings: list[str], row: int, spellings: Mapping[str, str]) -> dict[i
     return keys
 
 
-def _read(armoury: Armoury, name: str, text: str, totals: list[str]) -> Iterator[Cells]:
+def _read(
+    armoury: Armoury, name: str, text: str, before: dict[str, Cells], totals: list[str]
+) -> Iterator[Cells]:
     spellings = _spellings(armoury, name)
     separator, top = _find_headings(text, spellings)
     headings, *rest = islice(_rows(text, separator), top, None)
@@ -152,12 +154,14 @@ def _read(armoury: Armoury, name: str, text: str, totals: list[str]) -> Iterator
     widest = max(len(headings), min((len(row) for _, row in body), default=0))
     seen: dict[str, int] = {}
     for number, row in body:
-        _check_quotes(number, row, len(headings), separator)
+        _check_quotes(number, row, keys, separator)
         _check_shape(number, row, headings, too_long=separator == "," and len(row) > widest)
-        cells = {}
+        typed = {key: row[n] if n < len(row) else "" for n, key in keys.items()}
+        had, cells = before.get(tables.plain(typed["name"]), {}), dict[str, Value]()
         for n, key in keys.items():
-            where = _place(number, n, key)
-            cells[key] = read_cell(armoury, name, key, row[n] if n < len(row) else "", where, marks)
+            cell, where = typed[key], _place(number, n, key)
+            own = cell == had.get(key)  # a creature's own gear is in no catalogue
+            cells[key] = cell if own else read_cell(armoury, name, key, cell, where, marks)
         where = _place(number, next(n for n in keys if keys[n] == "name"), "name")
         if len(keys) > 1 and sum(bool(row[n].strip()) for n in keys if n < len(row)) == 1:
             raise BadInput(f"{where}: “{cells['name']}” has a name and nothing else")
@@ -166,11 +170,12 @@ def _read(armoury: Armoury, name: str, text: str, totals: list[str]) -> Iterator
         yield cells
 
 
-def _check_quotes(number: int, row: list[str], columns: int, separator: str) -> None:
-    """A stray quote takes the rows that follow into its cell, up to the next one."""
+def _check_quotes(number: int, row: list[str], keys: Collection[int], separator: str) -> None:
+    """A stray quote takes the rows that follow into its cell. A note may have several lines."""
     for n, cell in enumerate(row):
-        later = (line.split(separator) for line in cell.split("\n")[1:])
-        if any(len(cells) == columns > 2 for cells in later):
+        later = [line.split(separator) for line in cell.split("\n")[1:] if separator in line]
+        values = (cells[k] for cells in later for k in keys if k < len(cells))
+        if (later and n in keys) or any(re.fullmatch(r"[-+]?[\d.,]*\d\s*", v) for v in values):
             raise BadInput(f"{_place(number, n)} opens a quote that runs on into the next rows")
 
 

@@ -198,8 +198,9 @@ weapon = { name = "club", wound = 9 }
 """
 
 
-def test_a_change_to_a_creature_keeps_what_has_no_column(tmp_path):
-    armoury().path.write_text(TROLL)
+@pytest.mark.parametrize("weapon", ["club", "bog oak"])
+def test_a_change_to_a_creature_keeps_what_has_no_column(tmp_path, weapon):
+    armoury().path.write_text(TROLL.replace("club", weapon))
     export_rows(armoury(), "creatures", tmp_path / "out.csv")
     import_rows(armoury(), "creatures", tmp_path / "out.csv")
     armoury().put("creatures", [{"name": "bog troll", "health": 15, "skills.duel": 0}])
@@ -227,6 +228,19 @@ def test_a_stray_quote_swallows_no_rows(read, notes):
     rows = "".join(f"{name},1,2,{note}\n" for name, note in zip("abc", notes, strict=True))
     with pytest.raises(BadInput, match="row 2, column D opens a quote"):
         read(f"name,weight,price,notes\n{rows}", "equipment")
+
+
+@pytest.mark.parametrize(
+    "text", ['name,wound\n"a,3\nb,4\nc",5\n', 'name,wound,length,notes\na,3,1,"old\nb,4,1\n']
+)
+def test_nor_does_it_swallow_short_ones(read, text):
+    with pytest.raises(BadInput, match="opens a quote"):
+        read(text, "weapons")
+
+
+def test_a_note_may_have_lines_with_commas(read):
+    read('name,wound,notes\nZax,3,"A fine blade.\nLong, heavy, sharp"\n', "weapons")
+    assert armoury().gear("weapons")["Zax"].wound == 3
 
 
 @pytest.mark.parametrize("total", ["Total weight", "Total (2 items)", "Average"])
