@@ -72,7 +72,7 @@ class Extent:
 
     def _webs(self, shapes: Array, lights: Array) -> Array:
         """Between neighbouring gates, whose small fans would make a shore look like a saw."""
-        places = shapely.points(self._at[lights].real, self._at[lights].imag)
+        places = np.asarray(shapely.points(self._at[lights].real, self._at[lights].imag))
         pairs = shapely.STRtree(places).query(places, "dwithin", 1.2 * self._space.spacing).T
         pairs = pairs[pairs[:, 0] < pairs[:, 1]]
         return np.asarray(shapely.convex_hull(shapely.geometrycollections(shapes[pairs])))

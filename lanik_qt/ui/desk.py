@@ -167,7 +167,7 @@ class Desk(QObject):
             self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
         elif not by_the_app and (objection := self.objection(command)):
             self.warned.emit(objection)
-        elif isinstance(command, ResolveSegment | Wait) and (contact := held_up(self.game)):
+        elif isinstance(command, ResolveSegment | Wait | Feat) and (contact := held_up(self.game)):
             self.warned.emit(contact)
         elif not (self.dragging or self.busy):
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)

@@ -40,7 +40,7 @@ class Story:
         if self._disease and not life.sheet.ills.disease:
             changes.append(f"he is over {self._disease.name}")
         damage, dead = damage_taken(life.fighter), is_dead(life.fighter, life.house)
-        if not (changes or dead):
+        if not (changes or dead) or is_dead(self._before, life.house):
             return None
         state = (
             f"is dead after {span(life.lived)}"
