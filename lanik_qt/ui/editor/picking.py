@@ -26,6 +26,10 @@ def _outline(thing: Thing) -> Path:
     return (*points, points[0]) if isinstance(thing, Floor) else points
 
 
+def _across(points: Path) -> float:
+    return float(max(max(each) - min(each) for each in zip(*points, strict=True)))
+
+
 class Picker(EaselTool):
     cursor = Qt.CursorShape.ArrowCursor
     hint = (
@@ -43,7 +47,9 @@ class Picker(EaselTool):
 
     def _corners(self) -> list[Point]:
         shaped = (thing for thing in self._easel.picked.values() if isinstance(thing, Wall | Floor))
-        corners = list(dict.fromkeys(point for thing in shaped for point in thing.points))
+        # Handles would cover a thing that is small on the screen, and it could not be moved.
+        large = (thing for thing in shaped if _across(thing.points) > 5 * self._easel.pull)
+        corners = list(dict.fromkeys(point for thing in large for point in thing.points))
         return corners if len(corners) <= _MOST_HANDLES else []
 
     def _middles(self) -> Iterator[tuple[Point, Part, int]]:

@@ -35,6 +35,7 @@ class Backdrop:
         self.picture: Mipmap | None = None
         self.grid, self.grid_ink = True, FAINT_GRID
         self.light: Light = "day"
+        self.traced = False  # its walls, while they are edited
         self.unlit = 0.0  # how far lamplight keeps from a wall
         self.known: QPainterPath | None = None  # on a player's own map, all else is black
         self._pools: Sequence[Area] = ()
@@ -85,6 +86,8 @@ class Backdrop:
         if self.light != "day":
             lamps = zip(self.board.lamps, self._pools, strict=False)
             paint_night(painter, shown.intersected(exposed), self.light, lamps, self.unlit)
+        if self.traced and (self.board.picture or self.light != "day"):
+            self.masonry.trace(painter, found, len(in_view))
         if self.known is not None:
             fog = QPainterPath(self.known)
             fog.addRect(whole.united(self.known.controlPointRect()).adjusted(-1, -1, 1, 1))

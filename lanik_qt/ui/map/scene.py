@@ -122,7 +122,9 @@ class MapScene(QGraphicsScene):
             self.repaint_backdrop()
 
     def set_editing(self, editing: bool) -> None:
-        self.editing = editing
+        if editing != self.editing:
+            self.editing = self.backdrop.traced = editing
+            self.repaint_backdrop()
         self._show_notes()
 
     def _show_notes(self) -> None:

@@ -36,6 +36,7 @@ _PLAIN = {
     "curtain": "#a8455a",
     "ledge": "#e6dcc6",
 }
+_TRACED = _PLAIN | {"wall": "#ffe2a8", "hedge": "#7fc46a", "prop": "#ffe2a8"}
 _LOOKS = {kind: number for number, kind in enumerate((*_PLAIN, "door", "prop"))}
 
 
@@ -86,6 +87,16 @@ class Masonry:
             map(self._props.__getitem__, seen), key=lambda w: (w.look == "tree", w.id)
         ):
             props.paint(painter, wall)
+
+    def trace(self, painter: QPainter, found: NDArray[np.intp], in_view: int) -> None:
+        """For editing, over a picture or the dark. Thousands of wide lines would be slow."""
+        looks = self._looks[found]
+        for kind, colour in _TRACED.items():
+            ends = self._walls.ends[found[looks == _LOOKS[kind]]]
+            coats = [(colour, 1)] if in_view > _DETAILED else [("#17161a", 4), (colour, 2)]
+            for ink, width in coats:
+                painter.setPen(pen(ink, width, pixels=True, cap=Qt.PenCapStyle.SquareCap))
+                draw_lines(painter, ends)
 
     def _pieces(self, found: NDArray[np.intp]) -> list[Piece]:
         pieces = [self._walls.pieces[n] for n in found.tolist()]
