@@ -65,6 +65,12 @@ class GM:
         self.point(where)
         QTest.mouseClick(self.view.viewport(), button, keys, self.pixel(where))
 
+    def click_twice(self, where, widget=None):
+        """Through the window, which moves the focus as it does for a real mouse."""
+        widget, pixel = (widget, where) if widget else (self.view.viewport(), self.pixel(where))
+        window = widget.window()
+        QTest.mouseDClick(window.windowHandle(), LEFT, PLAIN, widget.mapTo(window, pixel))
+
     def hold(self, start, *way, keys=PLAIN, button=LEFT):
         pixels = [self.pixel(where) for where in (start, *way)]
         self.point(start)

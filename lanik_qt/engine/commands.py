@@ -170,7 +170,7 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
             play.tell(Report("gm", f"Light: {light}. Wind force {wind}"))
             return "light and wind"
         case c.Overrule():
-            _overrule(play, game, command)
+            _overrule(play, surveyor, command)
             return "override"
         case c.Pair(actor, target):
             others = [pair for pair in game.pairings if pair[0] != actor]
@@ -239,14 +239,16 @@ def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
     return Report("gm", f"{text}: {len(inside.caught)} inside", detail)
 
 
-def _overrule(play: Play, game: Game, command: c.Overrule) -> None:
-    new = command.override
+def _overrule(play: Play, surveyor: Surveyor, command: c.Overrule) -> None:
+    new, game = command.override, play.game
     key = (new.actor, new.target, new.fact)
     kept = tuple(old for old in game.overrides if (old.actor, old.target, old.fact) != key)
     play.set(overrides=kept if new.value is None else (*kept, new))
     names = (game.fighters[id].name for id in (new.actor, new.target) if id is not None)
-    fact, about = new.fact.replace("_", " "), " against ".join(names)
+    field = next(each for each in surveyor.ruleset.overridable if each.key == new.fact)
+    fact, about = field.label.lower(), " against ".join(names)
+    value = f"{new.value:.0%}" if new.value and field.kind == "share" else editing.shown(new.value)
     if new.value is None:
         play.tell(Report("gm", f"The override of {fact} is lifted", about))
     else:
-        play.tell(Report("gm", f"The GM sets {fact} to {editing.shown(new.value)}", about))
+        play.tell(Report("gm", f"The GM sets {fact} to {value}", about))

@@ -15,7 +15,8 @@ from lanik_qt.ui.auto_menu import AutoMenu
 from lanik_qt.ui.battle_menu import BattleMenu
 from lanik_qt.ui.icons import icon
 from lanik_qt.ui.orders import Orders
-from lanik_qt.ui.panels.widgets import Editor, action, focus_first, literal, text
+from lanik_qt.ui.panels.forms import Editor
+from lanik_qt.ui.panels.widgets import action, focus_first, literal, text
 from lanik_qt.ui.scout import OVERLAYS
 from lanik_qt.ui.table import Table
 

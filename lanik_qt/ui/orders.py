@@ -45,7 +45,7 @@ class Orders(FighterOrders):
 
     def undo(self) -> None:
         self._table.planner.stop()
-        if not self._table.view.tool.back():
+        if not (self._table.view.tool.back() or self._table.view.call_off()):
             self._desk.go_by(-1)
 
     def select_all(self) -> None:

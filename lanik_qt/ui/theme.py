@@ -107,6 +107,8 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#title {{ font-size: 28px; font-weight: bold; }}
         QLabel#section {{ color: {t.muted}; font-size: 12px; font-weight: bold; margin-top: 7px; }}
         QLabel#muted {{ color: {t.muted}; font-size: 12px; }}
+        QLabel#complaint {{ color: {t.bad}; background: {t.panel}; border: 1px solid {t.bad};
+            border-radius: 4px; padding: 4px 6px; }}
         QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
                                           background: {t.panel}; width: 12px; height: 12px; }}
         QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 1px;

@@ -114,3 +114,10 @@ def test_house_numbers_can_be_kept_for_new_games(gm):
     assert gm.game.house == {}
     gm.open("2_niche.toml")
     assert gm.game.house == {"second_weapon": 2}
+
+
+def test_a_cell_is_saved_when_he_turns_to_another_tab(gm, dialog):
+    enter(dialog, "", "mace", "wound")
+    QTest.keyClick(dialog.windowHandle(), "9")
+    QTest.mouseClick(dialog.tabs, LEFT, PLAIN, dialog.tabs.tabRect(1).center())
+    assert gm.desk.armoury.gear("weapons")["mace"].wound == 9

@@ -13,7 +13,7 @@ from lanik_qt.rules.handbook.character import Harm, Study
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
-from lanik_qt.ui.panels.widgets import Number
+from lanik_qt.ui.panels.forms import Number
 from people import champion, person
 
 

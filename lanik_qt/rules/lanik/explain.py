@@ -226,8 +226,7 @@ def _explained(
     notes = [*_of_the_kind(battle, blow), *notes]
     facts = {fact: value for fact, value in blow.facts.items() if fact != "distance"}
     facts |= {"surprised": battle.surprises(actor, target), **measured}
-    if battle.game.light != "day":
-        facts["light"] = battle.light_on(target)
+    facts["light"] = battle.light_on(target)
     return replace(
         _assessed(battle, attack, blow, _VERBS[attack.action], advice, notes, drawn),
         choices=tuple(choices(battle, blow, struck_as)),

@@ -9,7 +9,8 @@ from lanik_qt.model.state import Value
 from lanik_qt.rules.handbook.book import campaign_rules
 from lanik_qt.ui.characters.page import in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
-from lanik_qt.ui.panels.widgets import Editor, button, scrolling, text
+from lanik_qt.ui.panels.forms import Editor
+from lanik_qt.ui.panels.widgets import button, scrolling, text
 
 
 class CampaignDialog(QDialog):

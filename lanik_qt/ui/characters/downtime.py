@@ -13,7 +13,8 @@ from lanik_qt.rules.handbook.fielding import brought_back
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
-from lanik_qt.ui.panels.widgets import Form, Number, button, text
+from lanik_qt.ui.panels.forms import Form, Number
+from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.world.pane import FeatPane
 
 

@@ -14,7 +14,7 @@ from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.profile import Profile
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.shelf import Shelf
-from lanik_qt.ui.panels.widgets import Editor
+from lanik_qt.ui.panels.forms import Editor
 
 
 class Page(QWidget):

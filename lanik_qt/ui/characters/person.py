@@ -16,7 +16,8 @@ from lanik_qt.rules.handbook.profile import Profile
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import Page, in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
-from lanik_qt.ui.panels.widgets import Choice, Form, button, capital, choice_of, plain_tip, text
+from lanik_qt.ui.panels.forms import Form
+from lanik_qt.ui.panels.widgets import Choice, button, capital, choice_of, plain_tip, text
 
 _LOOKS = (
     Field("name", "Name", "text"),

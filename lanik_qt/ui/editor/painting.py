@@ -157,6 +157,7 @@ class Sketch(EaselTool):
 
 
 class Opening(EaselTool):
+    once = True
     hint = (
         "Click a wall, the mouth of a corridor, or an opening to replace · Drag to give it any span"
     )
@@ -201,6 +202,7 @@ class Opening(EaselTool):
 
 
 class Stamp(EaselTool):
+    once = True
     hint = "Click to set one down · Shift: no snapping · Esc: back to play"
 
     def hover(self, pointer: Pointer | None) -> None:
@@ -224,6 +226,7 @@ class Stamp(EaselTool):
 
 
 class Eraser(EaselTool):
+    once = True
     hint = (
         "Drag over walls to cut them away · Click anything to remove it whole · Esc: back to play"
     )

@@ -18,7 +18,8 @@ from lanik_qt.ui.editor.easel import Easel
 from lanik_qt.ui.editor.painting import Eraser, Opening, Scale, Sketch, Stamp
 from lanik_qt.ui.editor.picking import Picker
 from lanik_qt.ui.editor.whole_map import WholeMap
-from lanik_qt.ui.panels.widgets import Editor, Form, Number, button, scrolling, text
+from lanik_qt.ui.panels.forms import Editor, Form, Number
+from lanik_qt.ui.panels.widgets import button, scrolling, text
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Tool
 

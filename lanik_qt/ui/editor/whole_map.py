@@ -24,8 +24,9 @@ from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.editor.brushes import GROUND
 from lanik_qt.ui.editor.easel import Easel
+from lanik_qt.ui.panels.forms import Form
 from lanik_qt.ui.panels.sites import SiteChooser
-from lanik_qt.ui.panels.widgets import Form, button, text
+from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.waiting import waited_for
 
 _NAME, _SQUARE = Field("name", "Name", "text"), Field("square", "Grid (m)", "number", 0.1, 100)

@@ -9,7 +9,8 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.foresight.charts import Bar, Bars
 from lanik_qt.ui.foresight.labour import Labour
-from lanik_qt.ui.panels.widgets import Number, button, capital, choice_of, scrolling, text
+from lanik_qt.ui.panels.forms import Number
+from lanik_qt.ui.panels.widgets import button, capital, choice_of, scrolling, text
 
 _RUNS = 200
 
@@ -67,6 +68,7 @@ class BalanceDialog(QDialog):
         if not event.spontaneous():
             self.balance = None
             self._restock()
+            self.wanted.setFocus()  # where Enter begins
             for n, ids in enumerate(self._kinds.values()):
                 if not set(ids).isdisjoint(self._desk.selection):
                     self.kind.setCurrentIndex(n)

@@ -26,7 +26,8 @@ from lanik_qt.net.messages import LONGEST_NAME, Ask, Bring, plain
 from lanik_qt.net.register import Leash, Seat
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.panels.chat import Chat
-from lanik_qt.ui.panels.widgets import Form, button, entry, literal, plain_tip, scrolling, text
+from lanik_qt.ui.panels.forms import Form
+from lanik_qt.ui.panels.widgets import button, entry, literal, plain_tip, scrolling, text
 
 if TYPE_CHECKING:
     from lanik_qt.ui.hosting.hosting import Hosting

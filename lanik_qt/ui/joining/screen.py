@@ -17,7 +17,8 @@ from lanik_qt.net.messages import Framing, Glass, Ping, Tile
 from lanik_qt.ui.joining.mosaic import laid
 from lanik_qt.ui.joining.visit import Visit
 from lanik_qt.ui.map.pings import Pings
-from lanik_qt.ui.panels.widgets import Form, button, text
+from lanik_qt.ui.panels.forms import Form
+from lanik_qt.ui.panels.widgets import button, text
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.panel import EDGE, SCALE
 from lanik_qt.ui.screen.projector import Projector

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QWidget
+from shiboken6 import isValid
 
 from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.plane import Point
@@ -58,6 +59,9 @@ class MapView(QGraphicsView):
         self._scale_bar = _ScaleBar(self, scene)
         self._grabbed: QPoint | None = None
         self._panned = False
+        self._held, self._void = False, False  # the left button; whether that press counts
+        self._once = False  # of the tool that took the last press, which may have handed over
+        self._typing: QWidget | None = None  # what the last click left the keys with
         self.pointed_at: Point = (0.0, 0.0)
         self._fitted = True  # until the GM chooses a view, it follows the window's size
 
@@ -151,12 +155,25 @@ class MapView(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         if event.button() == Qt.MouseButton.LeftButton:
+            self._held, self._void, self._once = True, False, self.tool.once
             self.tool.press(self._pointer(event))
         else:
             self._grabbed, self._panned = event.position().toPoint(), False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self._once and event.button() == Qt.MouseButton.LeftButton:
+            self._void = True
+            if self._typing and isValid(self._typing):  # Qt has just taken the keys from it
+                self._typing.setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            self.mousePressEvent(event)
+
+    def call_off(self) -> bool:
+        """Drops what is being dragged out, and says whether anything was."""
+        if self._held and not self._void:
+            self._void = True
+            self.tool.leave()
+        return self._held
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grabbed is not None:
@@ -165,8 +182,10 @@ class MapView(QGraphicsView):
                 self._grabbed, self._panned = event.position().toPoint(), True
                 self.pan_by(moved)
         elif event.buttons() & Qt.MouseButton.LeftButton:
-            self.tool.drag(self._pointer(event))
+            if not self._void:
+                self.tool.drag(self._pointer(event))
         else:
+            self._held = False  # a dialog may have taken the release
             self.pointed_at = self.place(event.position())
             self.setToolTip(
                 plain_tip(words) if (words := self.map.note_at(self.pointed_at)) else ""
@@ -176,7 +195,10 @@ class MapView(QGraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self.tool.release(self._pointer(event))
+            self._held = False
+            if not self._void:
+                self.tool.release(self._pointer(event))
+            self._typing = self.window().focusWidget()
         elif self._grabbed is not None:
             self._grabbed = None
             if event.button() == Qt.MouseButton.RightButton and not (

@@ -91,6 +91,8 @@ class CatalogueDialog(QDialog):
         self.resize(1080, 580)
 
     def _load(self) -> None:
+        if editor := self.view.indexWidget(self.view.currentIndex()):
+            self.view.commitData(editor)  # a tab takes no focus, so nothing else would
         self.model.load(self._armoury.names[self.tabs.currentIndex()], self.search.text())
         self.view.resizeColumnsToContents()
         self.view.horizontalScrollBar().setValue(0)

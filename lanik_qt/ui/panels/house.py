@@ -3,13 +3,16 @@
 from functools import partial
 from itertools import groupby
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.model.commands import SetHouse
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.events import Housed
 from lanik_qt.model.state import Value
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, button, scrolling, text
+from lanik_qt.ui.panels.forms import Editor
+from lanik_qt.ui.panels.widgets import button, scrolling, text
 
 
 class HouseDialog(QDialog):
@@ -43,10 +46,17 @@ class HouseDialog(QDialog):
         layout.addLayout(buttons)
         self.resize(680, 560)
         desk.changed.connect(self._refresh)
+        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
         self._refresh()
 
     def _set(self, key: str, value: Value) -> None:
         self._desk.submit(SetHouse({key: float(value or 0)}))
+
+    def _undo(self) -> None:
+        """Only of these, as he cannot see what else would be taken back."""
+        last = self._desk.session.history.last
+        if last and Housed in map(type, last.events):
+            self._desk.go_by(-1)
 
     def _keep(self) -> None:
         try:

@@ -9,7 +9,8 @@ from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, Form, fill_tab, finish_typing, scrolling, text
+from lanik_qt.ui.panels.forms import Editor, Form
+from lanik_qt.ui.panels.widgets import fill_tab, finish_typing, scrolling, text
 
 
 class Inspector(QWidget):

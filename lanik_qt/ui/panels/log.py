@@ -12,8 +12,9 @@ from lanik_qt.model.events import Act
 from lanik_qt.model.reports import itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.panels.forms import Number
 from lanik_qt.ui.panels.rows import Rows, write
-from lanik_qt.ui.panels.widgets import Number, button, capital, text
+from lanik_qt.ui.panels.widgets import button, capital, text
 
 
 class LogPanel(QWidget):
@@ -94,7 +95,10 @@ class LogPanel(QWidget):
         QTimer.singleShot(0, self.rows, lambda: self.rows.scrollTo(self.rows.currentIndex()))
 
     def _set_damage(self) -> None:
-        self._revise(int(self.damage.value()))
+        sound = self.damage.hasAcceptableInput()
+        self.damage.clearFocus()
+        if sound:
+            self._revise(int(self.damage.value()))
 
     def _revise(self, damage: int | None) -> None:
         for widget in (self.reroll, self.rule, self.damage):

@@ -1,5 +1,6 @@
 """The GM's word in place of what the map measured for one attack."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -7,9 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from lanik_qt.model.commands import Attack, Overrule
 from lanik_qt.model.state import Override, Value
-from lanik_qt.rules.protocol import Measurement
+from lanik_qt.rules.protocol import Field, Measurement
 from lanik_qt.ui.desk import Desk
-from lanik_qt.ui.panels.widgets import Editor, button, scrolling, text
+from lanik_qt.ui.panels.forms import Editor
+from lanik_qt.ui.panels.widgets import button, scrolling, text
 
 _HINT = (
     "Select a fighter, point at an enemy and press O. "
@@ -22,11 +24,12 @@ class OverridePanel(QWidget):
         super().__init__()
         self._desk = desk
         self._attack: Attack | None = None
+        self._fields: list[Field] | None = None
         self.editors: dict[str, Editor] = {}
         self._lifts: dict[str, QPushButton] = {}
         self._heading, self._result = text(style="strong"), text(_HINT, "muted")
         self._scroll = scrolling(QWidget())
-        self.roll = button("Roll this attack", self._roll)
+        self.roll = button("Roll this attack", self._roll, once=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 12, 10)
         for widget in (self._heading, self._result, self._scroll, self.roll):
@@ -35,12 +38,16 @@ class OverridePanel(QWidget):
         self._refresh()
 
     def take(self, attack: Attack) -> None:
-        self._attack, self.editors, self._lifts = attack, {}, {}
+        self._attack, self._fields = attack, None
+        self._refresh()
+
+    def _build(self, attack: Attack, facts: Sequence[Measurement]) -> None:
+        self.editors, self._lifts = {}, {}
         form = QWidget()
         grid = QGridLayout(form)
         grid.setContentsMargins(0, 0, 4, 0)
         grid.setVerticalSpacing(3)
-        for row, fact in enumerate(self._desk.session.judge.assess(attack).measurements):
+        for row, fact in enumerate(facts):
             key = fact.field.key
             self.editors[key] = Editor(fact.field, partial(self._overrule, attack, fact))
             self._lifts[key] = button("Lift", partial(self._overrule, attack, fact, None))
@@ -51,8 +58,13 @@ class OverridePanel(QWidget):
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(2, 48)
         grid.setRowStretch(grid.rowCount(), 1)
+        self._show_form(form)
+
+    def _show_form(self, form: QWidget) -> None:
+        old = self._scroll.takeWidget()
+        old.setParent(self)
+        old.deleteLater()  # one of its editors may be the caller
         self._scroll.setWidget(form)
-        self._refresh()
 
     def _overrule(self, attack: Attack, fact: Measurement, value: Value) -> None:
         actor = None if fact.of_target else attack.actor
@@ -66,7 +78,7 @@ class OverridePanel(QWidget):
         attack = self._attack
         if attack and not {attack.actor, attack.target} <= self._desk.game.fighters.keys():
             attack = self._attack = None
-            self._scroll.setWidget(QWidget())
+            self._show_form(QWidget())
         self._heading.setVisible(attack is not None)
         self.roll.setVisible(attack is not None)
         if attack is None:
@@ -78,6 +90,9 @@ class OverridePanel(QWidget):
         lasts = "An override lasts until one of the two moves."
         self._result.setText(f"{odds} {found.reason or found.advice or lasts}")
         self.roll.setText("Roll this attack" if found.allowed else "Allow and roll this attack")
+        if (fields := [fact.field for fact in found.measurements]) != self._fields:
+            self._fields = fields  # they change with his weapon, and with the kind of fight
+            self._build(attack, found.measurements)
         for fact in found.measurements:
             self.editors[fact.field.key].show(fact.value)
             self._lifts[fact.field.key].setVisible(fact.overridden)

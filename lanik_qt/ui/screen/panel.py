@@ -17,7 +17,8 @@ from lanik_qt.model.commands import Reveal, SetFog
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.state import Fog, Value
 from lanik_qt.rules.protocol import Field
-from lanik_qt.ui.panels.widgets import Form, button, scrolling, text
+from lanik_qt.ui.panels.forms import Form
+from lanik_qt.ui.panels.widgets import button, scrolling, text
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.feed import Feed

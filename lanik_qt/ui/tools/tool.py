@@ -18,6 +18,7 @@ class Tool:
     cursor = Qt.CursorShape.ArrowCursor
     hint = ""
     bold_grid = False
+    once = False  # a double click is one click
 
     def press(self, pointer: Pointer) -> None:
         """The left button goes down."""

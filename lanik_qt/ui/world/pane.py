@@ -17,9 +17,10 @@ from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.ui.panels.card_face import CardFace
+from lanik_qt.ui.panels.forms import Form, Number
 from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
-from lanik_qt.ui.panels.widgets import Form, Number, button, capital, scrolling, text
+from lanik_qt.ui.panels.widgets import button, capital, scrolling, text
 
 _ROW = 38
 
