@@ -176,3 +176,13 @@ def test_what_is_typed_counts_before_a_button_and_enter_frees_the_keys(gm):
     gm.press(gm.turn.resolve)
     assert [act.label for act in gm.desk.session.history.acts[-2:]] == ["edit", "segment 2"]
     assert gm["Ogre"].wounds == 7
+
+
+def test_no_tag_is_cut_off_at_the_edge_of_the_map(gm):
+    gm.open("5_archers.toml")
+    gm.click("Archer 1")
+    tags = [mark for mark in gm.overlay() if mark.text]
+    assert min(mark.points[0][0] for mark in tags) < 1
+    for item in map(gm.scene.tactics._items.get, tags):
+        box = item.deviceTransform(gm.view.viewportTransform()).mapRect(item.boundingRect())
+        assert box.left() >= gm.pixel((0, 0)).x() - 2

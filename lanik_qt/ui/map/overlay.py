@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import ahead, bearing
@@ -18,6 +18,9 @@ from lanik_qt.ui.map.night import glow_brush
 from lanik_qt.ui.map.pins import Cell, Rack, cells_under, centre
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 from lanik_qt.ui.map.tokens import Tokens
+
+if TYPE_CHECKING:
+    from lanik_qt.ui.map.scene import MapScene
 
 # The width in pixels, and the opacity of the stroke and of the fill. Qt has a fast way to draw
 # strokes of under a pixel, so the large shapes use those.
@@ -43,7 +46,7 @@ class Layer:
     """A set of marks that is replaced as a whole. Only those that differ are redrawn."""
 
     def __init__(
-        self, scene: QGraphicsScene, z: float, *avoid: "Tokens | Layer", loud: bool = False
+        self, scene: "MapScene", z: float, *avoid: "Tokens | Layer", loud: bool = False
     ) -> None:
         """Tags move up until they are clear of whatever is to `avoid`, and of each other."""
         self._scene, self._z, self._loud, self._avoid = scene, z, loud, avoid
@@ -90,6 +93,9 @@ class Layer:
         )
         down = -size / 2 - 3 - mark.row * (size + 8)
         (x, y), extent = mark.points[0], pixmap.deviceIndependentSize()
+        wide, half = self._scene.backdrop.area.width(), extent.width() / 2 / self._zoom
+        if 0 <= x <= wide and 2 * half < wide:  # the map's edge is often the window's
+            x = min(max(x, half), wide - half)
         taken = [each.taken for each in (*self._avoid, self)] if self._avoid else []
         for raised in range(0, 130, 10):
             middle = (x * self._zoom, y * self._zoom + down - raised)
@@ -99,7 +105,7 @@ class Layer:
                 self.taken |= cells
                 break
         centre(item, pixmap, down)
-        item.setPos(*mark.points[0])
+        item.setPos(x, y)
         return item
 
     def _shape(self, mark: Mark) -> QGraphicsItem:
