@@ -20,7 +20,7 @@ class AutoMenu(QMenu):
         self.chosen = action(
             self, "The app plays the selected", "X", lambda: self.flip(desk.selection)
         )
-        action(self, f"It plays the selected for this {desk.terms.segment}", "Z", self._lend)
+        self._lending = action(self, self._lending_words(), "Z", self._lend)
         self.sides, self.tempers = (
             self.addMenu("It plays a side"),
             self.addMenu("Temperament of the selected"),
@@ -58,6 +58,9 @@ class AutoMenu(QMenu):
     def flip(self, ids: Sequence[int]) -> None:
         self._desk.submit(HandOver(tuple(ids), None if self._all_played(ids) else "fight"))
 
+    def _lending_words(self) -> str:
+        return f"It plays the selected for this {self._desk.terms.segment}"
+
     def _lend(self) -> None:
         self._desk.submit(HandOver(self._desk.selection, "segment"))
 
@@ -68,6 +71,7 @@ class AutoMenu(QMenu):
         game, selection = self._desk.game, self._desk.selection
         self.enemies.setChecked(self._all_played(self._foes()))
         self.chosen.setChecked(self._all_played(selection))
+        self._lending.setText(self._lending_words())
         self.on.setChecked(self._table.planner.playing)
         self.tempers.setEnabled(bool(selection))
         tempers = {game.fighters[id].temperament for id in selection}

@@ -163,14 +163,20 @@ class Desk(QObject):
             self.aimed.emit()
 
     def submit(self, command: Command, *, by_the_app: bool = False) -> None:
-        if self._waiting:
-            self.warned.emit("A roll is awaited. Type it, or press Esc to call the act off.")
-        elif not by_the_app and (objection := self.objection(command)):
-            self.warned.emit(objection)
-        elif isinstance(command, ResolveSegment | Wait | Feat) and (contact := held_up(self.game)):
-            self.warned.emit(contact)
+        if refusal := self._refusal(command, by_the_app=by_the_app):
+            self.warned.emit(refusal)
+            self.changed.emit()  # so that no field goes on showing what was refused
+            if self._waiting:
+                self.asked.emit()
         elif not (self.dragging or self.busy):
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
+
+    def _refusal(self, command: Command, *, by_the_app: bool) -> str:
+        if self._waiting:
+            return "A roll is awaited. Type it, or press Esc to call the act off."
+        if not by_the_app and (objection := self.objection(command)):
+            return objection
+        return held_up(self.game) if isinstance(command, ResolveSegment | Wait | Feat) else ""
 
     def perform(self, command: Command) -> None:
         """A player's act. It leaves the GM's selection alone, and raises if it cannot be done."""

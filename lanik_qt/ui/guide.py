@@ -55,7 +55,10 @@ class Guide(QFrame):
         self.setObjectName("request")
         self._desk, self.step = desk, 0
         self.count, self.words = text(style="muted", wrap=False), text(style="strong")
-        self.skip, self.end = button("Skip", self._next), button("End the guide", self.hide)
+        self.skip, self.end = (
+            button("Skip", self._next, again=True),
+            button("End the guide", self.hide),
+        )
         layout = QHBoxLayout(self)
         layout.addWidget(self.count)
         layout.addWidget(self.words, 1)

@@ -27,6 +27,8 @@ class Orders(FighterOrders):
         table, desk = self._table, self._desk
         if table.planner.stop() or desk.throw:
             desk.stop_asking()
+        elif table.call_off():
+            return
         elif table.editing and not table.view.hasFocus():
             table.view.setFocus()
         elif table.view.tool is not table.play:
@@ -45,7 +47,7 @@ class Orders(FighterOrders):
 
     def undo(self) -> None:
         self._table.planner.stop()
-        if not (self._table.view.tool.back() or self._table.view.call_off()):
+        if not (self._table.view.tool.back() or self._table.call_off()):
             self._desk.go_by(-1)
 
     def select_all(self) -> None:

@@ -229,8 +229,21 @@ class Table(QWidget):
         awaited: Any = self.turn.die if self.desk.throw else None
         if awaited and not self.turn.isVisibleTo(self):
             self.tabs.turn_to("Log")
+        self._show_turn()
         self.view.setFocusProxy(awaited)
         self.view.setFocus()
+
+    def _show_turn(self) -> None:
+        """The tall tabs take its room, unless it asks for a die."""
+        tall = self.tabs.current in ("Map", "Table", "World")
+        self.turn.setVisible(bool(self.desk.throw) or not tall)
+
+    def call_off(self) -> bool:
+        """Drops what the mouse is dragging, and says whether there was anything."""
+        if "ready" in vars(self) and self.ready.list.let_go():
+            self.placer.leave()
+            return True
+        return self.view.call_off()
 
     def _follow_map(self) -> None:
         if self.view.tool is self.play:
@@ -247,7 +260,7 @@ class Table(QWidget):
 
     def _tab_changed(self) -> None:
         was_editing = self.scene.editing
-        self.turn.setVisible(self.tabs.current not in ("Map", "Table", "World"))
+        self._show_turn()
         self.scene.set_editing(self.editing)
         if self.editing:
             self.planner.stop()

@@ -1,10 +1,13 @@
 """Double clicks, numbers that do not fit, and keys at the wrong moment."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from gm import CTRL, GM, SHIFT
+from gm import CTRL, GM, LEFT, PLAIN, SHIFT
 from lanik_qt.model.commands import Edit, SetWeather
+from lanik_qt.model.plane import between
 from lanik_qt.ui.panels.house import HouseDialog
 
 
@@ -89,15 +92,101 @@ def test_a_pillar_that_is_small_on_the_screen_is_handled_whole(gm):
     assert len(gm.game.board.walls) == before
 
 
-@pytest.mark.parametrize("typed", ["4000000", "1.5", "-3"])
+@pytest.mark.parametrize("typed", ["4000000", "1.5", "-3", "2d6", "1/2", "1.000", "+99999"])
 def test_a_number_that_does_not_fit_is_refused_whole(gm, typed):
     gm.click("Archer 2")
     gm.key("I")
     health = gm["Archer 2"].sheet.health
     gm.set(field := gm.inspector.editors["sheet.health"].widget, typed)
-    assert (gm["Archer 2"].sheet.health, field.value()) == (health, health)
     complaint = gm.window.findChild(QLabel, "complaint")
-    assert f"{typed} was not taken. It must be a whole number from 1" in complaint.text()
+    assert f"“{typed}” was not taken. It must be a whole number from 1" in complaint.text()
+    gm.key("Backspace", "Tab")
+    assert (gm["Archer 2"].sheet.health, field.value()) == (health, health)
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken"), [("1,5", 1.5), (",5", 0.5), ("+2.", 2), ("1.500", 1.5), ("1,500", 0)]
+)
+def test_decimals_are_taken_unless_they_may_be_thousands(gm, typed, taken):
+    gm.click("Archer 2")
+    gm.key("I")
+    gm.set(gm.inspector.editors["torch"].widget, typed)
+    assert gm["Archer 2"].torch == taken
+
+
+@pytest.mark.parametrize(("typed", "height"), [("Full", None), ("0", None), (" ", None), ("-1", 2)])
+def test_a_blank_is_typed_as_its_word_or_nothing(gm, typed, height):
+    gm.brush("Wall", height=2)
+    gm.set(gm.editor.form.editors["height"].widget, typed)
+    assert gm.editor.easel.brushes["Wall"].thing.height == height
+
+
+def test_a_button_does_not_act_on_a_refused_number(gm):
+    panel = override(gm)
+    panel.editors["attack_modifier"].take_focus()
+    gm.key("5", "0", "0")
+    gm.press(panel.roll)
+    assert gm.desk.session.history.cursor == 0
+    gm.press(panel.roll)
+    assert gm.desk.session.history.cursor == 1
+
+
+def test_the_value_of_the_first_goes_to_all_who_are_selected(gm):
+    gm.desk.submit(Edit((gm["Archer 1"].id,), "wounds", 3))
+    gm.click("Archer 1")
+    gm.click("Archer 2", keys=CTRL)
+    gm.key("I")
+    gm.inspector.editors["name"].take_focus()
+    gm.key("Return")
+    gm.set(gm.inspector.editors["wounds"].widget, 3)
+    assert (gm["Archer 2"].wounds, gm.desk.session.history.cursor) == (3, 2)
+
+
+def test_while_a_die_is_awaited_nothing_else_is_taken_or_hides_it(gm):
+    gm.open("1_duel.toml")
+    gm.key("D", "Space")
+    gm.tabs.turn_to("Fighter")
+    gm.set(wounds := gm.inspector.editors["wounds"].widget, 4)
+    assert (wounds.value(), gm.turn.die.hasFocus()) == (0, True)
+    gm.tabs.turn_to("Map")
+    gm.brush("GM’s note")
+    gm.click((3, 3))
+    assert (gm.game.board.notes, gm.turn.die.isVisible()) == ((), True)
+    gm.key("Escape")
+    assert not gm.turn.isVisible()
+
+
+@pytest.mark.parametrize("die", "16")
+def test_rolling_the_rest_keeps_the_die_that_is_typed(gm, die):
+    gm.open("1_duel.toml")
+    gm.key("D", "Space", die)
+    gm.press(next(b for b in gm.turn.findChildren(QPushButton) if b.text() == "Roll the rest"))
+    (initiative, *_) = gm.log.entries[0].report.scores
+    assert [part.value for part in initiative.parts if part.name == "d6"] == [int(die)]
+
+
+def test_a_double_click_adds_one_band_and_swings_a_door_once(gm):
+    before = len(gm.game.fighters)
+    gm.key("F", keys=CTRL)
+    gm.type("8 orcs")
+    gm.click_twice((20, 10))
+    assert len(gm.game.fighters) == before + 8
+    gm.open("6_brawl.toml")
+    door, opened = gm.game.board.doors[0], gm.game.open_doors
+    gm.click_twice(between(*door.points))
+    assert gm.game.open_doors == opened ^ {door.id}
+
+
+@pytest.mark.parametrize(("key", "keys"), [("Z", CTRL), ("Escape", PLAIN)])
+def test_a_drag_out_of_the_palette_can_be_called_off(gm, key, keys):
+    gm.key("Space", "P")
+    QApplication.processEvents()
+    game, port = gm.game, gm.ready.list.viewport()
+    QTest.mousePress(port, LEFT, PLAIN, QPoint(60, 20))
+    gm.key(key, keys=keys)
+    there = port.mapFromGlobal(gm.view.viewport().mapToGlobal(gm.pixel((20, 10))))
+    QTest.mouseRelease(port, LEFT, PLAIN, there)
+    assert gm.game is game
 
 
 def test_undo_in_the_house_numbers_takes_back_only_those(gm):
@@ -124,3 +213,11 @@ def test_walls_show_in_the_dark_while_they_are_edited(gm):
     assert lightest() > 180
     gm.key("Escape", "Escape")
     assert (gm.editing, lightest() < 100) == (False, True)
+
+
+def test_a_button_that_goes_while_it_is_held_does_nothing(gm):
+    roll = override(gm).roll
+    QTest.mousePress(roll, LEFT)
+    gm.tabs.turn_to("Log")
+    QTest.mouseRelease(roll, LEFT)
+    assert gm.desk.session.history.cursor == 0

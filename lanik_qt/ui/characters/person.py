@@ -49,7 +49,9 @@ class PersonPage(Page):
         self.swaps: dict[str, Choice] = {}
         self.cells: dict[str, QLabel] = {}
         self.roll = button(
-            "Roll again", lambda: shelf.put("roll", rolling.roll_abilities(self.him, shelf.rng))
+            "Roll again",
+            lambda: shelf.put("roll", rolling.roll_abilities(self.him, shelf.rng)),
+            again=True,
         )
         self.roll_looks = button(
             "Roll height, weight, hand and voice",

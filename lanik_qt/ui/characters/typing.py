@@ -27,6 +27,8 @@ class Typing(QObject):
             Qt.Key.Key_Return,
             Qt.Key.Key_Enter,
         )
+        if isinstance(widget, QAbstractSpinBox) and not widget.hasAcceptableInput():
+            return False
         if not (field and entered and self._window.focusNextChild()):
             return False
         if isinstance(self._window.focusWidget(), QPushButton):  # a second Enter would press it

@@ -59,8 +59,8 @@ class CharactersWindow(QMainWindow):
         self.person, self.skills = PersonPage(shelf), SkillsPage(shelf)
         self.gear, self.story = GearPage(shelf), StoryPage(shelf)
         self.new, self.random = (
-            button("New", self._new, "primary", once=True),
-            button("Random", self._random),
+            button("New", self._new, "primary"),
+            button("Random", self._random, again=True),
         )
         self.commands: dict[str, QAction] = {}
         self._for_the_chosen: list[QAction] = []

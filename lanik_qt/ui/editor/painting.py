@@ -220,7 +220,8 @@ class Stamp(EaselTool):
         )
         if isinstance(thing, Note) and not thing.text.strip():
             self._easel.add([replace(thing, text=brush.name)], "note", pick=True)
-            self._easel.wants_text.emit()
+            if self._easel.picked:  # or it was refused
+                self._easel.wants_text.emit()
         else:
             self._easel.add([thing], brush.name.lower())
 

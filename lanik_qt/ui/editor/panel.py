@@ -124,7 +124,7 @@ class MapPanel(QWidget):
                 values, edit = {_LENGTH: round(math.dist(*easel.span), 2)}, self._note_length
         self._about.setText(about)
         self._about.setVisible(bool(about))
-        self.form.show_fields(values, edit)
+        self.form.show_fields(values, edit, several=len(easel.picked) > 1)
 
     def _edit_brush(self, key: str, value: Value) -> None:
         brush = self.easel.brushes[self._name]

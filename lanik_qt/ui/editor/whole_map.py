@@ -45,9 +45,9 @@ class WholeMap(QWidget):
         self.form, self.sites, self.notes = Form(), SiteChooser(easel.desk), text(style="muted")
         self.check = button("", self._check)
         self.picture = button("Choose a picture…", self._reporting(self._choose_picture))
-        self.blank = button("Add an empty map", self._add_empty, once=True)
+        self.blank = button("Add an empty map", self._add_empty)
         self.bring = button("Add from a file…", self._reporting(self._choose_map))
-        self.remove = button("Remove this map", self._raze, once=True)
+        self.remove = button("Remove this map", self._raze)
         buttons, column = QGridLayout(), QVBoxLayout(self)
         for n, made in enumerate((self.check, self.picture, self.blank, self.bring, self.remove)):
             buttons.addWidget(made, *divmod(n, 2))

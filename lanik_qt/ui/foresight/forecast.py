@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, Q
 from lanik_qt.engine.forecast import Forecast, Summary
 from lanik_qt.engine.runs import Run
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.terms import Terms
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.foresight.charts import Bar, Bars, Lengths
@@ -122,7 +123,7 @@ class ForecastDialog(QDialog):
         self.progress.setRange(0, self._wanted)
         self.progress.setValue(found.runs)
         done = f"{found.runs:,}" + f" of {self._wanted:,}" * (found.runs < self._wanted)
-        moment = self._desk.terms.moment(start.segment)
+        moment = self._terms.moment(start.segment)
         state = f"{done} runs from {moment}, with everyone played by the app."
         late = "The game has changed since." if self.outdated else "Margins are for 95%."
         self.state.setText(f"{state} {capital(next(iter(self.labour.faults), late))}")
@@ -150,7 +151,7 @@ class ForecastDialog(QDialog):
             [Bar(start.fighters[id].name, found.falls[id], QColor(colours.bad)) for id in heroes]
         )
         mean = f": {found.mean_length:.0f} on average" * bool(found.runs)
-        self.lasts.setText(f"Length in {self._desk.terms.segments}{mean}")
+        self.lasts.setText(f"Length in {self._terms.segments}{mean}")
         self.lengths.show_lengths(found.lengths)
 
     def _list_runs(self) -> None:
@@ -174,13 +175,19 @@ class ForecastDialog(QDialog):
         if run := self._chosen():
             self.watched.emit(self.forecast, run)
 
+    @property
+    def _terms(self) -> Terms:
+        """Of the position that was forecast, which may since have become a battle."""
+        desk = self._desk
+        return desk.session.ruleset.terms.of(self.forecast.start if self.forecast else desk.game)
+
     def _told(self, run: Run) -> str:
         assert self.forecast
         fighters = self.forecast.start.fighters
         lost = [fighters[id].name for id in self.forecast.heroes if id in run.fallen]
         end = f"The {run.winner} win" if run.winner else "Undecided" if run.standing else "All fall"
         return (
-            f"{end} in {self._desk.terms.lasting(run.segments)}"
+            f"{end} in {self._terms.lasting(run.segments)}"
             + f" · fallen: {', '.join(lost)}" * bool(lost)
         )
 

@@ -155,8 +155,8 @@ class MapView(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         if event.button() == Qt.MouseButton.LeftButton:
-            self._held, self._void, self._once = True, False, self.tool.once
             self.tool.press(self._pointer(event))
+            self._held, self._void, self._once = True, False, self.tool.once
         else:
             self._grabbed, self._panned = event.position().toPoint(), False
 

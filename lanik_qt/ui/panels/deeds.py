@@ -67,14 +67,14 @@ class DeedPanel(QWidget):
         form.setVerticalSpacing(4)
         form.addWidget(text("Name", "muted", wrap=False), 0, 0)
         form.addWidget(self.name, 0, 1, 1, 3)
-        lasting = self._desk.terms.segments.capitalize()
-        for n, field in enumerate((*_FORM[:-1], replace(_FORM[-1], label=lasting))):
+        for n, field in enumerate(_FORM):
             editor = self.editors[field.key] = Editor(field, partial(self._draft, field.key))
             assert isinstance(editor.widget, Number)
             editor.widget.entered.connect(lambda: self._give() if self.name.text() else None)
             editor.show(getattr(self._modifier, field.key))
-            form.addWidget(text(field.label, "muted", wrap=False), 1 + n // 2, n % 2 * 2)
+            form.addWidget(label := text(field.label, "muted", wrap=False), 1 + n // 2, n % 2 * 2)
             form.addWidget(editor.widget, 1 + n // 2, n % 2 * 2 + 1)
+        self._lasting = label  # the last: segments, rounds or turns
         form.addWidget(self.give, 3, 2, 1, 2)
         self._layout = QVBoxLayout(self._page)
         self._layout.setContentsMargins(0, 0, 8, 0)
@@ -100,6 +100,7 @@ class DeedPanel(QWidget):
         if not self.editors:
             self._build()
         desk, ids = self._desk, self._desk.selection
+        self._lasting.setText(desk.terms.segments.capitalize())
         self._scroll.setVisible(bool(ids))
         if desk.actor is not None:
             fighter = desk.game.fighters[desk.actor]

@@ -22,12 +22,19 @@ from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.panels.widgets import ENTER, Choice, text
 
+_NUMBER = re.compile(r"[-−+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
+_GROUPED = r"[-−+]?[1-9][0-9]{{0,2}}[{}][0-9]{{3}}"  # perhaps in thousands, by one of these marks
+
+
+def _withdraw(field: QWidget) -> None:
+    if complaint := field.window().findChild(QLabel, "complaint"):
+        delete(complaint)
+
 
 def _complain(field: QWidget, words: str) -> None:
     """Under the field, for a while. A tooltip would go with the very next key."""
     label, window = text(words, "complaint", wrap=False), field.window()
-    if earlier := window.findChild(QLabel, "complaint"):
-        delete(earlier)
+    _withdraw(field)
     label.setParent(window)
     label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     label.adjustSize()
@@ -39,43 +46,77 @@ def _complain(field: QWidget, words: str) -> None:
 
 
 class Number(QDoubleSpinBox):
+    """It takes every key and then judges the whole. Qt would make 40 of 400, and 26 of 2d6."""
+
     entered = Signal()
-    _was = 0.0  # before he began to type
+    retyped = Signal(float)  # the value that it had
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._was = 0.0  # before he began to type
+        self.setProperty("editor", True)
+
+    @property
+    def _least(self) -> float:
+        """One below it stands for the blank, if there is one."""
+        return round(self.minimum() + bool(self.specialValueText()), self.decimals())
+
+    def _read(self, text: str) -> float | None:
+        words, blank = text.removesuffix(self.suffix()).strip(), self.specialValueText()
+        if blank and (words.lower() in ("", blank.lower()) or (words == "0" and self._least > 0)):
+            return self.minimum()
+        grouped = re.fullmatch(_GROUPED.format("," if self.decimals() else ".,"), words)
+        if grouped or not _NUMBER.fullmatch(words):
+            return None
+        number = float(words.replace(",", ".").replace("−", "-"))
+        fits = self._least <= number <= self.maximum() and (self.decimals() or not number % 1)
+        return round(number, self.decimals()) if fits else None
+
+    def validate(self, text: str, position: int) -> Any:
+        states = QValidator.State
+        return states.Intermediate if self._read(text) is None else states.Acceptable
+
+    def valueFromText(self, text: str) -> float:
+        return self.value() if (number := self._read(text)) is None else number
+
+    def textFromValue(self, value: float) -> str:
+        return (value < self._least and self.specialValueText()) or f"{value:.10g}"
+
+    def _refuse(self) -> None:
+        typed = self.cleanText()[:20]
+        kind = f"a {'whole ' * (not self.decimals())}number"
+        why = f"It must be {kind} from {self._least:.10g} to {self.maximum():.10g}."
+        if re.fullmatch(_GROUPED.format(","), typed):
+            why = "Write thousands with no mark, and three decimals with a point."
+        _complain(self, f"“{typed}” was not taken. {why}" if typed else why)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER:
-            sound = self.hasAcceptableInput()
-            self.clearFocus()  # which enters the number, and makes Space a command again
-            if sound:
-                self.entered.emit()
-        else:
+        _withdraw(self)
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.10g}"
-
-    def validate(self, text: str, position: int) -> Any:
-        """Qt would drop the key that does not fit, and make 40 of 400, or 15 of 1.5."""
-        found: Any = super().validate(text := text.replace(",", "."), position)
-        typed = re.fullmatch(r"-?\d{0,15}(\.\d*)?", text.removesuffix(self.suffix()))
-        too_fine = typed and self.decimals() and len(typed[1] or "") > self.decimals() + 1
-        if found[0] == QValidator.State.Invalid and typed and not too_fine:
-            return QValidator.State.Intermediate, text, position
-        return found
+        elif self.hasAcceptableInput():
+            self.clearFocus()  # which enters the number, and makes Space a command again
+            self.entered.emit()
+        else:  # he will type on, and Backspace must not reach the map
+            self._refuse()
+            self.selectAll()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._was = self.value()
         super().focusInEvent(event)
+        if self._was < self._least and event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)  # the click sets a cursor in the word
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if not self.hasAcceptableInput() and (typed := self.cleanText()):
-            low, whole = self.minimum() + bool(self.specialValueText()), not self.decimals()
-            kind = f"a {'whole ' * whole}number from {low:.10g} to {self.maximum():.10g}"
-            _complain(self, f"{typed} was not taken. It must be {kind}.")
+        if not self.hasAcceptableInput():
+            self._refuse()
             self.setValue(self._was)
+        elif self.lineEdit().isModified() and self._read(self.text()) == self.value():
+            self.lineEdit().setModified(False)
+            self.retyped.emit(self.value())
         super().focusOutEvent(event)
 
 
@@ -86,6 +127,7 @@ class Editor:
         self.field, self._edited = field, edited
         self._scale = 100 if field.kind == "share" else 1
         self._shown: Value = None
+        self.several = False  # it shows the first of many, so even the same value is a change
         self.widget = self._make(field)
         self.widget.setProperty("editor", True)
         self.widget.setObjectName(field.key)
@@ -98,7 +140,7 @@ class Editor:
             line = QLineEdit()
             line.setPlaceholderText(field.blank)
             line.setMaxLength(int(field.high) or 200)
-            line.editingFinished.connect(lambda: self._report(line.text()))
+            line.editingFinished.connect(lambda: self._report(line.text(), typed=line.isModified()))
             line.returnPressed.connect(line.clearFocus)  # Space is a command again
             return line
         if field.kind == "flag":
@@ -119,6 +161,7 @@ class Editor:
         number.setSuffix("%" if field.kind == "share" else "")
         number.setKeyboardTracking(False)
         number.valueChanged.connect(self._report_number)
+        number.retyped.connect(self._report_number)
         return number
 
     def _report_number(self, number: float) -> None:
@@ -132,9 +175,9 @@ class Editor:
         if isinstance(self.widget, QLineEdit | QDoubleSpinBox):
             self.widget.selectAll()
 
-    def _report(self, value: Value) -> None:
+    def _report(self, value: Value, *, typed: bool = True) -> None:
         # Choosing the same gear again gives him a fresh one.
-        if value != self._shown or self.field.catalogue:
+        if value != self._shown or self.field.catalogue or (typed and self.several):
             self._shown = value
             self._edited(value)
 
@@ -173,7 +216,11 @@ class Form(QWidget):
             self._grid.setColumnStretch(column, 1)
 
     def show_fields(
-        self, values: Mapping[Field, Value], edited: Callable[[str, Value], object]
+        self,
+        values: Mapping[Field, Value],
+        edited: Callable[[str, Value], object],
+        *,
+        several: bool = False,
     ) -> None:
         if list(values) != self._fields:
             self._fields = list(values)
@@ -182,6 +229,7 @@ class Form(QWidget):
             self._grid.setEnabled(True)
         self._edited = edited
         for field, value in values.items():
+            self.editors[field.key].several = several
             self.editors[field.key].show(value)
 
     def _build(self) -> None:

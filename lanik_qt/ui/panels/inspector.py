@@ -70,4 +70,4 @@ class Inspector(QWidget):
         fields = editable(self._desk.session.ruleset, fighter)
         self._fields = {field.key: self._stocked(field) for field in fields}
         values = {field: value_of(fighter, key) for key, field in self._fields.items()}
-        self._form.show_fields(values, self._edit)
+        self._form.show_fields(values, self._edit, several=len(ids) > 1)

@@ -95,10 +95,7 @@ class LogPanel(QWidget):
         QTimer.singleShot(0, self.rows, lambda: self.rows.scrollTo(self.rows.currentIndex()))
 
     def _set_damage(self) -> None:
-        sound = self.damage.hasAcceptableInput()
-        self.damage.clearFocus()
-        if sound:
-            self._revise(int(self.damage.value()))
+        self._revise(int(self.damage.value()))
 
     def _revise(self, damage: int | None) -> None:
         for widget in (self.reroll, self.rule, self.damage):

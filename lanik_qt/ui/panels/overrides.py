@@ -29,7 +29,7 @@ class OverridePanel(QWidget):
         self._lifts: dict[str, QPushButton] = {}
         self._heading, self._result = text(style="strong"), text(_HINT, "muted")
         self._scroll = scrolling(QWidget())
-        self.roll = button("Roll this attack", self._roll, once=True)
+        self.roll = button("Roll this attack", self._roll)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 12, 10)
         for widget in (self._heading, self._result, self._scroll, self.roll):

@@ -42,6 +42,11 @@ class _Source(Rows):
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self._far(event):
             self.dropped.emit(event.globalPosition().toPoint())
+        self.let_go()
+
+    def let_go(self) -> bool:
+        held, self._pressed = self._pressed is not None, None
+        return held
 
 
 class Palette(QWidget):

@@ -44,7 +44,7 @@ class TurnPanel(QWidget):
         self.rows.setMinimumHeight(2 * ROW + 3)
         self.rows.clicked.connect(self._choose)
         self.rows.activated.connect(self._choose)
-        self.resolve = button("", planner.resolve, "primary")
+        self.resolve = button("", planner.resolve, "primary", again=True)
         self.summary.setFixedHeight(32)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
 
@@ -54,7 +54,7 @@ class TurnPanel(QWidget):
         self._asking = QWidget()
         entry = QHBoxLayout()
         entry.addWidget(self.die, 1)
-        entry.addWidget(button("Roll the rest", lambda: desk.answer(None, rest=True)))
+        entry.addWidget(button("Roll the rest", lambda: self._answer(rest=True)))
         asking = QVBoxLayout(self._asking)
         asking.setContentsMargins(0, 0, 0, 0)
         asking.addWidget(self.question)
@@ -155,12 +155,12 @@ class TurnPanel(QWidget):
         self.die.setPlaceholderText(f"1 to {throw.sides}, then Enter")
         self.die.setFocus()
 
-    def _answer(self) -> None:
+    def _answer(self, *, rest: bool = False) -> None:
         typed, throw = self.die.text().strip(), self._desk.throw
         if not typed:
-            self._desk.answer(None)
+            self._desk.answer(None, rest=rest)
         elif throw and typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= throw.sides:
-            self._desk.answer(int(typed))
+            self._desk.answer(int(typed), rest=rest)
         elif throw:
             self.summary.setText(f"A d{throw.sides} shows a whole number from 1 to {throw.sides}.")
             self.die.selectAll()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QLabel,
@@ -29,11 +30,13 @@ def text(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
     return label
 
 
-def finish_typing() -> None:
-    """What stands typed in an editor counts before whatever the GM does next."""
+def finish_typing() -> bool:
+    """What stands typed in an editor counts before the GM's next act. False if it is refused."""
     focus = QApplication.focusWidget()
+    sound = not isinstance(focus, QAbstractSpinBox) or focus.hasAcceptableInput()
     if focus and focus.property("editor"):
         focus.clearFocus()
+    return sound
 
 
 class _Keys(QObject):
@@ -72,28 +75,33 @@ def focus_first(panel: QWidget) -> None:
         )
 
 
-class _Once(QPushButton):
-    def mouseDoubleClickEvent(self, event: QEvent) -> None:
-        event.accept()
+class _Button(QPushButton):
+    again = False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.again:
+            super().mouseDoubleClickEvent(event)
+
+    def hideEvent(self, event: QEvent) -> None:
+        self.setDown(False)  # a key may take away what it was for while it is held
 
 
 def button(
-    words: str, pressed: Callable[[], object], style: str = "", *, once: bool = False
+    words: str, pressed: Callable[[], object], style: str = "", *, again: bool = False
 ) -> QPushButton:
-    """With `once`, a double click is one press."""
-    made = _Once(words) if once else QPushButton(words)
+    """A double click is one press, unless it is meant to be pressed `again` and again."""
+    made = _Button(words)
+    made.again = again
     made.setObjectName(style)
     made.setAutoDefault(False)  # in a dialog, Enter belongs to the editor
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(finish_typing)
-    made.clicked.connect(lambda: pressed())
+    made.clicked.connect(lambda: finish_typing() and pressed())
     return made
 
 
 def entry(menu: QMenu, label: str, does: Callable[[], object] = bool) -> QAction:
     menu.addAction(made := QAction(label, menu))  # one that the menu made would never be freed
-    made.triggered.connect(finish_typing)
-    made.triggered.connect(lambda: does())
+    made.triggered.connect(lambda: finish_typing() and does())
     return made
 
 

@@ -91,7 +91,7 @@ class ScreenPanel(QWidget):
         row = QHBoxLayout()
         row.setSpacing(3)
         for name, does in buttons.items():
-            self.buttons[name] = button(name, does, "brush")
+            self.buttons[name] = button(name, does, "brush", again=name in (*_STEPS, "Turn"))
             row.addWidget(self.buttons[name], 1)
         self._column.addLayout(row)
 

@@ -54,6 +54,7 @@ class Framing(Tool):
 
 
 class Revealing(Tool):
+    once = True
     cursor = Qt.CursorShape.CrossCursor
     hint = "Click a room to reveal it, or drag to brush · Shift: cover it again · Esc: back to play"
 

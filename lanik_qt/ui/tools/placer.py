@@ -41,6 +41,7 @@ class SettingDown(Tool):
 
 
 class Placer(SettingDown):
+    once = True
     hint = (
         "Click the map to add the chosen fighter, or use the arrows and Enter · Esc: back to play"
     )

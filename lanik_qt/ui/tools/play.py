@@ -96,7 +96,7 @@ class PlayTool(Tool):
 
     def press(self, pointer: Pointer) -> None:
         self.hover(pointer)
-        self._pressed = pointer
+        self._pressed, self.once = pointer, self._door(pointer) is not None
 
     def drag(self, pointer: Pointer) -> None:
         start = self._pressed

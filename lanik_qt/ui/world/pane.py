@@ -46,7 +46,6 @@ class FeatPane(QWidget):
             "",
             lambda: self.pressed.emit(bool(self.outlook and self.outlook.advice)),
             "primary",
-            once=True,
         )
         self.outcome = Rows(_ROW, self._paint_row, _itemised)
         self.outcome.setAccessibleName("What happened")
