@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, QTimer, Signal
@@ -10,7 +11,7 @@ from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
-from lanik_qt.engine.logbook import Logbook
+from lanik_qt.engine.logbook import Entry, Logbook
 from lanik_qt.engine.session import Moment, Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
@@ -68,25 +69,28 @@ class Timeline(QSlider):
             painter.drawEllipse(here, 8, 8)
 
 
-def rewound(whole: History, surveyor: Surveyor | None = None) -> tuple[History, Session]:
-    """With a session where the fight begins, which any thread may measure."""
+class Rewound(NamedTuple):
+    whole: History
+    session: Session  # where the fight begins
+    entries: list[Entry]
+
+
+def rewound(whole: History, surveyor: Surveyor | None = None) -> Rewound:
+    """The slow part of opening a replay, which any thread may do."""
     (history := whole.so_far()).go_to(whole.prepared)
     session = Session(history, surveyor)
     prepare(session.game, session.survey, session.judge)
-    return whole, session
+    (book := Logbook(session.ruleset.terms, runs=False)).follow(whole)
+    return Rewound(whole, session, book.entries)
 
 
 class ReplayDialog(QDialog):
     branched = Signal(object)  # a history that ends where the timeline stands
 
-    def __init__(
-        self, whole: History, session: Session, title: str, like: MapScene, parent: QWidget
-    ) -> None:
+    def __init__(self, fight: Rewound, title: str, like: MapScene, parent: QWidget) -> None:
         super().__init__(parent)
-        self._whole, self.session = whole, session
-        acts = self._whole.acts
-        (book := Logbook(session.ruleset.terms, runs=False)).follow(whole)
-        self.entries = book.entries
+        whole, session, self.entries = fight
+        self._whole, self.session, acts = whole, session, whole.acts
         self.scene = MapScene(self.session, self)
         PictureLoader(whole.pictures, self.scene, like)
         self.view, self.heading = MapView(self.scene), text(style="heading")

@@ -55,7 +55,7 @@ class Foresight:
         session = self._desk.session
         work = partial(rewound, session.history.so_far(), session.surveyor.fork())
         if ready := waited_for(self._parent, "Replay", work, "Measuring"):
-            dialog = ReplayDialog(*ready, "Replay", self._scene, self._parent)
+            dialog = ReplayDialog(ready, "Replay", self._scene, self._parent)
             dialog.branched.connect(self._branch)
             self._bring_up(dialog)
 
@@ -63,7 +63,7 @@ class Foresight:
         title, pictures = f"Run {run.number + 1}", self._desk.session.history.pictures
         again = partial(recorded, forecast.start, forecast.seed, run, pictures)
         if ready := waited_for(self.forecasting, title, lambda: rewound(again())):
-            dialog = ReplayDialog(*ready, title, self._scene, self._parent)
+            dialog = ReplayDialog(ready, title, self._scene, self._parent)
             dialog.branched.connect(partial(self._take_over, forecast.lent))
             self._bring_up(dialog)
             dialog.play.click()

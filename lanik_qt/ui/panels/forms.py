@@ -154,7 +154,6 @@ class Editor:
             choice.textActivated.connect(self._report)
             return choice
         number = Number()
-        number.setLocale(number.locale().c())
         number.setDecimals({"whole": 0, "share": 1}.get(field.kind, 3))
         number.setRange(field.low * self._scale - bool(field.blank), field.high * self._scale)
         number.setSpecialValueText(field.blank)
