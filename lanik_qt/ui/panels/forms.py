@@ -223,9 +223,11 @@ class Form(QWidget):
     ) -> None:
         if list(values) != self._fields:
             self._fields = list(values)
-            self._grid.setEnabled(False)  # or it would be laid out for each editor that is shown
+            if shown := self.isVisible():
+                self.hide()  # or it would be laid out for each editor that is added
             self._build()
-            self._grid.setEnabled(True)
+            if shown:
+                self.show()
         self._edited = edited
         for field, value in values.items():
             self.editors[field.key].several = several
@@ -248,7 +250,6 @@ class Form(QWidget):
             editor = self.editors[field.key] = Editor(field, partial(self._report, field.key))
             self._grid.addWidget(text(field.label, "muted", wrap=False), row, column)
             self._grid.addWidget(editor.widget, row, column + 1, 1, 3 if wide else 1)
-            editor.widget.setVisible(True)
             row, column = (row + 1, 0) if wide or column else (row, 2)
 
     def _report(self, key: str, value: Value) -> None:
