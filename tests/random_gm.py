@@ -167,6 +167,11 @@ def any_arena(game, pick):
     return Session(History(replace(game, seed=pick.getrandbits(32))))
 
 
+def _manned(unit):
+    """A scenario cannot have files with no one in them."""
+    return unit and replace(unit, files=min(unit.files, max(unit.men, unit.muster)))
+
+
 def evening(game, pick, folder, actions):
     """Plays, and checks that undo, saving, exporting and a fresh measurement all agree with it."""
     arena = any_arena(game, pick)
@@ -188,7 +193,8 @@ def evening(game, pick, folder, actions):
     export_scenario(arena.history, folder / "game.toml")
     exported = open_file(folder / "game.toml").history.game
     assert [(f.sheet, f.unit) for f in exported.fighters.values()] == [
-        (f.sheet, f.unit) for f in sorted(arena.game.fighters.values(), key=lambda f: bool(f.unit))
+        (f.sheet, _manned(f.unit))
+        for f in sorted(arena.game.fighters.values(), key=lambda f: bool(f.unit))
     ]
     arena.go_to(pick.randrange(len(states)))
     save_game(arena.history, folder / "game.lanik")
