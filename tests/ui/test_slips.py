@@ -221,3 +221,12 @@ def test_a_button_that_goes_while_it_is_held_does_nothing(gm):
     gm.tabs.turn_to("Log")
     QTest.mouseRelease(roll, LEFT)
     assert gm.desk.session.history.cursor == 0
+
+
+def test_a_switch_stays_as_it_was_if_a_number_is_refused(gm):
+    controls = gm.window.controls
+    (dice,) = (a for menu in controls.menus for a in menu.actions() if a.iconText() == "Real dice")
+    controls.wind.take_focus()
+    gm.key("9", "9")
+    dice.trigger()
+    assert (dice.isChecked(), gm.desk.real_dice) == (False, False)

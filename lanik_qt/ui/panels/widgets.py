@@ -39,6 +39,13 @@ def finish_typing() -> bool:
     return sound
 
 
+def _after_typing(control: QAbstractButton | QAction, does: Callable[[], object]) -> None:
+    if finish_typing():
+        does()
+    elif control.isCheckable():
+        control.toggle()  # back, as nothing was done
+
+
 class _Keys(QObject):
     """A button that has the focus keeps Space from the game, and answers to Enter too."""
 
@@ -95,13 +102,13 @@ def button(
     made.setObjectName(style)
     made.setAutoDefault(False)  # in a dialog, Enter belongs to the editor
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: finish_typing() and pressed())
+    made.clicked.connect(lambda: _after_typing(made, pressed))
     return made
 
 
 def entry(menu: QMenu, label: str, does: Callable[[], object] = bool) -> QAction:
     menu.addAction(made := QAction(label, menu))  # one that the menu made would never be freed
-    made.triggered.connect(lambda: finish_typing() and does())
+    made.triggered.connect(lambda: _after_typing(made, does))
     return made
 
 
