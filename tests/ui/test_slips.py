@@ -36,7 +36,7 @@ def test_the_overrides_follow_the_light_and_the_place(gm):
     assert gm.log.entries[-1].report.text == "The GM sets soft cover to 25%"
 
 
-def test_the_overrides_follow_the_kind_of_fight(gm):
+def test_the_overrides_outlast_a_change_of_weapon_or_posture(gm):
     gm.open("3_shield_wall.toml")
     a, b = next((i.actor, i.target) for i in gm.desk.agenda if i.action)
     gm.desk.select([a])
@@ -49,6 +49,17 @@ def test_the_overrides_follow_the_kind_of_fight(gm):
         gm.desk.submit(Edit((a,), *edit))
         facts = gm.desk.session.judge.assess(gm.overrides._attack).measurements
         assert list(gm.overrides.editors) == [fact.field.key for fact in facts]
+
+
+def test_the_overrides_come_back_when_a_battle_is_undone(gm):
+    panel = override(gm)
+    gm.click((20, 2))  # or the next click would be a shot
+    gm.click("Bandit 2")
+    gm.click("Bandit 3", keys=CTRL)
+    gm.key("U", keys=CTRL)
+    assert (gm.game.embattled, panel.roll.isVisible(), panel.editors) == (True, True, {})
+    gm.key("Z", keys=CTRL)
+    assert panel.editors["soft_cover"].widget.isEnabled()
 
 
 def test_a_double_click_rolls_one_attack(gm):

@@ -91,7 +91,7 @@ class OverridePanel(QWidget):
         self._result.setText(f"{odds} {found.reason or found.advice or lasts}")
         self.roll.setText("Roll this attack" if found.allowed else "Allow and roll this attack")
         if (fields := [fact.field for fact in found.measurements]) != self._fields:
-            self._fields = fields  # they change with his weapon, and with the kind of fight
+            self._fields = fields  # a large battle has none
             self._build(attack, found.measurements)
         for fact in found.measurements:
             self.editors[fact.field.key].show(fact.value)
