@@ -172,7 +172,7 @@ def catalogue(arguments: Namespace) -> Answer:
     name, done = arguments.name, []
     if output := arguments.output:
         _spare(output, arguments.source)
-        if output.exists() and output.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        if output.exists() and output.suffix.lower() not in spreadsheet.SUFFIXES:
             raise BadInput(f"{output}: that is no CSV file, and would be replaced by one")
         keep_earlier(output)
     if arguments.source:

@@ -170,7 +170,7 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
             play.tell(Report("gm", f"Light: {light}. Wind force {wind}"))
             return "light and wind"
         case c.Overrule():
-            _overrule(play, surveyor, command)
+            _overrule(play, game, command, surveyor)
             return "override"
         case c.Pair(actor, target):
             others = [pair for pair in game.pairings if pair[0] != actor]
@@ -239,8 +239,8 @@ def _laid(game: Game, template: Template, surveyor: Surveyor) -> Report:
     return Report("gm", f"{text}: {len(inside.caught)} inside", detail)
 
 
-def _overrule(play: Play, surveyor: Surveyor, command: c.Overrule) -> None:
-    new, game = command.override, play.game
+def _overrule(play: Play, game: Game, command: c.Overrule, surveyor: Surveyor) -> None:
+    new = command.override
     key = (new.actor, new.target, new.fact)
     kept = tuple(old for old in game.overrides if (old.actor, old.target, old.fact) != key)
     play.set(overrides=kept if new.value is None else (*kept, new))

@@ -22,6 +22,7 @@ _TITLE_ROWS = 30
 # Columns and rows that are not read.
 _REMARKS = re.compile(r"(origin|note|comment|remark|description|source)s?")
 _TOTALS = re.compile(r"((grand|sub)?totals?(weight|price|cost|\(.*\))?|sum|average):?")
+SUFFIXES = (".csv", ".tsv", ".txt")
 _FLAGS = {"yes": True, "true": True, "y": True, "x": True, "1": True}
 _FLAGS |= {"no": False, "false": False, "n": False, "0": False}
 _NOTHING = ("", "-", "–", "—")
@@ -163,7 +164,7 @@ def _read(
             own = cell == had.get(key)  # a creature's own gear is in no catalogue
             cells[key] = cell if own else read_cell(armoury, name, key, cell, where, marks)
         where = _place(number, next(n for n in keys if keys[n] == "name"), "name")
-        if len(keys) > 1 and sum(bool(row[n].strip()) for n in keys if n < len(row)) == 1:
+        if len(keys) > 1 and sum(bool(cell.strip()) for cell in typed.values()) == 1:
             raise BadInput(f"{where}: “{cells['name']}” has a name and nothing else")
         if (other := seen.setdefault(tables.plain(str(cells["name"])), number)) != number:
             raise BadInput(f"{where}: “{cells['name']}” is also in row {other}")

@@ -108,7 +108,7 @@ class AwardDialog(QDialog):
             *[Field("kind", "As", "choice", choices=("training", "experience"))]
             * bool(book.rules["experience"]),
         ]
-        self.form, self.give = Form(), button("", self._give, "primary")
+        self.form, self.give = Form(live=True), button("", self._give, "primary")
         self.form.show_fields({field: self.values[field.key] for field in fields}, self._set)
         layout = QVBoxLayout(self)
         layout.addWidget(text(f"Eight hours of practice give {_whom(shelf)} one skill point."))
@@ -116,7 +116,6 @@ class AwardDialog(QDialog):
         layout.addLayout(in_a_row(None, button("Cancel", self.reject), self.give))
         for number in (self.form.editors[key].widget for key in ("days", "hours")):
             assert isinstance(number, Number)
-            number.setKeyboardTracking(True)
             number.entered.connect(self._give)
         self.setWindowTitle("Award skill points")
         self.setMinimumWidth(380)

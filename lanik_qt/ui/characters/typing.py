@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPushButton, QWidget
 
+from lanik_qt.ui.panels.widgets import ENTER
+
 
 class Typing(QObject):
     def __init__(self, window: QWidget) -> None:
@@ -23,10 +25,7 @@ class Typing(QObject):
         if event.type() == QEvent.Type.ShortcutOverride:
             ours = (Qt.Key.Key_E, *(Qt.Key.Key_Z, Qt.Key.Key_Y) * field)
             return event.key() in ours and Qt.KeyboardModifier.ControlModifier in event.modifiers()
-        entered = event.type() == QEvent.Type.KeyPress and event.key() in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-        )
+        entered = event.type() == QEvent.Type.KeyPress and event.key() in ENTER
         if isinstance(widget, QAbstractSpinBox) and not widget.hasAcceptableInput():
             return False
         if not (field and entered and self._window.focusNextChild()):

@@ -70,7 +70,7 @@ class Easel(QObject):
             self.pick(part for part, thing in self.picked.items() if things.get(part) == thing)
 
     def add(self, things: list[Thing], label: str, *, pick: bool = False) -> None:
-        things = [thing for thing in things if thing not in self.board.lamps]  # a double click
+        things = [thing for thing in things if thing not in self.board.lamps]  # it would be unseen
         before = {thing for _, thing in parts.parts_of(self.board)} if pick else set()
         self.desk.submit(Redraw(parts.added(self.board, things), label))
         if pick:

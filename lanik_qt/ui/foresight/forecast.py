@@ -178,8 +178,8 @@ class ForecastDialog(QDialog):
     @property
     def _terms(self) -> Terms:
         """Of the position that was forecast, which may since have become a battle."""
-        desk = self._desk
-        return desk.session.ruleset.terms.of(self.forecast.start if self.forecast else desk.game)
+        assert self.forecast
+        return self._desk.session.ruleset.terms.of(self.forecast.start)
 
     def _told(self, run: Run) -> str:
         assert self.forecast

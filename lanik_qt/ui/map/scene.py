@@ -45,7 +45,6 @@ class MapScene(QGraphicsScene):
         self.doors = Doors(self)
         self.litter = Litter(self)
         self.tokens = Tokens(self, session)
-        self.editing = False
         self._noted: tuple[object, ...] = ()
         self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)
         self.picks, self.faults = Layer(self, 3), Layer(self, 3)
@@ -121,9 +120,13 @@ class MapScene(QGraphicsScene):
             self.backdrop.grid_ink = ink
             self.repaint_backdrop()
 
+    @property
+    def editing(self) -> bool:
+        return self.backdrop.traced
+
     def set_editing(self, editing: bool) -> None:
         if editing != self.editing:
-            self.editing = self.backdrop.traced = editing
+            self.backdrop.traced = editing
             self.repaint_backdrop()
         self._show_notes()
 

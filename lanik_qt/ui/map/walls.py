@@ -36,7 +36,8 @@ _PLAIN = {
     "curtain": "#a8455a",
     "ledge": "#e6dcc6",
 }
-_TRACED = _PLAIN | {"wall": "#ffe2a8", "hedge": "#7fc46a", "prop": "#ffe2a8"}
+_CHALK = "#ffe2a8"
+_TRACED = _PLAIN | {"wall": _CHALK, "hedge": "#7fc46a", "prop": _CHALK}
 _LOOKS = {kind: number for number, kind in enumerate((*_PLAIN, "door", "prop"))}
 
 
@@ -105,7 +106,7 @@ class Masonry:
     def _plain(self, kind: str, zoom: float) -> QPen:
         """A picture already shows its walls, so there they are only traced."""
         if self._pictured:
-            return pen(faded("#ffe2a8" if kind == "wall" else _PLAIN[kind], 0.7), 1, pixels=True)
+            return pen(faded(_CHALK if kind == "wall" else _PLAIN[kind], 0.7), 1, pixels=True)
         return pen(_PLAIN[kind], max(0.22, 1 / zoom), cap=Qt.PenCapStyle.SquareCap)
 
 

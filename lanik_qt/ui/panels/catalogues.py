@@ -172,7 +172,7 @@ class CatalogueDialog(QDialog):
 
     def _import(self) -> None:
         with self._reporting():
-            if path := dialogs.file_to_open(self, "Spreadsheets", (".csv", ".tsv", ".txt")):
+            if path := dialogs.file_to_open(self, "Spreadsheets", spreadsheet.SUFFIXES):
                 summary = spreadsheet.import_rows(self._armoury, self.model.name, path)
                 self._load()
                 self._done(summary)

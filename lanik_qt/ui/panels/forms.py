@@ -201,10 +201,10 @@ class Editor:
 class Form(QWidget):
     """Editors in two columns. They are made anew only when the fields change."""
 
-    def __init__(self, *, tight: bool = False) -> None:
-        """In a tight form a short choice shares its row."""
+    def __init__(self, *, tight: bool = False, live: bool = False) -> None:
+        """In a tight form a short choice shares its row. A live one reports each digit."""
         super().__init__()
-        self._tight = tight
+        self._tight, self._live = tight, live
         self.editors: dict[str, Editor] = {}
         self._fields: list[Field] = []
         self._edited: Callable[[str, Value], object] = lambda *_: None
@@ -248,6 +248,8 @@ class Form(QWidget):
                 self._grid.addWidget(text(field.section, "section"), row, 0, 1, 4)
                 row += 1
             editor = self.editors[field.key] = Editor(field, partial(self._report, field.key))
+            if isinstance(editor.widget, Number):
+                editor.widget.setKeyboardTracking(self._live)
             self._grid.addWidget(text(field.label, "muted", wrap=False), row, column)
             self._grid.addWidget(editor.widget, row, column + 1, 1, 3 if wide else 1)
             row, column = (row + 1, 0) if wide or column else (row, 2)

@@ -125,11 +125,11 @@ def paint_entry(
         )
     inks = {"hit": colours.bad, "end": colours.good, "gm": colours.house}
     font = QFont(theme.font(13, bold=entry.heading or report.kind in ("fall", "end")))
-    small = QFont(theme.font(11))
-    for each in (font, small):
-        each.setStrikeOut(entry.replaced_in(acts))
+    small, struck = QFont(theme.font(11)), entry.replaced_in(acts)
+    font.setStrikeOut(struck)
+    small.setStrikeOut(struck)
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
-    ink = colours.muted if font.strikeOut() else ink
+    ink = colours.muted if struck else ink
     write(painter, line, report.text, font, ink, keep_end=True)
     write(painter, box.adjusted(30, 19, -4, -2), report.detail, small, colours.muted)

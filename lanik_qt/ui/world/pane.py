@@ -17,7 +17,7 @@ from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Value
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.ui.panels.card_face import CardFace
-from lanik_qt.ui.panels.forms import Form, Number
+from lanik_qt.ui.panels.forms import Form
 from lanik_qt.ui.panels.log import paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.widgets import button, capital, scrolling, text
@@ -41,7 +41,11 @@ class FeatPane(QWidget):
             name: button(form.label, partial(self.choose, name), "brush")
             for name, form in forms.items()
         }
-        self.about, self.terms, self.card = text(style="muted"), Form(tight=True), QLabel()
+        self.about, self.terms, self.card = (
+            text(style="muted"),
+            Form(tight=True, live=True),
+            QLabel(),
+        )
         self.go = button(
             "",
             lambda: self.pressed.emit(bool(self.outlook and self.outlook.advice)),
@@ -90,9 +94,6 @@ class FeatPane(QWidget):
         self.terms.show_fields(
             {self._stocked(f): terms[f.key] for f, _ in self.form.terms}, partial(self._set, name)
         )
-        for editor in self.terms.editors.values():
-            if isinstance(editor.widget, Number):  # the card tells of what he has typed so far
-                editor.widget.setKeyboardTracking(True)
         self.go.setVisible(bool(self.form.verb))
         self.changed.emit()
 
