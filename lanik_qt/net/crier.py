@@ -38,6 +38,11 @@ class Crier:
         self._names: Names | None = None
         self._to_chart: Callable[[], None] | None = None
 
+    def close(self) -> None:
+        """A closed host waits for the collector, and must keep no map meanwhile."""
+        self.mapmaker.close()
+        self.lookout = Lookout()
+
     def last(self, key: str) -> Offer:
         return self._listeners[key].offer if key in self._listeners else Offer()
 
@@ -45,12 +50,8 @@ class Crier:
         history, game, board = session.history, session.game, session.game.board
         if self._read == (history, id(game), history.cursor, exact):
             return
-        self._read, self._session, self._game, self._exact = (
-            (history, id(game), history.cursor, exact),
-            session,
-            game,
-            exact,
-        )
+        self._read = history, id(game), history.cursor, exact
+        self._game, self._exact = game, exact
         self.lookout.read(session, exact=exact)
         if (map := (history, game.site, board.size, board.picture)) != self._map:
             self._map, self._maps = map, self._maps + 1

@@ -90,7 +90,7 @@ class Host:
 
     def close(self) -> None:
         server, self._server = self._server, None
-        self.crier.mapmaker.close()
+        self.crier.close()
         self._unannounce()
         if server:
             server.close()

@@ -47,6 +47,7 @@ class Mapmaker:
                 self._wake.wait_for(lambda: self._job or self._closed)
                 job, self._job = self._job, None
             if self._closed or not job:
+                del self._chart, self._tiler
                 return
             try:
                 self._carry_out(job)

@@ -61,6 +61,7 @@ def prepared(work: Callable[[], Work]) -> Work:
 
 
 class Desk(QObject):
+    holds_maps = True  # for the sweeper
     changed = Signal()  # the game, by an act, an undo or a redo
     recorded = Signal()  # just before that, for what must not wait for the window
     acted = Signal()  # by a new act

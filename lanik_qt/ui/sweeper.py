@@ -6,10 +6,11 @@ Python would collect in whichever thread is running, and Qt objects must not end
 import ctypes
 import gc
 import sys
+import time
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, QTimer, SignalInstance
 from shiboken6 import delete, isValid
 
 from lanik_qt.model.keeping import forget_the_game
@@ -39,20 +40,34 @@ def _go_on(steps: Iterator[bool]) -> None:
 
 def _clearing(table: QObject) -> Iterator[bool]:
     scenes: list[MapScene] = list(map(MapScene.set_adrift, table.findChildren(MapScene)))
+    holders = [each for each in table.findChildren(QObject) if getattr(each, "holds_maps", False)]
     table.deleteLater()
     while isValid(table):
         yield True
     del table
-    while scenes:
-        delete(scenes.pop())
+    for scene in scenes:
+        delete(scene)
         yield True
+    yield from _emptying([*holders, *(scene.tokens for scene in scenes), *scenes])
     forget_the_game()
     yield True
     after_a_game()
 
 
+def _emptying(holders: list[object]) -> Iterator[bool]:
+    """They hang in cycles, and the collector would visit and free all their maps at one go."""
+    end = 0.0
+    for held in map(vars, holders):
+        # PySide writes to a signal when its owner ends, even if the signal has been freed.
+        for name in [name for name in held if not isinstance(held[name], SignalInstance)]:
+            if time.monotonic() > end:
+                yield True
+                end = time.monotonic() + _PAUSE / 1000
+            del held[name]
+
+
 def after_a_game() -> None:
-    """Its walls and caches hang in cycles, which the collector would be slow to visit."""
+    """What is left of it hangs in cycles, which the collector would be slow to come to."""
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         begun(partial(trim, 0))  # glibc would keep the old picture's memory beside the new one's

@@ -364,10 +364,10 @@ def test_a_freeze_that_ended_between_two_hostings_is_forgotten(table):
     assert not hosting.host.register.veiled
 
 
-def test_a_game_that_was_hosted_leaves_no_map_behind(table, qtbot):
+def test_a_game_that_was_hosted_leaves_no_map_behind(table, qtbot, monkeypatch):
+    monkeypatch.setattr(sweeper, "after_a_game", bool)  # nor for the collector
     gm, _ = table.gm, table.join()
     walls = weakref.ref(gm.desk.session.survey.walls)
     front(gm).press(table.panel.stop)
     gm.open("1_duel.toml")
-    qtbot.waitUntil(lambda: sweeper.after_a_game() or walls() is None)
-    assert walls() is None
+    qtbot.waitUntil(lambda: walls() is None)

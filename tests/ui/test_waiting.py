@@ -186,13 +186,25 @@ def test_a_scene_that_is_collected_deletes_its_items_before_python_can(gm):
     assert (isValid(drawn), isValid(token)) == (False, False)
 
 
-def test_a_closed_game_leaves_no_map_behind(gm, qtbot):
+def test_a_scene_that_is_dropped_ends_without_the_collector(gm):
+    gm.open("3_shield_wall.toml")
+    drawn = render.scene_of(gm.desk.session)
+    render.draw(drawn, drawn.extent(), QSize(300, 200))
+    token = drawn.tokens.by_id[1].sprite
+    del drawn
+    assert not isValid(token)
+
+
+def test_a_closed_game_leaves_no_map_for_the_collector(gm, qtbot, monkeypatch):
+    left = []
+    monkeypatch.setattr(gc, "collect", lambda *_: 0)
     gm.open("2_niche.toml")
-    gm.key("Space")
+    gm.key("Space", "F11")
+    qtbot.waitUntil(lambda: gm.players.feed.projector is not None)
     walls = weakref.ref(gm.desk.session.survey.walls)
+    monkeypatch.setattr(sweeper, "after_a_game", lambda: left.append(walls()))
     gm.open("1_duel.toml")
-    qtbot.waitUntil(lambda: sweeper.after_a_game() or walls() is None)
-    assert walls() is None
+    qtbot.waitUntil(lambda: None in left)
 
 
 def test_a_closed_game_leaves_no_menu_entries_behind(gm, qtbot):
