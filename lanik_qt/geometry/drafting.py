@@ -70,7 +70,7 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
     if [f.points for f in before if f.room] == [f.points for f in floors if f.room]:
         return after
     old, new = rim(before), rim(floors)
-    lost = (old - new.buffer(SAME)).buffer(SAME / 2, cap_style="flat")
+    lost = (old - new.buffer(SAME)).buffer(3 * SAME, cap_style="flat")
     walls = [wall for wall in board.walls if wall.of_rooms]
     openings = shapely.MultiLineString([w.points for w in board.walls if w.kind in OPENINGS])
     edges = _beyond(new, old, openings)

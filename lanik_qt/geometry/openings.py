@@ -10,8 +10,7 @@ from shapely.ops import substring
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.drafting import SAME, cut, rim, rounded, stretches, with_walls
-from lanik_qt.geometry.land import shape_of
-from lanik_qt.model.board import OPENINGS, Board, Floor, Wall
+from lanik_qt.model.board import OPENINGS, Board, Wall
 from lanik_qt.model.plane import Path, Point, Segment, distance_to, length
 
 _WIDEST_MOUTH = 4.0  # metres
@@ -55,12 +54,6 @@ def with_opening(board: Board, wall: Wall, at: Point, width: float, opening: Wal
         replace(wall, points=_span_of(wall, a, b), look=None) for a, b in sides if b - a > 10 * SAME
     ]
     return with_walls(board, [*rest, made], [wall.id])
-
-
-def opens_into(wall: Wall, room: Floor) -> bool:
-    return wall.kind in OPENINGS and shape_of(room).boundary.buffer(10 * SAME).covers(
-        shapely.LineString(wall.points)
-    )
 
 
 def mouth_at(index: WallIndex, at: Point, within: float) -> Segment | None:

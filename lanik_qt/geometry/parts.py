@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.drafting import rounded, with_floors, with_walls
+from lanik_qt.geometry.fittings import Fittings, Shift, fitted, fittings_of, openings_of
 from lanik_qt.geometry.openings import cleared_for, walled_up
 from lanik_qt.model.board import OPENINGS, Board, Floor, Lamp, Note, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
@@ -66,7 +67,11 @@ def part_at(
 
 
 def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
-    """None removes a part. The walls of rooms follow their floors."""
+    """None removes a part. The walls of rooms follow their floors, with all that is in them."""
+    rooms = _shifted_rooms(board, change)
+    shift, fittings = Shift(rooms), fittings_of(board, list(rooms)) if rooms else {}
+    along = {Part("walls", w.id): shift.opening(w) for w in openings_of(board, list(rooms))}
+    change = {**along, **change}
 
     def shelf(name: Literal["floors", "lamps", "notes"], things: tuple[T, ...]) -> tuple[T, ...]:
         now = (change.get(Part(name, n), thing) for n, thing in enumerate(things))
@@ -80,7 +85,21 @@ def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
     for opening in left:
         board = walled_up(board, opening)
     board = replace(board, lamps=shelf("lamps", board.lamps), notes=shelf("notes", board.notes))
-    return cleared_for(with_floors(board, shelf("floors", board.floors)), built)
+    floors = shelf("floors", board.floors)
+    board = with_floors(board, [floor for floor in board.floors if floor not in rooms])
+    return cleared_for(fitted(with_floors(board, floors), shift.fittings(fittings)), built)
+
+
+def _shifted_rooms(board: Board, change: dict[Part, Thing | None]) -> dict[Floor, Floor]:
+    """Those that keep their corners but not all in their places, as they were and will be."""
+    return {
+        was: now
+        for part, now in change.items()
+        if isinstance(now, Floor)
+        and now.room
+        and (was := board.floors[part.key]).points != now.points
+        and len(was.points) == len(now.points)
+    }
 
 
 def _left_behind(board: Board, change: dict[Part, Thing | None]) -> list[Wall]:
@@ -95,19 +114,43 @@ def _left_behind(board: Board, change: dict[Part, Thing | None]) -> list[Wall]:
 def added(board: Board, things: Iterable[Thing]) -> Board:
     """Rooms go beneath all other areas. The first on a bare stone map is cut into rock."""
     things = list(things)
-    rooms = [t for t in things if isinstance(t, Floor) and t.room]
+    rooms = _rooms_among(things)
     areas = [t for t in things if isinstance(t, Floor) and not t.room]
     under = max((n for n, floor in enumerate(board.floors, 1) if floor.room), default=0)
     if rooms and board.ground == "stone" and not (board.walls or board.floors or board.picture):
         board = replace(board, ground="rock")
     walls = [thing for thing in things if isinstance(thing, Wall)]
+    fittings: Fittings = {}
+    if rooms and any(wall.of_rooms for wall in walls):  # they are copies, with their own
+        fittings = fittings_of(Board(board.size, tuple(walls), tuple(rooms)), rooms)
+        walls = [wall for wall in walls if not wall.of_rooms]
     board = with_walls(cleared_for(board, walls), walls)
     board = with_floors(board, [*board.floors[:under], *rooms, *board.floors[under:], *areas])
+    board = fitted(board, fittings)
     return replace(
         board,
         lamps=(*board.lamps, *(thing for thing in things if isinstance(thing, Lamp))),
         notes=(*board.notes, *(thing for thing in things if isinstance(thing, Note))),
     )
+
+
+def with_their_openings(board: Board, picked: dict[Part, Thing]) -> dict[Part, Thing]:
+    """What moves as a whole. The walls of rooms follow by themselves."""
+    if not (rooms := _rooms_among(picked.values())):
+        return picked
+    rest = {p: t for p, t in picked.items() if not (isinstance(t, Wall) and t.of_rooms)}
+    return rest | {Part("walls", wall.id): wall for wall in openings_of(board, rooms)}
+
+
+def copies(board: Board, picked: dict[Part, Thing]) -> list[Thing]:
+    """Rooms come with the walls that they would have by themselves."""
+    things = list(with_their_openings(board, picked).values())
+    rooms = _rooms_among(things)
+    return things + [wall for wall in with_floors(board, rooms).walls if rooms and wall.of_rooms]
+
+
+def _rooms_among(things: Iterable[Thing]) -> list[Floor]:
+    return [thing for thing in things if isinstance(thing, Floor) and thing.room]
 
 
 def shifted(thing: Thing, by: Point) -> Thing:

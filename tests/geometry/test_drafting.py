@@ -1,5 +1,7 @@
 """The editor's changes to a board, and the check for gaps."""
 
+from functools import partial
+
 import pytest
 import shapely
 from hypothesis import given
@@ -11,7 +13,7 @@ from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.leaks import leaks
 from lanik_qt.geometry.parts import Part
 from lanik_qt.model.board import Board, Floor, Wall
-from lanik_qt.model.plane import length
+from lanik_qt.model.plane import ahead, length
 
 EMPTY = Board((30, 20))
 DOOR = Wall(0, (), "door")
@@ -128,3 +130,88 @@ def test_a_door_that_becomes_a_window_loses_its_lock():
 
 def test_a_closed_corridor_may_cross_itself():
     assert drafting.band(((7, 1), (6, 2), (8, 5), (8, 2), (0, 8), (7, 1)), 1.5, square=True)
+
+
+def moved(board, move, *floors):
+    """As the picker does it."""
+    picked = {Part("floors", n): board.floors[n] for n in floors}
+    held = parts.with_their_openings(board, picked)
+    return parts.changed(board, {part: move(thing) for part, thing in held.items()})
+
+
+def right(thing):
+    return parts.shifted(thing, (0.5, 0))
+
+
+def lines(board, **make):
+    alike = (w for w in board.walls if all(getattr(w, key) == make[key] for key in make))
+    return shapely.MultiLineString([wall.points for wall in alike])
+
+
+def lie_on(found, *expected):
+    return shapely.hausdorff_distance(found, shapely.MultiLineString(expected), 0.1) < 2e-3
+
+
+def test_a_dungeon_that_is_turned_and_turned_back_has_the_walls_that_it_had():
+    start = painted(room(3, 6, 12, 12), room(18, 6, 27, 12), room(11.25, 8.25, 18.75, 9.75))
+    mouth = openings.mouth_at(WallIndex(start), (12, 9), 0.4)
+    board = start = painted(replace(DOOR, points=mouth), board=start)
+    for degrees in (15, 15, 15, -15, -15, -15):
+        board = moved(board, partial(parts.turned, about=(15, 9), degrees=degrees), 0, 1, 2)
+        assert lines(board, kind="wall").length == pytest.approx(2 * 30 - 3 + 12, abs=0.01)
+    assert lie_on(lines(board), *(wall.points for wall in start.walls))
+
+
+def test_a_moved_or_copied_room_keeps_its_low_wall_and_its_archway():
+    board = drafting.rubbed_out(painted(room(0, 0, 4, 4)), ((3, 2), (5, 2)), 0.5)
+    board = replace(board, walls=tuple(replace(wall, height=1.0) for wall in board.walls))
+    around = ((4.5, 1.5), (4.5, 0), (0.5, 0), (0.5, 4), (4.5, 4), (4.5, 2.5))
+    copies = parts.copies(board, {Part("floors", 0): board.floors[0]})
+    for after in (moved(board, right, 0), parts.added(EMPTY, map(right, copies))):
+        assert lie_on(lines(after, height=1.0), around)
+        assert metres_of(after) == 15
+
+
+def test_a_round_room_takes_its_door_along_and_is_open_behind_it():
+    ring = drafting.rounded(ahead((9, 9), 15 * n, 3) for n in range(24))
+    board = painted(Floor(ring, "stone", room=True))
+    board = openings.with_opening(board, board.walls[0], ring[3], 1, DOOR)
+    copies = parts.copies(board, {Part("floors", 0): board.floors[0]})
+    for after in (moved(board, right, 0), parts.added(EMPTY, map(right, copies))):
+        assert after.doors[0].points == right(board.doors[0]).points
+        assert lie_on(lines(after), *(right(wall).points for wall in board.walls))
+
+
+@pytest.mark.parametrize(
+    ("wide", "doors"),
+    [
+        (13, [{(7.5, 0), (8.5, 0)}, {(13, 2.5), (13, 3.5)}]),
+        (6, [{(5, 0), (6, 0)}, {(6, 2.5), (6, 3.5)}]),
+    ],
+)
+def test_doors_stay_in_the_walls_of_a_room_that_is_reshaped(wide, doors):
+    board = painted(room(0, 0, 10, 6))
+    board = painted(
+        *(replace(DOOR, points=p) for p in (((7.5, 0), (8.5, 0)), ((10, 2.5), (10, 3.5)))),
+        board=board,
+    )
+    board = parts.changed(board, {Part("floors", 0): room(0, 0, wide, 6)})
+    assert [set(door.points) for door in board.doors] == doors
+    assert metres_of(board) == 2 * wide + 12 - 2
+
+
+BOX = st.tuples(CORNER, CORNER, st.integers(2, 6), st.integers(2, 6))
+MOVE = st.tuples(st.sets(st.integers(0, 2), min_size=1), st.sampled_from([0, 15, 90]), CORNER)
+
+
+@given(st.lists(BOX, min_size=3, max_size=3), st.lists(MOVE, max_size=4))
+def test_moved_rooms_are_walled_once_all_round(boxes, moves):
+    board = painted(*(room(x, y, x + wide, y + high) for x, y, wide, high in boxes))
+    board = replace(board, walls=(replace(board.walls[0], height=1.0), *board.walls[1:]))
+    for floors, degrees, x in moves:
+        board = moved(board, partial(parts.turned, about=(x, 3), degrees=degrees), *floors)
+        board = moved(board, right, *floors)
+    shapes = [shapely.Polygon(floor.points).buffer(2e-5) for floor in board.floors]
+    outline = shapely.union_all(shapes).boundary
+    assert lines(board).length == pytest.approx(outline.length, abs=0.03)
+    assert outline.buffer(6e-3).covers(lines(board))

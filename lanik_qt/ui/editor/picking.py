@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 
 from lanik_qt.geometry import parts
 from lanik_qt.geometry.drafting import rounded
-from lanik_qt.geometry.openings import opens_into
 from lanik_qt.geometry.parts import Part, Thing, points_of
 from lanik_qt.model.board import Floor, Wall
 from lanik_qt.model.marks import Mark
@@ -109,18 +108,7 @@ class Picker(EaselTool):
             self._held = self._movable() if part_there in easel.picked else {}
 
     def _movable(self) -> dict[Part, Thing]:
-        """A room takes its doors and windows along. Its walls follow by themselves."""
-        picked = self._easel.picked
-        rooms = [thing for thing in picked.values() if isinstance(thing, Floor) and thing.room]
-        if not rooms:
-            return picked
-        walls = self._easel.board.walls
-        openings = {
-            Part("walls", w.id): w for w in walls if any(opens_into(w, room) for room in rooms)
-        }
-        return {
-            p: t for p, t in picked.items() if not (isinstance(t, Wall) and t.of_rooms)
-        } | openings
+        return parts.with_their_openings(self._easel.board, self._easel.picked)
 
     def _part(self, pointer: Pointer) -> Part | None:
         return parts.part_at(self._easel.desk.session.survey.walls, pointer.at, self._easel.pull)
@@ -186,7 +174,7 @@ class Picker(EaselTool):
         return True
 
     def copy(self) -> bool:
-        Easel.copied[:] = self._movable().values() or Easel.copied
+        Easel.copied[:] = parts.copies(self._easel.board, self._easel.picked) or Easel.copied
         return True
 
     def paste(self, at: Point) -> bool:
@@ -196,7 +184,7 @@ class Picker(EaselTool):
 
     def duplicate(self) -> None:
         square = self._easel.board.square
-        self._set_down(self._movable().values(), (square, square))
+        self._set_down(parts.copies(self._easel.board, self._easel.picked), (square, square))
 
     def _set_down(self, things: Iterable[Thing], by: Point) -> None:
         self._easel.add([parts.shifted(thing, by) for thing in things], "pasting", pick=True)

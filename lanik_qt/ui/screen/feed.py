@@ -33,7 +33,6 @@ def _needs(game: Game, survey: MapSurvey) -> tuple[object, ...]:
 
 
 class Feed(QObject):
-    holds_maps = True  # for the sweeper
     pinged = Signal(object)  # by the GM
     looked = Signal()  # through another’s eyes
 
