@@ -58,7 +58,8 @@ def known_as(title: str, file: Path | None) -> str:
 
 
 def blank_game(ruleset: str = "lanik") -> Opened:
-    return build(Scenario(title=_UNTITLED, ruleset=ruleset), Path())
+    entry = MapEntry(ground="grass" if ruleset_named(ruleset).terms.hexes else None)
+    return build(Scenario(title=_UNTITLED, ruleset=ruleset, map=entry), Path())
 
 
 def same_map(history: History, ruleset: str) -> Opened:

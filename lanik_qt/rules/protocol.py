@@ -139,7 +139,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def needs(self) -> str:
-        return f"{self.needed} or {'more' if self.upward else 'less'}"
+        return f"{self.needed} or {'more' if self.upward else 'less'}".replace("-", "−")
 
     @property
     def allowed(self) -> bool:
@@ -161,8 +161,9 @@ class Assessment(Struct, frozen=True):
     @property
     def guess(self) -> Outlook:
         """For an assessment that was made on the target's looks alone."""
+        needed = self.needs.split()[0]
         lines = (
-            f"Needs {self.needed}, {'plus' if self.upward else 'less'} his skill and gear",
+            f"Needs {needed}, {'plus' if self.upward else 'less'} his skill and gear",
             self.test,
             f"{self.chance:.0%} against one who has neither",
         )
@@ -170,7 +171,8 @@ class Assessment(Struct, frozen=True):
             c if c.chance is None else Choice(c.kind, None, "can be tried") for c in self.choices
         )
         notes = tuple(note for note in self.notes if not isinstance(note, Insight))
-        return replace(self.outlook, figure="?", lines=lines, notes=notes, choices=tuple(choices))
+        known = replace(self.outlook, figure="?", lines=lines, notes=notes, choices=tuple(choices))
+        return replace(known, scores=known.scores[:3])  # his armor is only a stand-in
 
     @property
     def kinds(self) -> list[str]:
@@ -211,11 +213,14 @@ class Condition(Struct, frozen=True):
     states: tuple[str, ...] = ()  # in a word or two each, the gravest first
     gone: bool = False  # nothing more will happen to him
     bearing: Bearing | None = None  # with it, health is men
+    measure: str = "Health"  # the game’s own word
 
     @property
     def summary(self) -> str:
         left = f"{self.health:,} of {self.full_health:,}"
-        return " · ".join((f"{left} men" if self.bearing else f"Health {left}", *self.states))
+        return " · ".join(
+            (f"{left} men" if self.bearing else f"{self.measure} {left}", *self.states)
+        )
 
 
 class Deed(Struct, frozen=True):

@@ -19,6 +19,7 @@ class Terms(Struct, frozen=True):
     square: float = 1.0  # of a new map
     hexes: bool = False
     meeting: float = 0.0  # how far apart a duel begins, if not within reach
+    health: str = "Health"
     success: str = "to hit"
     stock: str = "These are house numbers."  # of its catalogues
     wind: bool = False  # it bears on the rules

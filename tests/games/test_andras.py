@@ -67,6 +67,7 @@ def test_a_shield_absorbs_so_many_blows_and_then_its_bonus_is_lost(shield, ratin
     for _ in range(benefits):
         assert arena.explain("A", "b").needed == rating
         strike(arena, 1, 3)
+        assert not any(report.damage for report in arena.history.last.reports)
     assert (arena["b"].wounds, arena.explain("A", "b").needed) == (0, 9 if benefits else rating)
     strike(arena, 1, 3)
     assert arena["b"].wounds == 3

@@ -115,7 +115,8 @@ def test_a_seam_in_kang_battle_armor_is_minus_7_and_needs_a_full_success():
     for roll, damage in ((18, 8), (17, 0)):
         arena = two(SWORD, {"armor": "Kang battle armor"})
         assert modifier(arena.explain("A", "b", damage="seam")) == -7
-        assert hit(arena, roll, damage="seam")[0].damage == damage
+        blow = hit(arena, roll, damage="seam")[0]
+        assert (blow.damage, blow.detail.endswith("a seam needs full.")) == (damage, not damage)
 
 
 @pytest.mark.parametrize(("by", "difficulty", "needs"), [("weapon skill", 10, 4), ("DEX", 15, 23)])

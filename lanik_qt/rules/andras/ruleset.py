@@ -28,7 +28,7 @@ def _damage(needed: int, dice: int, sides: int, extra: int) -> spread.Spread:
 class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
     name = "andras"
     terms = Terms(
-        "round", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT,
+        "round", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT, health="Hit points",
         stock="Armor and shields are the book’s; the rest is house.",
     )  # fmt: skip
     sheet_type, status_type, item_type = AndrasSheet, AndrasTurn, Weapon
@@ -99,10 +99,15 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
                 damage = max(0, shown + blow.extra)
                 dice = spread.written(weapon.dice, weapon.sides, blow.extra)
                 detail += f" Damage {dice}: rolled {shown}."
-        strike.land(blow, roll, damage, detail)
-        self.use_up(bout, blow.aim)
         mundane = 0 if weapon.magic or weapon.plus else damage or 0
-        if shields.offers_it(bout, target, mundane):
+        if absorbed := shields.offers_it(bout, target, mundane):
+            strike.report(
+                target, f"hits {victim}’s shield", detail, blow.scores, roll, 0, "absorbed"
+            )
+        else:
+            strike.land(blow, roll, damage, detail)
+        self.use_up(bout, blow.aim)
+        if absorbed:
             shields.splinter(bout, target, "absorbs the blow")
             bout.note(target, absorbable=0)
         elif damage:

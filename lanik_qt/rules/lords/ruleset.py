@@ -44,7 +44,7 @@ _LUCK = FeatForm("Luck", "A Luck roll for each of the selected.", (), verb="Roll
 class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
     name = "lords-of-creation"
     terms = Terms(
-        "turn", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT,
+        "turn", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT, health="Life Points",
         stock="These are house numbers, but for a few that the book quotes.",
     )  # fmt: skip
     sheet_type, status_type, item_type = LordsSheet, Turn, Weapon

@@ -34,7 +34,8 @@ class Lorica(Machines[LoricaSheet]):
     name = "lorica"
     terms = Terms(
         to_a_round=ROUND, unit=("hex", "hexes"), unit_metres=HEX, square=HEX, hexes=True,
-        meeting=20 * HEX, stock="The machines are the book’s; ranges and gunnery are house.",
+        meeting=20 * HEX, health="Hull points",
+        stock="The machines are the book’s; ranges and gunnery are house.",
     )  # fmt: skip
     sheet_type, damage_kinds, upward = LoricaSheet, get_args(Fire), True
     score_names = ("attack", "armor class", "damage", "protection")

@@ -57,7 +57,8 @@ class LoricaSketch(Machines[SketchSheet]):
     name = "lorica-sketch"
     terms = Terms(
         "round", to_a_minute=1, unit=("hex", "hexes"), unit_metres=HEX, square=HEX, hexes=True,
-        meeting=20 * HEX, stock="The machines are the book’s; weapon speed and gunnery are house.",
+        meeting=20 * HEX, health="Hull points",
+        stock="The machines are the book’s; weapon speed and gunnery are house.",
     )  # fmt: skip
     sheet_type, damage_kinds = SketchSheet, get_args(Tactic)
     score_names = ("attack", "10 less armor class", "damage", "protection")

@@ -97,6 +97,8 @@ class Strike:
         else:
             words = f"misses {victim}" if damage is None else f"hits {victim}, but does no damage"
         scores = blow.scores[: 2 if damage is None else 4]
+        if by and damage == 0:  # or a long line would be cut where it says so
+            words = f"does no damage to {victim}"
         self.report(
             blow.aim.target, words + f" ({by})" * bool(by), detail, scores, roll, damage or 0
         )

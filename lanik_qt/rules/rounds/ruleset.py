@@ -84,9 +84,8 @@ class Rounds(Rules[S, T]):
             *["waiting"] * self.turn(fighter).holding,
         )
         emblem = sheet.emblem or self.emblem(sheet)
-        return p.Condition(
-            max(0, left), full, emblem, states, states[:1] in (("dead",), ("wrecked",))
-        )
+        gone = states[:1] in (("dead",), ("wrecked",))
+        return p.Condition(max(0, left), full, emblem, states, gone, measure=self.terms.health)
 
     def healed(self, fighter: Fighter) -> Fighter:
         usual, sheet = self.sheet_type(), self.sheet(fighter)

@@ -27,7 +27,9 @@ _STANCES = {"dodge": "dodging", "parry": "parrying"}
 
 class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
     name = "talislanta"
-    terms = Terms("round", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT)
+    terms = Terms(
+        "round", unit=("ft", "ft"), unit_metres=FOOT, square=5 * FOOT, health="Hit Points"
+    )
     sheet_type, status_type, item_type = TalislantaSheet, TalislantaTurn, s.Weapon
     fields, damage_kinds = s.FIELDS, get_args(s.Tactic)
     gear = MappingProxyType({"weapons": s.Weapon, "armors": s.Armor, "shields": s.Shield})

@@ -113,6 +113,9 @@ def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) ->
         prompt = f"{bout.name(actor)} against {victim}, needs {needed} or more"
         roll = rolled.die("attack", 20, prompt)
         shown, detail = table.result(roll + blow.edge), table.told(roll, blow.edge)
+        if shown == "partial success" and _needs_all(blow) and action != "escape":
+            aim = "grapple" if scores.grapples(blow.aim) else kind
+            detail = f"{detail[:-1]}; a {aim} needs full."
     elif not rolled.ruled:
         rolled.report(target, f"is kept off by {victim}", "He needs no roll.", (), None)
         return

@@ -30,7 +30,7 @@ def succeeds(modifier: int) -> float:
 
 
 def test(modifier: int) -> str:
-    return f"d20 {signed(modifier)}: {PARTIAL} partial, {FULL} full, {CRITICAL} crit. (d)"
+    return f"d20 {signed(modifier)}: {PARTIAL} partial, {FULL} full (d)"
 
 
 def told(roll: int, modifier: int) -> str:
