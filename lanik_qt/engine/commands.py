@@ -205,8 +205,8 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
         case c.TakeUp(templates):
             play.set(templates=tuple(kept for kept in game.templates if kept not in templates))
             return "clearing"
-        case c.Roll(dice, by):
-            free_roll.roll(play, dice, by)
+        case c.Roll(dice):
+            free_roll.roll(play, dice)
             return "roll"
         case c.Revise():
             raise BadInput("Only the attacks of the latest roll can be changed.")

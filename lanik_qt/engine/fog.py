@@ -137,6 +137,8 @@ def _looks(
     paths: Mapping[int, Path], before: Game, after: Game, survey: MapSurvey, surveyor: Surveyor
 ) -> Iterable[Body]:
     changed = before.light != after.light or not before.open_doors <= after.open_doors
+    # Until they have explored anything, the GM may only be setting up.
+    changed |= before.fog != after.fog and any(patch.explored for patch in before.patches)
     for id in party(before):
         body, now = survey.bodies[id], after.fighters.get(id)
         if body.fallen or (

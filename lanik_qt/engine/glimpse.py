@@ -1,7 +1,7 @@
 """What one seat at a hosted table is told of the fighters. The ground is in `chart`."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import shapely
 from msgspec import Struct
@@ -21,6 +21,7 @@ class Eyeful(Struct, frozen=True):
     seen: tuple[Patch, ...] | None = None  # None where all known ground is in sight
     glows: tuple[Mark, ...] = ()
     open_doors: tuple[Place, ...] = ()  # by their middles, as a wall's id would tell of others
+    unsighted: tuple[int, ...] = ()  # his own who will attack one whom he does not see yet
 
 
 class Glimpse(Struct, frozen=True):
@@ -44,6 +45,7 @@ class Lookout:
     def read(self, session: Session, *, exact: bool) -> None:
         """With `exact` the enemies' numbers are open."""
         self._game, self._survey, self._ruleset = session.game, session.survey, session.ruleset
+        self._agenda = cache(session.judge.agenda)
         self.view, self._exact = self._onlooker.view(self._game, self._survey), exact
         self.party = party(self._game)
         self._glimpses: dict[tuple[int, ...], Glimpse] = {}
@@ -80,9 +82,24 @@ class Lookout:
             # Under fog by hand, what is revealed stands out from what was explored.
             areas = sight.seen if key or self.view.remembered is NOWHERE else self.view.seen
             seen = None if areas is None else self._outline(tuple(areas))
-            eyeful = Eyeful(seen, tuple(_unplaced(list(lit), game)), self._doors)
+            eyeful = Eyeful(
+                seen, tuple(_unplaced(list(lit), game)), self._doors, self._unsighted(key, game)
+            )
             self._glimpses[key] = Glimpse(game, eyeful)
         return self._glimpses[key]
+
+    def _unsighted(self, eyes: Collection[int], known: Game) -> tuple[int, ...]:
+        """Such as an archer who will rise from cover. It tells of no one whom the GM hides."""
+        fighters = self._game.fighters
+        return tuple(
+            intent.actor
+            for intent in (self._agenda() if eyes else ())
+            if intent.actor in eyes
+            and intent.action
+            and intent.target not in known.fighters
+            and (target := fighters.get(intent.target or 0))
+            and not (target.concealed or target.unnoticed)
+        )
 
     def _as_known(self, sight: Sighting) -> Game:
         game, ruleset, known = self._game, self._ruleset, set(sight.shown)

@@ -233,7 +233,6 @@ class TakeUp(Struct, frozen=True):
 
 class Roll(Struct, frozen=True):
     dice: str
-    by: str = ""  # one who rolls in the open
 
 
 class Revise(Struct, frozen=True):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.free_roll import in_the_open
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.wishes import Petition, Wish, weigh
-from lanik_qt.model.commands import Command, Declare, Roll
+from lanik_qt.model.commands import Command, Declare
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
 from lanik_qt.net import messages as m
@@ -58,10 +59,13 @@ class Clerk:
             self._party = game, party(game)
         return tuple(id for id in self._party[1] if game.fighters[id].name.casefold() in his)
 
-    def say(self, by: str, text: str) -> None:
+    def roll(self, by: str, dice: str) -> None:
+        self.say(by, in_the_open(m.plain(dice)), rolled=True)
+
+    def say(self, by: str, text: str, *, rolled: bool = False) -> None:
         if text := m.plain(text)[: m.LONGEST_REMARK]:
             chat = self._register.chat
-            remark = m.Remark(chat[-1].number + 1 if chat else 0, by, text)
+            remark = m.Remark(chat[-1].number + 1 if chat else 0, by, text, rolled)
             self._register.chat = (*chat, remark)[-m.MOST_LINES :]
 
     def deal_with(self, seat: Seat, ask: m.Ask) -> None:
@@ -78,9 +82,7 @@ class Clerk:
                 case m.Bring():
                     self._put_off(seat, ask)
                 case m.Throw(dice):
-                    if self.held:
-                        raise BadInput(self.held)
-                    self._perform(Roll(m.plain(dice), seat.name), seat, ask)
+                    self.roll(seat.name, dice)
                 case wish:
                     self._wish(seat, ask, wish)
         except BadInput as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from lanik_qt.net.messages import VERSION, Greeting, Hello, Refusal, plain
+from lanik_qt.net.messages import NO_SEAT, VERSION, Greeting, Hello, Refusal, plain
 from lanik_qt.net.register import Register, key_for
 
 WRONG_CODES, WRONG_CODES_OF_ALL, PENALTY = 5, 50, 60.0  # within so many seconds
@@ -35,7 +35,7 @@ class Gate:
         if key_for(hello.token) in self._register.seats:
             return hello
         if not hello.code or len(hello.token) < _SHORTEST_TOKEN:
-            return Refusal("You have no seat at this table any more. Ask the GM for the code.")
+            return NO_SEAT
         while self._wrong and self._clock() - self._wrong[0][0] > PENALTY:
             self._wrong.popleft()
         his = sum(who == sender for _, who in self._wrong)

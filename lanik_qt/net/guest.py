@@ -158,6 +158,9 @@ class Guest:
             while True:
                 match decoder.decode(await connection.recv(decode=False)):
                     case m.Refusal() as refusal:
+                        if refusal in (m.NO_SEAT, m.TAKEN_BACK):
+                            ticket.address = ""
+                            self._pocket(ticket)
                         return refusal
                     case m.Knocked():
                         self._knocked = True

@@ -165,7 +165,7 @@ class Host:
         self.register.seats.pop(key, None)
         self.crier.forget(key)
         if link := self.links.pop(key, None):
-            link.refusal = m.Refusal("The GM has taken back your seat.")
+            link.refusal = m.TAKEN_BACK
 
     def give(self, seat: Seat | None, name: str) -> None:
         """A fighter has one player, or none."""
@@ -219,7 +219,7 @@ class Host:
             seat = self.register.seats.get(key_for(link.hello.token))
             if not seat or self.links.get(seat.key) is not link or ask.serial <= seat.serial:
                 continue
-            acts = isinstance(ask.request, Wish | m.Throw) and self.clerk.stage.busy
+            acts = isinstance(ask.request, Wish) and self.clerk.stage.busy
             if acts or any(other is link for other, _ in self._queue):
                 self._queue.append((link, ask))
                 continue
@@ -269,7 +269,7 @@ class Host:
         if not at_once:
             self.waiting = list(self.clerk.waiting())
         company = tuple(
-            m.Fellow(seat.name, seat.key in self.links, self.is_ready(seat))
+            m.Fellow(seat.name, self.plays(seat), self.is_ready(seat))
             for seat in register.seats.values()
             if not seat.spectator
         )
@@ -295,6 +295,10 @@ class Host:
         self.crier.chart()
         if not at_once:
             self.changed()
+
+    def plays(self, seat: Seat) -> bool:
+        """So that the table waits for him."""
+        return seat.key in self.links and bool(self._own.get(seat.key))
 
     def is_ready(self, seat: Seat) -> bool:
         return seat.ready == self.clerk.stage.session.game.segment and not seat.waiting

@@ -98,13 +98,17 @@ class Refusal(_Message, frozen=True):
     final: bool = True
 
 
+NO_SEAT = Refusal("You have no seat at this table any more. Ask the GM for the code.")
+TAKEN_BACK = Refusal("The GM has taken back your seat.")
+
+
 class Knocked(_Message, frozen=True):
     """The GM has yet to let him in."""
 
 
 class Fellow(Struct, frozen=True):
     name: str
-    here: bool
+    plays: bool  # he is here, and has a fighter
     ready: bool
 
 
@@ -143,6 +147,7 @@ class Remark(Struct, frozen=True):
     number: int
     by: str  # empty for the GM
     text: str
+    rolled: bool = False  # by the GM’s app, so that no one can type a good roll
 
 
 class News(_Message, frozen=True):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -183,6 +183,8 @@ class Controls(QObject):
             tool = bar.widgetForAction(each)
             assert isinstance(tool, QToolButton)
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for each in (*files, self.grid, self.snap, self.dice):
+            bar.widgetForAction(each).installEventFilter(self)
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(spacer)
@@ -195,6 +197,10 @@ class Controls(QObject):
             bar.addWidget(text(f"  {editor.field.label} ", "muted", wrap=False))
             bar.addWidget(editor.widget)
         return bar
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A double click would switch it on and off again."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def _weather(self, key: str, value: Value) -> None:
         game = self._desk.game

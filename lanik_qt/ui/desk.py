@@ -61,12 +61,12 @@ def prepared(work: Callable[[], Work]) -> Work:
 
 
 class Desk(QObject):
-    holds_maps = True  # for the sweeper
     changed = Signal()  # the game, by an act, an undo or a redo
     recorded = Signal()  # just before that, for what must not wait for the window
     acted = Signal()  # by a new act
     overtaken = Signal()  # by someone else's
     called_off = Signal()  # a slow act, by the GM
+    leaving = Signal()  # this map, for another
     selected = Signal()
     aimed = Signal()
     asked = Signal()  # for a die, or no longer
@@ -170,6 +170,8 @@ class Desk(QObject):
             if self._waiting:
                 self.asked.emit()
         elif not (self.dragging or self.busy):
+            if isinstance(command, Found | Visit):
+                self.leaving.emit()
             self._attempt(command, {}, ask=self.real_dice and not by_the_app)
 
     def _refusal(self, command: Command, *, by_the_app: bool) -> str:

@@ -69,7 +69,8 @@ class Orders(FighterOrders):
         (self._picker.nudge if self._picker else super().nudge)(bearing)
 
     def resolve(self) -> None:
-        if not (self._table.view.tool.confirm() or self._table.editing):
+        view = self._table.view
+        if not (view.tool.confirm() or view.drawing or self._table.editing):
             self._table.planner.resolve()
 
     def _add(self, fighters: Iterable[Fighter]) -> None:
@@ -100,7 +101,7 @@ class Orders(FighterOrders):
             self._add(replace(one, at=(one.at[0] + dx, one.at[1] + dy)) for one in self._copied)
 
     def remove(self) -> None:
-        if not self._table.view.tool.delete():
+        if not (self._table.view.tool.delete() or self._table.view.drawing):
             self._desk.submit(c.Remove(self._desk.selection))
 
     def send_to(self, site: int) -> None:

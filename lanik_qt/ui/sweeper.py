@@ -28,9 +28,9 @@ def sweep() -> None:
         gc.collect(0 if middle < _OLDER else 1 if old < _OLDER else 2)
 
 
-def clear_away(table: QObject) -> None:
+def clear_away(table: QObject, holders: list[object]) -> None:
     """A closed game, in steps: to free a large one at one go would stall the window."""
-    QTimer.singleShot(5 * _PAUSE, table, partial(_go_on, _clearing(table)))
+    QTimer.singleShot(5 * _PAUSE, table, partial(_go_on, _clearing(table, holders)))
 
 
 def _go_on(steps: Iterator[bool]) -> None:
@@ -38,9 +38,8 @@ def _go_on(steps: Iterator[bool]) -> None:
         QTimer.singleShot(_PAUSE, partial(_go_on, steps))
 
 
-def _clearing(table: QObject) -> Iterator[bool]:
+def _clearing(table: QObject, holders: list[object]) -> Iterator[bool]:
     scenes: list[MapScene] = list(map(MapScene.set_adrift, table.findChildren(MapScene)))
-    holders = [each for each in table.findChildren(QObject) if getattr(each, "holds_maps", False)]
     table.deleteLater()
     while isValid(table):
         yield True

@@ -81,6 +81,7 @@ class Table(QWidget):
 
         desk.asked.connect(self._follow_dice)
         desk.changed.connect(self._follow_map)
+        desk.leaving.connect(lambda: self.view.tool.put_down())
         self.tabs.currentChanged.connect(self._tab_changed)
         desk.select_next_to_act()
         if not desk.game.fighters:
@@ -94,6 +95,11 @@ class Table(QWidget):
         for part in (self, self.view.viewport()):
             part.grab(QRect(0, 0, 1, 1))
             progress.step("Drawing the map", 0)
+
+    @property
+    def holders_of_maps(self) -> list[object]:
+        """Besides its scenes."""
+        return [self.desk, self.players.feed] if "players" in vars(self) else [self.desk]
 
     def load_picture(self) -> None:
         desk = self.desk
@@ -250,6 +256,7 @@ class Table(QWidget):
             self._show_hint()
         if (shown := (self.desk.game.site, self.desk.game.board.size)) != self._shown:
             self._shown = shown
+            self.view.tool.leave()
             self.view.fit()
 
     def _drop_in(self, screen: QPoint) -> None:

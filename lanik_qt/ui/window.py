@@ -238,7 +238,7 @@ class Window(QMainWindow):
             windows: Iterable[QDialog] = old.findChildren(QDialog)
             for dialog in windows:
                 dialog.deleteLater()
-            sweeper.clear_away(old)
+            sweeper.clear_away(old, old.holders_of_maps)
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)
         table.desk.informed.connect(self.notice.say)

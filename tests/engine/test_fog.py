@@ -215,3 +215,16 @@ def test_a_secret_door_in_a_curtain_is_curtain():
         hero("H", 5, 5), walls=[*drapes, wall((10, 4), (10, 6), kind="door", secret=True)]
     )
     assert {each.kind for each in view(arena).game.board.walls} == {"curtain"}
+
+
+def test_a_party_that_is_exploring_keeps_what_it_sees_when_the_fog_is_changed():
+    arena = rooms(hero("H", 8, 5))
+    arena.submit(c.SetFog("by hand"))
+    assert not arena.game.patches  # the GM may only be setting up
+    arena.undo()
+    for command in (c.SwingDoor(DOOR), c.Move({1: ((8, 5), (11, 5))})):
+        arena.submit(command)
+    arena.submit(c.Move({1: ((11, 5), (15, 5))}, lifted=True))
+    before = view(arena).known
+    arena.submit(c.SetFog("by hand"))
+    assert (before & shapely.box(0, 0, 20, 10)).difference(view(arena).known).area < 0.1

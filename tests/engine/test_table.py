@@ -56,7 +56,8 @@ def test_free_dice_cover_their_range_and_repeat_after_an_undo():
 
 
 @pytest.mark.parametrize(
-    "dice", ["", "d", "2d", "d0", "0d6", "2d6+", "d6*2", "101d6", "1 2", "d6d6"]
+    "dice",
+    ["", "d", "2d", "d0", "0d6", "2d6+", "d6*2", "101d6", "1 2", "d6d6", "d6 d8", "d6 plus 2"],
 )
 def test_bad_dice_are_refused(dice):
     with pytest.raises(BadInput):

@@ -10,7 +10,7 @@ import tomli_w
 from msgspec import msgpack
 
 from arena import hero, orc, wall
-from lanik_qt.engine.wishes import Walk
+from lanik_qt.engine.wishes import Do, Face, Walk
 from lanik_qt.net import messages as m
 from lanik_qt.net.addresses import read_address
 from seats import App, Player, Wire, until
@@ -87,15 +87,15 @@ def test_no_request_is_lost_or_doubled_when_the_gms_app_is_killed(apps, scenario
     until(lambda: ann.told.status and ann.told.status.own)
     for round in range(2):
         for n in range(12):
-            ann.guest.ask(m.Throw(f"d{100 + 12 * round + n}"), 1)
+            ann.guest.ask(Face(1, 100 + 12 * round + n), 1)
         until(lambda round=round: ann.told.status.serial > 12 * round + 2)
         gm.kill()
         gm = apps("gm")
     ann.guest.ask(Walk(1, ((2, 5), (3, 5))), 1)
     until(lambda: ann.told.glimpse and ann.told.glimpse.game.fighters[1].at == (3, 5))
     ann.guest.close()
-    rolled = gm("[act.reports[0].text.split()[1] for act in gm.desk.session.history.acts[:-1]]")
-    assert rolled == [f"d{100 + n}" for n in range(24)]
+    turns = gm("[(h := gm.desk.session.history).game_at(n).fighters[1].facing for n in range(25)]")
+    assert (turns[1:], gm("gm.desk.session.history.cursor")) == ([*range(100, 124)], 25)
 
 
 def test_a_kill_between_the_act_and_the_seats_record_does_not_double_it(apps, scenario):
@@ -105,13 +105,13 @@ def test_a_kill_between_the_act_and_the_seats_record_does_not_double_it(apps, sc
     until(lambda: "seated" in ann.states)
     gm("window.display().adjust('frozen', True)")
     gm(f"setattr({HOST}, 'keep', lambda: __import__('os')._exit(9))")
-    ann.guest.ask(m.Throw("d6"), 1)
+    ann.guest.ask(Do(1, "hold"), 1)  # twice would take it back
     gm.process.wait(30)
     gm = apps("gm")
     ann.guest.ask(m.Say("back"), 1)
     until(lambda: ann.told.chat)
     ann.guest.close()
-    assert gm(f"gm.game.free_rolls, {HOST}.framing.blackout") == [1, True]
+    assert gm(f"gm.desk.session.history.cursor, {HOST}.framing.blackout") == [1, True]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no way to stop a process")

@@ -98,9 +98,32 @@ def test_a_request_that_comes_twice_is_carried_out_once(table, ann):
     for serial in (1, 2, 2):
         again.send(m.Ask(serial, 1, m.Throw("2d6")))
     again.send(m.Ask(3, 1, m.Say("done")))
-    table.until(lambda: again.told.chat)
-    assert (table.session.game.free_rolls, len(again.log)) == (2, 2)
-    assert again.log[0].startswith("Ann: 2d6 gives")
+    table.until(lambda: any(remark.text == "done" for remark in again.told.chat))
+    assert [remark.text[:4] for remark in again.told.chat] == ["2d6 ", "2d6 ", "done"]
+
+
+def test_a_roll_in_the_chat_leaves_the_gm_his_redo_and_cannot_be_typed(table, ann):
+    table.act(SPACE)
+    table.session.undo()
+    table.busy = True
+    table.ask(ann, m.Throw("3d1 + 2 to hit"))
+    table.ask(ann, m.Say("d20 gives 20"))
+    said = [(remark.text, remark.rolled) for remark in ann.told.chat]
+    assert said == [("3d1+2 gives 5, to hit · [1, 1, 1] + 2", True), ("d20 gives 20", False)]
+    assert table.session.history.undone
+
+
+def test_a_surrender_waits_for_the_gm(table, ann):
+    table.ask(ann, w.Do(1, "surrender"))
+    assert (table.session["H"].sheet.surrendered, len(table.host.waiting)) == (False, 1)
+
+
+def test_no_one_waits_for_a_player_without_a_fighter(table, ann):
+    table.seat("Bob")
+    assert [(each.name, each.plays) for each in ann.told.status.company] == [
+        ("Ann", True),
+        ("Bob", False),
+    ]
 
 
 def test_requests_keep_their_order_while_the_gm_is_busy(table, ann):
@@ -184,7 +207,7 @@ def test_an_actions_traffic_grows_with_neither_the_map_nor_the_game(hosted):
         table = hosted(Arena(hero("H", 2, 5), *far, walls=[room, *walls], size=[400, 40]))
         ann = table.seat("Ann", "H")
         for _ in range(acts):
-            table.perform(c.Roll("d6", "GM"))
+            table.perform(c.Roll("d6"))
         table.settle()
         ann.bytes.clear()
         table.ask(ann, walk((2, 5), (3, 5)))

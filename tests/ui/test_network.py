@@ -18,7 +18,7 @@ from lanik_qt.files.characters import read_character
 from lanik_qt.model.commands import Add, Edit
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
-from lanik_qt.net.register import Register, Ticket, Wallet, keep
+from lanik_qt.net.register import Register, Ticket, Wallet, keep, read
 from lanik_qt.ui import dialogs, sweeper
 from lanik_qt.ui.joining.dialog import JoinDialog
 from seats import until
@@ -187,9 +187,9 @@ def test_chat_dice_and_pings_reach_the_gm_as_plain_text(table):
     ann.type("/r 3d1")
     ann.click((5, 5), button=RIGHT)
     ann.view.menu_wanted.emit(ann.pixel((5, 5)))
-    wait(lambda: "<b>Ann</b>" in ann.tags("pings") and ann.side.entries)
-    assert table.panel.chat.page.toPlainText() == "<b>Ann</b>: <i>hello</i>"
-    assert gm.desk.session.history.last.reports[0].text == "<b>Ann</b>: 3d1 gives 3"
+    wait(lambda: "<b>Ann</b>" in ann.tags("pings") and len(ann.window.visit.news.chat) == 2)
+    said = "<b>Ann</b>: <i>hello</i>\n<b>Ann</b> rolls: 3d1 gives 3 · [1, 1, 1]"
+    assert (table.panel.chat.page.toPlainText(), gm.desk.session.history.last) == (said, None)
     named = [label for label in table.panel.findChildren(QLabel) if "Ann" in label.text()]
     assert {label.textFormat() for label in named} == {Qt.TextFormat.PlainText}
 
@@ -371,3 +371,49 @@ def test_a_game_that_was_hosted_leaves_no_map_behind(table, qtbot, monkeypatch):
     front(gm).press(table.panel.stop)
     gm.open("1_duel.toml")
     qtbot.waitUntil(lambda: walls() is None)
+
+
+@pytest.mark.parametrize("typed", ["/w GM I steal the ring", "/r d20 plus 3"])
+def test_a_whisper_or_a_bad_roll_is_not_sent_and_stays_typed(table, typed):
+    ann = table.join()
+    ann.type(typed, into=ann.side.chat.line)
+    assert (ann.side.chat.line.text(), ann.window.notice.isVisible()) == (typed, True)
+    ann.type("hello", into=ann.side.chat.line)
+    assert wait(table.panel.chat.page.toPlainText) == "Ann: hello"
+
+
+def test_the_gm_keeps_his_ruler_and_hears_the_chat_with_his_panel_shut(table):
+    gm, ann = table.gm, table.join()
+    front(gm).key("F12", "R")
+    gm.drag((2, 2), (5, 2))
+    measured = gm.tags("tool")
+    front(ann).key("E")
+    ann.type("hello", into=ann.side.chat.line)
+    wait(lambda: gm.window.notice.message.text() == "Ann: hello")
+    assert (gm.desk.session.history.cursor, gm.tags("tool")) == (1, measured)
+    assert measured
+
+
+def test_a_double_click_on_host_leaves_the_panel_open(table):
+    gm = table.gm
+    gm.key("F12")
+    host = gm.window.controls.toolbar.widgetForAction(gm.window.file_menu.on_toolbar[-1])
+    gm.click_twice(host.rect().center(), host)
+    assert table.panel.isVisible()
+
+
+def test_a_seat_that_was_taken_back_is_forgotten(table):
+    ann, host = table.join(), table.gm.window.hosting.host
+    assert read("wallet", Wallet).seats
+    host.revoke(*host.register.seats.values())
+    wait(lambda: not ann.window.visit.seated)
+    assert not read("wallet", Wallet).seats
+
+
+def test_an_archer_in_cover_is_told_that_he_will_shoot(table):
+    gm = table.gm
+    gm.open("5_archers.toml")
+    gm.press(table.panel.pause)
+    ann = table.join(fighter="Archer 1")
+    own = next(each.text for each in ann.desk.agenda if each.actor == gm["Archer 1"].id)
+    assert (own, "Cutthroat" in ann.names) == ("will attack one whom he cannot see yet", False)

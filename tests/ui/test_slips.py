@@ -241,3 +241,43 @@ def test_a_switch_stays_as_it_was_if_a_number_is_refused(gm):
     gm.key("9", "9")
     dice.trigger()
     assert (dice.isChecked(), gm.desk.real_dice) == (False, False)
+
+
+def test_space_and_delete_do_nothing_while_a_template_is_dragged_out(gm):
+    gm.open("1_duel.toml")
+    gm.key("C", keys=SHIFT)
+    gm.hold((5, 5), (8, 5))
+    gm.key("Space", "Delete")
+    assert gm.desk.selection and gm.desk.session.history.cursor == 0
+
+
+def test_a_double_click_on_an_enemy_is_one_attack(gm):
+    gm.open("3_shield_wall.toml")
+    gm.key("Space")
+    target = next(each.target for each in gm.desk.agenda if each.action)
+    gm.point(at := gm.game.fighters[target].at)
+    gm.click_twice(at)
+    assert (gm.desk.session.history.cursor, gm.desk.actor == target) == (2, False)
+
+
+@pytest.mark.parametrize("away", ["tab", "map"])
+def test_an_unfinished_wall_stays_on_its_map(gm, away):
+    gm.window.file_menu.empty_map()
+    gm.brush("Wall")
+    for corner in ((2, 2), (6, 2), (6, 6)):
+        gm.click(corner)
+    if away == "tab":
+        gm.key("P")
+    else:
+        gm.press(gm.editor.whole.blank)
+    assert [wall.points for wall in gm.game.sites[1].board.walls] == [((2, 2), (6, 2), (6, 6))]
+
+
+def test_a_map_that_is_made_smaller_says_what_is_left_outside(gm):
+    gm.window.file_menu.empty_map("andras")
+    gm.brush("Room")
+    gm.hold((3.05, 3.05), (9.1, 6.1))
+    assert gm.tags("tool") == ["20 × 10 ft"]
+    gm.let_go()
+    gm.set(gm.editor.whole.form.editors["wide"].widget, 5)
+    assert gm.window.notice.message.text() == "Beyond the map’s edge now: 2 parts."

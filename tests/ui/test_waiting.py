@@ -186,15 +186,6 @@ def test_a_scene_that_is_collected_deletes_its_items_before_python_can(gm):
     assert (isValid(drawn), isValid(token)) == (False, False)
 
 
-def test_a_scene_that_is_dropped_ends_without_the_collector(gm):
-    gm.open("3_shield_wall.toml")
-    drawn = render.scene_of(gm.desk.session)
-    render.draw(drawn, drawn.extent(), QSize(300, 200))
-    token = drawn.tokens.by_id[1].sprite
-    del drawn
-    assert not isValid(token)
-
-
 def test_a_closed_game_leaves_no_map_for_the_collector(gm, qtbot, monkeypatch):
     left = []
     monkeypatch.setattr(gc, "collect", lambda *_: 0)

@@ -210,7 +210,7 @@ class Deeds:
             else:
                 self._tell(play, "takes up the fight again")
 
-        yield Deed("surrender", "Surrender" if gives_up else "Fight again"), surrender
+        yield Deed("surrender", "Surrender" if gives_up else "Fight again", leave=True), surrender
 
     def _flying(self) -> Iterator[tuple[Deed, Doing]]:
         id, sheet, fighter, moved = self._id, self._sheet, self._fighter, self._standing.moved

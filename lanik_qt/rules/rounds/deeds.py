@@ -28,7 +28,7 @@ def common(at: Anywhere, id: int) -> Iterator[Offer]:
         yield Offer(deed, lambda bout, _: bout.rules.open_round(bout))
     yield Offer(Deed("hold", "Stop holding" if turn.holding else "Hold", out), _hold)
     yielded = at.sheet(id).surrendered
-    yield Offer(Deed("surrender", "Fight on" if yielded else "Surrender", out, yielded), _surrender)
+    yield Offer(Deed("surrender", "Fight on" if yielded else "Surrender", out, True), _surrender)
 
 
 def _hold(bout: Bout[Any, Any], id: int) -> None:

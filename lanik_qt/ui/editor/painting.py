@@ -83,9 +83,10 @@ class Sketch(EaselTool):
                     Mark("area" if isinstance(brush.thing, Floor) else "bar", path, "guard")
                 )
             (x0, y0), last = self._points[0], self._points[-1]
-            size = metres(math.dist(last, at))
+            far = self._easel.desk.terms.far
+            size = far(math.dist(last, at))
             if brush.figure == "rectangle":
-                size = f"{abs(at[0] - x0):.3g} × {abs(at[1] - y0):.3g} m"
+                size = f"{far(abs(at[0] - x0)).partition(' ')[0]} × {far(abs(at[1] - y0))}"
             marks += [Mark("tag", (at,), text=size, row=0.5)] * (brush.figure != "freehand")
         self._show(marks)
 
@@ -127,6 +128,10 @@ class Sketch(EaselTool):
         if under_way and self._brush.figure == "line":
             self._finish(tuple(self._points))
         return under_way
+
+    def put_down(self) -> None:
+        self.confirm()  # a line under way is kept
+        self.leave()
 
     def back(self) -> bool:
         if not self._points:

@@ -79,8 +79,6 @@ class MapPanel(QWidget):
         return grid
 
     def _take_up(self, name: str) -> None:
-        if self._name:
-            self.tools[self._name].confirm()  # a line under way is kept
         self._use(self.tools[name])
 
     def pick_all(self) -> None:

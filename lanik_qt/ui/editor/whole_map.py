@@ -14,6 +14,7 @@ from lanik_qt.files.opening import blank_game
 from lanik_qt.files.pictures import read_picture
 from lanik_qt.files.reading import naming
 from lanik_qt.geometry.leaks import leaks
+from lanik_qt.geometry.parts import parts_of, points_of
 from lanik_qt.model.board import FARTHEST, Wall
 from lanik_qt.model.commands import Found, Raze, Redraw
 from lanik_qt.model.errors import BadInput
@@ -83,11 +84,19 @@ class WholeMap(QWidget):
             self._show_gaps([])
             return
         sizes = {"wide": (value, board.size[1]), "high": (board.size[0], value)}
-        self._desk.submit(
-            Redraw(
-                replace(board, **({"size": sizes[key]} if key in sizes else {key: value})), "change"
-            )
-        )
+        changed = replace(board, **({"size": sizes[key]} if key in sizes else {key: value}))
+        self._desk.submit(Redraw(changed, "change"))
+        if key in sizes:
+            self._tell_of_the_stranded()
+
+    def _tell_of_the_stranded(self) -> None:
+        game, board = self._desk.game, self._easel.board
+        counts = {
+            "fighter": sum(not board.holds(one.at) for one in game.fighters.values()),
+            "part": sum(not all(map(board.holds, points_of(t))) for _, t in parts_of(board)),
+        }
+        if beyond := [f"{n} {kind}{'s' * (n > 1)}" for kind, n in counts.items() if n]:
+            self._desk.informed.emit(f"Beyond the map’s edge now: {' and '.join(beyond)}.")
 
     def _show_gaps(self, gaps: list[Segment]) -> None:
         self._gaps, radius = gaps, max(0.5, 1.5 * self._easel.pull)

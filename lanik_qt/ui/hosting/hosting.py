@@ -13,16 +13,17 @@ from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files.opening import CHARACTER
-from lanik_qt.model.commands import Command, ResolveSegment, Roll, Wait
+from lanik_qt.model.commands import Command, ResolveSegment, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.net.clerk import Waiting
 from lanik_qt.net.host import Host
-from lanik_qt.net.messages import Ask, Bring, Framing, Ping
+from lanik_qt.net.messages import Ask, Bring, Framing, Ping, Remark
 from lanik_qt.net.register import Register, read
 from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.hosting.panel import PlayersPanel
 from lanik_qt.ui.map.results import request_marks
+from lanik_qt.ui.panels.chat import speaker
 from lanik_qt.ui.table import Table
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Hosting(QObject):
         self._first_time = True
         self._noticed: set[object] = set()
         self._warned_of: list[Ask] = []
+        self._heard: tuple[Remark, ...] = ()  # the last in the chat
         self.panel, self._retry = PlayersPanel(self), QTimer(self)
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.panel)
         window.addAction(self.panel.first)
@@ -107,7 +109,7 @@ class Hosting(QObject):
         host.changed, host.pinged = self._refresh, self._pinged
         host.warned = self.table.desk.warned.emit
         host.open()
-        self.host = host
+        self.host, self._heard = host, register.chat[-1:]
         self._keep_journal()
         self._follow_screen()
         self._refresh()
@@ -140,7 +142,12 @@ class Hosting(QObject):
             host.save()
             self._follow_screen()
             self._keep_journal()
-            self._window.notice.say("The players are paused. Press Pause to show them this game.")
+            words, screen = (
+                "The laptops are paused. Press Pause to show them this game.",
+                self._window.display(),
+            )
+            live = screen.isVisible() and not (screen.frozen or screen.blackout)
+            self._window.notice.say(words + " Your table screen shows it already." * live)
         else:
             self._tied = None  # or all of that game would stay in memory
 
@@ -213,6 +220,9 @@ class Hosting(QObject):
         self.table.scene.requests.show(mark for way, by in ways for mark in request_marks(way, by))
         if host:
             self.panel.refresh(host)
+            heard, self._heard = self._heard, host.register.chat[-1:]
+            if heard != self._heard and not self.panel.isVisible():
+                self._window.notice.say("".join(speaker(new) + new.text for new in self._heard))
             noticed, self._noticed = (
                 self._noticed,
                 {*host.knocks, *((w.seat.key, w.ask.serial) for w in waiting)},
@@ -226,7 +236,9 @@ class Hosting(QObject):
                 self.host.clerk.say("", words)
 
     def roll(self, dice: str) -> None:
-        self.table.desk.submit(Roll(dice, "GM"))
+        if self.host:
+            with self.host.changing():
+                self.host.clerk.roll("", dice)
 
     def answer(self, waiting: Waiting, *, allow: bool) -> None:
         seat, ask, _ = waiting

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.fog import party
 from lanik_qt.files.characters import name_in
-from lanik_qt.model.state import Value
+from lanik_qt.model.state import Value, among
 from lanik_qt.net.addresses import EVERYWHERE
 from lanik_qt.net.host import Host
 from lanik_qt.net.messages import LONGEST_NAME, Ask, Bring, plain
@@ -64,6 +64,7 @@ class PlayersPanel(QDockWidget):
         self._listed: object = None
         self.chat.said.connect(hosting.say)
         self.chat.rolled.connect(hosting.roll)
+        self.chat.refused.connect(lambda why: hosting.table.desk.warned.emit(why))
         page, top = QWidget(), QHBoxLayout()
         page.setFixedWidth(272)
         top.addWidget(self.code, 1)
@@ -81,6 +82,7 @@ class PlayersPanel(QDockWidget):
 
     def _pause(self) -> None:
         if host := self._hosting.host:
+            self._hosting.table.desk.warned.emit("")  # it may be asking for this
             with host.changing():
                 host.register.paused = not host.register.paused
 
@@ -144,7 +146,7 @@ class PlayersPanel(QDockWidget):
             answers = {"Allow": partial(answer, allow=True), "Refuse": partial(answer, allow=False)}
             column.addWidget(self._request(*words, answers))
         seats = sorted(host.register.seats.values(), key=lambda seat: seat.key not in host.links)
-        playing = [seat for seat in seats if seat.key in host.links and not seat.spectator]
+        playing = list(filter(host.plays, seats))
         ready = sum(map(host.is_ready, playing))
         column.addWidget(
             text("Seats" + f" · {ready} of {len(playing)} ready" * bool(playing), "section")
@@ -194,7 +196,8 @@ class PlayersPanel(QDockWidget):
     def _fill_menu(self, menu: QMenu, host: Host, seat: Seat) -> None:
         game = self._hosting.session.game
         menu.clear()
-        for name in () if seat.spectator else (game.fighters[id].name for id in party(game)):
+        here = [game.fighters[id].name for id in party(game) if not seat.spectator]
+        for name in here + [name for name in seat.fighters if not among(name, here)]:
             his = host.register.player_of(name) is seat
             offered = entry(menu, literal(name), partial(host.give, None if his else seat, name))
             offered.setCheckable(True)
@@ -238,5 +241,5 @@ def _described(host: Host, seat: Seat) -> tuple[str, str]:
             "is blacked out" if host.framing.blackout else "is frozen" if host.frozen else "watches"
         )
     elif not his:
-        his = f"{seat.fighters[0]} is not in play here" if seat.fighters else "has no fighter yet"
+        his = f"{seat.fighters[-1]} is not in play here" if seat.fighters else "has no fighter yet"
     return " · ".join(filter(None, (seat.name, state))), his

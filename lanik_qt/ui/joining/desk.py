@@ -13,10 +13,12 @@ from lanik_qt.files.autosave import Journal
 from lanik_qt.model.commands import Command
 from lanik_qt.model.reports import Report
 from lanik_qt.net.messages import Request, Say, Throw
+from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.joining.visit import Visit
 
 SLOW = 0.3  # seconds, for an answer
+_UNSIGHTED = "will attack one whom he cannot see yet"
 
 
 class GuestDesk(Desk):
@@ -114,8 +116,10 @@ class GuestDesk(Desk):
     def _follow(self) -> None:
         """What an enemy means to do is only known once he stands face to face."""
         ours, judge = set(party(self.game)), self.session.judge
+        glimpse = self.visit.news.glimpse
+        unsighted = glimpse.eyeful.unsighted if glimpse else ()
         self.agenda = [
-            intent
+            Intent(intent.actor, _UNSIGHTED) if intent.actor in unsighted else intent
             for intent in judge.agenda()
             if intent.actor in ours or (intent.action and judge.opponent(intent.actor) in ours)
         ]

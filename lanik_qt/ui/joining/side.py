@@ -42,6 +42,7 @@ class Side(QWidget):
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.chat.said.connect(lambda words: desk.ask(Say(words)))
         self.chat.rolled.connect(lambda dice: desk.ask(Throw(dice)))
+        self.chat.refused.connect(desk.warned)
         self.setFixedWidth(380)
         column, row = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(12, 10, 12, 10)
@@ -96,8 +97,11 @@ class Side(QWidget):
                 news.lines,
                 [Entry(0, desk.terms.numeral(n.segment), n.report) for n in news.lines],
             )
+            bar = self.log.verticalScrollBar()
+            following = bar.value() == bar.maximum()
             self.log.show_rows(self.entries)
-            self.log.scrollToBottom()
+            if following:
+                self.log.scrollToBottom()
             self._itemise()
 
     def _summary(self, status: Status) -> str:
@@ -108,6 +112,8 @@ class Side(QWidget):
             return "Your request waits until the table is back."
         if self._desk.kept_waiting:
             return "Your request is on its way. The GM or the network is busy."
+        if status.held or not self._desk.visit.seated:
+            return ""  # the banner says why
         if not self._desk.own and status.given:
             return "Meanwhile you see what the party sees."
         if self._desk.own and not any(
@@ -121,7 +127,7 @@ class Side(QWidget):
         if not self._is_ready():
             segment = self._desk.terms.segment
             return f"Move and attack, then say that you are ready. The GM ends the {segment}."
-        others = [fellow.name for fellow in status.company if fellow.here and not fellow.ready]
+        others = [fellow.name for fellow in status.company if fellow.plays and not fellow.ready]
         return f"Waiting for {', '.join(others) or 'the GM'}."
 
     def _list_deeds(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import time
+import weakref
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
@@ -42,21 +43,23 @@ class MapScene(QGraphicsScene):
         self.zoom = self.ratio = 1.0
         self._scaled = False  # tokens are drawn for a zoom, so not before there is one
         self.backdrop = Backdrop(session.survey.walls)
-        self.doors = Doors(self)
-        self.litter = Litter(self)
-        self.tokens = Tokens(self, session)
+        # One with no owner ends once it is dropped. An owned one must outlive its owner's end.
+        me = self if parent else weakref.proxy(self)
+        self.doors = Doors(me)
+        self.litter = Litter(me)
+        self.tokens = Tokens(me, session)
         self._noted: tuple[object, ...] = ()
-        self.tactics, self.notes = Layer(self, 0.3, self.tokens), Layer(self, 0.4)
-        self.picks, self.faults = Layer(self, 3), Layer(self, 3)
-        self.torches, self.frame = Layer(self, 0.1), Layer(self, 4.6)
-        self.pings, self.requests = Layer(self, 20), Layer(self, 2.6)
-        self.areas = Layer(self, 0.5)
-        self.trails, self.plan = Layer(self, 0.8), Layer(self, 2.5)
-        self.fights = Layer(self, 1)
-        self.measurements = Layer(self, 2, self.tokens, self.fights)
-        self.selection = Layer(self, 3, loud=True)
-        self.tool = Layer(self, 4, self.measurements)
-        self.results = Layer(self, 5, loud=True)
+        self.tactics, self.notes = Layer(me, 0.3, self.tokens), Layer(me, 0.4)
+        self.picks, self.faults = Layer(me, 3), Layer(me, 3)
+        self.torches, self.frame = Layer(me, 0.1), Layer(me, 4.6)
+        self.pings, self.requests = Layer(me, 20), Layer(me, 2.6)
+        self.areas = Layer(me, 0.5)
+        self.trails, self.plan = Layer(me, 0.8), Layer(me, 2.5)
+        self.fights = Layer(me, 1)
+        self.measurements = Layer(me, 2, self.tokens, self.fights)
+        self.selection = Layer(me, 3, loud=True)
+        self.tool = Layer(me, 4, self.measurements)
+        self.results = Layer(me, 5, loud=True)
         self._labelled: Collection[int] = ()
         self._stale: Iterator[None] = iter(())
         self.behind = QTimer(self)

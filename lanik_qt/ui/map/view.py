@@ -74,7 +74,7 @@ class MapView(QGraphicsView):
         return self.mapFromScene(QPointF(*place))
 
     def use(self, tool: Tool) -> None:
-        self.tool.leave()
+        self.tool.put_down()
         self.tool = tool
         self.viewport().setCursor(tool.cursor)
 
@@ -168,9 +168,13 @@ class MapView(QGraphicsView):
         else:
             self.mousePressEvent(event)
 
+    @property
+    def drawing(self) -> bool:
+        return self._held and not self._void
+
     def call_off(self) -> bool:
         """Drops what is being dragged out, and says whether anything was."""
-        if self._held and not self._void:
+        if self.drawing:
             self._void = True
             self.tool.leave()
         return self._held

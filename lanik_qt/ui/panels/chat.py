@@ -7,12 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
+from lanik_qt.engine.free_roll import in_the_open
+from lanik_qt.model.errors import BadInput
 from lanik_qt.net.messages import LONGEST_REMARK, MOST_LINES, Remark, plain
 from lanik_qt.ui import theme
 
 
 class Chat(QWidget):
-    said, rolled = Signal(str), Signal(str)
+    said, rolled, refused = Signal(str), Signal(str), Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,16 +37,23 @@ class Chat(QWidget):
 
     def _send(self) -> None:
         words = plain(self.line.text())[:LONGEST_REMARK]
-        self.line.clear()
-        if dice := re.fullmatch(r"/r(?:oll)?(?![a-ce-z])\s*(.*)", words, re.IGNORECASE):
-            self.rolled.emit(dice[1][:200] or "d20")
-        elif words:
-            self.said.emit(words)
+        try:
+            if found := re.fullmatch(r"/r(?:oll)?(?![a-ce-z])\s*(.*)", words, re.IGNORECASE):
+                in_the_open(dice := found[1] or "d20")  # a slip stays there to be mended
+                self.rolled.emit(dice)
+            elif re.match(r"/\w", words):
+                raise BadInput("That was not sent. The chat knows only /r, and has no whispers.")
+            elif words:
+                self.said.emit(words)
+            self.line.clear()
+        except BadInput as error:
+            self.refused.emit(str(error))
 
     def show_remarks(self, remarks: Sequence[Remark]) -> None:
         if remarks == self._shown:
             return
-        had = set(self._shown)
+        had, bar = set(self._shown), self.page.verticalScrollBar()
+        following = bar.value() == bar.maximum()
         if had.isdisjoint(remarks):
             self.page.clear()
         self._shown, cursor, name = remarks, self.page.textCursor(), QTextCharFormat()
@@ -54,6 +63,12 @@ class Chat(QWidget):
             if cursor.position():
                 cursor.insertBlock()
             name.setForeground(QColor(theme.current().accent if remark.by else theme.current().bad))
-            cursor.insertText(f"{plain(remark.by) or 'GM'}: ", name)
-            cursor.insertText(plain(remark.text), QTextCharFormat())
-        self.page.setTextCursor(cursor)
+            cursor.insertText(speaker(remark), name)
+            cursor.insertText(plain(remark.text), name if remark.rolled else QTextCharFormat())
+        if following:
+            self.page.setTextCursor(cursor)
+            bar.setValue(bar.maximum())
+
+
+def speaker(remark: Remark) -> str:
+    return (plain(remark.by) or "GM") + (" rolls: " if remark.rolled else ": ")

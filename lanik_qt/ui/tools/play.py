@@ -96,7 +96,9 @@ class PlayTool(Tool):
 
     def press(self, pointer: Pointer) -> None:
         self.hover(pointer)
-        self._pressed, self.once = pointer, self._door(pointer) is not None
+        aim = self._desk.aim
+        self._pressed = pointer
+        self.once = self._door(pointer) is not None or bool(aim and (aim.allowed or pointer.shift))
 
     def drag(self, pointer: Pointer) -> None:
         start = self._pressed

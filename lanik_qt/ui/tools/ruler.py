@@ -18,8 +18,11 @@ class Ruler(Tool):
     def __init__(self, presenter: Presenter) -> None:
         self._presenter, self._scene = presenter, presenter.scene
         self._start: Point | None = None
+        self._marks: Sequence[Mark] = ()
+        presenter.desk.changed.connect(lambda: self._marks and self._show(self._marks))
 
     def _show(self, marks: Sequence[Mark] = ()) -> None:
+        self._marks = marks
         self._scene.tool.show(marks)
         self._presenter.measured.emit(list(marks))
 

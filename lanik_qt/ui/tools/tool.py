@@ -60,6 +60,10 @@ class Tool:
         """Drops whatever is under way, and says whether anything was."""
         return False
 
+    def put_down(self) -> None:
+        """For another tool, or another map."""
+        self.leave()
+
 
 def snapped(point: Point, board: Board) -> Point:
     """The nearest centre, corner or edge of a grid square."""
