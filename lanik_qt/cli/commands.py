@@ -12,6 +12,7 @@ from lanik_qt.engine.editing import shown
 from lanik_qt.files import saves
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import is_map, open_file
+from lanik_qt.files.pictures import decoded, open_picture
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
@@ -142,6 +143,9 @@ def convert(arguments: Namespace) -> Answer:
     if any(bare_only) and not is_map(source):
         note = "--square, --picture and --ruleset are for a bare map, and were not used."
         opened = replace(opened, notes=(*opened.notes, note))
+    with naming(arguments.picture or source):  # or the damage would only show at the table
+        for picture in opened.history.pictures.values() if is_map(source) else ():
+            decoded(open_picture(picture))
     suffix = output.suffix.lower()
     if suffix == ".toml":
         from lanik_qt.files.export import export_scenario

@@ -1,6 +1,7 @@
 """The `[map]` of a scenario, read and written."""
 
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -61,7 +62,7 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: 
         for key in ("open", "locked", "secret"):
             if getattr(wall, key) and wall.kind != "door":
                 raise BadInput(f"wall {n} is “{key}”, but its kind is not “door”")
-    drawn = dict(enumerate(entry.walls, first))
+    drawn, notes = dict(enumerate(entry.walls, first)), list(source.notes)
     walls = [
         Wall(id, **{k: v for k, v in asdict(w).items() if k != "open"}) for id, w in drawn.items()
     ]
@@ -69,7 +70,10 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: 
         board,
         walls=(*board.walls, *walls),
         floors=(*board.floors, *entry.floors),
-        lamps=(*board.lamps, *(Lamp(each.at, each.radius, each.color) for each in entry.lights)),
+        lamps=(
+            *board.lamps,
+            *(Lamp(each.at, each.radius, _hue(each.color, notes)) for each in entry.lights),
+        ),
         notes=(*board.notes, *entry.notes),
         rubble=(*board.rubble, *entry.rubble),
         ground=entry.ground or board.ground,
@@ -78,7 +82,24 @@ def read_entry(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: 
     lines = (*(wall.points for wall in board.walls), *board.rubble)
     check_walls(sum(len(line) - 1 for line in lines))
     opened = source.open_doors | {id for id, wall in drawn.items() if wall.open}
-    return replace(source, board=board, open_doors=opened)
+    return replace(source, board=board, open_doors=opened, notes=tuple(dict.fromkeys(notes)))
+
+
+def _hue(colour: str, notes: list[str]) -> str:
+    """As six hex digits, which is all that other programs read."""
+    if re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
+        return colour
+    from PIL.ImageColor import getrgb
+
+    digits = re.fullmatch(r"(?:#?\w\w)?([0-9a-fA-F]{6})", colour)  # any opacity comes first
+    try:
+        red, green, blue, *_ = getrgb(f"#{digits[1]}" if digits else colour.replace(" ", ""))
+        return "#" + bytes((red, green, blue)).hex()
+    except ValueError:
+        notes.append(
+            f"“{colour[:40]}” is no colour like “orange” or “#ffb35c”, so it is firelight."
+        )
+        return b.FIRELIGHT
 
 
 def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:

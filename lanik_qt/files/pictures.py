@@ -76,6 +76,10 @@ def open_portrait(data: bytes, widest: float = 4 * PORTRAIT) -> "Image":
     if max(image.size) > widest:
         raise BadInput(f"its portrait is more than {widest} pixels across")
     image.draft("RGB", (2 * PORTRAIT, 2 * PORTRAIT))
+    return decoded(image)
+
+
+def decoded(image: "Image") -> "Image":
     try:
         return upright(image)
     except (OSError, ValueError, SyntaxError):

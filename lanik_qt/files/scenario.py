@@ -33,6 +33,7 @@ from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.state import (
     MOST_FIGHTERS,
+    Fighter,
     Game,
     Name,
 )
@@ -125,9 +126,10 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     )
     surveyor = Surveyor(game := units.posted(game, posts))
     game, notes = _stand(game, surveyor, [fighter.id for fighter, faces in read if not faces])
+    doubts = *_unmanned(scenario, sides), *_misspelt_knacks(fighters.values(), armoury)
     return Opened(
         History(game, pictures=source.pictures),
-        (*filter(None, [armoury.fault]), *_unmanned(scenario, sides), *source.notes, *notes),
+        (*filter(None, [armoury.fault]), *doubts, *source.notes, *notes),
         surveyor,
     )
 
@@ -143,6 +145,21 @@ def _unmanned(scenario: Scenario, sides: dict[str, str]) -> Iterator[str]:
         if _alike(side) not in sides and side not in Scenario().player_sides:
             guess = nearest(side, sides.values())
             yield f"No one is on the players’ side “{side}”; did you mean “{guess}”?"
+
+
+def _misspelt_knacks(fighters: Iterable[Fighter], armoury: Armoury) -> Iterator[str]:
+    """It may be a skill from another GM's catalogue, so this is no error."""
+    whose = {name: one.name for one in fighters for name in getattr(one.sheet, "knack", ())}
+    if whose:
+        from difflib import get_close_matches
+
+        from lanik_qt.rules.handbook.character import Abilities
+
+        skills = (row["name"].casefold() for row in armoury.rows("skills").values())
+        known = {*Abilities.__struct_fields__, *skills}
+        for name in sorted(whose.keys() - known)[:20]:
+            for guess in get_close_matches(name, known, n=1, cutoff=0.8):
+                yield f"{whose[name]} has the knack “{name}”; did you mean “{guess}”?"
 
 
 def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:

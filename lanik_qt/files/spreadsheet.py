@@ -21,10 +21,13 @@ LARGEST = 5 * MEGABYTE
 _TITLE_ROWS = 30
 # Columns and rows that are not read.
 _REMARKS = re.compile(r"(origin|note|comment|remark|description|source)s?")
-_TOTALS = re.compile(r"((grand|sub)?totals?(weight|price|cost|\(.*\))?|sum|average):?")
+_TOTALS = re.compile(
+    r"((grand|sub)?total[se]?(weight|price|cost|\(.*\))?|sum|average|summe|gesamt|somme|suma):?"
+)
 SUFFIXES = (".csv", ".tsv", ".txt")
-_FLAGS = {"yes": True, "true": True, "y": True, "x": True, "1": True}
-_FLAGS |= {"no": False, "false": False, "n": False, "0": False}
+# A spreadsheet writes a tick in its own language.
+_FLAGS = dict.fromkeys(["yes", "y", "x", "1", "true", "wahr", "vrai", "verdadero", "vero"], True)
+_FLAGS |= dict.fromkeys(["no", "n", "0", "false", "falsch", "faux", "falso"], False)
 _NOTHING = ("", "-", "–", "—")
 # A spreadsheet would take these for the start of a formula.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")

@@ -152,3 +152,24 @@ def test_an_autosave_with_a_damaged_title_is_listed_too():
     (path,) = (game.journal for game in autosave.unfinished())
     path.write_bytes(path.read_bytes().replace(b"titleZzzz", b"titleZ\xffzz"))
     assert [game.title for game in autosave.unfinished()] == ["A damaged autosave"]
+
+
+def test_a_misspelt_knack_or_colour_is_named():
+    knacks = [["Perception", 13], ["sprintng", 15], ["troop commanding", 9]]
+    colours = "Dark Orange", "#f80", "ff8800", "#80ff8800", "ornage"
+    lights = [{"at": [2, 2], "radius": 3, "color": colour} for colour in colours]
+    path = write("s.toml", map={"lights": lights}, fighters=[hero("H", 2, 2, knacks=knacks)])
+    opened = open_file(path)
+    lamps = [lamp.colour for lamp in opened.history.game.board.lamps]
+    assert lamps == ["#ff8c00", *["#ff8800"] * 3, "#ffb35c"]
+    knack, colour = opened.notes
+    assert knack == "H has the knack “sprintng”; did you mean “sprinting”?"
+    assert colour.startswith("“ornage” is no colour")
+
+
+def test_a_picture_that_is_cut_short_is_not_imported(capsys):
+    Image.effect_noise((300, 200), 50).save("half.png")
+    Path("half.png").write_bytes(Path("half.png").read_bytes()[:9000])
+    assert main(["import", "Inn 15x10.png", "--picture", "half.png", "-o", "out.lanik"]) == 2
+    assert "half.png: its picture is damaged" in capsys.readouterr().err
+    assert not Path("out.lanik").exists()

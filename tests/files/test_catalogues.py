@@ -243,13 +243,22 @@ def test_a_note_may_have_lines_with_commas(read):
     assert armoury().gear("weapons")["Zax"].wound == 3
 
 
-@pytest.mark.parametrize("total", ["Total weight", "Total (2 items)", "Average"])
+@pytest.mark.parametrize("total", ["Total weight", "Total (2 items)", "Average", "Summe"])
 def test_a_total_is_left_out_by_name(total, tmp_path):
     text = f'name,weight,price,notes\nTotem,1,2,"old,\nand odd"\n{total},1,2,\n'
     (tmp_path / "in.csv").write_text(text)
     assert import_rows(armoury(), "equipment", tmp_path / "in.csv") == (
         f"in.csv: 1 new, 0 changed, 0 the same. Left out as a total: “{total}” in row 3."
     )
+
+
+def test_ticks_are_read_as_a_spreadsheet_of_another_language_writes_them(tmp_path):
+    (tmp_path / "in.csv").write_text("name;thrown\nBeil;WAHR\nHache;FAUX\n")
+    import_rows(stock := armoury(), "weapons", tmp_path / "in.csv")
+    assert [stock.rows("weapons")[name].get("thrown", False) for name in ("beil", "hache")] == [
+        True,
+        False,
+    ]
 
 
 def test_an_exported_scenario_keeps_the_stock_numbers_that_it_was_played_by(tmp_path):

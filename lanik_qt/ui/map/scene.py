@@ -5,6 +5,7 @@ import time
 import weakref
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter
@@ -44,7 +45,7 @@ class MapScene(QGraphicsScene):
         self._scaled = False  # tokens are drawn for a zoom, so not before there is one
         self.backdrop = Backdrop(session.survey.walls)
         # One with no owner ends once it is dropped. An owned one must outlive its owner's end.
-        me = self if parent else weakref.proxy(self)
+        me: Any = self if parent else weakref.proxy(self)
         self.doors = Doors(me)
         self.litter = Litter(me)
         self.tokens = Tokens(me, session)

@@ -8,7 +8,6 @@ from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _MEASURED = "measured"
-_OUTWARD = 3.0  # metres, and as far again as he drops
 
 
 class Fall(Going):
@@ -38,7 +37,7 @@ class Fall(Going):
         self.drop = Drop(height, ground, self.house, slope=terms["slope"])
 
     def objection(self) -> str | None:
-        farthest = _OUTWARD + self.drop.height
+        farthest = self.house["outward"] + self.drop.height
         if self.far > farthest and not self.drop.slope:
             return f"That fall carries him no more than {metres(farthest)} (house)."
         return super().objection()
