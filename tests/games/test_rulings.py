@@ -1,7 +1,7 @@
 """The GM's word on a result, and what reach, walls and hiding do to a free blow."""
 
 from arena import SPACE, field, wall
-from lanik_qt.model.commands import Feat, Revise
+from lanik_qt.model.commands import Feat, Move, ResolveSegment, Revise
 
 SWORD = {"weapon": {"name": "sword", "dr": 8}}
 
@@ -94,3 +94,48 @@ def test_typed_dice_lie_when_a_ruling_turns_their_attack_on_another():
     assert arena.roll(Revise((1, 0), 99)) == []
     second = arena.history.last.reports[-1]
     assert (second.target, second.roll, arena["c"].wounds) == (arena.id("c"), 7, 5)
+
+
+def test_a_blow_that_is_ruled_a_miss_has_still_been_dodged():
+    arena = field("talislanta", ("A", 0, 0, SWORD), ("b", 4, 0, {"defends": "dodge"}))
+    arena.roll(arena.attack("A", "b", forced=True), 3, 15)
+    set_damage(arena, 0)
+    assert (arena["b"].wounds, arena["b"].status.actions) == (0, 1)
+
+
+def test_an_engaged_gunman_loses_the_gun_that_he_would_fire():
+    gunman = {"creature": "Adventurer", "life_points": 99}
+    arena = field("lords-of-creation", ("A", 0, 0, {"weapon": "sword"}), ("b", 4, 0, gunman))
+    assert arena.doing("b").startswith("shoots")
+    arena.roll(arena.attack("A", "b", forced=True), 1, 2)
+    assert [thing.name for thing in arena.game.dropped] == ["pistol"]
+
+
+def test_he_tends_a_friend_before_an_enemy_and_no_one_through_a_wall():
+    down, between = {"wounds": 17}, wall((-0.55, -5), (-0.55, 5))
+    for walls, tended in (([], "B"), ([between], "b")):
+        three = ("A", 0, 0, {}), ("b", 3.5, 0, down), ("B", -3.7, 0, down)
+        (arena := field("lords-of-creation", *three, walls=walls)).do("A", "tend")
+        assert [one.name for one in arena.game.fighters.values() if one.sheet.tended] == [tended]
+
+
+def test_a_shield_cannot_take_back_a_blow_of_rounds_ago():
+    bearer = {"hit_points": 20, "shield": "medium shield", "splinters": "when told"}
+    arena = field("andras", ("A", 0, 0, bearer), ("b", 4, 0, {"weapon": {"sides": 6}}))
+    arena.do("A", "hold")
+    for dice in ((2, 5), (20,)):
+        arena.roll(arena.attack("b", "A", forced=True), *dice)
+        arena.submit(SPACE)
+    assert arena.deeds("A")["splinter"].startswith("No blow")
+
+
+def test_two_who_are_unarmed_do_not_reach_for_the_same_weapon():
+    three = ("A", 0, 0, SWORD), ("B", 0, 3.5, {}), ("b", 4, 0, {"brawling": 60})
+    arena = field("talislanta", *three)
+    arena.roll(arena.attack("b", "A", damage="disarm", forced=True), 15)
+    (thing,) = arena.game.dropped
+    x, y = thing.at
+    for id, at in ((1, (x - 0.55, y)), (2, (x + 0.55, y)), (3, (20, 15))):
+        arena.submit(Move({id: (arena.game.fighters[id].at, at)}, lifted=True))
+    arena.submit(ResolveSegment(everyone=True))
+    assert not arena.game.dropped

@@ -338,3 +338,37 @@ def test_a_hold_ends_when_he_walks_off_and_takes_arms_length():
     assert (arena.states("b"), arena["b"].wounds) == (("held",), 0)
     arena.go("A", 35, 50)
     assert arena.states("b") == ()
+
+
+def test_a_choke_goes_on_each_round_whoever_is_first_but_only_once():
+    arena = two({}, {"hit_points": 40})
+    hit(arena, 15, damage="grapple")
+    for order in (FIRST, SECOND, FIRST, SECOND):
+        arena.roll(SPACE, 2, *order)  # he fails to escape
+    assert arena["b"].sheet.subdued == 3 * 4
+    hit(arena, 2, action="escape", by="b", on="A")
+    hit(arena, action="choke")
+    assert "once in a round" in arena.explain("A", "b", "choke").advice
+
+
+def test_a_hold_does_not_reach_as_far_as_a_spear():
+    arena = two({"weapon": "spear"})
+    hit(arena, 15, damage="grapple")
+    arena.submit(arena.drag("A", (43.5 * FOOT, 50 * FOOT)).command())
+    assert arena.states("b") == ()
+
+
+def test_the_blow_at_one_who_flees_can_subdue():
+    arena = two({"weapon": "club", "tactic": "subdue"})
+    arena.roll(arena.drag("b", (100 * FOOT, 50 * FOOT)).command(), 15)
+    assert (arena["b"].wounds, arena["b"].sheet.subdued > 0) == (0, True)
+
+
+def test_one_who_has_attacked_may_pursue_but_not_attack_again():
+    arena = two({"critical": "impaired"}, {"hit_points": 60})
+    assert arena["A"].status.initiative == 20 - 5
+    hit(arena, 1)
+    arena.roll(arena.drag("b", (100 * FOOT, 50 * FOOT)).command(), 1)
+    arena.roll(c.Perform((1,), "pursue"), 16, 2)
+    assert arena.history.last.reports[0].detail == "Rolled 16 −5 = 11: full success."
+    assert arena.explain("A", "b").advice == "A has had his round."

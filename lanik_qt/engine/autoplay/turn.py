@@ -54,7 +54,10 @@ def _chores(play: Play, surveyor: Surveyor, ids: list[int], orders: list[Order])
     counsel, weary = surveyor.ruleset.counsel(play), restless(play)
     for id in ids:
         if not play.fighters[id].routed:
+            lying = play.scene.dropped
             do_chore(play, counsel.chore(id, restless=weary), id, orders)
+            if play.scene.dropped is not lying:  # or the next would reach for the same weapon
+                counsel = surveyor.ruleset.counsel(play)
 
 
 def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:

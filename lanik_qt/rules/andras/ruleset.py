@@ -35,6 +35,7 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
     fields, damage_kinds, lowest_first = FIELDS, ("wound",), True
     gear = MappingProxyType({"weapons": Weapon, "armors": Armor, "shields": Shield})
     units = MappingProxyType({**ArmedRounds.units, "move": "ft"})
+    initiative_origin = "house"
     passing = ("surrendered", "splintered")
     score_names = ("attack", "10 less armor class", "damage", "protection")
     deeds = MappingProxyType({**ArmedRounds.deeds, "splinter": ("Splinter the shield", "Shift+B")})
@@ -113,6 +114,8 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
         elif damage:
             bout.note(target, absorbable=mundane)
             bout.hurt(target, damage)
+        elif not any(one.attacks and one.foe == target for one in map(bout.turn, bout.fighters)):
+            bout.note(target, absorbable=0)  # it is of the round before, and would be kept again
 
     def close_turn(self, bout: Playing, id: int) -> None:
         """Space ends the round at once, so he may still splinter for its blows in the next."""

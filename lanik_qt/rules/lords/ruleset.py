@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
-from typing import get_args
+from typing import cast, get_args
 
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import Part, Report, Score, score
-from lanik_qt.model.state import Fighter, House
+from lanik_qt.model.state import Dropped, Fighter, House
 from lanik_qt.rules.lords import attacks
 from lanik_qt.rules.lords.attacks import At, Playing
 from lanik_qt.rules.lords.sheet import FIELDS, Armor, LordsSheet, Tactic, Weapon, attacks_of
 from lanik_qt.rules.protocol import Deed, FeatForm, Field, Outlook
-from lanik_qt.rules.rounds import plans
+from lanik_qt.rules.rounds import moves, plans
 from lanik_qt.rules.rounds.arms import ArmedRounds, used
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting
 from lanik_qt.rules.rounds.bout import Strike
@@ -109,9 +109,7 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
 
     def initiative(self, at: At, id: int) -> Parts:
         sheet, options = at.sheet(id), at.game.options
-        weapon = (
-            used(sheet) if id in at.survey.contacts or not sheet.weapon.missile else sheet.weapon
-        )
+        weapon = cast(Weapon, self.in_hand(at, id))
         booked = _BOOK_INITIATIVE.get(weapon.name) == weapon.initiative
         quick = weapon.initiative * ("weapon_initiative" in options)
         return (
@@ -135,7 +133,8 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
         return attacks.scored(at, aim, setting, self.cannot_shoot(at, aim, setting))
 
     def chances(self, at: At, blow: Blow) -> Chances:
-        return attacks.chances(at, blow, armed=self.held(at, blow.aim.target) is not None)
+        sheet = at.sheet(blow.aim.target)
+        return attacks.chances(at, blow, armed=not (sheet.weapon.natural and used(sheet).natural))
 
     def also_struck(self, at: At, blow: Blow) -> Sequence[int]:
         return [each.aim.target for each in attacks.sharing(at, blow)]
@@ -193,6 +192,10 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             return "He must first win initiative over those whom he fights."
         return "He is held." if at.sheet(id).held else super().cannot_stoop(at, id)
 
+    def pick_up(self, thing: Dropped, bout: Playing, id: int) -> None:
+        super().pick_up(thing, bout, id)
+        bout.note(id, moved=max(moves.paces(bout, id).values()))
+
     def offers(self, at: At, id: int, item: int | None) -> Iterator[Offer]:
         sheet, turn, body = at.sheet(id), at.turn(id), at.survey.bodies[id]
         late = "He has had his turn." if turn.attacks or turn.spent else None
@@ -202,9 +205,15 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             yield Offer(deed, partial(_trade, key))
         bleeding = [n for n, one in at.fighters.items() if n != id and self._bleeds(one, at.house)]
         if bleeding:
-            patient = min(bleeding, key=lambda other: at.survey.distance(id, other))
-            near = at.survey.contact(id, patient).gap <= body.width * at.house["pick_up_reach"]
-            reason = unable or (None if near else "He must stand by one who bleeds.")
+            reach, bodies = body.width * at.house["pick_up_reach"], at.survey.bodies
+            near = [n for n in bleeding if at.survey.contact(id, n).gap <= reach]
+            near = [n for n in near if not at.survey.walled(body.at, bodies[n].at)]
+            patient = min(
+                near or bleeding,
+                key=lambda n: (bodies[n].side != body.side, at.survey.distance(id, n)),
+            )
+            reason = unable or ("He is held." if sheet.held else None)
+            reason = reason or (None if near else "He must stand by one who bleeds.")
             yield Offer(Deed("tend", "Tend one who bleeds", reason), partial(_tend, patient))
         yield from super().offers(at, id, item)
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from lanik_qt.model.plane import SLACK
 from lanik_qt.model.state import Dropped, Emblem, Fighter, Item, Name
 from lanik_qt.rules.protocol import Deed
-from lanik_qt.rules.rounds import deeds
+from lanik_qt.rules.rounds import deeds, plans
 from lanik_qt.rules.rounds.blows import Aim, Setting
 from lanik_qt.rules.rounds.bout import Bout
 from lanik_qt.rules.rounds.deeds import Offer
@@ -108,10 +108,17 @@ class ArmedRounds(Rounds[A, T]):
         sheet = self.sheet(fighter)
         return sheet.weapon.emblem == sheet.sidearm.emblem == "fist"
 
+    def in_hand(self, at: Position[A, T], id: int) -> Arm:
+        """A shooter draws his sidearm only if he is going to use it."""
+        sheet, action = at.sheet(id), at.turn(id).action
+        if sheet.weapon.missile and not action:
+            blow = plans.natural(at, id) if id in at.survey.contacts else None
+            action = blow.aim.action if blow else "shoot"
+        return used(sheet, action)
+
     def held(self, at: Position[A, T], id: int) -> Arm | None:
         """What could be struck from his hands."""
-        sheet = at.sheet(id)
-        arm = used(sheet) if id in at.survey.contacts else sheet.weapon
+        sheet, arm = at.sheet(id), self.in_hand(at, id)
         return next((each for each in (arm, sheet.weapon) if not each.natural), None)
 
     def disarm(self, bout: Bout[A, T], id: int) -> None:
@@ -135,14 +142,14 @@ class ArmedRounds(Rounds[A, T]):
             near &= abs(at.fighters[id].ground - at.survey.height(thing.at)) <= body.height
             reason = self.cannot_stoop(at, id) if near else "He must stand by it."
             reason = reason if at.up(id) else "He is out of the fight."
-            yield Offer(Deed("pick_up", "Pick up a weapon", reason), partial(self._pick_up, thing))
+            yield Offer(Deed("pick_up", "Pick up a weapon", reason), partial(self.pick_up, thing))
         yield from super().offers(at, id, item)
 
     def cannot_stoop(self, at: Position[A, T], id: int) -> str | None:
         busy = at.turn(id).attacks or at.turn(id).spent
         return f"It takes a whole {self.terms.segment}, and he has had his." if busy else None
 
-    def _pick_up(self, thing: Dropped, bout: Bout[A, T], id: int) -> None:
+    def pick_up(self, thing: Dropped, bout: Bout[A, T], id: int) -> None:
         sheet, things = bout.sheet(id), [t for t in bout.play.scene.dropped if t.id != thing.id]
         assert isinstance(thing.item, Arm)
         slot = "sidearm" if sheet.weapon.missile and not thing.item.missile else "weapon"

@@ -31,7 +31,7 @@ def roll_initiative(bout: Bout[Any, Any]) -> None:
     def rolled(id: int, again: int) -> Score:
         prompt = f"Initiative for {bout.name(id)}" + ", to break a tie" * bool(again)
         throw = Throw((id, -1), f"initiative {segment} {again}", rules.initiative_die, prompt)
-        die = Part(f"d{throw.sides}", bout.play.dice.roll(throw), "book")
+        die = Part(f"d{throw.sides}", bout.play.dice.roll(throw), rules.initiative_origin)
         return Score(
             bout.name(id), (die, *(p for p in rules.initiative(bout, id) if p and p.value))
         )

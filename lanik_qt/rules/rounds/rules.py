@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Generic
 
 from lanik_qt.model.facts import Survey
-from lanik_qt.model.reports import Score
+from lanik_qt.model.reports import Origin, Score
 from lanik_qt.model.state import Emblem, Fighter, House, Item
 from lanik_qt.rules import protocol as p
 from lanik_qt.rules.counsel import Chore
@@ -39,6 +39,7 @@ class Rules(ABC, Generic[S, T]):
     score_names: Sequence[str] = ("attack", "defense", "damage", "protection")
     upward = False  # a high roll is a good one
     initiative_die = 12
+    initiative_origin: Origin = "book"
     lowest_first = False
     rerolls_ties = False
     declared_first = False  # all attacks are, before any is rolled

@@ -87,7 +87,7 @@ def reaction(at: At, blow: Blow) -> Reaction | None:
     best = max(
         parries, key=lambda each: each.modifier - table.EXTRA_ACTION * (each.free and not shot)
     )
-    pays = table.succeeds(best.modifier) > table.odds(best.modifier).get("mishap", 0)
+    pays = table.succeeds(best.modifier) + 1e-9 > table.odds(best.modifier).get("mishap", 0)
     return best if pays or sheet.defends == "parry" else None
 
 
@@ -128,7 +128,7 @@ def defend(bout: Playing, strike: Strike, blow: Blow) -> Left:
         "all": f"fails to {answer.verb}",
         "sure": f"botches his parry, and may have broken his {answer.means}",
     }[left]
-    detail = table.told(roll, answer.modifier) + " It was free." * answer.free
+    detail = table.told(roll, answer.modifier) + " It was free." * (not counts)
     both = answer.own, answer.against
     bout.play.tell(Report("miss", f"{name} {words}", detail, both, id, actor, roll=roll))
     return left

@@ -4,6 +4,7 @@ from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import SLACK, length
 from lanik_qt.model.reports import Part, Report, score
 from lanik_qt.rules.rounds import moves
+from lanik_qt.rules.rounds.arms import used
 from lanik_qt.rules.rounds.bout import Strike
 from lanik_qt.rules.rounds.plans import noticed
 from lanik_qt.rules.talislanta import scores, table
@@ -62,7 +63,8 @@ def price_of(at: At, id: int, pace: str, after: Survey) -> str:
 
 
 def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
-    if bout.turn(id).holds not in (None, *after.contacts.get(id, ())):
+    held = scores.captive(bout, id)
+    if held and after.contact(id, held).gap > after.bodies[id].width + SLACK:
         let_go(bout, id)
     if pace != "charge":
         bout.note(id, left=tuple(_strikers(bout, id, after)))
@@ -79,7 +81,9 @@ def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
         if bout.up(id):  # it is no action of his, and costs him nothing
             taken = bout.turn(other).actions
             bout.note(other, actions=0)
-            bout.rules.strike(bout, bout.blow(bout.aim(other, id, "attack", "wound")))
+            sheet = bout.sheet(other)
+            kind = "subdue" if sheet.tactic == "subdue" and used(sheet).blunt else "wound"
+            bout.rules.strike(bout, bout.blow(bout.aim(other, id, "attack", kind)))
             bout.note(other, actions=taken)
 
 
@@ -100,7 +104,9 @@ def pursue(bout: Playing, id: int) -> None:
     """The better result on the Action Table decides (house)."""
     quarry, strike, results = bout.turn(id).quarry or id, Strike(bout, id, feat=True), {}
     for each in (id, quarry):
-        speed = score("SPD", Part("SPD", bout.sheet(each).speed, "book"))
+        speed = score(
+            "SPD", Part("SPD", bout.sheet(each).speed, "book"), scores.impairment(bout, each)
+        )
         roll = strike.die(f"speed {each}", 20, f"{bout.name(each)}’s SPD roll in the pursuit")
         results[each] = table.result(roll + speed.total)
         words, detail = f"{bout.name(each)} runs", table.told(roll, speed.total)
@@ -116,7 +122,8 @@ def pursue(bout: Playing, id: int) -> None:
     if length(way) > SLACK:
         bout.play.tell(Report("move", f"{bout.name(id)} gives chase", actor=id, way=way))
         bout.play.place(id, way[-1])
-    bout.note(id, moved=max(rate, moves.effort(bout, id, way)), charging=True)
+    moved = max(rate, moves.effort(bout, id, way))
+    bout.note(id, moved=moved, charging=True, spent=bool(bout.turn(id).attacks))
     bout.measure_again()
     caught = bout.reaches(id, quarry)
     words = "catches" if caught else "loses" if lead < 0 else "keeps after"

@@ -104,7 +104,7 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
         return "he is held" if scores.holder(at, id) else None
 
     def initiative(self, at: At, id: int) -> Parts:
-        return (Part("SPD", at.sheet(id).speed, "book"),)
+        return Part("SPD", at.sheet(id).speed, "book"), scores.impairment(at, id)
 
     def mending(self, at: At, id: int) -> Score:
         constitution = max(-4, at.sheet(id).constitution)
@@ -169,6 +169,8 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
             return f"{name} is fleeing." if turn.fleeing else f"{name} has had his round."
         if not turn.attacks:
             return None
+        if aim.action == "choke" and scores.captive(at, aim.actor):
+            return "A choke does its harm once in a round."
         if aim.action == "shoot" and turn.attacks >= rate:
             return f"His weapon shoots {'once' if rate == 1 else f'{rate} times'} in a round."
         later = (at.turn(id) for id in at.fighters if at.turn(id).order > turn.order)

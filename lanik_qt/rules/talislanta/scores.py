@@ -11,6 +11,7 @@ from lanik_qt.rules.talislanta.table import EXTRA_ACTION
 AIMED, HOLDS = ("seam", "disarm", "stun"), ("choke", "throw")
 CHOKE, SLAM, BESIDE = 4, 3, 5  # two Damage Ratings, and feet
 _DERIVED = {"longsword": 8, "chain mail": 5}
+_QUOTED = ("Kang battle armor", 7)
 
 
 def holder(at: At, id: int) -> int | None:
@@ -33,13 +34,16 @@ def longest(sheet: TalislantaSheet) -> float:
     return max(10, 50 + 10 * sheet.strength) if sheet.weapon.thrown else sheet.weapon.range
 
 
-def hindrances(at: At, id: int, *, free: bool = False) -> Parts:
+def impairment(at: At, id: int) -> Part:
     """On whatever he rolls."""
     impaired = int(at.house["impaired"]) * (at.sheet(id).critical == "impaired")
-    return (
-        Part("multiple actions", EXTRA_ACTION * at.turn(id).actions * (not free), "book"),
-        Part("critical wound", -impaired, "house"),
-    )
+    return Part("critical wound", -impaired, "house")
+
+
+def hindrances(at: At, id: int, *, free: bool = False) -> Parts:
+    """On whatever he does."""
+    busy = Part("multiple actions", EXTRA_ACTION * at.turn(id).actions * (not free), "book")
+    return busy, impairment(at, id)
 
 
 def skill_of(sheet: TalislantaSheet, aim: Aim) -> Part:
@@ -51,6 +55,7 @@ def skill_of(sheet: TalislantaSheet, aim: Aim) -> Part:
 
 def protection(armor: Armor) -> Parts:
     origin: Origin = "derived" if _DERIVED.get(armor.name) == armor.pr else "house"
+    origin = "book" if (armor.name, armor.pr) == _QUOTED else origin
     plus = Part("enchantment", armor.enchantment * (not armor.impervious), "book")
     return Part(armor.name, armor.pr, origin), plus
 

@@ -101,11 +101,11 @@ def chances(at: At, blow: Blow) -> Chances:
 def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) -> None:
     actor, target, action, kind = blow.aim
     rolled, victim, ratings = Strike(bout, actor), bout.name(target), _ratings(bout, blow)
-    if rolled.ruled == 0:
-        rolled.land(blow, None, None, "")
-        return
     if _unrolled(bout, blow):
-        _use_the_hold(bout, rolled, blow, "He needs no roll.", None)
+        if rolled.ruled == 0:
+            rolled.land(blow, None, None, "")
+        else:
+            _use_the_hold(bout, rolled, blow, "He needs no roll.", None)
         return
     roll, shown, detail = None, table.result(0), ""
     if (left := defense.defend(bout, rolled, blow)) != "nothing":
@@ -124,6 +124,8 @@ def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) ->
     if rolled.ruled:  # it is a success, and all else stays as it was rolled
         shown = result = result if result in table.SUCCESSES else table.result(table.FULL)
         roll, damage = None, rolled.ruled
+    elif rolled.ruled == 0:
+        shown, result, roll, damage = "failure", "failure", None, None
     if action == "escape":
         _escape(bout, rolled, blow, shown, detail, roll)
     elif damage is None:
@@ -178,7 +180,7 @@ def _critical_wound(bout: Playing, rolled: Strike, id: int, rating: int) -> None
         bout.tell_of_a_fall(id)
     else:
         parts = Part("CON", sheet.constitution, "book"), Part("DR of the attack", -rating, "book")
-        modifier = (resists := score("critical wound", *parts)).total
+        modifier = (resists := score("critical wound", *parts, scores.impairment(bout, id))).total
         roll = rolled.die("critical", 20, f"{name}’s CON roll against a critical wound")
         wound = _WOUNDS.get(table.result(roll + modifier), sheet.critical)
         words = "bears up under" if wound == sheet.critical else f"is {wound} by"
@@ -227,7 +229,10 @@ def _use_the_hold(
     damage = rolled.ruled or dealt or 0
     verb = "chokes" if action == "choke" else "throws"
     rolled.report(target, f"{verb} {victim} for {damage}", detail, blow.scores, roll, damage)
-    bout.note(target, grip="fresh", held_by=actor if action == "choke" else None)
+    if action == "choke":  # it goes on until he has half escaped
+        bout.note(target, grip="firm", held_by=actor)
+    else:
+        bout.note(target, grip="fresh", held_by=None)
     _injure(bout, rolled, blow, damage)
     if action == "throw":
         far = max(0, 5 + bout.sheet(actor).strength) * bout.terms.unit_metres
