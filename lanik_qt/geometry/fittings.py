@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from statistics import fmean
 
 import shapely
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.drafting import SAME, cut, rim, rounded, stretches, with_walls
 from lanik_qt.model.board import OPENINGS, Board, Floor, Wall
-from lanik_qt.model.plane import Path, Point, Segment, between
+from lanik_qt.model.plane import Path, Point, Segment, between, distance_to, foot, length
 
 _PLAIN = Wall(0, (), of_rooms=True)
 _ON = 10 * SAME
@@ -27,32 +28,70 @@ def _ring(room: Floor) -> Path:
     return *room.points, room.points[0]
 
 
+def _of_the_others(board: Board, rooms: Sequence[Floor]) -> BaseGeometry:
+    """A wall that these share with another room is that one's."""
+    others = rim(floor for floor in board.floors if floor not in rooms)
+    return others.buffer(_ON / 2, join_style="mitre")
+
+
 def openings_of(board: Board, rooms: Sequence[Floor]) -> list[Wall]:
     """Those that stand between two places on their walls, as a door in a round room does."""
     edge = shapely.MultiLineString(list(map(_ring, rooms)))
     shapely.prepare(edge)
     openings = (wall for wall in board.walls if wall.kind in OPENINGS)
-    return [w for w in openings if shapely.dwithin(edge, shapely.points(w.points), _ON).all()]
+    own = [w for w in openings if shapely.dwithin(edge, shapely.points(w.points), _ON).all()]
+    shared = _of_the_others(board, rooms) if own else edge
+    return [wall for wall in own if not shared.covers(shapely.LineString(wall.points))]
+
+
+def rubble_of(board: Board, rooms: Sequence[Floor]) -> list[Path]:
+    edge = shapely.MultiLineString(list(map(_ring, rooms))).buffer(_ON)
+    return [path for path in board.rubble if edge.covers(shapely.LineString(path))]
 
 
 def fittings_of(board: Board, rooms: Sequence[Floor]) -> Fittings:
-    edge, makes = _along(list(map(_ring, rooms))), defaultdict[Wall, list[Path]](list)
-    for wall in board.walls:
-        if wall.of_rooms or wall.kind in OPENINGS:
-            make = replace(wall, id=0, points=()) if wall.of_rooms else _PLAIN
-            makes[make].append(wall.points)
-    built = _along([path for paths in makes.values() for path in paths])
-    found: dict[Wall | None, BaseGeometry] = {None: rim(board.floors) - built}
-    found |= {m: shapely.MultiLineString(paths) for m, paths in makes.items() if m != _PLAIN}
-    return {make: list(stretches(lines & edge)) for make, lines in found.items()}
+    edge = _along(list(map(_ring, rooms))) - _of_the_others(board, rooms)
+    makes = defaultdict[Wall, list[Path]](list)
+    for wall in (wall for wall in board.walls if wall.of_rooms):
+        makes[replace(wall, id=0, points=())].append(wall.points)
+    outline = rim(board.floors)
+    # Where a wall has been pulled off its floor, the room is not open.
+    astray = shapely.MultiLineString(list(chain(*makes.values()))) - outline.buffer(_ON)
+    near = [
+        wall.points
+        for wall in board.walls
+        if shapely.dwithin(edge, shapely.LineString(wall.points), _ON)
+    ]
+    gaps = stretches((outline - _along(near)) & edge)
+    found: dict[Wall | None, list[Path]] = {
+        None: [gap for gap in gaps if not astray.dwithin(shapely.LineString(gap), 5 * _ON)]
+    }
+    made = (make for make in makes if make != _PLAIN)
+    return found | {m: list(stretches(shapely.MultiLineString(makes[m]) & edge)) for m in made}
 
 
-def fitted(board: Board, fittings: Fittings) -> Board:
-    """Only where a room now has a wall."""
-    for make, paths in fittings.items():
-        board, fallen = cut(board, [w for w in board.walls if w.of_rooms], _along(paths))
+def fitted(board: Board, rooms: Sequence[Floor], fittings: Fittings) -> Board:
+    """Only where those rooms now have a wall of their own."""
+    for make, paths in ((make, paths) for make, paths in fittings.items() if paths):
+        hole = _along(paths) - _of_the_others(board, rooms)
+        board, fallen = cut(board, [w for w in board.walls if w.of_rooms], hole)
         board = with_walls(board, (replace(make, points=path) for path in fallen) if make else ())
     return board
+
+
+def reseated(opening: Wall, room: Floor) -> Wall:
+    """In the nearest side of a room that has gained or lost a corner."""
+    middle, width = between(opening.points[0], opening.points[-1]), length(opening.points)
+    side = min(pairwise(_ring(room)), key=lambda side: distance_to(middle, *side))
+    if all(distance_to(at, *side) <= _ON for at in opening.points):
+        return opening
+    return _set_in(opening, side, math.dist(side[0], foot(middle, *side)), width)
+
+
+def _set_in(opening: Wall, side: Segment, far: float, width: float) -> Wall:
+    far = max(width / 2, min(far, math.dist(*side) - width / 2))
+    ends = rounded(_out(side, far + way * width / 2) for way in (-1, 1))
+    return opening if ends[0] == ends[1] else replace(opening, points=ends)
 
 
 class Shift:
@@ -73,21 +112,22 @@ class Shift:
         old, new = self._side(at)
         return new[1] if math.dist(at, old[1]) <= _ON else _out(new, math.dist(old[0], at))
 
+    def path(self, path: Path) -> Path:
+        return rounded(map(self._place, path))
+
     def fittings(self, fittings: Fittings) -> Fittings:
-        return {
-            make: [rounded(map(self._place, path)) for path in paths]
-            for make, paths in fittings.items()
-        }
+        return {make: list(map(self.path, paths)) for make, paths in fittings.items()}
 
     def opening(self, wall: Wall) -> Wall:
-        """It keeps its width, and slides along a wall that has become too short."""
+        """It keeps its width, and its share of the way along a wall that has become too short."""
         old, new = self._side(between(wall.points[0], wall.points[-1]))
-        if not shapely.dwithin(shapely.LineString(old), shapely.points(wall.points), _ON).all():
-            return replace(wall, points=rounded(map(self._place, wall.points)))
+        if any(distance_to(at, *old) > _ON for at in wall.points):
+            return replace(wall, points=self.path(wall.points))
         fars = [math.dist(old[0], at) for at in wall.points]
-        over = max(0.0, max(fars) - math.dist(*new))
-        moved = rounded(_out(new, far - over) for far in fars)
-        return wall if old == new or moved[0] == moved[-1] else replace(wall, points=moved)
+        if max(fars) > math.dist(*new) + _ON:
+            far = fmean(fars) * math.dist(*new) / math.dist(*old)
+            return _set_in(wall, new, far, length(wall.points))
+        return wall if old == new else replace(wall, points=rounded(_out(new, far) for far in fars))
 
 
 def _out(side: Segment, far: float) -> Point:

@@ -11,7 +11,15 @@ from msgspec.structs import replace
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.drafting import rounded, with_floors, with_walls
-from lanik_qt.geometry.fittings import Fittings, Shift, fitted, fittings_of, openings_of
+from lanik_qt.geometry.fittings import (
+    Fittings,
+    Shift,
+    fitted,
+    fittings_of,
+    openings_of,
+    reseated,
+    rubble_of,
+)
 from lanik_qt.geometry.openings import cleared_for, walled_up
 from lanik_qt.model.board import OPENINGS, Board, Floor, Lamp, Note, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
@@ -68,10 +76,15 @@ def part_at(
 
 def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
     """None removes a part. The walls of rooms follow their floors, with all that is in them."""
-    rooms = _shifted_rooms(board, change)
+    reshaped = _reshaped_rooms(board, change)
+    rooms = {was: now for was, now in reshaped.items() if len(was.points) == len(now.points)}
     shift, fittings = Shift(rooms), fittings_of(board, list(rooms)) if rooms else {}
-    along = {Part("walls", w.id): shift.opening(w) for w in openings_of(board, list(rooms))}
-    change = {**along, **change}
+    along = [shift.opening(wall) for wall in openings_of(board, list(rooms))]
+    for was in reshaped.keys() - rooms:
+        along += (reseated(wall, reshaped[was]) for wall in openings_of(board, [was]))
+    change = {**{Part("walls", wall.id): wall for wall in along}, **change}
+    fallen = rubble_of(board, list(rooms))
+    rubble = tuple(shift.path(path) if path in fallen else path for path in board.rubble)
 
     def shelf(name: Literal["floors", "lamps", "notes"], things: tuple[T, ...]) -> tuple[T, ...]:
         now = (change.get(Part(name, n), thing) for n, thing in enumerate(things))
@@ -81,24 +94,24 @@ def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
     walls = (thing for thing in change.values() if isinstance(thing, Wall))
     built = tuple(w if w.kind == "door" else replace(w, locked=False, secret=False) for w in walls)
     left = _left_behind(board, change)
-    board = rebuilt(board, Rebuilt(gone, built, board.rubble))
+    board = rebuilt(board, Rebuilt(gone, built, rubble))
     for opening in left:
         board = walled_up(board, opening)
     board = replace(board, lamps=shelf("lamps", board.lamps), notes=shelf("notes", board.notes))
     floors = shelf("floors", board.floors)
     board = with_floors(board, [floor for floor in board.floors if floor not in rooms])
-    return cleared_for(fitted(with_floors(board, floors), shift.fittings(fittings)), built)
+    board = fitted(with_floors(board, floors), list(rooms.values()), shift.fittings(fittings))
+    return cleared_for(board, built)
 
 
-def _shifted_rooms(board: Board, change: dict[Part, Thing | None]) -> dict[Floor, Floor]:
-    """Those that keep their corners but not all in their places, as they were and will be."""
+def _reshaped_rooms(board: Board, change: dict[Part, Thing | None]) -> dict[Floor, Floor]:
+    """Or moved; as they were, and as they will be."""
     return {
         was: now
         for part, now in change.items()
         if isinstance(now, Floor)
         and now.room
         and (was := board.floors[part.key]).points != now.points
-        and len(was.points) == len(now.points)
     }
 
 
@@ -114,7 +127,7 @@ def _left_behind(board: Board, change: dict[Part, Thing | None]) -> list[Wall]:
 def added(board: Board, things: Iterable[Thing]) -> Board:
     """Rooms go beneath all other areas. The first on a bare stone map is cut into rock."""
     things = list(things)
-    rooms = _rooms_among(things)
+    rooms = rooms_among(things)
     areas = [t for t in things if isinstance(t, Floor) and not t.room]
     under = max((n for n, floor in enumerate(board.floors, 1) if floor.room), default=0)
     if rooms and board.ground == "stone" and not (board.walls or board.floors or board.picture):
@@ -126,7 +139,7 @@ def added(board: Board, things: Iterable[Thing]) -> Board:
         walls = [wall for wall in walls if not wall.of_rooms]
     board = with_walls(cleared_for(board, walls), walls)
     board = with_floors(board, [*board.floors[:under], *rooms, *board.floors[under:], *areas])
-    board = fitted(board, fittings)
+    board = fitted(board, rooms, fittings)
     return replace(
         board,
         lamps=(*board.lamps, *(thing for thing in things if isinstance(thing, Lamp))),
@@ -136,7 +149,7 @@ def added(board: Board, things: Iterable[Thing]) -> Board:
 
 def with_their_openings(board: Board, picked: dict[Part, Thing]) -> dict[Part, Thing]:
     """What moves as a whole. The walls of rooms follow by themselves."""
-    if not (rooms := _rooms_among(picked.values())):
+    if not (rooms := rooms_among(picked.values())):
         return picked
     rest = {p: t for p, t in picked.items() if not (isinstance(t, Wall) and t.of_rooms)}
     return rest | {Part("walls", wall.id): wall for wall in openings_of(board, rooms)}
@@ -145,11 +158,11 @@ def with_their_openings(board: Board, picked: dict[Part, Thing]) -> dict[Part, T
 def copies(board: Board, picked: dict[Part, Thing]) -> list[Thing]:
     """Rooms come with the walls that they would have by themselves."""
     things = list(with_their_openings(board, picked).values())
-    rooms = _rooms_among(things)
+    rooms = rooms_among(things)
     return things + [wall for wall in with_floors(board, rooms).walls if rooms and wall.of_rooms]
 
 
-def _rooms_among(things: Iterable[Thing]) -> list[Floor]:
+def rooms_among(things: Iterable[Thing]) -> list[Floor]:
     return [thing for thing in things if isinstance(thing, Floor) and thing.room]
 
 

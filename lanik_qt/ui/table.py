@@ -255,8 +255,9 @@ class Table(QWidget):
         if self.view.tool is self.play:
             self._show_hint()
         if (shown := (self.desk.game.site, self.desk.game.board.size)) != self._shown:
+            if shown[0] != self._shown[0]:
+                self.view.tool.leave()
             self._shown = shown
-            self.view.tool.leave()
             self.view.fit()
 
     def _drop_in(self, screen: QPoint) -> None:

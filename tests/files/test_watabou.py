@@ -46,7 +46,8 @@ def test_a_rotunda_opens_on_its_passage(read):
 @pytest.mark.parametrize("type", range(11))
 def test_door_types(read, type):
     board = read(rect(0, 0), doors=[door(0, 0, type)]).board
-    expected = [(((2.5, 2), (2.5, 3)), type == 6)] if type in (1, 4, 5, 6, 7) else []
+    x = 3 if type == 6 else 2.5  # a secret one is flush with the east, whence it is found
+    expected = [(((x, 2), (x, 3)), type == 6)] if type in (1, 4, 5, 6, 7) else []
     assert [(each.points, each.secret) for each in board.doors] == expected
     assert board.floors[0].stairs == (type in (3, 8, 9))
 

@@ -186,7 +186,7 @@ def test_a_round_room_takes_its_door_along_and_is_open_behind_it():
     ("wide", "doors"),
     [
         (13, [{(7.5, 0), (8.5, 0)}, {(13, 2.5), (13, 3.5)}]),
-        (6, [{(5, 0), (6, 0)}, {(6, 2.5), (6, 3.5)}]),
+        (6, [{(4.3, 0), (5.3, 0)}, {(6, 2.5), (6, 3.5)}]),
     ],
 )
 def test_doors_stay_in_the_walls_of_a_room_that_is_reshaped(wide, doors):
@@ -215,3 +215,32 @@ def test_moved_rooms_are_walled_once_all_round(boxes, moves):
     outline = shapely.union_all(shapes).boundary
     assert lines(board).length == pytest.approx(outline.length, abs=0.03)
     assert outline.buffer(6e-3).covers(lines(board))
+
+
+def test_a_room_that_passes_along_anothers_wall_takes_nothing_of_it():
+    secret = replace(DOOR, points=((12, 2), (13, 2)), secret=True)
+    board = painted(room(2, 2, 6, 6), room(9, 2, 19, 9), secret)
+    board = drafting.rubbed_out(board, ((4, 1), (4, 3)), 0.5)
+    for _ in range(6):
+        board = moved(board, partial(parts.shifted, by=(3.25, 0)), 0)
+    assert (metres_of(board), board.doors[0].points) == (16 + 34 - 1, secret.points)
+
+
+def test_a_wall_that_is_patched_or_pulled_aside_is_no_gap():
+    board = painted(room(0, 0, 4, 4))
+    pulled = tuple((5, -1) if at == (4, 0) else at for at in board.walls[0].points)
+    pulled = replace(board, walls=(replace(board.walls[0], points=pulled),))
+    holed = drafting.rubbed_out(board, ((2, -1), (2, 1)), 0.5)
+    for each in (pulled, painted(Wall(0, ((1.5, 0), (2.5, 0))), board=holed)):
+        after = moved(each, partial(parts.shifted, by=(10, 0)), 0)
+        assert (lines(after) & shapely.box(9, -1, 15, 5)).length == pytest.approx(16, abs=0.01)
+
+
+def test_a_door_follows_a_wall_that_gains_a_corner_and_rubble_its_room():
+    board = painted(room(0, 0, 8, 4), replace(DOOR, points=((8, 0.5), (8, 1.5))))
+    bay = Floor(((0, 0), (8, 0), (10, 2), (8, 4), (0, 4)), "stone", room=True)
+    (door,) = parts.changed(board, {Part("floors", 0): bay}).doors
+    assert [x - y for x, y in door.points] == pytest.approx([8, 8])
+    assert length(door.points) == pytest.approx(1, abs=1e-4)
+    after = moved(replace(board, rubble=(((1, 0), (3, 0)),)), right, 0)
+    assert after.rubble == (((1.5, 0), (3.5, 0)),)

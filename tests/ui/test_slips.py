@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from gm import CTRL, GM, LEFT, PLAIN, SHIFT
 from lanik_qt.model.commands import Edit, SetWeather
-from lanik_qt.model.plane import between
+from lanik_qt.model.plane import between, length
 from lanik_qt.ui.panels.house import HouseDialog
 
 
@@ -281,3 +281,19 @@ def test_a_map_that_is_made_smaller_says_what_is_left_outside(gm):
     gm.let_go()
     gm.set(gm.editor.whole.form.editors["wide"].widget, 5)
     assert gm.window.notice.message.text() == "Beyond the map’s edge now: 2 parts."
+
+
+def test_a_room_that_is_arrowed_through_another_arrives_with_its_door(gm):
+    gm.window.file_menu.empty_map()
+    gm.brush("Room")
+    gm.drag((2, 2), (6, 6))
+    gm.drag((7, 2), (10, 9))
+    gm.brush("Door")
+    gm.click((4, 2))
+    gm.brush("Pick")
+    gm.click((4, 4))
+    gm.key(*["Right"] * 20)
+    gm.key("D", keys=CTRL)
+    board = gm.game.board
+    assert [between(*door.points) for door in board.doors] == [(14, 2), (19, 2)]
+    assert sum(length(wall.points) for wall in board.walls) == pytest.approx(52, abs=0.01)

@@ -228,6 +228,16 @@ def test_the_ruler_does_not_point_at_the_unseen(gm, tmp_path):
         assert picture(gm) == before
 
 
+def test_a_ruler_that_was_kept_off_does_not_show_once_he_has_moved(gm, tmp_path):
+    gm.open(scenario(tmp_path / "h.toml", hero("H", 5, 5), orc("O", 8, 2, hidden=True)))
+    before = picture(gm)
+    gm.desk.select([gm["O"].id])
+    gm.key("R")
+    gm.drag("H", "O")
+    gm.key("Down")
+    assert (gm["O"].at != (8, 2), picture(gm) == before) == (True, True)
+
+
 def test_an_old_picture_does_not_come_back_with_a_freeze(gm):
     assert shows(gm, (2, 2))
     gm.key("F11", "F10", "F11")

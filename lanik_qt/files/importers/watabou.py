@@ -130,10 +130,12 @@ def _add_door(door: _Door, plan: _Plan, draft: Draft) -> None:
         # Bars would let sight through, but only a door can be opened.
         draft.counts["Portcullises that became doors"] += door.type == _PORTCULLIS
         x, y = door.x, door.y
+        # A secret one is flush with the room that it leads out of, or its recess would show.
+        depth = float(door.dir.x + door.dir.y < 0) if door.type == _SECRET else 0.5
         if abs(door.dir.x) > abs(door.dir.y):
-            leaf = plan.place(x + 0.5, y), plan.place(x + 0.5, y + 1)
+            leaf = plan.place(x + depth, y), plan.place(x + depth, y + 1)
         else:
-            leaf = plan.place(x, y + 0.5), plan.place(x + 1, y + 0.5)
+            leaf = plan.place(x, y + depth), plan.place(x + 1, y + depth)
         draft.strokes.append((leaf, Style("door", secret=door.type == _SECRET)))
     elif door.type not in _OPENINGS:
         draft.counts["Doors of an unknown type, left as openings"] += 1

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,6 +18,15 @@ from lanik_qt.ui.tools.tool import Pointer, snapped
 _PULL = 9  # pixels
 
 
+class _Journey(NamedTuple):
+    """Of what is picked, so that it leaves no mark on what it passes through."""
+
+    start: Board
+    now: Board
+    picked: frozenset[Part]
+    carried: dict[Part, Thing]
+
+
 class Easel(QObject):
     picks_changed = Signal()
     measured = Signal()
@@ -30,6 +39,7 @@ class Easel(QObject):
         self.brushes = {brush.name: brush for group in BRUSHES.values() for brush in group}
         self.picked: dict[Part, Thing] = {}
         self.span: tuple[Point, Point] | None = None  # dragged across a known length
+        self._journey: _Journey | None = None
         self.desk.changed.connect(self._keep_picks)
 
     @property
@@ -81,7 +91,24 @@ class Easel(QObject):
                 part for part, thing in new if not (isinstance(thing, Wall) and thing.of_rooms)
             )
 
-    def change(self, change: dict[Part, Thing | None], label: str) -> None:
+    def _under_way(self) -> _Journey:
+        last, board, picked = self._journey, self.board, frozenset(self.picked)
+        if last and last.now is board and last.picked == picked:
+            return last
+        return _Journey(board, board, picked, parts.with_their_openings(board, self.picked))
+
+    @property
+    def carried(self) -> dict[Part, Thing]:
+        """What moves with the picked."""
+        return self._under_way().carried
+
+    def carry(self, moved: dict[Part, Thing], label: str) -> None:
+        journey = self._under_way()
+        self.change(dict(moved), label, journey.start)
+        if self.board is not journey.now:
+            self._journey = _Journey(journey.start, self.board, frozenset(self.picked), moved)
+
+    def change(self, change: dict[Part, Thing | None], label: str, of: Board | None = None) -> None:
         picked = [part for part in self.picked if change.get(part, part) is not None]
-        self.desk.submit(Redraw(parts.changed(self.board, change), label))
+        self.desk.submit(Redraw(parts.changed(of or self.board, change), label))
         self.pick(picked)

@@ -105,10 +105,7 @@ class Picker(EaselTool):
                 and not pointer.control
             ):
                 easel.pick([part_there])
-            self._held = self._movable() if part_there in easel.picked else {}
-
-    def _movable(self) -> dict[Part, Thing]:
-        return parts.with_their_openings(self._easel.board, self._easel.picked)
+            self._held = easel.carried if part_there in easel.picked else {}
 
     def _part(self, pointer: Pointer) -> Part | None:
         return parts.part_at(self._easel.desk.session.survey.walls, pointer.at, self._easel.pull)
@@ -146,10 +143,10 @@ class Picker(EaselTool):
         easel, start, pressed = self._easel, self._dragged(pointer), self._pressed
         self._show()
         self._pressed = None
-        if start and self._held:
-            easel.change(
-                dict(self._moved(start, pointer)), "reshaping" if self._corner else "moving"
-            )
+        if start and self._held and self._corner:
+            easel.change(dict(self._moved(start, pointer)), "reshaping")
+        elif start and self._held:
+            easel.carry(self._moved(start, pointer), "moving")
         elif start:
             (left, right), (top, bottom) = map(sorted, zip(start, pointer.at, strict=True))
             inside = (
@@ -183,20 +180,28 @@ class Picker(EaselTool):
         return True
 
     def duplicate(self) -> None:
-        square = self._easel.board.square
-        self._set_down(parts.copies(self._easel.board, self._easel.picked), (square, square))
+        """Rooms go beside their originals, or the two would merge."""
+        square, things = (
+            self._easel.board.square,
+            parts.copies(self._easel.board, self._easel.picked),
+        )
+        xs = [x for thing in parts.rooms_among(things) for x, _ in thing.points]
+        beside = (math.ceil((max(xs) - min(xs)) / square) + 1) * square if xs else 0
+        self._set_down(things, (beside, 0) if xs else (square, square))
 
     def _set_down(self, things: Iterable[Thing], by: Point) -> None:
         self._easel.add([parts.shifted(thing, by) for thing in things], "pasting", pick=True)
 
     def nudge(self, bearing: float) -> None:
         by = ahead((0, 0), bearing, self._easel.board.square / 2)
-        self._easel.change({p: parts.shifted(t, by) for p, t in self._movable().items()}, "moving")
+        self._easel.carry(
+            {p: parts.shifted(t, by) for p, t in self._easel.carried.items()}, "moving"
+        )
 
     def turn(self, degrees: float) -> None:
-        held = self._movable()
+        held = self._easel.carried
         about = parts.middle_of(held.values())
-        self._easel.change({p: parts.turned(t, about, degrees) for p, t in held.items()}, "turning")
+        self._easel.carry({p: parts.turned(t, about, degrees) for p, t in held.items()}, "turning")
 
     def leave(self) -> bool:
         picked, self._pressed = bool(self._easel.picked), None

@@ -68,6 +68,7 @@ class Feed(QObject):
 
     def _outdate(self) -> None:
         self._news = None
+        self.mark("touch")  # the finger may be lifted while the screen is deaf
         self._ask_reach()
         self.refresh()
 

@@ -85,6 +85,7 @@ class ScreenPanel(QWidget):
         layout.addWidget(scrolling(page))
         desk.changed.connect(self._refresh)
         display.changed.connect(self._refresh)
+        self.feed.looked.connect(self._refresh)
         self._refresh()
 
     def _row(self, buttons: dict[str, Callable[[], object]]) -> None:
@@ -175,7 +176,7 @@ class ScreenPanel(QWidget):
                 yield Mark("tag", (((left + right) / 2, max(top, 0)),), tone, words, row=-1.2)
 
     def _veil(self) -> Iterator[Mark]:
-        view = self._onlooker.view(self._desk.game, self._desk.session.survey)
+        view = self._onlooker.view(self._desk.game, self._desk.session.survey, self.feed.eyes)
         if (known := view.known) is not None:
             unknown = shapely.box(0, 0, *view.game.board.size) - known
             yield Mark("veil", (), "dark", rings=rings_of(unknown))

@@ -19,7 +19,20 @@ class Ruler(Tool):
         self._presenter, self._scene = presenter, presenter.scene
         self._start: Point | None = None
         self._marks: Sequence[Mark] = ()
-        presenter.desk.changed.connect(lambda: self._marks and self._show(self._marks))
+        self._wiped: Sequence[Mark] = ()
+        presenter.desk.changed.connect(self._wipe)
+        presenter.desk.overtaken.connect(self._bring_back)
+
+    def _wipe(self) -> None:
+        """From the table too, where it might come to point at one who has slipped away."""
+        if marks := self._marks:
+            self._show()
+        self._wiped = marks
+
+    def _bring_back(self) -> None:
+        """The act was a player's."""
+        if self._wiped:
+            self._show(self._wiped)
 
     def _show(self, marks: Sequence[Mark] = ()) -> None:
         self._marks = marks
