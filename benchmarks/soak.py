@@ -5,11 +5,14 @@ import random
 import secrets
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.screen import rest
+from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui.app import launch
 
@@ -18,10 +21,16 @@ from arena import encounters
 from random_gm import act_at_random, evening
 
 _GAMES = [*GAMES, *["lanik"] * 4]
+_CACHE = type(cache(bool))
 _FIRST = int(sys.argv[1]) if sys.argv[1:] else 0
 
 
 def held() -> str:
+    """Less the caches of a fixed size, which take long to fill."""
+    gc.unfreeze()
+    for each in gc.get_objects():
+        if type(each) is _CACHE and each.cache_info().maxsize:
+            each.cache_clear()
     gc.collect()
     return f"{sys.getallocatedblocks():,} blocks of memory held"
 
@@ -60,6 +69,8 @@ for seed in range(_FIRST, _FIRST + 100):
             sys.excepthook = sys.__excepthook__
             raise errors[0]
     if seed % 20 == 19:
+        window.open(FIRST_FIGHT)  # always the same game
+        rest(1)
         widgets = len(QApplication.allWidgets())
         print(f"After {50 * (seed + 1 - _FIRST):,} in the window: {widgets} widgets, {held()}")
 window.close()

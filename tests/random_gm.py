@@ -6,6 +6,7 @@ from arena import SPACE, Arena, encounters, hero, orc, ring, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.editing import editable
 from lanik_qt.engine.history import History
+from lanik_qt.engine.mapping import held_up
 from lanik_qt.engine.session import Session, best_attack
 from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.export import export_scenario
@@ -177,11 +178,14 @@ def evening(game, pick, folder, actions):
     arena = any_arena(game, pick)
     states = [arena.game]
     for _ in range(actions):
+        command = None
         try:
-            if arena.submit(act_at_random(arena, pick)):
+            if arena.submit(command := act_at_random(arena, pick)):
                 states.append(arena.game)
         except BadInput:
             assert arena.game == states[-1]
+            # Or the app has asked of one whom it plays what he cannot do.
+            assert not isinstance(command, c.ResolveSegment) or held_up(arena.game)
         # What was measured step by step must equal one fresh measurement.
         fresh = Session(History(arena.game)) if pick.random() < 0.3 else arena
         assert list(fresh.survey.contacts.items()) == list(arena.survey.contacts.items())
