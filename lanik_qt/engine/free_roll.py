@@ -46,5 +46,9 @@ def _thrown(written: str, die: Callable[[int, int], int]) -> tuple[str, str]:
             value, part, thrown = sum(faces), f"[{', '.join(map(str, faces))}]", thrown + dice
         total += -value if sign == "-" else value
         shown.append(f"{sign} {part}")
-    text = f"{sum_up} gives {total}".replace("-", "−")
-    return ", ".join((text, *purpose)), " ".join(shown).strip().replace("-", "−")
+    words = (
+        sum_up.replace("-", "−"),
+        *map("({})".format, purpose),
+        f"gives {total}".replace("-", "−"),
+    )
+    return " ".join(words), " ".join(shown).strip().replace("-", "−")

@@ -109,7 +109,7 @@ def test_a_roll_in_the_chat_leaves_the_gm_his_redo_and_cannot_be_typed(table, an
     table.ask(ann, m.Throw("3d1 + 2 to hit"))
     table.ask(ann, m.Say("d20 gives 20"))
     said = [(remark.text, remark.rolled) for remark in ann.told.chat]
-    assert said == [("3d1+2 gives 5, to hit · [1, 1, 1] + 2", True), ("d20 gives 20", False)]
+    assert said == [("3d1+2 (to hit) gives 5 · [1, 1, 1] + 2", True), ("d20 gives 20", False)]
     assert table.session.history.undone
 
 
