@@ -117,6 +117,8 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
         except msgspec.ValidationError as error:
             cause = "cannot be empty" if value == "" else f"cannot be set to that: {error}"
             raise BadInput(f"{field.label} {cause}.") from None
+        if field.clears:
+            play.fighters[id] = _with(play.fighters[id], field.clears.split("."), 0)
         text = f"{fighter.name}: {field.label.lower()} set to {shown(named(value))}"
         play.tell(Report("gm", text, f"It was {shown(named(was))}.", actor=id))
 

@@ -96,10 +96,13 @@ def test_those_around_can_join_the_grapple_or_part_the_two():
     found = arena.explain("o2", "H", damage="grapple")
     assert parts(found.scores["attack"])["close skill"] == 2
     arena.roll(found.attack, 1, 4)
+    assert arena.states("H") == ()  # until the segment ends
+    arena.roll(SPACE, *A_FIRST, 20)
     assert arena.states("H") == ("held 4",)
+    arena = clinched()
     switch(arena, "o3", "H", 1, 1)
     arena.roll(SPACE, *A_FIRST, 20)
-    assert (arena.explain("o1", "H").style, arena.states("H")) == ("melee", ())
+    assert arena.explain("o1", "H").style == "melee"
 
 
 def test_it_is_a_melee_again_when_one_of_the_two_falls():

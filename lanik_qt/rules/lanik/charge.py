@@ -89,7 +89,9 @@ class Charge:
     def reply(self) -> Blow | None:
         battle, standing = self.battle, self.battle.standing(self.target)
         busy = standing.reeling and self.target in battle.contacts
-        if standing.acted or standing.staggered or busy or battle.sheet(self.target).machine:
+        meets_him = standing.run_up and standing.aim == self.actor  # in a charge of his own
+        busy = busy or standing.staggered or (standing.acted and not meets_him)
+        if busy or battle.sheet(self.target).machine:
             return None
         if unable(battle, self.target) or battle.surprises(self.actor, self.target):
             return None

@@ -62,7 +62,7 @@ def trade_blows(
         come_to_blows(play, battle, actor, target)
     told = dict([chosen] if chosen else [])
     blows = [hand_blow(battle, a, b, told.get(a) or hand_kind(battle, a, b)) for a, b in attacks]
-    melee = fight is not None and not fight.takes_turns
+    melee = fight is not None and (fight.clinch is not None or not fight.takes_turns)
     if fight and fight.takes_turns:
         blows = _take_turns(play, battle, fight, blows)
     timing: Timing = "segment" if melee else "exchange" if len(blows) > 1 else "now"

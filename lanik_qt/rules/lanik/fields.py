@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from lanik_qt.model.state import LIGHTS, MOST_SEGMENTS, MOST_WOUNDS
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import QUALITIES, Motion, Wings
@@ -68,7 +70,7 @@ SHEET = (
     _gear("shield", "Shield", "shields", _GUARD),
     _whole("armor.absorption", "Absorption", -20, 100, _GUARD),
     _whole("shield.bonus", "Shield bonus", 0, 100, _GUARD),
-    _gear("mount", "Mount", "mounts", _GUARD),
+    replace(_gear("mount", "Mount", "mounts", _GUARD), clears="sheet.mount_wounds"),
     _whole("mount.health", "Its health", 1, 10_000, _GUARD),
     _whole("mount_wounds", "Its wounds", 0, MOST_WOUNDS, _GUARD),
     _flag("deaf", "Deaf", _NATURE),

@@ -106,7 +106,7 @@ class LanikJudge:
         return list(marks.charges(self._battle, id))
 
     def pushes(self, id: int, path: Path) -> Sequence[int]:
-        return self._battle.opponents(id) if moves.leeway(self._battle, id, path) else ()
+        return moves.followers(self._battle, id) if moves.leeway(self._battle, id, path) else ()
 
     def movement(self, id: int, path: Path, after: Survey) -> Movement:
         return moves.movement(self._battle, id, path, after)

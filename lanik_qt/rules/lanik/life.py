@@ -153,7 +153,7 @@ class Life:
         if damage_taken(self.fighter) > damage_taken(before):
             tell_injury(self.play, before)
         elif is_out(before, self.house) and not out:
-            self.play.change(self.id, posture="lying")
+            self.play.change(self.id, posture="standing" if self.sheet.mounted else "lying")
             room = self.play.measure(self.play.game).room_beside(self.id)
             if room and room != self.fighter.at:  # someone stands over him
                 self.play.place(self.id, room)

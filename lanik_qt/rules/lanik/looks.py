@@ -50,6 +50,7 @@ def outward(fighter: Fighter, house: House) -> Fighter:
         stare=standing.stare and Stare(standing.stare.rival),
         struck=standing.struck,
         spent=standing.spent,
+        sprung=standing.sprung,
         staggered=standing.staggered,
     )
     unit, post = fighter.unit and _ranks(fighter.unit), fighter.post

@@ -213,7 +213,7 @@ def left_to_himself(battle: Battle, id: int) -> bool:
 
 
 def _fair_game(battle: Battle, id: int) -> bool:
-    return id not in battle.contacts and not battle.fighters[id].lurks
+    return id not in battle.contacts and not battle.lurks(id)
 
 
 def best_shot(battle: Battle, actor: int, target: int) -> Shot:

@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.exchanges import arrive
 from lanik_qt.rules.lanik.hand import hand_blow
 from lanik_qt.rules.lanik.health import helpless, injury, is_out
 from lanik_qt.rules.lanik.sheet import DamageKind
-from lanik_qt.rules.lanik.standing import note, standing_of
+from lanik_qt.rules.lanik.standing import lose_grips, note, standing_of
 from lanik_qt.rules.lanik.strike import strike
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Movement
@@ -52,6 +52,16 @@ def leeway(battle: Battle, id: int, path: Path) -> Literal["step", "retreat"] | 
     if back and far <= back[1] + SLACK and angle_between(back[0], bearing(path[0], path[-1])) <= 45:
         return "retreat"
     return None
+
+
+def followers(battle: Battle, id: int) -> list[int]:
+    """Those who give way to his step or retreat. One whom he alone holds is dragged along."""
+
+    def follows(other: int) -> bool:
+        holders = {by for by, _ in battle.standing(other).grips}
+        return holders == {id} or not (holders or helpless(battle.fighters[other]))
+
+    return list(filter(follows, battle.opponents(id)))
 
 
 def left_behind(battle: Battle, id: int, path: Path, after: Survey) -> list[int]:
@@ -165,6 +175,9 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
             _follow(play, battle, id)
         else:
             note(play, id, moved=standing.moved + battle.effort(id, path), run_up=0.0, step=0.0)
+            lose_grips(
+                play, id, among=battle.contacts.get(id, {}).keys() - after.contacts.get(id, {})
+            )
         if _met(battle, id, after) and not _met(battle, id, battle.survey):
             arrive(play, id)
             note(play, id, fleeing=False)
@@ -199,7 +212,7 @@ def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> No
 
 def _follow(play: Play, battle: Battle, loner: int) -> None:
     at = play.fighters[loner].at
-    for id, spot in battle.survey.follow(loner, at, battle.opponents(loner)).items():
+    for id, spot in battle.survey.follow(loner, at, followers(battle, loner)).items():
         play.place(id, spot)
         play.change(id, facing=round(bearing(spot, at), 2))
     foe = battle.foe(loner)

@@ -182,9 +182,13 @@ class Position:
         """The length on firm ground that would take him as long."""
         return sum(far / share for far, share in self.going(id, path))
 
+    def lurks(self, id: int) -> bool:
+        """An ambush lasts out its segment, in whatever order the blows are rolled."""
+        return self.fighters[id].lurks or self.standing(id).sprung
+
     def surprises(self, actor: int, target: int) -> bool:
         """A hidden fighter's first attack is a surprise to anyone who is not hidden too."""
-        lurks = self.fighters[actor].lurks and not self.fighters[target].lurks
+        lurks = self.lurks(actor) and not self.lurks(target)
         measured = self.sheet(target).surprised or (lurks and not self.standing(actor).fought)
         return self.ruled(actor, target, "surprised", measured and not self.sheet(target).asleep)
 

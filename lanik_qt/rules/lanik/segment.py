@@ -18,7 +18,7 @@ from lanik_qt.rules.lanik.recovery import pass_segment, wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.siege import at_the_wall, planned_siege
 from lanik_qt.rules.lanik.standing import NO_ONE, Standing, note, standing_of
-from lanik_qt.rules.lanik.switch import step_up
+from lanik_qt.rules.lanik.switch import settle, step_up
 from lanik_qt.rules.lanik.turns import due, next_role
 from lanik_qt.rules.lanik.volleys import batter, loose_shots
 from lanik_qt.rules.play import Play
@@ -74,7 +74,7 @@ def _close(play: Play, fought: Battle) -> None:
             write(play, id, surprised=False)
         if standing.stooping is not None:
             _pick_up(play, fought, id, standing)
-    battle = _close_ranks(play, fought)
+    battle = _lock_again(play, _close_ranks(play, fought))
     for id, fighter in battle.fighters.items():
         old, new = battle.standing(id), _next_standing(battle, fought, id, attacked)
         if new != old:
@@ -121,7 +121,8 @@ def _startled(battle: Battle, id: int) -> bool:
 
 def _pick_up(play: Play, battle: Battle, id: int, standing: Standing) -> None:
     name = play.fighters[id].name
-    thing = next((thing for thing in play.scene.dropped if thing.id == standing.stooping), None)
+    wanted = (thing for thing in battle.game.dropped if thing.id == standing.stooping)
+    thing = next(filter(play.scene.dropped.__contains__, wanted), None)  # its number may be reused
     why = arms.out_of_his_reach(battle, id, thing) if thing else "Another was quicker."
     if thing is None or why or standing.hurt:
         play.tell(
@@ -144,6 +145,21 @@ def _close_ranks(play: Play, fought: Battle) -> Battle:
             moved.update(step_up(play, battle, id, place))
             play.tell(Report("move", f"{battle.name(id)} steps up and closes the gap", actor=id))
     return Battle.of(play) if moved else battle
+
+
+def _lock_again(play: Play, battle: Battle) -> Battle:
+    """When the first of two grapplers is gone, the other's grip keeps the fight close."""
+
+    def free(id: int) -> bool:
+        return (battle.switched(id) or (id, "duel"))[1] != "close"
+
+    for id in [id for id, one in battle.fighters.items() if standing_of(one).grips]:
+        near = battle.contacts.get(id, ())
+        holders = [by for by, _ in battle.standing(id).grips if by in near and free(by)]
+        if holders and free(id):
+            settle(play, id, holders[0], "close")
+            battle = Battle.of(play)
+    return battle
 
 
 def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[int]) -> Standing:

@@ -1,6 +1,6 @@
 """Where a fighter stands in the turn order and in his fight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Annotated, Any, Literal
 
@@ -80,6 +80,7 @@ class Standing(Struct, Status, frozen=True, omit_defaults=True, gc=False):
     wounded: tuple[int, ...] = ()
     spent: bool = False  # he used the segment for something other than a blow
     shot: bool = False
+    sprung: bool = False  # he has struck while unnoticed
     hurt: bool = False
     staggered: bool = False  # hurt by a blow that took effect at once
     pending: Points = 0  # damage that takes effect when the segment ends
@@ -108,9 +109,11 @@ def unbidden(fighter: Fighter) -> Fighter:
     return replace(fighter, status=replace(standing_of(fighter), holding=False))
 
 
-def lose_grips(play: Play, *holders: int) -> None:
-    for id, fighter in list(play.fighters.items()):
-        if (grips := standing_of(fighter).grips) and not dict(grips).keys().isdisjoint(holders):
+def lose_grips(play: Play, *holders: int, among: Iterable[int] | None = None) -> None:
+    for id in list(play.fighters if among is None else among):
+        if (grips := standing_of(play.fighters[id]).grips) and not dict(grips).keys().isdisjoint(
+            holders
+        ):
             note(play, id, grips=tuple(grip for grip in grips if grip[0] not in holders))
 
 

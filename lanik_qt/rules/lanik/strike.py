@@ -145,6 +145,7 @@ def land(
     )
     if play.fighters[blow.actor].unnoticed:
         play.change(blow.actor, unnoticed=False)
+        note(play, blow.actor, sprung=True)
     if damage and felt.wall:
         damage_wall(play, battle.survey, felt.wall, damage)
     elif damage:

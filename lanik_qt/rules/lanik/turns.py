@@ -77,9 +77,12 @@ def needs_initiative(battle: Battle, fight: Fight) -> bool:
 
 
 def next_role(battle: Battle, id: int, foe: int | None) -> Literal["attack", "defend"] | None:
-    """Whoever alone did damage attacks next; after a lone miss they swap; else initiative."""
+    """Whoever alone did damage attacks next; after a lone miss they swap; else initiative.
+
+    In a melee that counts only if it shrinks to a duel.
+    """
     fight = battle.division.fight_of.get(id)
-    if foe is None or fight is None or not fight.takes_turns or fight.around(id):
+    if foe is None or fight is None or fight.around(id):
         return None
     own, other = battle.standing(id), battle.standing(foe)
     hit, was_hit = foe in own.wounded, id in other.wounded
@@ -87,7 +90,7 @@ def next_role(battle: Battle, id: int, foe: int | None) -> Literal["attack", "de
         hit, was_hit = other.hurt, own.hurt
     if hit != was_hit:
         return "attack" if hit else "defend"
-    if hit or (own.foe, other.foe) != (foe, id) or own.role == other.role:
+    if hit or not fight.takes_turns or (own.foe, other.foe) != (foe, id) or own.role == other.role:
         return None
     if foe in own.struck or id in other.struck:
         return "defend" if own.role == "attack" else "attack"

@@ -123,10 +123,13 @@ class Lorica(Machines[LoricaSheet]):
         """It goes on to the next in which anything happens."""
         bout, now = Bout(self, play), play.scene.segment
         due = [id for id in bout.in_order() if self.has_turn(bout, id)]
-        self.take_turns(bout)
-        for id in (id for id in due if bout.up(id) and not bout.turn(id).holding):
-            self._schedule(bout, id, now + self.interval(bout.fighters[id]).total)
-            bout.note(id, acted=(*bout.turn(id).acted, now))
+        for id in filter(bout.up, due):
+            if blow := plans.planned(bout, id):
+                self.take_turn(bout, blow)
+            turn = bout.turn(id)
+            if turn.attacks or turn.spent or not turn.holding:
+                self._schedule(bout, id, now + self.interval(bout.fighters[id]).total)
+                bout.note(id, acted=(*turn.acted, now))
         for id in bout.in_order():
             if (turn := bout.turn(id)).attacks or turn.spent or turn.rolls:
                 bout.note(id, attacks=0, spent=False, rolls=0)
