@@ -78,7 +78,7 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
 
     seen = shown(game)
     for n, act in enumerate(acts, 1):
-        game, reports = e.apply(game, act.events), list(act.reports)
+        site, game, reports = game.site, e.apply(game, act.events), list(act.reports)
         if n < len(acts) and acts[n].replaces:
             continue
         if public:
@@ -86,7 +86,7 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
             known = (seen | (before - ways_taken(reports).keys())) & game.fighters.keys()
             names = Names(game)
             reports = [news for report in reports if (news := _as_news(report, names, known))]
-        yield (act.segment, game.site), reports, game
+        yield (act.segment if game.site == site else game.segment, game.site), reports, game
 
 
 def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:

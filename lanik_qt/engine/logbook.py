@@ -60,7 +60,7 @@ class Logbook:
     def _head(self, history: History, act: int) -> None:
         was, now = history.game_at(act), history.game_at(act + 1)
         if was.site != now.site:
-            names = f"On {now.site_name(now.site)}", f"Until here on {was.site_name(was.site)}"
+            names = f"On {now.site_name(now.site)}", f"Before this, on {was.site_name(was.site)}"
             report = Report("gm", *names)
             self.entries.append(Entry(act, self._numeral(now.segment), report, heading=True))
 

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.engine.fog import NOWHERE, Memory, glows, party, seen_by
+from lanik_qt.engine.secret_doors import public_board
+from lanik_qt.geometry.battlefield import RAMPART
 from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.geometry.vision import Area, united
-from lanik_qt.model.board import Board, Wall, WallKind
+from lanik_qt.model.board import Board, Wall
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Dropped, Fighter, Game, Mind, among
 
 # This share of a man's radius must be in sight, so that one behind a thin wall is not.
@@ -151,6 +152,13 @@ def _shows(body: Body, place: shapely.Point, seen: BaseGeometry, survey: MapSurv
     )
 
 
+def _ground_of(unit: Body) -> BaseGeometry:
+    """With the wall before it, on which its men would stand."""
+    block = unit.as_block
+    longer = block._replace(at=block.place(RAMPART / 2), depth=block.depth + RAMPART)
+    return shapely.Polygon(longer.outline)
+
+
 def table_colour(game: Game, side: str) -> int:
     """By how it stands to the party. The GM's numbering would tell of sides that are unseen."""
     if among(side, game.player_sides):
@@ -174,30 +182,16 @@ def _in_sight(
     vision, sighted = survey.terrain.vision, [body for body in viewers if not body.blind]
     lowest = min(map(vision.eye, sighted), default=0)
     for n, body in enumerate(others):
-        if n in showing or (
-            vision.may_show(body, lowest)
-            and any(
-                vision.shows_above(viewer, body)
-                and (game.light != "dark" or viewer.dark_sight or survey.lit(body.at))
-                for viewer in sighted
+        if (
+            n in showing
+            or (body.block and _touches(seen, _ground_of(body), 0))
+            or (
+                vision.may_show(body, lowest)
+                and any(
+                    vision.shows_above(viewer, body)
+                    and (game.light != "dark" or viewer.dark_sight or survey.lit(body.at))
+                    for viewer in sighted
+                )
             )
         ):
             yield body.id
-
-
-def public_board(board: Board, open_doors: frozenset[int]) -> Board:
-    """A secret door is part of its wall, hedge or curtain until it is open. No lock shows."""
-    kinds: dict[Point, WallKind] = {
-        end: wall.kind
-        for wall in board.walls
-        if wall.kind in ("hedge", "curtain")
-        for end in (wall.points[0], wall.points[-1])
-    }
-
-    def seen(wall: Wall) -> Wall:
-        unfound = wall.secret and wall.id not in open_doors
-        kind = kinds.get(wall.points[0], "wall") if unfound else wall.kind
-        return Wall(wall.id, wall.points, kind, wall.height, look=wall.look, of_rooms=wall.of_rooms)
-
-    labels = (note for note in board.notes if not note.secret)
-    return replace(board, walls=tuple(map(seen, board.walls)), notes=tuple(labels), name="")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from lanik_qt.geometry.survey import Terrain
 
 # In metres.
-_DRESSED, _REACH, _RAMPART = 1.0, 2.0, 5.0
+_DRESSED, _REACH, RAMPART = 1.0, 2.0, 5.0
 _LOW, _HIGH, _LEAST = 1.3, 3.0, 0.3
 _MOST_RAYS = 40
 _A_MAN = Body(0, "", (0, 0), 0, 2.0, 1.8, 1.8, 0, 0, False, False, False, stride=_LOW)
@@ -96,7 +96,7 @@ class MapBattlefield:
         found |= {id: {} for id in moved & was.keys()}
         for id in moved & self.blocks.keys():
             body, block = self._bodies[id], self.blocks[id]
-            for other in self._near(block.at, _radius(block) + _RAMPART):
+            for other in self._near(block.at, _radius(block) + RAMPART):
                 due = (other > id or other not in moved) and body.opposes(self._bodies[other])
                 if due and (both := self.touch(block, self.blocks[other])):
                     for one, met, touch in zip((id, other), (other, id), both, strict=True):
@@ -107,7 +107,7 @@ class MapBattlefield:
         return self._touches
 
     def touch(self, own: Block, other: Block) -> tuple[Touch, Touch] | None:
-        if (apart := separation(own, other)) > _RAMPART:
+        if (apart := separation(own, other)) > RAMPART:
             return None
         reach = max(_REACH, apart + _DRESSED)
         spans = stretch(own, other, reach), stretch(other, own, reach)
@@ -182,10 +182,10 @@ class MapBattlefield:
         most = abs(long - own.frontage) / 2 + min(long, own.frontage) / 2
         aside = max(-most, min(most, frame(other.at, way, own.at)[1]))
         edge = ahead(ahead(other.at, way, out), way + 90, aside)
-        walls = self._high(self._walls(*across(edge, way, own.frontage / 2), _RAMPART), edge)
+        walls = self._high(self._walls(*across(edge, way, own.frontage / 2), RAMPART), edge)
         found = (cast(at, way, walls) for at in (edge, *across(edge, way, own.frontage / 2)))
         gap = max(
-            (far + _DRESSED / 2 for far in found if far < _RAMPART - _DRESSED), default=_DRESSED
+            (far + _DRESSED / 2 for far in found if far < RAMPART - _DRESSED), default=_DRESSED
         )
         return own._replace(at=ahead(edge, way, gap + own.depth / 2), facing=(way + 180) % 360)
 
@@ -193,13 +193,13 @@ class MapBattlefield:
         if not self._barriers.index.board.walls:
             return 0.0
         block = self.blocks[id]
-        most = block.depth / 2 + _RAMPART - _DRESSED
+        most = block.depth / 2 + RAMPART - _DRESSED
         starts = (block.at, *across(block.at, block.facing, block.frontage / 3))
         walls = (p for at in starts for p in self._walls(at, ahead(at, block.facing, most)))
         high = (p for p in self._high(walls, block.at) if p.kind != "ledge")
         if height := max((self._rise(piece, block.at) for piece in high), default=0.0):
             within = partial(shapely.contains_xy, _enclosure(self._barriers.index))
-            if within(*block.place(most + _RAMPART)) and not within(*block.at):
+            if within(*block.place(most + RAMPART)) and not within(*block.at):
                 return 0.0
         return height
 
@@ -208,11 +208,11 @@ class MapBattlefield:
         way, far, solid, soft = bearing(a.at, b.at), math.dist(a.at, b.at), 0.0, 0.0
         for piece in self._barriers.in_sight(a.at, b.at):
             at, wall = cast(a.at, way, [piece]), self._barriers.index.walls.get(piece.wall)
-            if not wall or wall.prop or at > far or a.holds(spot := ahead(a.at, way, at), _RAMPART):
+            if not wall or wall.prop or at > far or a.holds(spot := ahead(a.at, way, at), RAMPART):
                 continue
-            if b.holds(spot, _RAMPART) and piece.solid:
+            if b.holds(spot, RAMPART) and piece.solid:
                 solid = max(solid, 0.75 if self._rise(piece, b.at) > _LOW else 0.5)
-            elif b.holds(spot, _RAMPART):
+            elif b.holds(spot, RAMPART):
                 soft = 0.5
             elif piece.solid and self._rise(piece, a.at) > _HIGH:
                 solid = 1.0

@@ -48,6 +48,7 @@ def with_opening(board: Board, wall: Wall, at: Point, width: float, opening: Wal
     made = replace(
         opening, points=span_for_opening(wall, at, width), height=opening.height or wall.height
     )
+    made = replace(made, look=wall.look)  # what the players see while it is secret
     begin, end = _place_for_opening(wall, at, width)
     sides = () if wall.kind in OPENINGS else ((0, begin), (end, length(wall.points)))
     rest = [

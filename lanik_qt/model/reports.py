@@ -73,7 +73,7 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     def blow(self) -> bool:
         """An attack, or all that a unit did to another in a turn, which has no one roll."""
         clash = (self.strike, self.roll) == (None, None) and self.kind in ("hit", "miss")
-        return self.attack or (clash and None not in (self.actor, self.target))
+        return self.attack or (clash and None not in (self.actor, self.target or self.at))
 
 
 def ways_taken(reports: Iterable[Report]) -> dict[int, Path]:

@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from lanik_qt.engine.history import History
+from lanik_qt.engine.secret_doors import public_board
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
-from lanik_qt.engine.views import Onlooker, View, public_board
+from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.files.pictures import is_turned, open_picture
 from lanik_qt.files.uvtt_export import uvtt_bytes
 from lanik_qt.files.writing import write_safely

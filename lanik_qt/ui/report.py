@@ -91,9 +91,10 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
     for n, chapter in enumerate(told):
         progress.step("Drawing the report", n / len(told))
         where = f" · {escape(chapter.after.site_name(chapter.after.site))}" * named
-        page.append(f"<section><h2>{moment(chapter.segment).capitalize()}{where}</h2>")
+        when = session.ruleset.terms.of(chapter.after).moment(chapter.segment)
+        page.append(f"<section><h2>{when.capitalize()}{where}</h2>")
         if n in pictured:
-            caption = f"The map after {moment(chapter.segment)}"
+            caption = f"The map after {when}"
             page.append(painter.figure(chapter.after, chapter.reports, caption))
         lines: list[Entry] = []
         for report in chapter.reports:
@@ -126,7 +127,7 @@ def _roll_call(
         dealt[report.actor] += report.damage
     yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>Did damage<th>Damage in all"
     for id, one in known.fighters.items():
-        state = session.condition(one).summary + " · routed" * one.routed
+        state = session.condition(one).summary + " · routed" * (one.routed and not one.unit)
         if public and not among(one.side, known.player_sides):
             state = "Fled" if one.routed else "Standing"
             state = "Out of the fight" if session.survey.bodies[id].fallen else state

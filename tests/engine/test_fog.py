@@ -8,15 +8,19 @@ import pytest
 import shapely
 
 from arena import SPACE, A, Arena, B, hero, orc, wall
+from armies import battle, unit
 from lanik_qt.engine.bulletin import bulletin, latest_rolls
 from lanik_qt.engine.fog import patches_of
 from lanik_qt.engine.glimpse import Lookout
+from lanik_qt.engine.secret_doors import public_board
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.files.saves import read_game, save_game
+from lanik_qt.geometry.openings import with_opening
 from lanik_qt.geometry.vision import room_at, united
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Board, Wall
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Modifier
 
@@ -228,3 +232,30 @@ def test_a_party_that_is_exploring_keeps_what_it_sees_when_the_fog_is_changed():
     before = view(arena).known
     arena.submit(c.SetFog("by hand"))
     assert (before & shapely.box(0, 0, 20, 10)).difference(view(arena).known).area < 0.1
+
+
+def test_a_secret_door_is_not_taken_for_a_curtain_that_hangs_behind_it():
+    stone = [wall((10, a), (10, b)) for a, b in ((0, 4), (6, 10))]
+    door, drape = (
+        wall((10, 4), (10, 6), kind="door", secret=True),
+        wall((10, 4), (13, 4), kind="curtain"),
+    )
+    shown = view(rooms(hero("H", 5, 5), walls=[*stone, door, drape])).game.board
+    assert [each.kind for each in shown.walls] == ["wall", "wall", "wall", "curtain"]
+
+
+def test_a_pillar_with_a_secret_door_is_a_pillar():
+    pillar = Wall(1, ((2, 2), (5, 2), (5, 5), (2, 5), (2, 2)), look="pillar")
+    board = with_opening(
+        Board((9, 9), (pillar,)), pillar, (5, 3.5), 1, Wall(0, (), "door", secret=True)
+    )
+    (shown,) = public_board(board, frozenset()).walls
+    assert (shown.prop, shown.look, set(shown.points)) == (True, "pillar", set(pillar.points))
+
+
+def test_a_unit_that_mans_a_wall_is_seen_and_one_farther_back_is_not():
+    garrison = unit("wall", 205, 300, files=50), unit("reserve", 240, 300)
+    arena = battle(
+        unit("A", 150, 300), *garrison, walls=[wall((200, 0), (200, 600), height=6)], fog="sight"
+    )
+    assert names(arena) == ["A", "wall"]

@@ -73,7 +73,7 @@ def test_the_log_names_the_map_where_it_changes(gm, tmp_path):
     gm.click("H")
     gm.key("Right")
     assert lines(gm) == ["H moves 0.5 m", "Map 2 is added", "On Map 2", "On Map 1", "H moves 0.5 m"]
-    assert gm.log.entries[2].report.detail == "Until here on Map 1"
+    assert gm.log.entries[2].report.detail == "Before this, on Map 1"
     for public in (True, False):
         export_report(gm.desk.session.history, path := tmp_path / "r.html", public=public)
         assert ("Map 1" in path.read_text(encoding="utf-8")) != public

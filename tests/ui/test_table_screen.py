@@ -4,7 +4,8 @@ import math
 import random
 
 import pytest
-from PySide6.QtCore import QRectF
+import tomli_w
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -236,6 +237,20 @@ def test_a_ruler_that_was_kept_off_does_not_show_once_he_has_moved(gm, tmp_path)
     gm.drag("H", "O")
     gm.key("Down")
     assert (gm["O"].at != (8, 2), picture(gm) == before) == (True, True)
+
+
+def test_a_secret_passage_leaves_no_notch_in_the_wall(gm, tmp_path):
+    def drawn(*walls):
+        table = {"map": {"size": [8, 6], "walls": list(walls)}, "fighters": [hero("H", 2, 3)]}
+        (tmp_path / "s.toml").write_text(tomli_w.dumps(table))
+        gm.open(tmp_path / "s.toml")
+        picture(gm)
+        image = gm.players.feed.projector.still(QRectF(0, 0, 8, 6), QSize(800, 600))
+        return [image.pixelColor(x, 250).lightness() for x in range(394, 420)]
+
+    sides = wall((4, 0), (4, 2.5), (8, 2.5)), wall((4, 6), (4, 3.5), (8, 3.5))
+    secret = drawn(*sides, wall((4, 2.5), (4, 3.5), kind="door", secret=True))
+    assert secret == pytest.approx(drawn(wall((4, 0), (4, 6))), abs=8)
 
 
 def test_an_old_picture_does_not_come_back_with_a_freeze(gm):

@@ -91,9 +91,7 @@ class GuestScene(MapScene):
             self._veiled, path = veiled, QPainterPath()
             if self._eyeful.seen is not None:
                 seen = shape_of_all(self._eyeful.seen)
-                path.addPath(
-                    with_its_walls(Area(seen), self.backdrop.masonry.props) if seen.area else path
-                )
+                path.addPath(with_its_walls(Area(seen), self.backdrop) if seen.area else path)
                 path.addRect(
                     self.backdrop.area.united(path.controlPointRect()).adjusted(-1, -1, 1, 1)
                 )

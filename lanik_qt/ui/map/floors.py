@@ -60,7 +60,7 @@ def _relief(painter: QPainter, floor: Floor, shape: QPolygonF) -> None:
             faded("#fff8e8", strength / 3) if floor.height > 0 else faded("#000", strength)
         )
         painter.drawPolygon(shape, _WINDING)
-    if floor.stairs:
+    if floor.stairs and floor.ground not in _SOIL:  # that is a slope
         a, b = max(pairwise((*floor.points, floor.points[0])), key=lambda edge: math.dist(*edge))
         steps, outline = min(400, math.ceil(math.dist(a, b) / _TREAD)), QPainterPath()
         outline.addPolygon(shape)

@@ -131,5 +131,5 @@ def paint_entry(
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
     ink = colours.muted if struck else ink
-    write(painter, line, report.text, font, ink, keep_end=True)
+    write(painter, line, report.text, font, ink, keep_end=bool(report.damage))
     write(painter, box.adjusted(30, 19, -4, -2), report.detail, small, colours.muted)

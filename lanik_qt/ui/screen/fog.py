@@ -13,15 +13,21 @@ from lanik_qt.ui.map.backdrop import Backdrop
 from lanik_qt.ui.map.shapes import outline
 
 _DIMMED = 0.42
+# Of a wall that we draw. Its far edge would show where the walls of a secret passage join it.
+_CREST = 0.065
+
+
+def with_its_walls(area: Area, backdrop: Backdrop) -> QPainterPath:
+    return _widened(area, backdrop.masonry.props, WALL_FACE if backdrop.board.picture else _CREST)
 
 
 @kept_for_the_game(256)
-def with_its_walls(area: Area, props: shapely.STRtree) -> QPainterPath:
+def _widened(area: Area, props: shapely.STRtree, by: float) -> QPainterPath:
     shape = area.shape
     # A rock or a pillar shows whole once one side of it does.
     if len(props) and len(touched := props.query(shape, "dwithin", 0.02)):
         shape = shapely.GeometryCollection([shape, *props.geometries.take(touched).tolist()])
-    return outline(shapely.buffer(shape, WALL_FACE, quad_segs=1))
+    return outline(shapely.buffer(shape, by, quad_segs=1))
 
 
 class Fog:
@@ -60,7 +66,7 @@ class Fog:
         return image
 
     def _path(self, part: Area) -> QPainterPath:
-        return self._place.map(with_its_walls(part, self._backdrop.masonry.props))
+        return self._place.map(with_its_walls(part, self._backdrop))
 
     def _box(self, part: Area) -> QRect:
         return self._path(part).controlPointRect().toAlignedRect().adjusted(-1, -1, 1, 1)

@@ -1,5 +1,7 @@
 """What the card says of an attack by a unit."""
 
+from msgspec.structs import replace
+
 from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark
@@ -12,7 +14,7 @@ from lanik_qt.rules.lanik.structure import ASIDE, structure_left
 from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
 from lanik_qt.rules.lanik.war.field import War
-from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley
+from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
 from lanik_qt.rules.protocol import Assessment, Insight
 
 _FACTS = (
@@ -68,7 +70,8 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
     if attack.action in ACTIONS:
         unit = "men" if war.fighters[target].unit else "damage"
         return _volley(attack, title, Volley(war, id, target), unit)
-    return _clash(war, attack, title)
+    shoots = can_shoot(war, id) and not war.touching(id)  # so a click does not send archers in
+    return replace(_clash(war, attack, title), deliberate=shoots)
 
 
 def _absent(war: War, id: int) -> str | None:
@@ -87,11 +90,11 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
         "distance": volley.distance, "range_band": volley.band,
         "solid_cover": volley.solid, "soft_cover": volley.soft,
     }  # fmt: skip
+    lost = round(volley.toll(volley.hits))
+    toll = "man" if (toll, lost) == ("men", 1) else toll
     notes = (
         f"{volley.too_far} It will move up." if volley.too_far else "",
-        Insight(
-            f"{volley.shooters} of them take about {volley.toll(volley.hits):.0f} {toll} in a turn."
-        ),
+        Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn."),
     )
     tag = Mark(
         "tag",

@@ -110,7 +110,9 @@ class March:
         block = self.fray.blocks[self.id]
         far = math.dist(block.at, at) - block.depth / 2 - within
         if self._wheel(bearing(block.at, at)) and far > 1:
-            self._step(bearing(block.at, at), far)
+            stop = self._step(bearing(block.at, at), far)
+            if stop.block and stop.far < _ARRIVED and self.order.wall:
+                self.fray.say(self.id, f"is held up by {self.fray.name(stop.block)}")
 
     def _go_for(self, target: int) -> None:
         fray, id = self.fray, self.id

@@ -53,7 +53,12 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
             continue
         hurry = fray.order(id).hurry
         if foe := enemy_at(fray, id, path[-1]):
-            _set_on(fray, id, foe, shoots=volleys.can_shoot(fray, id), by=path[1:-1])
+            shoots = volleys.can_shoot(fray, id)
+            if shoots and len(paths) == 1 and len(path) == 2:
+                volley = volleys.Volley(fray, id, foe)
+                if volley.reason and not volley.too_far:
+                    raise BadInput(volley.reason)
+            _set_on(fray, id, foe, shoots=shoots, by=path[1:-1])
         else:
             facing = fray.fighters[id].facing % 360 if len(paths) > 1 else None  # a line stays one
             _command(
