@@ -89,13 +89,13 @@ class Lookout:
         return self._glimpses[key]
 
     def _unsighted(self, eyes: Collection[int], known: Game) -> tuple[int, ...]:
-        """Such as an archer who will rise from cover. It tells of no one whom the GM hides."""
+        """Archers who will rise from cover. It tells of no one whom they would not see then."""
         fighters = self._game.fighters
         return tuple(
             intent.actor
-            for intent in (self._agenda() if eyes else ())
+            for intent in (self._agenda() if eyes and known.light != "dark" else ())
             if intent.actor in eyes
-            and intent.action
+            and intent.action == "rise"
             and intent.target not in known.fighters
             and (target := fighters.get(intent.target or 0))
             and not (target.concealed or target.unnoticed)

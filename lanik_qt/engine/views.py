@@ -152,11 +152,13 @@ def _shows(body: Body, place: shapely.Point, seen: BaseGeometry, survey: MapSurv
     )
 
 
-def _ground_of(unit: Body) -> BaseGeometry:
-    """With the wall before it, on which its men would stand."""
+def _ground_of(unit: Body, survey: MapSurvey) -> BaseGeometry:
+    """With the wall before it, if its men can stand on that."""
     block = unit.as_block
-    longer = block._replace(at=block.place(RAMPART / 2), depth=block.depth + RAMPART)
-    return shapely.Polygon(longer.outline)
+    before = survey.terrain.barriers.near(block.at, block.place(block.depth / 2 + RAMPART))
+    if any(piece.kind in ("wall", "door") and piece.top < math.inf for piece in before):
+        block = block._replace(at=block.place(RAMPART / 2), depth=block.depth + RAMPART)
+    return shapely.Polygon(block.outline)
 
 
 def table_colour(game: Game, side: str) -> int:
@@ -184,7 +186,7 @@ def _in_sight(
     for n, body in enumerate(others):
         if (
             n in showing
-            or (body.block and _touches(seen, _ground_of(body), 0))
+            or (body.block and _touches(seen, _ground_of(body, survey), 0))
             or (
                 vision.may_show(body, lowest)
                 and any(

@@ -28,9 +28,16 @@ def _ring(room: Floor) -> Path:
     return *room.points, room.points[0]
 
 
+def _floors_about(board: Board, rooms: Sequence[Floor]) -> list[Floor]:
+    """To go by all of a large dungeon would be slow."""
+    boxes = shapely.STRtree([shapely.LineString(floor.points).envelope for floor in board.floors])
+    near = boxes.query([shapely.LineString(room.points).envelope for room in rooms], "dwithin", 1)
+    return [board.floors[n] for n in sorted(set(near[1].tolist()))]
+
+
 def _of_the_others(board: Board, rooms: Sequence[Floor]) -> BaseGeometry:
     """A wall that these share with another room is that one's."""
-    others = rim(floor for floor in board.floors if floor not in rooms)
+    others = rim(floor for floor in _floors_about(board, rooms) if floor not in rooms)
     return others.buffer(_ON / 2, join_style="mitre")
 
 
@@ -40,8 +47,13 @@ def openings_of(board: Board, rooms: Sequence[Floor]) -> list[Wall]:
     shapely.prepare(edge)
     openings = (wall for wall in board.walls if wall.kind in OPENINGS)
     own = [w for w in openings if shapely.dwithin(edge, shapely.points(w.points), _ON).all()]
-    shared = _of_the_others(board, rooms) if own else edge
-    return [wall for wall in own if not shared.covers(shapely.LineString(wall.points))]
+    shared = in_other_rooms(board, rooms, own)
+    return [wall for wall in own if wall not in shared]
+
+
+def in_other_rooms(board: Board, rooms: Sequence[Floor], openings: Sequence[Wall]) -> set[Wall]:
+    theirs = _of_the_others(board, rooms) if rooms and openings else shapely.Polygon()
+    return {wall for wall in openings if theirs.covers(shapely.LineString(wall.points))}
 
 
 def rubble_of(board: Board, rooms: Sequence[Floor]) -> list[Path]:
@@ -54,7 +66,7 @@ def fittings_of(board: Board, rooms: Sequence[Floor]) -> Fittings:
     makes = defaultdict[Wall, list[Path]](list)
     for wall in (wall for wall in board.walls if wall.of_rooms):
         makes[replace(wall, id=0, points=())].append(wall.points)
-    outline = rim(board.floors)
+    outline = rim(_floors_about(board, rooms))
     # Where a wall has been pulled off its floor, the room is not open.
     astray = shapely.MultiLineString(list(chain(*makes.values()))) - outline.buffer(_ON)
     near = [
@@ -83,7 +95,7 @@ def reseated(opening: Wall, room: Floor) -> Wall:
     """In the nearest side of a room that has gained or lost a corner."""
     middle, width = between(opening.points[0], opening.points[-1]), length(opening.points)
     side = min(pairwise(_ring(room)), key=lambda side: distance_to(middle, *side))
-    if all(distance_to(at, *side) <= _ON for at in opening.points):
+    if shapely.LineString(_ring(room)).buffer(_ON).covers(shapely.LineString(opening.points)):
         return opening
     return _set_in(opening, side, math.dist(side[0], foot(middle, *side)), width)
 

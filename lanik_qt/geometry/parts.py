@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, product
 from operator import ne
 from typing import Literal, NamedTuple, TypeVar
 
 import shapely
 from msgspec.structs import replace
+from shapely.affinity import translate
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.drafting import rounded, with_floors, with_walls
@@ -16,10 +17,12 @@ from lanik_qt.geometry.fittings import (
     Shift,
     fitted,
     fittings_of,
+    in_other_rooms,
     openings_of,
     reseated,
     rubble_of,
 )
+from lanik_qt.geometry.land import shape_of
 from lanik_qt.geometry.openings import cleared_for, walled_up
 from lanik_qt.model.board import OPENINGS, Board, Floor, Lamp, Note, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
@@ -93,7 +96,7 @@ def changed(board: Board, change: dict[Part, Thing | None]) -> Board:
     gone = frozenset(part.key for part in change if part.shelf == "walls")
     walls = (thing for thing in change.values() if isinstance(thing, Wall))
     built = tuple(w if w.kind == "door" else replace(w, locked=False, secret=False) for w in walls)
-    left = _left_behind(board, change)
+    left = _left_behind(board, change, list(rooms))
     board = rebuilt(board, Rebuilt(gone, built, rubble))
     for opening in left:
         board = walled_up(board, opening)
@@ -115,12 +118,13 @@ def _reshaped_rooms(board: Board, change: dict[Part, Thing | None]) -> dict[Floo
     }
 
 
-def _left_behind(board: Board, change: dict[Part, Thing | None]) -> list[Wall]:
-    """The openings that are moved or removed by themselves, as they were."""
+def _left_behind(board: Board, change: dict[Part, Thing | None], rooms: list[Floor]) -> list[Wall]:
+    """The openings that leave a wall that stays, as they were."""
     old = [(thing, change[part]) for part, thing in parts_of(board) if part in change]
     openings = [(was, now) for was, now in old if isinstance(was, Wall) and was.kind in OPENINGS]
     if len(openings) < len(old):
-        return []
+        staying = in_other_rooms(board, rooms, [was for was, _ in openings])
+        openings = [(was, now) for was, now in openings if was in staying]
     return [was for was, now in openings if not now or all(map(ne, was.points, points_of(now)))]
 
 
@@ -158,8 +162,24 @@ def with_their_openings(board: Board, picked: dict[Part, Thing]) -> dict[Part, T
 def copies(board: Board, picked: dict[Part, Thing]) -> list[Thing]:
     """Rooms come with the walls that they would have by themselves."""
     things = list(with_their_openings(board, picked).values())
-    rooms = rooms_among(things)
-    return things + [wall for wall in with_floors(board, rooms).walls if rooms and wall.of_rooms]
+    if not (rooms := rooms_among(things)):
+        return things
+    alone = fitted(added(Board(board.size), things), rooms, fittings_of(board, rooms))
+    return things + [wall for wall in alone.walls if wall.of_rooms]
+
+
+def room_beside(board: Board, rooms: list[Floor]) -> Point:
+    """How far to shift a copy of these so that it merges with no room, in whole squares."""
+    box = shapely.MultiPoint([at for room in rooms for at in room.points]).envelope
+    (left, top, right, bottom), side = box.bounds, board.square
+    wide, high = ((math.ceil(far / side) + 1) * side for far in (right - left, bottom - top))
+    taken = shapely.STRtree([shape_of(floor) for floor in board.floors if floor.room])
+    ways = [(x * wide, y * high) for x, y in product((0, 1, -1, 2, -2, 3, -3), repeat=2)]
+    ways.sort(key=lambda by: (abs(by[0]) / wide + abs(by[1]) / high, abs(by[1])))
+    places = ((by, translate(box, *by)) for by in ways)
+    whole = shapely.box(0, 0, *board.size)
+    free = (by for by, at in places if whole.covers(at) and not len(taken.query(at, "intersects")))
+    return next(free, (side, side))
 
 
 def rooms_among(things: Iterable[Thing]) -> list[Floor]:

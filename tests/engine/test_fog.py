@@ -259,3 +259,9 @@ def test_a_unit_that_mans_a_wall_is_seen_and_one_farther_back_is_not():
         unit("A", 150, 300), *garrison, walls=[wall((200, 0), (200, 600), height=6)], fog="sight"
     )
     assert names(arena) == ["A", "wall"]
+
+
+def test_a_unit_in_a_barn_is_not_seen():
+    barn = wall((200, 250), (215, 250), (215, 350), (200, 350), (200, 250))
+    arena = battle(unit("A", 150, 300), unit("b", 204.5, 300), walls=[barn], fog="sight")
+    assert names(arena) == ["A"]

@@ -348,7 +348,7 @@ def test_a_choke_goes_on_each_round_whoever_is_first_but_only_once():
     assert arena["b"].sheet.subdued == 3 * 4
     hit(arena, 2, action="escape", by="b", on="A")
     hit(arena, action="choke")
-    assert "once in a round" in arena.explain("A", "b", "choke").advice
+    assert "takes the whole round" in arena.explain("A", "b", "choke").advice
 
 
 def test_a_hold_does_not_reach_as_far_as_a_spear():

@@ -244,3 +244,22 @@ def test_a_door_follows_a_wall_that_gains_a_corner_and_rubble_its_room():
     assert length(door.points) == pytest.approx(1, abs=1e-4)
     after = moved(replace(board, rubble=(((1, 0), (3, 0)),)), right, 0)
     assert after.rubble == (((1.5, 0), (3.5, 0)),)
+
+
+def test_a_copy_is_set_down_clear_of_all_rooms_and_on_the_map():
+    board = painted(room(20, 2, 24, 6), room(26, 2, 29, 6), room(14, 2, 18, 6))
+    assert parts.room_beside(board, [board.floors[0]]) == (0, 5)
+
+
+def test_a_wall_closes_behind_a_door_that_leaves_with_another_room():
+    door = replace(DOOR, points=((9, 2), (10, 2)))
+    board = painted(room(8, 2, 12, 6), room(7, 2, 11, 5), door)
+    picked = {Part("floors", 1): board.floors[1], Part("walls", board.doors[0].id): board.doors[0]}
+    board = parts.changed(board, {p: parts.shifted(t, (0, 10)) for p, t in picked.items()})
+    assert metres_of(board) == 16 + 14 - 1
+
+
+def test_a_new_corner_in_a_straight_wall_leaves_its_door_alone():
+    board = painted(room(2, 2, 10, 6), replace(DOOR, points=((3.4, 2), (4.6, 2))))
+    same = Floor(((2, 2), (4, 2), (10, 2), (10, 6), (2, 6)), "stone", room=True)
+    assert parts.changed(board, {Part("floors", 0): same}).walls == board.walls

@@ -132,3 +132,27 @@ def test_a_machine_that_holds_after_firing_still_waits_its_interval():
     arena.submit(Perform((1,), "hold"))
     play(arena)
     assert arena["A"].status.order[0] == 1 + 6 + 8 - arena["A"].sheet.move
+
+
+def test_two_who_pin_each_other_at_once_both_stay_pinned():
+    close = {"style": "close", **HANDS}
+    play(arena := Arena(hero("A", 0, 0, **close), orc("B", 1.1, 0, **close)), A=16, B=16)
+    assert (arena["A"].status.grip, arena["B"].status.grip) == (16, 16)
+
+
+def test_the_roles_of_a_melee_are_forgotten_after_a_segment():
+    arena = Arena(hero("L", 0, 0, weapon=KEEN), orc("o1", 1.2, 0), orc("o2", -1.2, 0, health=2))
+    play(arena, L=2)
+    play(arena, arena.attack("L", "o2"), L=2)
+    play(arena)
+    assert any("roll initiative" in intent.text for intent in arena.judge.agenda())
+
+
+def test_a_charger_who_has_done_something_else_does_not_reply():
+    lance = {"weapon": {"length": 4, "motion": "thrust"}, "sidearm": KEEN, "mount": HORSE}
+    arena = Arena(hero("A", 5, 5, **lance), orc("B", 125, 5, mount=HORSE), size=[300, 20])
+    play(arena, arena.attack("A", "B", "charge"))
+    play(arena)
+    arena.do("A", "change")
+    play(arena, arena.attack("B", "A", "charge"), A=3)
+    assert arena["B"].wounds == 0

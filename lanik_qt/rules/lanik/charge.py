@@ -89,7 +89,8 @@ class Charge:
     def reply(self) -> Blow | None:
         battle, standing = self.battle, self.battle.standing(self.target)
         busy = standing.reeling and self.target in battle.contacts
-        meets_him = standing.run_up and standing.aim == self.actor  # in a charge of his own
+        charging = standing.run_up and standing.moved and not standing.struck
+        meets_him = charging and standing.aim == self.actor
         busy = busy or standing.staggered or (standing.acted and not meets_him)
         if busy or battle.sheet(self.target).machine:
             return None

@@ -105,7 +105,6 @@ def _grip(play: Play, id: int, grip: Effect) -> None:
         settle(play, id, grip.by, "close")
     total = sum(grips.values())
     if immobilised(play.fighters[id]) and not immobilised(before):
-        lose_grips(play, id)
         play.tell(Report("fall", f"{before.name} is immobilised", f"Held by {total}.", target=id))
     else:
         detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."

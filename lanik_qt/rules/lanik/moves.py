@@ -175,9 +175,8 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
             _follow(play, battle, id)
         else:
             note(play, id, moved=standing.moved + battle.effort(id, path), run_up=0.0, step=0.0)
-            lose_grips(
-                play, id, among=battle.contacts.get(id, {}).keys() - after.contacts.get(id, {})
-            )
+            parted = battle.contacts.get(id, {}).keys() - after.contacts.get(id, {})
+            lose_grips(play, id, on=parted)
         if _met(battle, id, after) and not _met(battle, id, battle.survey):
             arrive(play, id)
             note(play, id, fleeing=False)

@@ -42,7 +42,8 @@ def duel_odds(battle: Battle, a: int, b: int, most_states: int) -> Odds | str:
         return "they have too much health"
     attackers = roles(battle, battle.division.fight_of[a]) or ()
     if battle.standing(a).acted or battle.standing(b).acted:
-        attackers = tuple(x for x, y in ((a, b), (b, a)) if next_role(battle, x, y) == "attack")
+        pairs = (a, b), (b, a)
+        attackers = tuple(x for x, y in pairs if next_role(battle, battle, x, y) == "attack")
     elif len(attackers) == 2:
         return "they are about to strike together"
     of_a, of_b = zip(*_as_they_weaken(battle, a, b, max(left)), strict=True)

@@ -10,14 +10,14 @@ from lanik_qt.rules.lanik.effects import take_effects
 from lanik_qt.rules.lanik.exchanges import run_charge, trade_blows
 from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.gaps import Gap
-from lanik_qt.rules.lanik.health import is_out, tell_injury
+from lanik_qt.rules.lanik.health import immobilised, is_out, tell_injury
 from lanik_qt.rules.lanik.loading import next_loading
 from lanik_qt.rules.lanik.missile import left_to_himself, planned_shot
 from lanik_qt.rules.lanik.psychic import planned_stare, stare_blow, stare_down
 from lanik_qt.rules.lanik.recovery import pass_segment, wake
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.siege import at_the_wall, planned_siege
-from lanik_qt.rules.lanik.standing import NO_ONE, Standing, note, standing_of
+from lanik_qt.rules.lanik.standing import NO_ONE, Standing, lose_grips, note, standing_of
 from lanik_qt.rules.lanik.switch import settle, step_up
 from lanik_qt.rules.lanik.turns import due, next_role
 from lanik_qt.rules.lanik.volleys import batter, loose_shots
@@ -93,6 +93,9 @@ def _take_effect(play: Play, fought: Battle) -> None:
             note(play, id, pending=0)
             tell_injury(play, fighter)
     take_effects(play, fought, fought.fighters, switches=True)
+    for id in [id for id, one in play.fighters.items() if immobilised(one)]:
+        holders = dict(standing_of(play.fighters[id]).grips)  # two can pin each other
+        lose_grips(play, id, on=play.fighters.keys() - holders)
     bring_down(play, fought.fighters)
 
 
@@ -176,7 +179,7 @@ def _next_standing(battle: Battle, fought: Battle, id: int, attacked: Container[
     staring = id not in attacked and other not in attacked
     return Standing(
         foe=foe,
-        role=next_role(battle, id, foe),
+        role=next_role(battle, fought, id, foe),
         arrived=old.arrived if foe is not None else 0,
         aim=old.aim,
         run_up=old.run_up if old.spent else 0.0,

@@ -109,8 +109,9 @@ def unbidden(fighter: Fighter) -> Fighter:
     return replace(fighter, status=replace(standing_of(fighter), holding=False))
 
 
-def lose_grips(play: Play, *holders: int, among: Iterable[int] | None = None) -> None:
-    for id in list(play.fighters if among is None else among):
+def lose_grips(play: Play, *holders: int, on: Iterable[int] | None = None) -> None:
+    """On those fighters, or on all."""
+    for id in list(play.fighters if on is None else on):
         if (grips := standing_of(play.fighters[id]).grips) and not dict(grips).keys().isdisjoint(
             holders
         ):

@@ -4,7 +4,7 @@ from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.gaps import file_of
-from lanik_qt.rules.lanik.standing import Effect, Settled, Switch, note, standing_of
+from lanik_qt.rules.lanik.standing import Effect, Settled, Switch, lose_grips, note, standing_of
 from lanik_qt.rules.play import Play
 
 # What he tries to do, and what he did. {} is his target.
@@ -77,9 +77,7 @@ def make_switch(play: Play, battle: Battle, target: int, switch: Effect, kind: S
     elif kind in ("open", "part"):
         other = actor if kind == "open" else battle.foe(target) or actor
         settle(play, other, target, "duel")
-        for id, holder in ((other, target), (target, other)):
-            grips = standing_of(play.fighters[id]).grips
-            note(play, id, grips=tuple(grip for grip in grips if grip[0] != holder))
+        lose_grips(play, other, target, on=(other, target))
     elif kind in ("break", "rejoin"):
         settle(play, actor, target, "duel" if kind == "break" else None)
     elif switch.at and not _take_the_gap(play, target, switch.by, switch.at, kind):

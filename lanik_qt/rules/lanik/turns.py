@@ -76,22 +76,29 @@ def needs_initiative(battle: Battle, fight: Fight) -> bool:
     return {id for id, _ in due(battle, fight)}.issuperset(fight.pair)
 
 
-def next_role(battle: Battle, id: int, foe: int | None) -> Literal["attack", "defend"] | None:
+def next_role(
+    battle: Battle, fought: Battle, id: int, foe: int | None
+) -> Literal["attack", "defend"] | None:
     """Whoever alone did damage attacks next; after a lone miss they swap; else initiative.
 
-    In a melee that counts only if it shrinks to a duel.
+    In a melee that counts only if it shrinks to a duel in the next segment.
     """
-    fight = battle.division.fight_of.get(id)
+    fight, was = battle.division.fight_of.get(id), fought.division.fight_of.get(id)
     if foe is None or fight is None or fight.around(id):
         return None
     own, other = battle.standing(id), battle.standing(foe)
     hit, was_hit = foe in own.wounded, id in other.wounded
-    if fight.clinch is not None and own.role:  # a blow from outside throws him off as well
+    if not fight.takes_turns:
+        return (
+            "attack" if hit and not own.hurt else "defend" if was_hit and not other.hurt else None
+        )
+    role = own.role if was is None or was.takes_turns else None
+    if fight.clinch is not None and role:  # a blow from outside throws him off as well
         hit, was_hit = other.hurt, own.hurt
     if hit != was_hit:
         return "attack" if hit else "defend"
-    if hit or not fight.takes_turns or (own.foe, other.foe) != (foe, id) or own.role == other.role:
+    if hit or not role or (own.foe, other.foe) != (foe, id) or role == other.role:
         return None
     if foe in own.struck or id in other.struck:
-        return "defend" if own.role == "attack" else "attack"
-    return own.role
+        return "defend" if role == "attack" else "attack"
+    return role

@@ -170,7 +170,7 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
         if not turn.attacks:
             return None
         if aim.action == "choke" and scores.captive(at, aim.actor):
-            return "A choke does its harm once in a round."
+            return "A choke takes the whole round, and he has attacked."
         if aim.action == "shoot" and turn.attacks >= rate:
             return f"His weapon shoots {'once' if rate == 1 else f'{rate} times'} in a round."
         later = (at.turn(id) for id in at.fighters if at.turn(id).order > turn.order)

@@ -180,14 +180,9 @@ class Picker(EaselTool):
         return True
 
     def duplicate(self) -> None:
-        """Rooms go beside their originals, or the two would merge."""
-        square, things = (
-            self._easel.board.square,
-            parts.copies(self._easel.board, self._easel.picked),
-        )
-        xs = [x for thing in parts.rooms_among(things) for x, _ in thing.points]
-        beside = (math.ceil((max(xs) - min(xs)) / square) + 1) * square if xs else 0
-        self._set_down(things, (beside, 0) if xs else (square, square))
+        board = self._easel.board
+        rooms = parts.rooms_among(things := parts.copies(board, self._easel.picked))
+        self._set_down(things, parts.room_beside(board, rooms) if rooms else (board.square,) * 2)
 
     def _set_down(self, things: Iterable[Thing], by: Point) -> None:
         self._easel.add([parts.shifted(thing, by) for thing in things], "pasting", pick=True)
