@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
-from statistics import fmean
 
 import shapely
 from msgspec.structs import replace
@@ -137,7 +136,7 @@ class Shift:
             return replace(wall, points=self.path(wall.points))
         fars = [math.dist(old[0], at) for at in wall.points]
         if max(fars) > math.dist(*new) + _ON:
-            far = fmean(fars) * math.dist(*new) / math.dist(*old)
+            far = (fars[0] + fars[-1]) / 2 * math.dist(*new) / math.dist(*old)
             return _set_in(wall, new, far, length(wall.points))
         return wall if old == new else replace(wall, points=rounded(_out(new, far) for far in fars))
 
