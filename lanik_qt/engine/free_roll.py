@@ -23,6 +23,11 @@ def roll(play: Play, written: str) -> None:
     play.set(free_rolls=play.scene.free_rolls + 1)
 
 
+def check(written: str) -> None:
+    """Raises `BadInput` for what cannot be rolled."""
+    _thrown(written, lambda *_: 1)
+
+
 def in_the_open(written: str) -> str:
     """For the chat. It is no act of the game, so it stands in the way of no redo or ruling."""
     return " · ".join(_thrown(written, lambda _, sides: 1 + secrets.randbelow(sides)))

@@ -1,7 +1,7 @@
 """What one seat at a hosted table is told of the fighters. The ground is in `chart`."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import shapely
 from msgspec import Struct
@@ -45,7 +45,7 @@ class Lookout:
     def read(self, session: Session, *, exact: bool) -> None:
         """With `exact` the enemies' numbers are open."""
         self._game, self._survey, self._ruleset = session.game, session.survey, session.ruleset
-        self._agenda = cache(session.judge.agenda)
+        self._judge = session.judge
         self.view, self._exact = self._onlooker.view(self._game, self._survey), exact
         self.party = party(self._game)
         self._glimpses: dict[tuple[int, ...], Glimpse] = {}
@@ -93,7 +93,7 @@ class Lookout:
         fighters = self._game.fighters
         return tuple(
             intent.actor
-            for intent in (self._agenda() if eyes and known.light != "dark" else ())
+            for intent in (self._judge.agenda() if eyes and known.light != "dark" else ())
             if intent.actor in eyes
             and intent.action == "rise"
             and intent.target not in known.fighters

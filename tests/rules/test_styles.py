@@ -105,6 +105,14 @@ def test_those_around_can_join_the_grapple_or_part_the_two():
     assert arena.explain("o1", "H").style == "melee"
 
 
+def test_parting_the_two_leaves_the_grip_of_a_third():
+    arena = clinched(skills={"close": 6})
+    arena.roll(arena.explain("o2", "H", damage="grapple").attack, 1, 4)
+    switch(arena, "o3", "H", 1, 1)
+    arena.roll(SPACE, *A_FIRST, 20)
+    assert (arena.explain("o2", "H").style, arena.states("H")) == ("close", ("held 4",))
+
+
 def test_it_is_a_melee_again_when_one_of_the_two_falls():
     arena = clinched(health=2)
     arena.roll(SPACE, *A_FIRST, 1, 5)

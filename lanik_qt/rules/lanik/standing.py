@@ -112,9 +112,8 @@ def unbidden(fighter: Fighter) -> Fighter:
 def lose_grips(play: Play, *holders: int, on: Iterable[int] | None = None) -> None:
     """On those fighters, or on all."""
     for id in list(play.fighters if on is None else on):
-        if (grips := standing_of(play.fighters[id]).grips) and not dict(grips).keys().isdisjoint(
-            holders
-        ):
+        grips = standing_of(play.fighters[id]).grips
+        if grips and not dict(grips).keys().isdisjoint(holders):
             note(play, id, grips=tuple(grip for grip in grips if grip[0] not in holders))
 
 

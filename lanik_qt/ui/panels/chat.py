@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
-from lanik_qt.engine.free_roll import in_the_open
+from lanik_qt.engine import free_roll
 from lanik_qt.model.errors import BadInput
 from lanik_qt.net.messages import LONGEST_REMARK, MOST_LINES, Remark, plain
 from lanik_qt.ui import theme
@@ -39,7 +39,7 @@ class Chat(QWidget):
         words = plain(self.line.text())[:LONGEST_REMARK]
         try:
             if found := re.fullmatch(r"/r(?:oll)?(?![a-ce-z])\s*(.*)", words, re.IGNORECASE):
-                in_the_open(dice := found[1] or "d20")  # a slip stays there to be mended
+                free_roll.check(dice := found[1] or "d20")  # a slip stays there to be mended
                 self.rolled.emit(dice)
             elif re.match(r"/\w", words):
                 raise BadInput("That was not sent. The chat knows only /r, and has no whispers.")

@@ -12,7 +12,6 @@ from lanik_qt.model.reports import Score
 from lanik_qt.model.units import Order
 from lanik_qt.rules import protocol as p
 from lanik_qt.rules.lanik.missile import longest_shot
-from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import pace
@@ -29,8 +28,7 @@ def order_in_words(war: War, id: int, order: Order) -> str:
     if order.way:
         return f"marches {length((war.blocks[id].at, *order.way)):.0f} m{hurry}"
     if order.wall:
-        spot = war.survey.wall_at(order.wall, ASIDE)
-        return f"is to batter the {spot.wall.kind if spot else 'wall'}"
+        return orders.battering(war, order.wall)
     return "holds" if order.facing is None else f"wheels to {order.facing:.0f}°"
 
 

@@ -78,11 +78,14 @@ def attack(play: Play, order: Attack) -> None:
     _set_on(Fray(play), order.actor, order.target, shoots=order.action in volleys.ACTIONS)
 
 
+def battering(war: War, at: Point) -> str:
+    spot = war.survey.wall_at(at, ASIDE)
+    return f"is to batter the {spot.wall.kind if spot else 'wall'}"
+
+
 def batter(play: Play, order: Batter) -> None:
     fray = Fray(play)
-    spot = fray.survey.wall_at(order.at, ASIDE)
-    words = f"is to batter the {spot.wall.kind if spot else 'wall'}"
-    _command(fray, order.actor, Order(wall=order.at), words)
+    _command(fray, order.actor, Order(wall=order.at), battering(fray, order.at))
 
 
 def wheel(play: Play, facings: Mapping[int, float]) -> None:
