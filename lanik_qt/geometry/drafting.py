@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
+import numpy as np
 import shapely
 from msgspec.structs import replace
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.land import shape_of
@@ -37,12 +40,13 @@ def cut(board: Board, walls: Sequence[Wall], hole: BaseGeometry) -> tuple[Board,
     """Takes the hole out of these walls, and says what went. A door goes whole."""
     gone, kept, fallen = [], [], []
     lines = [shapely.LineString(wall.points) for wall in walls]
+    shapely.prepare(hole)
     for n in sorted(shapely.STRtree(lines).query(hole, "intersects").tolist()):
-        wall, line = walls[n], lines[n]
-        if inside := list(stretches(line.intersection(hole))):
+        wall, line, whole = walls[n], lines[n], hole.covers(lines[n])
+        if inside := list(stretches(line if whole else line.intersection(hole))):
             gone.append(wall.id)
             fallen += inside
-            left = () if wall.kind == "door" else stretches(line - hole)
+            left = () if whole or wall.kind == "door" else stretches(line - hole)
             kept += [replace(wall, points=points, look=None) for points in left]
     return with_walls(board, kept, gone), fallen
 
@@ -64,15 +68,31 @@ def rim(floors: Iterable[Floor]) -> BaseGeometry:
     return shapely.LineString() if rooms.is_empty else rooms.boundary
 
 
+def rooms_about(floors: Sequence[Floor], rooms: Iterable[Floor]) -> list[Floor]:
+    """Only those can share a wall with these, and to go by all of a large dungeon would be slow."""
+    floors = [floor for floor in floors if floor.room]
+    near = shapely.STRtree(_boxes(floors)).query(_boxes(rooms), "dwithin", 1)
+    return [floors[n] for n in sorted(set(near[1].tolist()))]
+
+
+def _boxes(floors: Iterable[Floor]) -> NDArray[Any]:
+    axes = (zip(*floor.points, strict=True) for floor in floors)
+    bounds = np.array([(min(x), min(y), max(x), max(y)) for x, y in axes]).reshape(-1, 4)
+    return np.asarray(shapely.box(*bounds.T))
+
+
 def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
     """Rooms that touch become one. Doors and gaps in what remains of their walls stay."""
     before, after = board.floors, replace(board, floors=tuple(floors))
-    if [f.points for f in before if f.room] == [f.points for f in floors if f.room]:
+    was, now = ({f.points: f for f in each if f.room} for each in (before, floors))
+    if not (changed := [(was.get(at) or now[at]) for at in was.keys() ^ now.keys()]):
         return after
-    old, new = rim(before), rim(floors)
+    old, new = (rim(rooms_about(each, changed)) for each in (before, floors))
     lost = (old - new.buffer(SAME)).buffer(3 * SAME, cap_style="flat")
     walls = [wall for wall in board.walls if wall.of_rooms]
-    openings = shapely.MultiLineString([w.points for w in board.walls if w.kind in OPENINGS])
+    spans = [shapely.LineString(wall.points) for wall in board.walls if wall.kind in OPENINGS]
+    near = sorted(shapely.STRtree(spans).query(new, "dwithin", 1).tolist())
+    openings = shapely.MultiLineString([spans[n] for n in near])
     edges = _beyond(new, old, openings)
     fresh = (Wall(0, points, of_rooms=True) for points in stretches(edges))
     return with_walls(cut(after, walls, lost)[0], fresh)

@@ -9,7 +9,7 @@ import shapely
 from msgspec.structs import replace
 from shapely.geometry.base import BaseGeometry
 
-from lanik_qt.geometry.drafting import SAME, cut, rim, rounded, stretches, with_walls
+from lanik_qt.geometry.drafting import SAME, cut, rim, rooms_about, rounded, stretches, with_walls
 from lanik_qt.model.board import OPENINGS, Board, Floor, Wall
 from lanik_qt.model.plane import Path, Point, Segment, between, distance_to, foot, length
 
@@ -27,16 +27,10 @@ def _ring(room: Floor) -> Path:
     return *room.points, room.points[0]
 
 
-def _floors_about(board: Board, rooms: Sequence[Floor]) -> list[Floor]:
-    """To go by all of a large dungeon would be slow."""
-    boxes = shapely.STRtree([shapely.LineString(floor.points).envelope for floor in board.floors])
-    near = boxes.query([shapely.LineString(room.points).envelope for room in rooms], "dwithin", 1)
-    return [board.floors[n] for n in sorted(set(near[1].tolist()))]
-
-
 def _of_the_others(board: Board, rooms: Sequence[Floor]) -> BaseGeometry:
     """A wall that these share with another room is that one's."""
-    others = rim(floor for floor in _floors_about(board, rooms) if floor not in rooms)
+    own = set(rooms)
+    others = rim(room for room in rooms_about(board.floors, rooms) if room not in own)
     return others.buffer(_ON / 2, join_style="mitre")
 
 
@@ -65,7 +59,7 @@ def fittings_of(board: Board, rooms: Sequence[Floor]) -> Fittings:
     makes = defaultdict[Wall, list[Path]](list)
     for wall in (wall for wall in board.walls if wall.of_rooms):
         makes[replace(wall, id=0, points=())].append(wall.points)
-    outline = rim(_floors_about(board, rooms))
+    outline = rim(rooms_about(board.floors, rooms))
     # Where a wall has been pulled off its floor, the room is not open.
     astray = shapely.MultiLineString(list(chain(*makes.values()))) - outline.buffer(_ON)
     near = [

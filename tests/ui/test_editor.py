@@ -297,6 +297,22 @@ def test_a_slow_import_shows_its_progress_and_can_be_cancelled(gm, monkeypatch):
     )
 
 
+def test_a_slow_change_to_the_map_can_be_cancelled(gm, monkeypatch):
+    done = threading.Event()
+
+    def cancel():
+        gm.window.findChild(QProgressDialog).findChild(QPushButton).click()
+
+    monkeypatch.setattr("lanik_qt.geometry.parts.added", lambda *_: done.wait(5))
+    monkeypatch.setattr("lanik_qt.ui.waiting._PATIENCE", 0.05)
+    gm.brush("Room")
+    before = gm.game
+    QTimer.singleShot(600, cancel)
+    gm.drag((2, 2), (8, 6))
+    done.set()
+    assert gm.game is before
+
+
 def export(gm, monkeypatch, entry, path):
     choose_file(monkeypatch, path)
     gm.pick(entry, submenu(gm.window, "&File"))

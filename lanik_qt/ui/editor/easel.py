@@ -1,7 +1,7 @@
 """What the editor's tools and panel share: the brush in hand, and the parts that are picked."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -79,10 +79,20 @@ class Easel(QObject):
             things = dict(parts.parts_of(self.board))
             self.pick(part for part, thing in self.picked.items() if things.get(part) == thing)
 
+    def redraw(self, drawn: Callable[[Board], Board], label: str) -> None:
+        """In another thread. A player may break a wall meanwhile, and that must stand."""
+        board = self.board
+        if (new := self.desk.wait_for("The map", lambda: drawn(board), "Drawing")) is None:
+            return
+        if self.board is board:
+            self.desk.submit(Redraw(new, label))
+        else:
+            self.desk.warned.emit("The map changed meanwhile. Do that again.")
+
     def add(self, things: list[Thing], label: str, *, pick: bool = False) -> None:
         things = [thing for thing in things if thing not in self.board.lamps]  # it would be unseen
         before = {thing for _, thing in parts.parts_of(self.board)} if pick else set()
-        self.desk.submit(Redraw(parts.added(self.board, things), label))
+        self.redraw(lambda board: parts.added(board, things), label)
         if pick:
             new = (
                 (part, thing) for part, thing in parts.parts_of(self.board) if thing not in before
@@ -110,5 +120,5 @@ class Easel(QObject):
 
     def change(self, change: dict[Part, Thing | None], label: str, of: Board | None = None) -> None:
         picked = [part for part in self.picked if change.get(part, part) is not None]
-        self.desk.submit(Redraw(parts.changed(of or self.board, change), label))
+        self.redraw(lambda board: parts.changed(of or board, change), label)
         self.pick(picked)

@@ -257,9 +257,8 @@ class Eraser(EaselTool):
         easel, stroke = self._easel, tuple(self._points)
         self.leave()
         if any(math.dist(stroke[0], point) > easel.pull / 2 for point in stroke):
-            easel.desk.submit(
-                Redraw(drafting.rubbed_out(easel.board, stroke, 1.5 * easel.pull), "erasing")
-            )
+            radius = 1.5 * easel.pull
+            easel.redraw(lambda board: drafting.rubbed_out(board, stroke, radius), "erasing")
         elif stroke and (
             part := parts.part_at(easel.desk.session.survey.walls, stroke[0], easel.pull)
         ):
