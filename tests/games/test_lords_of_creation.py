@@ -158,6 +158,16 @@ def test_at_zero_he_passes_out_and_below_it_bleeds_to_death_unless_tended():
     assert arena.states("A") == ("passed out",)
 
 
+def test_one_whom_a_click_fells_begins_to_bleed_in_the_next_turn():
+    arena = fight(SWORD, {"wounds": 6})
+    roll(arena, 1, 5)
+    felled = arena["b"].wounds
+    arena.submit(SPACE)
+    assert (arena.states("b"), arena["b"].wounds) == (("bleeding",), felled)
+    arena.submit(SPACE)
+    assert arena["b"].wounds == felled + 1
+
+
 @pytest.mark.parametrize(
     ("weapon", "bonus"), [("polearm", 4), ("whip", 4), ("sling", 1), ("shotgun", 1)]
 )

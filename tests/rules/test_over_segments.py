@@ -156,3 +156,15 @@ def test_a_charger_who_has_done_something_else_does_not_reply():
     arena.do("A", "change")
     play(arena, arena.attack("B", "A", "charge"), A=3)
     assert arena["B"].wounds == 0
+
+
+@pytest.mark.parametrize(("before", "after", "ready"), [(0, 70, False), (65, 5, True)])
+def test_a_rider_who_goes_on_faster_than_he_shot_at_is_slow_with_the_next(before, after, ready):
+    rider = hero("A", 5, 5, weapon=BOW | {"rate_of_fire": 1}, mount=HORSE)
+    arena = Arena(rider, orc("B", 40, 45), size=[100, 50])
+    if before:
+        arena.move("A", (5 + before, 5))
+    play(arena, arena.attack("A", "B", "shoot"))
+    arena.move("A", (5 + before + after, 5))
+    play(arena)
+    assert arena.explain("A", "B", "shoot").allowed == ready

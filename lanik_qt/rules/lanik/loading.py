@@ -28,7 +28,8 @@ def segments_to_load(battle: Battle, id: int) -> int:
 def next_loading(battle: Battle, id: int) -> int | None:
     standing, sheet = battle.standing(id), battle.sheet(id)
     if standing.shot:
-        return _whole_load(sheet) + (standing.hurt or on_the_move(battle, id)) * _hands(battle, id)
+        delayed = standing.hurt or standing.spent or on_the_move(battle, id)
+        return _whole_load(sheet) + delayed * _hands(battle, id)
     if not (sheet.shoots or sheet.machine) or (standing.loading is None and sheet.loaded):
         return None
     busy = standing.hurt or standing.spent or sheet.asleep or sheet.stunned

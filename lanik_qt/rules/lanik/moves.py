@@ -113,11 +113,19 @@ def movement(
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
         )
         return Movement(f"{metres(far)} · {held}", "bad", facing, "forbidden")
-    if standing.shot and total > battle.bodies[id].height + SLACK and not battle.carried(id):
+    if _delays_his_shot(battle, id, effort):
         return Movement(f"{text} · delays his next shot", "bad", facing, fault)
     if pace is None:
         return Movement(f"{text} · too far", "bad", facing, fault)
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
+
+
+def _delays_his_shot(battle: Battle, id: int, effort: float) -> bool:
+    """Or a rider could spare himself the penalty by always shooting before he sets off."""
+    standing = battle.standing(id)
+    if not standing.shot or standing.moved + effort <= battle.bodies[id].height + SLACK:
+        return False
+    return not battle.carried(id) or battle.riding_pace(id, effort) != battle.riding_pace(id)
 
 
 def _forces_a_gap(battle: Battle, id: int, after: Survey) -> bool:
@@ -174,7 +182,9 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
             note(play, id, step=rest if rest >= _LEAST_STEP else 0.0)
             _follow(play, battle, id)
         else:
-            note(play, id, moved=standing.moved + battle.effort(id, path), run_up=0.0, step=0.0)
+            effort = battle.effort(id, path)
+            busy = standing.spent or _delays_his_shot(battle, id, effort)
+            note(play, id, moved=standing.moved + effort, spent=busy, run_up=0.0, step=0.0)
             parted = battle.contacts.get(id, {}).keys() - after.contacts.get(id, {})
             lose_grips(play, id, on=parted)
         if _met(battle, id, after) and not _met(battle, id, battle.survey):

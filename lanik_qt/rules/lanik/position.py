@@ -199,8 +199,8 @@ class Position:
         """On horseback or on the wing he has his hands free while he moves."""
         return self.sheet(id).mounted or flight(self.fighters[id]) != "none"
 
-    def riding_pace(self, id: int) -> str:
-        moved, gaits = self.standing(id).moved, list(tables.MOVING_SHOT)
+    def riding_pace(self, id: int, further: float = 0.0) -> str:
+        moved, gaits = self.standing(id).moved + further, list(tables.MOVING_SHOT)
         if moved <= SLACK or not self.carried(id):
             return gaits[0]
         passed = sum(moved > most + SLACK for most in self.paces(id).values())

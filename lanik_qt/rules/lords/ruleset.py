@@ -158,7 +158,11 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
         self._go_on(bout, blow)
 
     def _once(self, bout: Playing, blow: Blow) -> None:
+        told = len(bout.play.reports)
         attacks.attack_once(bout, blow, partial(self.held, bout), partial(self.disarm, bout))
+        for report in bout.play.reports[told:]:
+            if report.kind == "fall" and report.actor:
+                bout.note(report.actor, spent=True)  # he begins to bleed in the next turn
         self.use_up(bout, blow.aim)
 
     def _go_on(self, bout: Playing, blow: Blow) -> None:
@@ -173,11 +177,11 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             self._once(bout, blow)
 
     def close_turn(self, bout: Playing, id: int) -> None:
+        just_fell = bout.turn(id).spent
         super().close_turn(bout, id)
         if held := bout.sheet(id).held:
             bout.write(id, held=held - 1)
-        falls = (report.kind == "fall" and report.actor == id for report in bout.play.reports)
-        if self._bleeds(bout.fighters[id], bout.house) and not any(falls):
+        if self._bleeds(bout.fighters[id], bout.house) and not just_fell:
             self._bleed(bout, id, int(bout.house["bleeding"]))
 
     def _bleed(self, bout: Playing, id: int, points: int) -> None:
