@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from lanik_qt.geometry.land import shape_of
 from lanik_qt.model.board import OPENINGS, Board, Floor, Wall
 from lanik_qt.model.events import Rebuilt, rebuilt
-from lanik_qt.model.plane import Path
+from lanik_qt.model.plane import Path, Point
 
 # Edges this near to each other, in metres, are the same edge.
 SAME = 1e-4
@@ -43,7 +43,7 @@ def cut(board: Board, walls: Sequence[Wall], hole: BaseGeometry) -> tuple[Board,
     shapely.prepare(hole)
     for n in sorted(shapely.STRtree(lines).query(hole, "intersects").tolist()):
         wall, line, whole = walls[n], lines[n], hole.covers(lines[n])
-        if inside := list(stretches(line if whole else line.intersection(hole))):
+        if (inside := list(stretches(line if whole else line.intersection(hole)))) or whole:
             gone.append(wall.id)
             fallen += inside
             left = () if whole or wall.kind == "door" else stretches(line - hole)
@@ -100,8 +100,15 @@ def with_floors(board: Board, floors: Sequence[Floor]) -> Board:
 
 def _beyond(new: BaseGeometry, old: BaseGeometry, openings: BaseGeometry) -> BaseGeometry:
     """Taking those off with a margin shortens the rest, so its ends are put back."""
-    corners = shapely.extract_unique_points(shapely.GeometryCollection([new, openings]))
-    return shapely.snap(new - old.buffer(SAME) - openings.buffer(SAME), corners, 50 * SAME)
+    corners = shapely.get_coordinates([new, openings])
+    tree = shapely.STRtree(np.asarray(shapely.points(corners)))
+
+    def put_back(end: Point) -> Point:
+        near = tree.query_nearest(shapely.Point(end), 50 * SAME)
+        return tuple(corners[near[0]]) if len(near) else end
+
+    left = stretches(new - old.buffer(SAME) - openings.buffer(SAME))
+    return shapely.MultiLineString([(put_back(a), *way, put_back(b)) for a, *way, b in left])
 
 
 def band(way: Path, width: float, *, square: bool) -> list[Path]:

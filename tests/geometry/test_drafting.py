@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -205,6 +205,7 @@ MOVE = st.tuples(st.sets(st.integers(0, 2), min_size=1), st.sampled_from([0, 15,
 
 
 @given(st.lists(BOX, min_size=3, max_size=3), st.lists(MOVE, max_size=4))
+@example([(0, 0, 2, 2), (0, 0, 3, 4), (0, 0, 4, 5)], [({2}, 15, 7)])
 def test_moved_rooms_are_walled_once_all_round(boxes, moves):
     board = painted(*(room(x, y, x + wide, y + high) for x, y, wide, high in boxes))
     board = replace(board, walls=(replace(board.walls[0], height=1.0), *board.walls[1:]))
