@@ -305,3 +305,21 @@ def test_random_characters_keep_the_rules_and_can_fight():
         assert profile.burden["Encumbrance"] == "none"
         assert profile.skills["melee"].level >= 3
         assert all(one.score.total == one.level for one in profile.skills.values())
+
+
+def test_half_a_year_of_practice_keeps_a_skill_up_for_half_a_year():
+    book = handbook("maintenance")
+    him = training.learn(person(levels={BOW: 9}), book, BOW, 180)
+    for days, forgets in ((180, False), (210, True)):
+        older = training.grown_older(replace(him, harm=Harm(days=days)), book, 0)
+        assert bool(older.study(BOW).forgotten) == forgets
+
+
+def test_a_neighbours_lift_takes_no_training_away_and_calls_for_no_teacher():
+    book = handbook("experience")
+    him = person(levels={BOW: 14}, skills=(Study("artillery", training=78, taught=1),))
+    lifted = masteries(him, book)["artillery"]
+    assert (lifted.level, lifted.own < 8, lifted.needs_teacher) == (8, True, False)
+    after = training.learn(him, book, "artillery", 30, experience=True)
+    assert after.study("artillery").training == 78
+    assert masteries(after, book)["artillery"].earned > 8

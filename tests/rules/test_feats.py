@@ -430,3 +430,11 @@ def test_the_scalar_classes():
         "long",
         "daytrip",
     ]
+
+
+def test_a_journey_is_classed_by_its_days_and_no_one_swims_with_a_heavy_pack():
+    seen = field().foresee("travel", "H", much=14, unit="days")
+    assert "time class very short (long scale)" in seen.notes[-1]
+    assert field().foresee("travel", "H", much=2, unit="days").lines[0] == "2 days of 8 hours"
+    swim = {"much": 100, "unit": "metres", "terrain": "swimming"}
+    assert field(pack=90).foresee("travel", "H", **swim).reason

@@ -312,3 +312,10 @@ def test_the_card_says_who_will_tread_water():
     assert [note[:14] for note in arena.foresee("time", "G").notes if "tread" in note] == [
         "H treads water"
     ]
+
+
+def test_the_card_gives_the_rate_of_short_rations_and_says_why_frostbite_stays():
+    notes = alone().foresee("time", "H", long=3, unit="days", water="a quarter").notes
+    assert "50% short of water: after 2 days, a point every 4 hours." in notes
+    notes = alone(ills={"frostbite": 14}).foresee("time", "H", long=10, unit="weeks").notes
+    assert "H has lost body points, which only a skilled healer mends." in notes

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from gm import CTRL, GM, LEFT, PLAIN
 from lanik_qt.files.characters import read_character, write_character
-from lanik_qt.files.roster import Roster
+from lanik_qt.files.roster import Campaign, Roster
 from lanik_qt.model.commands import Edit, Perform
-from lanik_qt.rules.handbook.character import Harm, Study
+from lanik_qt.rules.handbook.character import Harm, Kit, Study
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
@@ -317,8 +317,39 @@ def test_an_old_game_does_not_undo_what_the_roster_has_done_since(gm, wounded, a
     gm.open(tmp_path / "old.lanik")
     at(wounded).key("B", keys=CTRL)
     assert ("The roster has moved on" in asked[-1], wounds()) == (True, 0)
+    at(wounded).key("M", keys=CTRL)  # he cancels
+    assert ("replace those on the map" in asked[-1], gm["Sorgan"].wounds) == (True, 5)
+    asked.wanted = ["Keep the roster’s"]
     at(wounded).key("M", keys=CTRL)
     assert (wounds(), gm["Sorgan"].wounds) == (0, 0)
+
+
+@pytest.mark.parametrize("undone", ["an edit", "his return"])
+def test_undo_in_the_roster_does_not_cut_him_off_from_the_next_game(gm, wounded, asked, undone):
+    asked.wanted = ["Bring them back"]
+    at(gm.window).key("N", keys=CTRL)
+    if undone == "an edit":
+        wounded.shelf.edit("player", player="Mike")
+    at(wounded).key("M", keys=CTRL)
+    at(wounded).key("Z", *["Y"] * (undone == "his return"), keys=CTRL)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 11))
+    at(gm.window).key("N", keys=CTRL)
+    assert (wounds(), any("moved on" in question for question in asked)) == (11, False)
+
+
+def test_a_refilled_bow_keeps_its_quality_and_a_new_mount_is_unhurt(gm):
+    gear = Campaign().armoury.gear
+    bow = replace(gear("weapons")["longbow"], quality="superb", ammunition=3)
+    gm.key("N", keys=CTRL)
+    window, player = roster(gm, person(kit=Kit(bow, mount=gear("mounts")["warhorse"])))
+    player.key("M", keys=CTRL)
+    gm.desk.submit(Edit((gm["Aleya"].id,), "sheet.mount_wounds", 15))
+    window.pages.setCurrentIndex(2)
+    at(window).set(window.gear.editors["weapon"].widget, "longbow")
+    at(window).set(window.gear.editors["mount"].widget, "pony")
+    sheet = gm["Aleya"].sheet
+    assert (sheet.weapon.quality, sheet.weapon.ammunition) == ("superb", 24)
+    assert (sheet.mount.name, sheet.mount_wounds) == ("pony", 0)
 
 
 def test_doctored_gear_and_claimed_points_are_pointed_out(gm, asked, tmp_path):

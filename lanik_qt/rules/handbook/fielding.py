@@ -94,6 +94,12 @@ def recalled(old: Character, new: Character) -> Tie | None:
     )
 
 
+def has_set_out(now: Character, then: Character | None) -> bool:
+    """Whether he holds a ticket that he did not hold then."""
+    new, old = ((one and one.tie) or Tie(now.id) for one in (now, then))
+    return new.arms not in (0, old.arms) or new.harm not in (0, old.harm)
+
+
 def carried(fighter: Fighter) -> tuple[Kit, Harm]:
     sheet = sheet_of(fighter)
     kit = Kit(*(getattr(sheet, name) for name in Kit.__struct_fields__))
@@ -114,6 +120,8 @@ def mirrored(fighter: Fighter, old: Character, new: Character) -> Fighter:
             harm[name] = now
         elif name in _POINTS and now not in (was, harm[name]):
             harm[name] = min(MOST_WOUNDS, now + max(0, harm[name] - was))
+    if "mount" in taken and new.kit.mount.name != old.kit.mount.name:
+        harm["mount_wounds"] = new.harm.mount_wounds
     fields = taken | {name: harm[name] for name in _ON_HIS_SHEET}
     fields |= {"style": new.style} if new.style != old.style else {}
     return replace(

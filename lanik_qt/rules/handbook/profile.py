@@ -139,6 +139,7 @@ class Profile:
         harm = self.character.harm
         kinds = {name: getattr(harm, name) for name in ("wounds", "concussion", "fatigue")}
         kinds |= {name: getattr(harm.ills, name) for name in ILLS}
+        kinds["his mount’s wounds"] = harm.mount_wounds
         disease = [harm.ills.disease.name] if harm.ills.disease else []
         return ", ".join([*(f"{name} {n}" for name, n in kinds.items() if n), *disease])
 

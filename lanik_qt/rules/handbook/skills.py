@@ -1,6 +1,7 @@
 """Skill levels, from talents, abilities and skill points."""
 
 from collections.abc import Mapping
+from itertools import count
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -75,11 +76,11 @@ class Mastery:
         self.own = self.level = max(min(self.earned, self.limit), study.best - NEVER_FORGOTTEN)
         self.neighbour = ""  # that lifts him above his own level
 
-    def _earned(self) -> int:
+    def _earned(self, granted: float = 0) -> int:
         study, ladder = self.study, self.ladder
         if not self._split:
-            return ladder.level_for(self.points)
-        base = self.points - study.training - study.experience
+            return ladder.level_for(self.points + granted)
+        base = self.points + granted - study.training - study.experience
         before = ladder.level_for(base)
         # Each has levels of half the size.
         gains = (
@@ -89,11 +90,21 @@ class Mastery:
         return min(TOP, before + low + high // 2)
 
     @property
+    def shortfall(self) -> float:
+        """The points that would earn him the level at which a neighbour keeps him."""
+        odd = (self.ladder.points_for(self.level) - self.points) % 1
+        return next(points for points in count(odd) if self._earned(points) >= self.level)
+
+    @property
     def expertise(self) -> str:
         return EXPERTISE[self.level // 3]
 
     @property
     def needs_teacher(self) -> bool:
+        return self._untaught and self.level == self.own
+
+    @property
+    def _untaught(self) -> bool:
         return self.mastered < min(self.own // 3, self.highest)
 
     @property
@@ -115,7 +126,7 @@ class Mastery:
             Part(abilities, self._inborn, "house"),
             Part("the skill itself", ladder.start - ladder.talent - self._inborn, "house"),
             Part(f"{self.points:g} skill points", self.earned - ladder.start, "book"),
-            Part(self._held_by, self.own - self.earned, "book" if self.needs_teacher else "house"),
+            Part(self._held_by, self.own - self.earned, "book" if self._untaught else "house"),
             Part(f"kept up by {self.neighbour}", self.level - self.own, "book"),
         )
 
@@ -123,7 +134,7 @@ class Mastery:
     def _held_by(self) -> str:
         if self.own > self.earned:
             return "never quite forgotten"
-        return "no teacher yet" if self.needs_teacher else "limit of his talent"
+        return "no teacher yet" if self._untaught else "limit of his talent"
 
 
 def masteries(character: Character, book: Handbook) -> dict[str, Mastery]:

@@ -36,8 +36,7 @@ def learn(
     if mastery.level > mastery.own:
         study = replace(study, taught=max(study.taught, mastery.level // 3))
     if mastery.level > max(mastery.own, mastery.earned):
-        granted = mastery.ladder.points_for(mastery.level) - study.youth + study.forgotten
-        study = replace(study, granted=max(0, granted), training=0, experience=0)
+        study = replace(study, granted=study.granted + mastery.shortfall)
     kind = "experience" if experience else "training"
     gained = {kind: getattr(study, kind) + points, "practised": study.practised + points}
     return _studied(character, study, **gained)
@@ -110,5 +109,6 @@ def _month_ends(character: Character, book: Handbook) -> Character:
             spare = mastery.points - mastery.ladder.points_for(best - NEVER_FORGOTTEN)
             if study.practised < due and spare > 0:
                 lost = {"forgotten": study.forgotten + min(due, spare), "best": best}
-        character = _studied(character, study, practised=0, **lost)
+        # More days than a month has were awarded for the months that follow.
+        character = _studied(character, study, practised=max(0, study.practised - _MONTH), **lost)
     return character

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from lanik_qt.model.reports import Report
+from lanik_qt.model.state import Fighter
 from lanik_qt.rules.lanik.health import bleeds, damage_taken
 from lanik_qt.rules.lanik.life import Course, Life
+from lanik_qt.rules.lanik.sheet import sheet_of
 from lanik_qt.rules.lanik.tables import DAY, HOUR, WEEK
 
 SKILLED, EXPERT = 2, 3
@@ -91,15 +93,19 @@ def _mend(life: Life) -> None:
         life.ail(disease=None, mending=False)
 
 
+def injuries(fighter: Fighter) -> int:
+    return fighter.wounds + sheet_of(fighter).ills.frostbite
+
+
 def _healing(life: Life) -> Iterator[Course]:
     """Injuries past his health are body points, which come back only under a healer's hands."""
     sheet, wounds = life.sheet, life.fighter.wounds
-    injuries = wounds + sheet.ills.frostbite
+    hurt = injuries(life.fighter)
     heal = partial(_add, "wounds" if wounds else "frostbite", -1)
-    if injuries > sheet.health:
+    if hurt > sheet.health:
         if life.healer >= SKILLED:
             yield Course("healing", 2 * WEEK, heal)
-    elif injuries:
+    elif hurt:
         yield Course("healing", WEEK, heal)
     if sheet.mount_wounds:
         yield Course("mount", WEEK, partial(_add, "mount_wounds", -1))

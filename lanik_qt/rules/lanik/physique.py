@@ -55,11 +55,15 @@ def encumbrance(sheet: LanikSheet, house: House, more: float = 0.0) -> int:
     return bisect_left(_LOADS, (sheet.load + more - 1e-6) / (press(sheet, house) / 5))
 
 
+def sinks(fighter: Fighter, house: House) -> bool:
+    sheet = sheet_of(fighter)
+    heavy = encumbrance(sheet, house) > house["swimming_load"]
+    return (is_limp(fighter, house) or heavy) and not sheet.mounted
+
+
 def goes_under(fighter: Fighter, house: House) -> bool:
     """In deep water he keeps his head up, unless he dives, is helpless or is weighed down."""
-    sheet = sheet_of(fighter)
-    sinks = is_limp(fighter, house) or encumbrance(sheet, house) > house["swimming_load"]
-    return sheet.under_water or (sinks and not sheet.mounted)
+    return sheet_of(fighter).under_water or sinks(fighter, house)
 
 
 def lameness(fighter: Fighter, house: House) -> float:

@@ -108,9 +108,14 @@ class GearPage(Page):
         if not self._still_his(slot):
             return
         gear, kit = self.shelf.campaign.armoury.gear(SLOTS[slot][1])[name], self.him.kit
+        harm, again = self.him.harm, getattr(kit, slot).name == gear.name
+        if again and hasattr(gear, "quality"):
+            gear = replace(gear, quality=getattr(kit, slot).quality)
+        if slot == "mount" and not again:
+            harm = replace(harm, mount_wounds=0)
         shoots = slot == "weapon" and bool(gear.range) != bool(kit.weapon.range)
         style = ("missile" if gear.range else "duel") if shoots else self.him.style
-        self.shelf.edit(slot, kit=replace(kit, **{slot: gear}), style=style)
+        self.shelf.edit(slot, kit=replace(kit, **{slot: gear}), style=style, harm=harm)
 
     def _remake(self, slot: str, quality: Any) -> None:
         if self._still_his(slot):

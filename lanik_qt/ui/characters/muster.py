@@ -107,8 +107,8 @@ class Muster:
                     return False
                 shelf.change("acceptance", {id: profile.accepted})
         self.catch_up(ids)
-        played = [id for id in self._played(table) if id in ids]
-        if self._offer_outdated(parent, played, onto_map=True) is None:
+        at_stake = {*here, *self._played(table)}
+        if self._offer_outdated(parent, [n for n in ids if n in at_stake], onto_map=True) is None:
             return False
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
         first = None if at else next(party, None)

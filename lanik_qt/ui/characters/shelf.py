@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from lanik_qt.files.roster import Campaign, Roster
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
-from lanik_qt.rules.handbook.fielding import recalled
+from lanik_qt.rules.handbook.fielding import has_set_out, recalled
 from lanik_qt.rules.handbook.profile import Profile
 
 State = Mapping[str, Character | None]  # None for one who is not in the roster
@@ -105,10 +105,18 @@ class Shelf(QObject):
         mirrored = self.mirror(
             [(old, new) for old, new in pairs if (old.kit, old.harm) != (new.kit, new.harm)]
         )
-        ties = {new.id: old.tie if new.id in mirrored else recalled(old, new) for old, new in pairs}
+        # What ties him to a game is no part of a step, and an undo leaves it as it is.
+        tied = {
+            new.id: replace(
+                new,
+                tie=old.tie if new.id in mirrored else recalled(old, new),
+                returned=old.returned,
+            )
+            for old, new in pairs
+        }
         for id, character in state.items():
             if character:
-                self.roster.put(replace(character, tie=ties.get(id, character.tie)))
+                self.roster.put(tied.get(id, character))
             elif id in known:
                 self.roster.remove(id)
 
@@ -117,8 +125,10 @@ class Shelf(QObject):
         source, sink = (self.undone, self.done) if redo else (self.done, self.undone)
         if source:
             with self.reporting():
-                state = source[-1].after if redo else source[-1].before
-                self._write(state, from_map=source[-1].from_map)
+                step, known = source[-1], self.roster.characters
+                was, state = (step.before, step.after) if redo else (step.after, step.before)
+                gone = any(has_set_out(known[id], him) for id, him in was.items() if id in known)
+                self._write(state, from_map=step.from_map and not gone)
                 sink.append(source.pop())
                 self.selection = tuple(id for id in state if state[id]) or self.selection
                 self._settle()

@@ -154,19 +154,20 @@ class Passing(Attempt):
         if lot.frost:
             house = " (house)" * (terms["clad"] == "too little")
             yield f"Frost does a point every {span(HOUR / 4 / lot.frost)}{house}."
-        if lot.water < 1:
-            yield f"{1 - lot.water:.0%} short of water: after a dry day, a point every 2 hours."
-        if lot.food < 1:
-            yield f"{1 - lot.food:.0%} short of food: after health ÷ 3 days, a point a day."
+        if short := 1 - lot.water:
+            first, each = span(DAY / short), span(2 * HOUR / short)
+            yield f"{short:.0%} short of water: after {first}, a point every {each}."
+        if (short := 1 - lot.food) > 0:
+            first, each = f"health ÷ {3 * short:.3g} days", span(DAY / short)
+            yield f"{short:.0%} short of food: after about {first}, a point every {each}."
 
     def _unhealed(self) -> Iterator[str]:
         battle, healer = self.battle, self.terms["healer"]
         able = (id for id in self.living if not is_limp(battle.fighters[id], self.house))
         at_hand = (battle.sheet(id).skills.healing // 3 for id in able)
         if _HEALERS.get(healer, max(at_hand, default=0)) < hardship.SKILLED:
-            grave = [
-                n for n in sorted(self.ids) if battle.fighters[n].wounds > battle.sheet(n).health
-            ]
+            hurt = {n: hardship.injuries(battle.fighters[n]) for n in sorted(self.ids)}
+            grave = [n for n in hurt if hurt[n] > battle.sheet(n).health]
             if grave:
                 name = battle.name(grave[0])
                 yield f"{name} has lost body points, which only a skilled healer mends."

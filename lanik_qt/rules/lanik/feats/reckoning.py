@@ -6,9 +6,9 @@ from lanik_qt.rules.lanik import scales, tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.swim import LONGEST_SWIM
 from lanik_qt.rules.lanik.health import injury
-from lanik_qt.rules.lanik.physique import fitness, speed_factor
+from lanik_qt.rules.lanik.physique import fitness, sinks, speed_factor
 from lanik_qt.rules.lanik.scales import LONGEST, counted, span, time_class
-from lanik_qt.rules.lanik.tables import HOUR, MINUTE, SEGMENT_SECONDS
+from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE, SEGMENT_SECONDS
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
 
@@ -78,7 +78,8 @@ class Travel(_Reckoning):
                 self.house["crawl_speed"] / self._base(rank)[0] * (hurt == "down")
             )
         if self.swims:
-            factors["swimming"] = sheet.swim_speed / tables.WALK_SPEED
+            afloat = not sinks(fighter, self.house)
+            factors["swimming"] = sheet.swim_speed / tables.WALK_SPEED * afloat
         elif sheet.mounted:
             gait = (
                 sheet.mount.run / tables.RUN_SPEED
@@ -111,11 +112,13 @@ class Travel(_Reckoning):
     def outlook(self) -> Outlook:
         speed, words = self._speed(self.rank)
         far = f"{self.far / 1000:,.1f} km" if self.far >= 1000 else metres(self.far)
-        classes = f"{scales.range_class(self.far).capitalize()}, {time_class(self.segments)}."
-        days = f"{counted(self.segments / _ON_THE_ROAD, 'day')} of 8 hours"
+        days = self.segments / _ON_THE_ROAD
+        in_days = self.rank == 6 or (self.terms["unit"] == "days" and days > 1)
+        lasts = time_class(days * DAY if in_days else self.segments)
+        classes = f"{scales.range_class(self.far).capitalize()}, {lasts}."
         daily = ["Rests are included."] * (self.rank > 4)
         lines = (
-            days if self.rank == 6 else span(self.segments),
+            f"{counted(days, 'day')} of 8 hours" if in_days else span(self.segments),
             f"{speed:.3g} m/s, or {speed * 3.6:.3g} km/h",
         )
         return Outlook(f"A trip of {far}", far, lines, notes=(words, *daily, classes))
