@@ -80,7 +80,7 @@ class Hands:
 
     def _offer(self, a: Body, b: Body) -> _Offer | None:
         house, far, width = self._house, math.dist(a.at, b.at), (a.width + b.width) / 2
-        if far > house["line_gap"] * width + SLACK:
+        if far > house["line_gap"] * width + SLACK or not a.level_with(b):
             return None
         front = bearing(a.at, b.at) - 90
         askew = max(angle_between(front, a.facing), angle_between(front, b.facing))

@@ -102,7 +102,7 @@ class Ranks:
         for other in self._crowd.near(man.at, front, house["line_gap"] * man.width):
             if other.side != man.side or self._row_of.get(other.id, own) is own:
                 continue
-            if angle_between(man.facing, other.facing) > 90:
+            if angle_between(man.facing, other.facing) > 90 or not man.level_with(other):
                 continue
             near_a, side_a = frame(man.at, man.facing, other.at)
             near_b, side_b = frame(man.at, man.facing, self._bodies[self._right_of[other.id]].at)
@@ -130,6 +130,7 @@ def with_wedges(line: Line, bodies: dict[int, Body], crowd: Crowd) -> Line:
             body.id
             for body in crowd.near(middle, middle, half)
             if body.opposes(a)
+            and body.level_with(a)
             and math.dist(body.at, middle) < half
             and distance_to(body.at, a.at, b.at) <= body.radius + SLACK
         )

@@ -61,6 +61,10 @@ class Body(Struct, frozen=True, gc=False):
     def opposes(self, other: "Body") -> bool:
         return self.side != other.side and not (self.neutral or other.neutral)
 
+    def level_with(self, other: "Body") -> bool:
+        """Neither is wholly above the other."""
+        return -self.height < self.elevation - other.elevation < other.height
+
     @property
     def radius(self) -> float:
         return self.width / 2

@@ -298,6 +298,9 @@ class Warfare(Protocol):
     def commanding(self, fighter: Fighter) -> int | None:
         """His level in commanding troops, if his sheet has one."""
 
+    def one_of(self, unit: Fighter) -> Fighter:
+        """One of its men, with no id yet."""
+
     def space(self, fighter: Fighter) -> tuple[float, float]:
         """What one man of it takes up, across and along."""
 

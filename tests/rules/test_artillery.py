@@ -130,3 +130,9 @@ def test_a_ram_strikes_what_it_can_reach_with_its_crews_skill():
 def test_a_direct_shot_cannot_reach_a_wall_behind_another():
     arena = battery(walls=[wall((30, -9), (30, 9)), wall((50, -9), (50, 9))])
     assert arena.judge.assess(Batter(1, (50, 0))).reason == "Another wall is in the way."
+
+
+def test_a_stone_that_scatters_passes_under_a_flyer():
+    arena = battery(target(), orc("P", 50, 3, wings="nimble", elevation=80), weapon=STONES)
+    arena.roll(arena.attack("M", "O", "shoot"), 20, 3, 3)
+    assert arena["P"].wounds == 0

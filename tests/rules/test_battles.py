@@ -262,7 +262,7 @@ def test_a_garrison_is_starved_out():
     assert (arena["b"].unit.men, arena.states("b")) == (200, ("starving",))
     arena.submit(c.Feat((), "starve", {"days": 30}))
     # Morale 14 and 2 for its leader, less 1 a day and 1 for each 2.5% lost, comes to 4 on day 9.
-    assert "b: is starved out on day 9, and surrenders" in arena.said()
+    assert "b: is starved out on day 9 of 30, and surrenders" in arena.said()
     assert outcome(arena.survey) == "Victory for the heroes"
 
 
@@ -462,3 +462,107 @@ def test_the_app_wheels_no_unit_into_an_enemy_rear_first():
     assert not arena.survey.battlefield([1, 2]).touches()
     arena.submit(SPACE)
     assert arena.survey.battlefield([1, 2]).touches()[1][2].face == "front"
+
+
+GATE = [
+    wall((300, 0), (300, 298), height=6),
+    wall((300, 298), (300, 302), kind="door", height=6),
+    wall((300, 302), (300, 600), height=6),
+]
+
+
+def test_an_archer_hero_can_be_dragged_out_of_his_unit_onto_the_enemy():
+    robin = single("Robin", 0, 0, "Longbowman", unit="A")
+    arena = battle(unit("A", 100, 100), unit("b", 200, 100), robin)
+    arena.submit(arena.drag("Robin", (200, 100)).command())
+    assert arena.said() == ["Robin: is to shoot at b"]
+
+
+def test_a_hero_leads_with_his_own_command_and_is_succeeded_however_he_falls():
+    def hero(name, rank, command):
+        return single(name, 0, 0, "Champion", unit="A", rank=rank, command=command)
+
+    def leading():
+        found = morale(arena, "A")
+        return found["leader"] + found["a hero’s command"]
+
+    heroes = hero("First", "leader", 18), hero("Next", "second", 12)
+    arena = battle(unit("A", 100, 100), unit("b", 900, 100), *heroes)
+    assert leading() == 6
+    arena.submit(c.Edit((arena.id("First"),), "wounds", 99))
+    assert turns(arena, 2).count("A: Next takes over from its fallen leader") == 1
+    assert leading() == 4
+
+
+@pytest.mark.parametrize(("kind", "height"), [("Knight", 6), ("Swordsman", 13)])
+def test_no_one_storms_a_wall_that_he_cannot_climb(kind, height):
+    walls = [FORT | {"height": height}]
+    arena = battle(unit("A", 250, 300, kind), unit("b", 303.5, 300), walls=walls)
+    assert "a gate or a breach" in arena.explain("A", "b").reason
+    arena.submit(arena.attack("A", "b", forced=True))
+    assert "A: cannot get up the wall, and halts" in turns(arena, 3)
+    assert (arena.opponent("A"), arena["A"].unit.men, arena["b"].unit.men) == (None, 200, 200)
+
+
+def test_archers_walk_up_to_a_gate_and_stop_once_it_is_down():
+    arena = battle(unit("A", 200, 300, "Longbowman"), unit("b", 900, 100), walls=GATE)
+    arena.submit(c.Batter(arena.id("A"), (300, 300)))
+    assert turns(arena, 1) == ["A: marches 45 m"]
+    assert "The door gives way" in turns(arena, 4)
+    assert arena["A"].order is None
+
+
+def volley(arena):
+    return next(parts(r.scores[0]) for r in arena.history.last.reports if "volley" in r.text)
+
+
+@pytest.mark.parametrize(("far", "part"), [(30, "moving at a walk"), (100, "moving at a trot")])
+def test_a_volley_from_moving_horses_is_the_worse(far, part):
+    riders = unit("A", 100, 300, "Knight", weapon="longbow", discipline=30)
+    arena = battle(riders, unit("b", 290, 300, "Orc"))
+    arena.move("A", (100 + far, 300))
+    arena.do("A", "advance")
+    arena.submit(SPACE)
+    assert volley(arena)[part] == tables.MOVING_SHOT[part.split()[-1]]
+
+
+def test_a_volley_from_below_is_the_worse():
+    hill = area(150, 0, 300, 600, height=2, stairs=True)
+    arena = battle(unit("A", 100, 300, "Longbowman"), unit("b", 200, 300), floors=[hill])
+    arena.submit(SPACE)
+    assert volley(arena)["from below"] == -1
+
+
+def test_arrows_are_counted_for_one_alone_and_man_by_man():
+    crowd = unit("b", 200, 100, men=5000, files=100)
+    arena = battle(single("A", 100, 100, "Longbowman"), crowd, house=NO_MORALE)
+    turns(arena, 12)  # 24 arrows, at one in two segments
+    assert arena["A"].sheet.weapon.ammunition == 0
+    arena = lines({"creature": "Longbowman", "shots": 20})
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    assert arena["A 9"].sheet.weapon.ammunition == 4
+
+
+def test_each_unit_has_a_roll_of_its_own_for_a_change_of_formation():
+    names = [f"A{n}" for n in range(20)]
+    units = (unit(name, 45 * n, 100, discipline=6) for n, name in enumerate(names, 1))
+    arena = battle(*units, unit("b", 900, 500))
+    for name in names:
+        arena.do(name, "deepen")
+    assert {arena[name].unit.disorder for name in names} == {0, 1}
+
+
+def test_open_ranks_that_have_mended_close_in_good_order():
+    arena = battle(unit("A", 100, 100, formation="open", cohesion="open", discipline=30))
+    arena.do("A", "change")
+    assert arena["A"].unit.degree == "closed"
+
+
+def test_a_champion_fights_those_in_front():
+    foes = unit("rear", 92.8, 100, "Ogre", facing=0), unit("front", 105.4, 100, "Goblin")
+    hero = single("Hero", 0, 0, "Champion", unit="A")
+    arena = battle(unit("A", 100, 100), *foes, hero, house=NO_MORALE)
+    said = turns(arena, 1)
+    assert said[said.index(next(s for s in said if s.startswith("Hero"))) + 1].startswith(
+        ("A against front", "front against A")
+    )

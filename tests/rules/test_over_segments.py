@@ -168,3 +168,10 @@ def test_a_rider_who_goes_on_faster_than_he_shot_at_is_slow_with_the_next(before
     arena.move("A", (5 + before + after, 5))
     play(arena)
     assert arena.explain("A", "B", "shoot").allowed == ready
+
+
+def test_a_flyer_lands_beside_whoever_is_under_him():
+    arena = Arena(hero("F", 0, 0, wings="nimble", elevation=4), orc("O", 5, 0))
+    arena.move("F", (5, 0))
+    arena.do("F", "fly")
+    assert math.dist(arena["F"].at, arena["O"].at) >= 0.99

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from arena import SPACE, Arena, hero, orc, parts, wall
+from arena import SPACE, Arena, area, hero, orc, parts, wall
 
 
 def diagram(weapon=1.0, **changed):
@@ -246,3 +246,26 @@ def test_a_line_advances_with_its_rear_ranks_at_a_walk_and_halts_at_the_enemy():
     arena.do("d1", "advance")
     assert places(arena, "d1") == [(1, -10.6)]
     assert len(arena.due()) == 14
+
+
+ALOFT = {"wings": "nimble", "elevation": 30}
+IN_LINE = {"style": "phalanx", "facing": 90}
+
+
+def test_a_flyer_overhead_neither_wedges_in_nor_steps_up_nor_makes_a_line():
+    assert fought(diagram(a5=ALOFT | {"at": [5, 1.5]}, d5=DOWN), "a4") == ("d4", "phalanx", True)
+    space(arena := diagram(e5=ALOFT, d5=DOWN))
+    assert arena["e5"].at == (5, 2.5)
+    men = (
+        hero("a", 0, 0, **IN_LINE),
+        hero("b", 1, 0, **IN_LINE, **ALOFT),
+        hero("c", 2, 0, **IN_LINE),
+    )
+    assert not Arena(*men).survey.lines
+
+
+def test_an_advance_goes_by_the_ground_and_leaves_the_stunned_behind():
+    men = [hero(f"h{x}", x, 1, **IN_LINE, stunned=3 * (x == 3)) for x in range(4)]
+    arena = Arena(*men, orc("O", 0, 50), floors=[area(-9, 0, 9, 30, terrain="ultra-heavy")])
+    arena.do("h0", "advance")
+    assert [arena[name].at[1] for name in ("h0", "h3")] == pytest.approx([1 + 9 / 4, 1])

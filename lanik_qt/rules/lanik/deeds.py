@@ -226,6 +226,8 @@ class Deeds:
 
         def land(play: Play) -> None:
             play.change(id, elevation=fighter.ground + left)
+            if not left:  # beside whoever stands there
+                play.place(id, play.measure(play.game).room(id, fighter.at) or fighter.at)
             note(play, id, moved=moved + high - left, run_up=0.0)
             self._tell(play, f"comes down to {metres(left)}" if left else "lands")
 

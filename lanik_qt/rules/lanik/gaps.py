@@ -16,6 +16,7 @@ from lanik_qt.model.plane import (
     distance_to,
     frame,
 )
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.position import Position
 
 # A line halts this far short of whatever it would run into, in metres.
@@ -51,8 +52,9 @@ class Gap:
         """Those right before the gap (1) or behind it (−1), nearest first."""
         middle = between(self._left.at, self._right.at)
         for id in self._position.survey.near(middle, self._depth + self.span / 2):
-            along, aside = frame(middle, self._front, self._position.bodies[id].at)
+            along, aside = frame(middle, self._front, (body := self._position.bodies[id]).at)
             level = abs(aside) < (self.span - self._width) / 2 + SLACK
+            level = level and body.level_with(self._left)
             if level and self._width / 2 < way * along <= self._depth + SLACK:
                 yield id
 
@@ -102,7 +104,8 @@ def file_of(position: Position, first: int) -> list[int]:
             body = position.bodies[id]
             along, aside = frame(last.at, last.facing, body.at)
             behind = -depth - SLACK <= along < -last.radius and abs(aside) <= last.radius + SLACK
-            if behind and id not in file and body.side == last.side and body.forms_line:
+            ready = behind and body.forms_line and not helpless(position.fighters[id])
+            if ready and id not in file and body.side == last.side and body.level_with(last):
                 file.append(id)
                 break
         else:
@@ -117,12 +120,25 @@ class Advance(NamedTuple):
 
 def advance_of(position: Position, member: int) -> Advance:
     """A whole formation goes toward its mean front, at the walk of its slowest man."""
-    men = _formation(position, member)
+    able = (man for man in _formation(position, member) if not helpless(position.fighters[man]))
+    men = list(able) or [member]
     steps = [ahead((0, 0), position.bodies[man].facing, 1) for man in men]
     way = bearing((0, 0), (sum(x for x, _ in steps), sum(y for _, y in steps)))
-    most = min(min(position.paces(man).values()) - position.standing(man).moved for man in men)
+    most = min(_walk(position, man, way) for man in men)
     far = position.survey.free_run(set(men), way, most + _HALT) - _HALT if most > 0 else 0.0
     return Advance(men, way, far)
+
+
+def _walk(position: Position, id: int, way: float) -> float:
+    """How far he can still walk that way, over the ground that there is."""
+    left = min(position.paces(id).values()) - position.standing(id).moved
+    if left <= 0 or helpless(position.fighters[id]):
+        return 0.0
+    at, far = position.bodies[id].at, 0.0
+    for length, share in position.going(id, (at, ahead(at, way, left))):
+        far += (taken := min(length, left * share))
+        left -= taken / share
+    return far
 
 
 def _formation(position: Position, member: int) -> list[int]:

@@ -235,6 +235,7 @@ class Position:
         return (
             self.sheet(id).style == "artillery"
             and body.side == machine.side
+            and body.level_with(machine)
             and not (body.beaten or id in self.contacts)
             and (not standing.acted or self.standing(machine.id).shot)
             and not helpless(self.fighters[id])

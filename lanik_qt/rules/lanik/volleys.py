@@ -9,6 +9,7 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import arms
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.harm import COMPASS, Timing, direction
+from lanik_qt.rules.lanik.health import flight
 from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.rolls import breaks_defense
 from lanik_qt.rules.lanik.scores import Blow
@@ -116,7 +117,8 @@ def _lob(play: Play, battle: Battle, blow: Blow, roll: int | None, at: Point) ->
     actor, survey, splash = blow.actor, battle.survey, battle.house["splash"]
     spot, words = _scatter(play, next_strike(play, actor), battle.bodies[actor].at, at)
     stray = None
-    if under := [id for id in survey.near(spot, splash) if id != actor]:
+    near = (id for id in survey.near(spot, splash) if id != actor)
+    if under := [id for id in near if flight(battle.fighters[id]) == "none"]:
         stray = Shot(battle, actor, under[0]).blow()
     elif wall := survey.wall_at(spot, splash):
         siege = Siege(battle, actor, wall)

@@ -78,6 +78,14 @@ class Clash:
         )
         return int(b >= a)
 
+    @property
+    def futile(self) -> bool:
+        """Nothing but a wall is between them, and the one below cannot get up it."""
+        if not self.walled or self.touches[0].open > 1:
+            return False
+        above, below = self.ids[self.on_the_wall], self.ids[1 - self.on_the_wall]
+        return not self.war.scales(below, self.war.field.manned(above))
+
     def _gait(self, going: float) -> str | None:
         mounted = sheet_of(self.men[0]).mounted
         if not self.run_up or (mounted and self.rough):

@@ -93,7 +93,7 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
     lost = round(volley.toll(volley.hits))
     toll = "man" if (toll, lost) == ("men", 1) else toll
     notes = (
-        f"{volley.too_far} It will move up." if volley.too_far else "",
+        f"{volley.too_far}{' It will move up.' * (not volley.too_near)}" if volley.too_far else "",
         Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn."),
     )
     tag = Mark(
@@ -102,7 +102,7 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
         text=f"{volley.distance:.0f} m · {volley.band or 'too far'}",
     )
     marks = Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"), tag
-    base = tables.MISSILE_BASE if volley.sheet.shoots else tables.HAND_BASE
+    base = tables.MISSILE_BASE if volley.shot else tables.HAND_BASE
     return _told(
         attack, title, volley.reason, volley.scores, base, facts, tuple(filter(None, notes)), marks
     )
@@ -118,6 +118,8 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
     else:
         return _told(attack, title, "It cannot get at them from there.")
+    if clash.futile and len(war.field.route(block.at, other.at)) == 1:
+        return _told(attack, title, "It cannot get at them without a gate or a breach.")
     own, theirs = clash.expected()
     marks.append(Mark("bar", clash.touches[0].ends))
     losses = [

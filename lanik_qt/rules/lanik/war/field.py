@@ -42,6 +42,7 @@ class War:
                 loose.append(id)
         self.field = survey.battlefield(loose)
         self.blocks = self.field.blocks
+        self.marched: dict[int, float] = {}  # metres, in the turn that is being played
 
     def name(self, id: int) -> str:
         return self.fighters[id].name
@@ -74,6 +75,10 @@ class War:
 
     def touching(self, id: int) -> Mapping[int, Touch]:
         return self.field.touches().get(id, {})
+
+    def opponent(self, id: int) -> int | None:
+        met = self.touching(id)
+        return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)
 
     def pinning(self, id: int) -> list[int]:
         """Those whom it cannot just walk away from. One man holds up no unit."""
@@ -118,11 +123,21 @@ class War:
         share = tables.TERRAIN[footing.terrain]
         return share**2 if self.sheet(id).mounted else share
 
+    def command(self, id: int) -> int:
+        """Of its leader, who may be a hero."""
+        heroes = self.holding(self.heroes[id], "leader") if id in self.heroes else ()
+        return heroes[0][1].command if heroes else self.unit(id).command
+
+    def scales(self, id: int, height: float) -> bool:
+        """Whether it can get up such a wall."""
+        sheet = self.sheet(id)
+        return not (sheet.mounted or sheet.machine or height > self.house["ladder_height"])
+
     def drill(self, id: int) -> int:
         """What a d20 must not exceed for it to keep its ranks."""
         unit, skills = self.unit(id), self.sheet(id).skills
         experience = max(skills.phalanx, skills.melee, skills.charge) // 3
-        return unit.discipline + experience + (unit.command // 3 if unit.led else -3)
+        return unit.discipline + experience + (self.command(id) // 3 if unit.led else -3)
 
 
 class Fray(War):

@@ -46,6 +46,7 @@ def fight(fray: Fray) -> None:
             a, b = b, a
         if not fray.fighters[a].routed:
             clashes.append(clash_of(fray, a, b, fray.run_ups.get((a, b), 0)))
+    clashes = [clash for clash in clashes if not clash.futile]
     _share_out_the_men(clashes)
     resolve(fray, clashes)
 
@@ -104,7 +105,7 @@ def _jolt(fray: Fray, clash: Clash) -> None:
 def _champions(fray: Fray, clash: Clash, side: int) -> int:
     """Each fights one after another of the enemy's men, with his own scores and wounds."""
     slain, foe = 0, clash.men[1 - side]
-    front = next(iter(fray.touching(clash.ids[side])), None) == clash.ids[1 - side]
+    front = fray.opponent(clash.ids[side]) == clash.ids[1 - side]
     if not (front and foe.unit) or clash.men[side].routed:
         return 0
     for id, _ in fray.holding(fray.heroes.get(clash.ids[side], []), "champion"):

@@ -63,7 +63,7 @@ def runs_ahead(fray: Fray, id: int) -> None:
     for foe in (n for n in fray.enemies(id)[:2] if fray.fighters[n].unit):
         before = angle_between(block.facing, bearing(block.at, fray.blocks[foe].at)) <= SHARP
         if before and fray.field.gap(id, foe) <= reach and not fray.field.manned(id):
-            if not fray.passes(unit.discipline + unit.command // 3 * unit.led):
+            if not fray.passes(unit.discipline + fray.command(id) // 3 * unit.led):
                 fray.give(id, Order(target=foe, hurry=True))
                 fray.shake(id)
                 fray.say(id, f"charges {fray.name(foe)} without orders")

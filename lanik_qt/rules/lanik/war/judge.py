@@ -95,8 +95,7 @@ class WarJudge:
         return intents
 
     def opponent(self, id: int) -> int | None:
-        met = self._war.touching(id)
-        return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)
+        return self._war.opponent(id)
 
     def overview(self) -> Sequence[Mark]:
         return self._overview

@@ -8,7 +8,7 @@ from lanik_qt.model.state import Fighter, House
 from lanik_qt.model.units import COHESION, Unit
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.physique import size_on_map, speed_factor
-from lanik_qt.rules.lanik.sheet import sheet_of
+from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
 from lanik_qt.rules.protocol import Bearing, Condition
 
 _MOST_TIRED, _BOLD = 3, 20
@@ -36,6 +36,17 @@ def embodied(body: Body, fighter: Fighter) -> Body:
         fallen=not unit.men or unit.gone != "no",
         beaten=body.beaten or (fighter.routed and not unit.hunted),
     )
+
+
+def having_shot(sheet: LanikSheet, shots: int) -> LanikSheet:
+    left = sheet.weapon.ammunition and max(0, sheet.weapon.ammunition - shots)
+    return replace(sheet, weapon=replace(sheet.weapon, ammunition=left))
+
+
+def one_of(fighter: Fighter) -> Fighter:
+    """One of a unit's men, with what he has left to shoot."""
+    shots = fighter.unit.shots if fighter.unit else 0
+    return replace(fighter, id=0, unit=None, sheet=having_shot(sheet_of(fighter), shots))
 
 
 def tiredness(unit: Unit, house: House) -> int:

@@ -15,7 +15,7 @@ from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import pace
 
 _ABOUT, SHARP, _MOST_LEGS = 135, 45, 60
-_ARRIVED, _DRESSING = 0.1, 8.0  # metres
+_ARRIVED, _DRESSING, _SHORT_OF_A_WALL = 0.1, 8.0, 6.0  # metres
 
 
 def wheeling(war: War, id: int, degrees: float) -> float:
@@ -75,9 +75,8 @@ class March:
             if not (rest or self.run_up):
                 self._go_for(order.target)
         elif order.wall:
-            self._close_to(
-                order.wall, 0.6 * longest_shot(fray.sheet(id)) if fray.sheet(id).shoots else 0
-            )
+            far = longest_shot(fray.sheet(id)) if volleys.bombards(fray, id) else 0
+            self._close_to(order.wall, 0.6 * far)
         else:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
@@ -96,7 +95,7 @@ class March:
 
     def _account(self) -> None:
         fray, id = self.fray, self.id
-        far = sum(map(math.dist, self.trail, self.trail[1:]))
+        far = fray.marched[id] = sum(map(math.dist, self.trail, self.trail[1:]))
         fray.moved[id] = min(1.0, 1 - self.left / self.whole)
         heavy = encumbrance(fray.sheet(id), fray.house) > 1 and not fray.sheet(id).mounted
         fray.toil[id] = self.strained * (1 + heavy)
@@ -200,6 +199,8 @@ class March:
             spans.append((reach, taken := min(length, budget * share), share))
             reach, budget = reach + taken, budget - taken / share
         stop = self.field.advance(id, degrees, reach, self._stops, files_by=files_by)
+        if stop.wall and self.order.target and not fray.scales(id, stop.wall):
+            stop = stop._replace(far=max(0.0, stop.far - _SHORT_OF_A_WALL))  # out of contact
         for start, length, share in spans:
             self.left -= max(0.0, min(length, stop.far - start)) / share
             self.strained = self.strained or (share <= 0.5 * speed and stop.far > start)
@@ -211,8 +212,12 @@ class March:
 
     def _deal_with(self, stop: Stop, degrees: float, target: int | None) -> None:
         fray, id, other = self.fray, self.id, stop.block
-        if stop.wall and (other := self._garrison()) is None:
-            self._climb(stop.wall, degrees, ordered=target is not None)
+        if stop.wall and not fray.scales(id, stop.wall):
+            if target and not fray.fighters[id].automatic:
+                fray.give(id, HOLD)
+                fray.say(id, "cannot get up the wall, and halts")
+        elif stop.wall and (other := self._garrison()) is None:
+            self._climb(degrees, ordered=target is not None)
         elif other and fray.bodies[id].opposes(fray.bodies[other]):
             self.run_up = max(0.01, stop.far)
             fray.dress(id, other)
@@ -242,15 +247,10 @@ class March:
             None,
         )
 
-    def _climb(self, height: float, degrees: float, *, ordered: bool) -> None:
+    def _climb(self, degrees: float, *, ordered: bool) -> None:
         """A wall that no one defends."""
-        fray, id, sheet = self.fray, self.id, self.fray.sheet(self.id)
-        if (
-            not (ordered and fray.fighters[id].unit)
-            or sheet.mounted
-            or sheet.machine
-            or height > fray.house["ladder_height"]
-        ):
+        fray, id = self.fray, self.id
+        if not (ordered and fray.fighters[id].unit):
             return
         if (turns := fray.unit(id).climbing + 1) < fray.house["climbing_turns"]:
             fray.mark(id, climbing=turns)

@@ -1,9 +1,11 @@
 """Leaders, morale, breaking and rallying."""
 
+from msgspec.structs import replace
+
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Part, Report, ReportKind, Score, score
 from lanik_qt.model.state import among
-from lanik_qt.model.units import Order
+from lanik_qt.model.units import Order, Post
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik.war import fighting
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
@@ -52,6 +54,7 @@ def surroundings(war: War, id: int) -> list[Part]:
     faces, heroes = {touch.face for touch in met}, war.heroes.get(id, [])
     parts = [
         *_command(war, id),
+        ("a hero’s command", war.command(id) // 3 - unit.command // 3),
         ("heroes", min(_MOST_HEROES, sum(map(war.up, heroes)))),
         ("outnumbered", -house["outnumbered"] * (foes >= 2 * max(friends, unit.men))),
         ("friends in flight", -house["friends_fleeing"] * min(_MOST_ROUTERS, routers)),
@@ -91,13 +94,27 @@ def _risk_the_leaders(fray: Fray, id: int) -> None:
         succeed(fray, id)
 
 
+def _fallen_leaders(war: War, id: int) -> list[tuple[int, Post]]:
+    posts = ((n, war.fighters[n].post) for n in war.heroes.get(id, []) if not war.up(n))
+    posts = ((n, post) for n, post in posts if not war.fighters[n].enters)
+    return [(n, post) for n, post in posts if post and post.rank == "leader"]
+
+
+def replace_the_fallen(fray: Fray) -> None:
+    """Leaders who were put out between two turns."""
+    for id in filter(fray.up, fray.heroes):
+        if _fallen_leaders(fray, id) and fray.unit(id).led and not leader_of(fray, id):
+            succeed(fray, id)
+
+
 def succeed(fray: Fray, id: int) -> None:
     unit, seconds = fray.unit(id), fray.holding(fray.heroes.get(id, []), "second")
+    for other, post in _fallen_leaders(fray, id):
+        fray.play.change(other, post=replace(post, rank="champion"))
     fray.hearten(id, -1)
     if seconds:
         other, post = seconds[0]
-        fray.play.change(other, post=type(post)("leader", id, post.command))
-        fray.mark(id, command=post.command)
+        fray.play.change(other, post=replace(post, rank="leader"))
         fray.say(id, f"{fray.name(other)} takes over from its fallen leader")
     elif unit.seconds:
         fray.mark(id, seconds=unit.seconds - 1, command=max(0, unit.command - 3))

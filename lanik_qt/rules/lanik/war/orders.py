@@ -54,7 +54,7 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
         hurry = fray.order(id).hurry
         if foe := enemy_at(fray, id, path[-1]):
             shoots = volleys.can_shoot(fray, id)
-            if shoots and len(paths) == 1 and len(path) == 2:
+            if shoots and id in fray.blocks and len(paths) == 1 and len(path) == 2:
                 volley = volleys.Volley(fray, id, foe)
                 if volley.reason and not volley.too_far:
                     raise BadInput(volley.reason)
@@ -148,8 +148,12 @@ def _hurry(fray: Fray, id: int) -> None:
 
 def _reform(change: dict[str, object], fray: Fray, id: int) -> None:
     """It takes the turn, unless they are old hands."""
-    slow = fray.drill(id) < fray.house["old_hands"]
+    slow, was = fray.drill(id) < fray.house["old_hands"], fray.unit(id)
     fray.mark(id, reforming=slow, **change)
+    if fray.unit(id).formation != was.formation:  # it is as far out of the new order as of the old
+        fray.mark(id, cohesion=fray.unit(id).formation)
+        fray.shake(id, was.disorder)
+    fray.dice.seed(f"{fray.dice.random()} {id}")  # or all that are told in one turn share a roll
     if not fray.passes(fray.drill(id)):
         fray.shake(id)
     unit = fray.unit(id)

@@ -5,7 +5,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.war.field import Fray, War
-from lanik_qt.rules.lanik.war.looks import own_morale
+from lanik_qt.rules.lanik.war.morale import morale
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
@@ -59,11 +59,11 @@ def attempt(play: Play, feat: Feat) -> None:
         for day in range(before.supplies + 1, days + 1):
             dying = int(fray.unit(id).men * house["starving_men"] / 100 + fray.dice.random())
             fray.mark(id, men=fray.unit(id).men - dying)
-            fray.hearten(id, -house["starving_morale"])
-            parts = own_morale(fray.fighters[id], fray.unit(id), house)
-            if sum(part.value for part in parts) <= house["surrender_morale"]:
+            fray.hearten(id, -int(house["starving_morale"] + fray.dice.random()))
+            if morale(fray, id).total <= house["surrender_morale"]:
                 fray.mark(id, gone="surrendered")
-                fray.say(id, f"is starved out on day {day}, and surrenders", kind="fall")
+                when = f" on day {day} of {days}" * (days > 1)
+                fray.say(id, f"is starved out{when}, and surrenders", kind="fall")
                 break
         if lost := before.men - fray.unit(id).men:
             fray.say(id, f"loses {lost} to hunger", kind="hit")

@@ -10,6 +10,7 @@ _REST = 2
 
 def resolve_turn(play: Play) -> None:
     fray = Fray(play)
+    morale.replace_the_fallen(fray)
     _move(fray)
     volleys.loose(fray)
     bring_the_heroes(fray)
@@ -65,6 +66,8 @@ def bring_the_heroes(fray: Fray) -> None:
             if post and fray.bodies[hero].side != fray.bodies[id].side:
                 fray.play.change(hero, post=post.apart())
                 continue
+            if post and post.rank == "leader" and not fray.unit(id).led:
+                fray.mark(id, led=True)
             fray.play.change(
                 hero, facing=host.facing, hidden=host.concealed, unnoticed=host.unnoticed
             )

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from lanik_qt.model.facts import WallSpot
-from lanik_qt.model.plane import Point, angle_between, bearing, metres
+from lanik_qt.model.plane import SLACK, Point, angle_between, bearing, metres
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.missile import longest_shot, out_of_range, range_damage
@@ -15,7 +15,7 @@ from lanik_qt.rules.lanik.scores import FROM_BEHIND
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.structure import damage_wall
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
-from lanik_qt.rules.lanik.war.looks import tiredness
+from lanik_qt.rules.lanik.war.looks import having_shot, pace, tiredness
 
 ACTIONS = ("shoot", "group", "rise")
 _TRIED, _IN_VIEW, _AT_THE_WALL = 4, 20, 4.0
@@ -29,11 +29,22 @@ def can_shoot(war: War, id: int) -> bool:
     return sheet.shoots and not spent and war.game.wind < tables.IMPOSSIBLE_WIND
 
 
+def _heavy(war: War, id: int) -> bool:
+    size = tables.BODY_SIZE[war.fighters[id].size]
+    return war.sheet(id).machine or size >= war.house["heavy_size"]
+
+
+def bombards(war: War, id: int) -> bool:
+    """Arrows do nothing to a gate, so archers must go up and hack at it."""
+    return war.sheet(id).shoots and _heavy(war, id)
+
+
 class Volley:
     """At a unit, or at a place on a wall."""
 
     def __init__(self, war: War, id: int, target: int | WallSpot) -> None:
         self.war, self.id, self.target, self.sheet = war, id, target, war.sheet(id)
+        self.shot = bombards(war, id) if isinstance(target, WallSpot) else self.sheet.shoots
         unit, house, weapon = war.unit(id), war.house, self.sheet.weapon
         self.at = target.at if isinstance(target, WallSpot) else war.blocks[target].at
         own = war.blocks[id]
@@ -43,26 +54,24 @@ class Volley:
             else max(0.0, math.dist(own.at, self.at) - own.depth / 2)
         )
         self.band = (
-            tables.range_band(self.distance, longest_shot(self.sheet))
-            if self.sheet.shoots
-            else None
+            tables.range_band(self.distance, longest_shot(self.sheet)) if self.shot else None
         )
         self.solid, self.soft = (
             war.field.screen(id, target) if isinstance(target, int) else (0.0, 0.0)
         )
         if weapon.lobbed:
             self.solid = min(self.solid, house["lobbed_cover"])
-        ranks = house["shooting_ranks"] if self.sheet.shoots else 1
+        ranks = house["shooting_ranks"] if self.shot else 1
         self.shooters = unit.men if self.sheet.machine else min(unit.men, int(unit.files * ranks))
-        if not (self.sheet.shoots or self.sheet.machine):
+        if not (self.shot or self.sheet.machine):
             self.shooters = min(self.shooters, int(house["at_a_gate"]))
         self.each = house["battle_turn"] / (
-            weapon.rate_of_fire if self.sheet.shoots or self.sheet.machine else 1
+            weapon.rate_of_fire if self.shot or self.sheet.machine else 1
         )
 
     @property
     def needed(self) -> int:
-        base = tables.MISSILE_BASE if self.sheet.shoots else tables.HAND_BASE
+        base = tables.MISSILE_BASE if self.shot else tables.HAND_BASE
         return base + self.scores[0].total - self.scores[1].total
 
     @property
@@ -71,7 +80,7 @@ class Volley:
 
     @cached_property
     def scores(self) -> tuple[Score, Score, Score, Score]:
-        war, unit, target, shoots = self.war, self.war.unit(self.id), self.target, self.sheet.shoots
+        war, unit, target, shoots = self.war, self.war.unit(self.id), self.target, self.shot
         own = fresh_prowess(war.fighters[self.id], "missile" if shoots else "melee", war.house)
         band, light = self.band or "extreme", war.light_at(self.at)
         aim: list[Part | None] = [
@@ -101,12 +110,18 @@ class Volley:
         )
         men, side = war.unit(target), war.blocks[target].side_toward(war.blocks[self.id].at)
         density = {"closed": "close", "open": "open", "ragged": "open"}.get(men.degree, "sparse")
-        above = war.fighters[self.id].ground + war.field.manned(self.id) - victim.ground
+        above = war.fighters[self.id].ground + war.field.manned(self.id)
+        above -= victim.ground + war.field.manned(target)
+        ridden = war.marched.get(self.id, 0) * self.sheet.mounted
+        walks = ridden <= pace(war.fighters[self.id], war.house, hurry=False) + SLACK
+        gait = "standstill" if not ridden else "walk" if walks else "trot"
         aim += (
             Part(f"group of {men.men}", tables.group_size_bonus(men.men), "book"),
             Part(f"{density} order", tables.DENSITY[density] * (men.men > 1), "book"),
             FROM_BEHIND if side == 180 or victim.routed else None,
             Part("from above", int(above >= war.house["high_ground"]), "derived"),
+            Part("from below", -(above <= -war.house["high_ground"]), "book"),
+            Part(f"moving at a {gait}", tables.MOVING_SHOT[gait], "book"),
         )
         shielded = side == 0 and not (victim.routed or self.sheet.machine)
         defense = score(
@@ -123,14 +138,19 @@ class Volley:
         )
 
     @property
+    def harmless(self) -> bool:
+        masonry = isinstance(self.target, WallSpot) and self.target.wall.kind in ("wall", "slit")
+        return masonry and not _heavy(self.war, self.id)
+
+    @property
     def reason(self) -> str | None:
         war, name = self.war, self.war.name(self.id)
-        masonry = isinstance(self.target, WallSpot) and self.target.wall.kind in ("wall", "slit")
-        huge = tables.BODY_SIZE[war.fighters[self.id].size] >= war.house["heavy_size"]
-        if masonry and not (self.sheet.machine or huge):
+        if self.harmless:
             return "Only a machine or a huge creature can harm a wall."
-        if isinstance(self.target, WallSpot) and not self.sheet.shoots:
+        if isinstance(self.target, WallSpot) and not self.shot:
             return None
+        if self.shot and war.game.wind >= tables.IMPOSSIBLE_WIND:
+            return f"Shooting is impossible at wind force {war.game.wind}."
         if not can_shoot(war, self.id):
             return f"{name} has nothing to shoot."
         fighting = war.touching(self.target) if isinstance(self.target, int) else ()
@@ -143,9 +163,13 @@ class Volley:
 
     @property
     def too_far(self) -> str | None:
-        if not self.sheet.shoots:
+        if not self.shot:
             return f"It is {metres(self.distance)} off." if self.distance > _AT_THE_WALL else None
         return out_of_range(self.sheet, self.distance, longest_shot(self.sheet), self.band)
+
+    @property
+    def too_near(self) -> bool:
+        return bool(self.shot and self.too_far) and self.distance < longest_shot(self.sheet)
 
     @property
     def hits(self) -> float:
@@ -211,12 +235,9 @@ def loose(fray: Fray) -> None:
             0, int(fray.dice.gauss(mean, math.sqrt(mean)) + 0.5) if mean > 3 else _few(fray, mean)
         )
         toll = int(volley.toll(hits) + fray.dice.random())
-        verb = "shoot" if volley.sheet.shoots else "strike"
+        verb = "shoot" if volley.shot else "strike"
         detail = f"{volley.shooters} {verb}: {hits} hit{'s' * (hits != 1)} in the turn."
-        fray.mark(
-            id,
-            shots=fray.unit(id).shots + int(volley.each + fray.dice.random()) * volley.sheet.shoots,
-        )
+        _spend(fray, id, int(volley.each + fray.dice.random()) * volley.shot)
         fray.play.change(id, hidden=False)
         if isinstance(target, WallSpot):
             words = f"{fray.name(id)} against the {target.wall.kind}: {toll} damage"
@@ -236,8 +257,16 @@ def loose(fray: Fray) -> None:
         elif fray.up(target):
             fray.lose(target, id, toll, "volley at", detail, volley.scores)
     for id in fray.blocks:
-        if (wall := fray.order(id).wall) and not _next_stretch(fray, wall):
+        wall = fray.order(id).wall
+        if wall and (not (spot := _next_stretch(fray, wall)) or Volley(fray, id, spot).harmless):
             fray.give(id, HOLD)
+
+
+def _spend(fray: Fray, id: int, shots: int) -> None:
+    """One who stands alone has his own quiver."""
+    fray.mark(id, shots=fray.unit(id).shots + shots)
+    if not fray.fighters[id].unit:
+        fray.play.change(id, sheet=having_shot(fray.sheet(id), shots))
 
 
 def _few(fray: Fray, mean: float) -> int:

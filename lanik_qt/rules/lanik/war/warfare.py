@@ -15,6 +15,7 @@ from lanik_qt.rules.protocol import Judge
 class LanikWarfare:
     average = staticmethod(muster.average)
     commanding = staticmethod(muster.commanding)
+    one_of = staticmethod(looks.one_of)
     space = staticmethod(looks.space)
     marshal = staticmethod(marshal.marshal)
     resolve_turn = staticmethod(turn.resolve_turn)
