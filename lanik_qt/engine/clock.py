@@ -1,5 +1,7 @@
 """The end of a segment in any game: modifiers run out and reinforcements come."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from lanik_qt.engine.editing import free_place
@@ -19,6 +21,11 @@ def end_segment(play: Play, surveyor: Surveyor) -> None:
         surveyor.ruleset.resolve_segment(play)
     _wear_off(play, play.scene.segment - start)
     bring_on(play, surveyor)
+
+
+def draws_blood(play: Play, reports: Iterable[Report]) -> bool:
+    """That ends a lull. In a battle a wall does not count, as machines could batter it for ever."""
+    return any(r.damage and (r.target or not play.embattled) for r in reports)
 
 
 def skip(play: Play, surveyor: Surveyor, segments: int) -> None:

@@ -34,6 +34,8 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
     label = _carry_out(play, game, command, surveyor)
     if isinstance(command, _BY_HAND) and play.embattled:
         surveyor.ruleset.warfare.regroup(play)
+    if play.scene.segment == game.segment and clock.draws_blood(play, play.reports):
+        play.set(lull=0)
     return label
 
 

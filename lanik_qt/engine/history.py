@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter, itemgetter
 
@@ -91,16 +91,19 @@ class History:
 
     def characters(self) -> dict[str, Fighter]:
         """The fighters who are characters. One who was removed is as he last was."""
-        acts, ids = self.acts[: self.cursor], self._tied
+        return {one.tie.character: one for one in self.last_seen(self._tied) if one.tie}
+
+    def last_seen(self, ids: Collection[int]) -> Iterator[Fighter]:
+        """All on every map: before each removal of one of these, and then as they are now."""
         losses = (
             n
-            for n, act in enumerate(acts if ids else ())
+            for n, act in enumerate(self.acts[: self.cursor] if ids else ())
             if any(
                 isinstance(e, Razed) or (isinstance(e, Removed) and e.id in ids) for e in act.events
             )
         )
         games = (*map(self.game_at, losses), self.game)
-        return {one.tie.character: one for game in games for one in _on_all_maps(game) if one.tie}
+        return (one for game in games for one in _on_all_maps(game))
 
     def landmark(self, cursor: int) -> tuple[int, int]:
         """The same in every copy of a game that has come that way, even if it was undone since."""

@@ -245,7 +245,7 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def turned_to(self, site: int) -> "Game":
         others = self.sites
-        return replace(self, **asdict(others.pop(site)), site=site, other_sites=others)
+        return replace(self, **asdict(others.pop(site)), site=site, other_sites=others, lull=0)
 
     def allies(self, side: str) -> tuple[str, ...]:
         """The sides that fight as one with this one, itself included."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
 
 from lanik_qt.model.commands import Attack
-from lanik_qt.model.facts import ShelterKind
+from lanik_qt.model.facts import Footing, ShelterKind
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.play import Play
 
@@ -36,6 +36,9 @@ class Counsel(Protocol):
 
     def leeway(self, id: int) -> float:
         """How far he may move in his fight without fleeing."""
+
+    def would_sink(self, id: int, footing: Footing) -> bool:
+        """If he went into that water."""
 
     def shoots(self, id: int) -> bool: ...
 

@@ -20,7 +20,7 @@ from lanik_qt.files.writing import write_safely
 from lanik_qt.model import progress
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.reports import Report, itemised
-from lanik_qt.model.state import Game, among
+from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.ui import theme
 from lanik_qt.ui.exports import encoded, start_qt
 from lanik_qt.ui.map.pictures import decode_picture
@@ -72,6 +72,9 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
     pictured = {n for n in weights[: _MOST_PICTURES - 2] if any(_weight(told[n]))} | {len(told) - 1}
     known = painter.known(game)
     ending = outcome(session.survey) if known.fighters.keys() == game.fighters.keys() else None
+    fighting = [r for chapter in told for r in chapter.reports if r.blow or r.kind == "end"]
+    if not ending and fighting and fighting[-1].kind == "end":  # he has moved on since
+        ending = fighting[-1].text
     title, whose = (
         escape(game.title),
         "as the players saw it" if public else "with the GM’s secrets",
@@ -84,7 +87,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
         painter.figure(began := beginning(history, public=public), (), "The map at the start"),
-        *_roll_call(session, known, told, public=public),
+        *_roll_call(session, known, _cast(history, known, told, public), told, public=public),
     ]
     # The names of maps are the GM's own.
     named = not public and len({game.site, *(chapter.after.site for chapter in told)}) > 1
@@ -117,8 +120,22 @@ def _line(report: Report) -> str:
     return f'<li class={report.kind} title="{scores}">{words}</li>'
 
 
+def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> list[Fighter]:
+    """With those who fought and have left this map. Players must have seen an enemy's end."""
+    reports = [report for chapter in told for report in chapter.reports]
+    fought = {id for r in reports if r.blow for id in (r.actor, r.target) if id}
+    fell = {report.actor for report in reports if report.kind == "fall"}
+    gone = fought - history.game.fighters.keys()
+    left = {
+        one.id: one
+        for one in history.last_seen(gone)
+        if one.id in gone and (not public or one.id in fell or among(one.side, known.player_sides))
+    }
+    return [*known.fighters.values(), *left.values()]
+
+
 def _roll_call(
-    session: Session, known: Game, told: list[Chapter], *, public: bool
+    session: Session, known: Game, cast: list[Fighter], told: list[Chapter], *, public: bool
 ) -> Iterator[str]:
     blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
     for report in (r for chapter in told for r in chapter.reports if r.blow):
@@ -126,11 +143,12 @@ def _roll_call(
         hits[report.actor] += bool(report.damage)
         dealt[report.actor] += report.damage
     yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>Did damage<th>Damage in all"
-    for id, one in known.fighters.items():
+    for one in cast:
+        id, out = one.id, session.surveyor.body(session.game, one).fallen
         state = session.condition(one).summary + " · routed" * (one.routed and not one.unit)
         if public and not among(one.side, known.player_sides):
             state = "Fled" if one.routed else "Standing"
-            state = "Out of the fight" if session.survey.bodies[id].fallen else state
+            state = "Out of the fight" if out else state
         side = table_colour(known, one.side) if public else known.side_number(one.side)
         name = f'<b style="color:{theme.side_colour(side).name()}">●</b> {escape(one.name)}'
         yield f"<tr><td>{name}<td>{escape(state)}<td>{blows[id]}<td>{hits[id]}<td>{dealt[id]}"

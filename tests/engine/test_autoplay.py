@@ -8,7 +8,7 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from arena import KEEN, SPACE, Arena, hero, orc, ring, wall
+from arena import KEEN, SPACE, Arena, area, hero, orc, ring, wall
 from benchmarks.mirror import wins
 from lanik_qt.engine.autoplay.turn import plan
 from lanik_qt.engine.fog import Memory
@@ -17,9 +17,10 @@ from lanik_qt.engine.runs import handed_over
 from lanik_qt.engine.session import Session, goes_on
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Board
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.plane import ahead
-from lanik_qt.model.state import Mind
+from lanik_qt.model.state import Mind, Site
 
 SHUT = [wall((10, 0), (10, 8)), wall((10, 8), (10, 10), kind="door"), wall((10, 10), (10, 20))]
 SPEAR = {"style": "phalanx", "weapon": "spear", "skills": {"phalanx": 9}}
@@ -351,3 +352,63 @@ def test_a_line_has_an_enemy_before_it_just_when_the_rules_say_so(degrees, holds
     men = (auto(f"s{y}", 10, y, facing=180, **SPEAR) for y in (4, 5, 6))
     arena = field(*men, hero("H", *ahead((10, 6), 180 - degrees, 2), **TOUGH))
     assert (orders(arena)["s5"] == "holds the line") == holds
+
+
+LOCKED = [SHUT[0], SHUT[1] | {"locked": True}, SHUT[2]]
+
+
+def test_a_clicked_wound_and_a_change_of_map_end_a_lull():
+    arena = field(
+        hero("H", 5, 5), orc("O", 25, 5, **TOUGH), auto("L", 95, 18, hidden=True), size=(99, 20)
+    )
+    arena.submit(c.Wait(5))
+    assert arena.game.lull == 5
+    arena.submit(c.Found(Site(Board((10, 10)))))
+    assert arena.game.lull == 0
+    arena.undo()
+    arena.roll(arena.attack("H", "O", forced=True), 1, 1)
+    assert (arena["O"].wounds, arena.game.lull) == (1, 0)
+
+
+def test_in_a_game_with_no_rule_for_it_no_one_is_said_to_batter_a_door():
+    pair = {"name": "H", "side": "heroes", "at": [15, 9]}, auto("O", 9, 9, temperament="berserk")
+    arena = field(*pair, walls=LOCKED, top={"ruleset": "andras"})
+    until(arena, lambda: orders(arena)["O"] == "waits at a locked door", 12)
+    assert orders(arena)["O"] == "waits at a locked door"
+
+
+def creature(kind, name, x, y, **keys):
+    return {"creature": kind, "name": name, "side": "orcs", "at": [x, y], "automatic": True} | keys
+
+
+def test_a_crew_turns_on_one_who_is_too_near_for_its_machine():
+    crew = [creature("Artillerist", f"c{n}", 3.9 + 1.1 * n, 12.2) for n in range(3)]
+    for x, moves in ((12, True), (90, False)):
+        arena = field(hero("H", x, 10), creature("Onager", "M", 5, 10), *crew, size=(99, 20))
+        for _ in range(5):
+            arena.submit(SPACE)
+        assert (arena["c0"].at != (3.9, 12.2)) == moves
+
+
+def test_a_ram_that_has_seen_no_one_batters_the_locked_door_before_it():
+    places = [(7.5 + n % 2 * 1.1, 7.3 + n // 2 * 3.4) for n in range(4)]
+    crew = [creature("Artillerist", f"c{n}", *at) for n, at in enumerate(places)]
+    arena = field(hero("H", 25, 9), creature("Battering ram", "R", 8.7, 9), *crew, walls=LOCKED)
+    for _ in range(12):
+        arena.submit(SPACE)
+    assert any(r.attack and r.at for act in arena.history.acts for r in act.reports)
+
+
+def test_an_archer_who_crouches_behind_a_parapet_sees_over_it():
+    archer = creature("Archer", "A", 5, 12, posture="crouching")
+    arena = field(hero("H", 28, 12), archer, walls=[wall((5.8, 8), (5.8, 16), height=1.1)])
+    assert "shoots at H" in orders(arena)["A"]
+
+
+@pytest.mark.parametrize(("pack", "swims"), [(0, True), (40, False)])
+def test_one_who_would_sink_stays_on_the_bank(pack, swims):
+    man = auto("O", 5, 12, pack=pack, temperament="berserk")
+    arena = field(hero("H", 28, 12), man, floors=[area(10, 0, 25, 20, "water")])
+    for _ in range(4):
+        arena.submit(SPACE)
+    assert (arena["O"].at[0] > 10) == swims

@@ -2,6 +2,7 @@ import os
 import secrets
 
 import pytest
+import tomli_w
 from PySide6.QtWidgets import QApplication
 
 from gm import GM
@@ -42,3 +43,13 @@ def start(app, qtbot, monkeypatch):
 @pytest.fixture
 def gm(start):
     return start()
+
+
+@pytest.fixture
+def stage(gm, tmp_path):
+    def opened(*fighters, **keys):
+        table = {"title": "T", "map": {"size": [30, 20], **keys}, "fighters": list(fighters)}
+        (tmp_path / "s.toml").write_text(tomli_w.dumps(table))
+        gm.open(tmp_path / "s.toml")
+
+    return opened

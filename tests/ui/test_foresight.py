@@ -4,7 +4,6 @@ import multiprocessing
 import re
 
 import pytest
-import tomli_w
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -13,23 +12,17 @@ from PySide6.QtWidgets import QApplication
 from arena import A, B, hero, orc, wall
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
 from lanik_qt.cli import main
+from lanik_qt.engine.session import outcome
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
-from lanik_qt.model.commands import Add
+from lanik_qt.model.board import Board
+from lanik_qt.model.commands import Add, Found, Remove
+from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
+from lanik_qt.ui.report import export_report
 
 DUEL = A | {"at": [9, 9]}, B | {"at": [10.2, 9]}
-
-
-@pytest.fixture
-def stage(gm, tmp_path):
-    def opened(*fighters, **keys):
-        table = {"title": "T", "map": {"size": [30, 20], **keys}, "fighters": list(fighters)}
-        (tmp_path / "s.toml").write_text(tomli_w.dumps(table))
-        gm.open(tmp_path / "s.toml")
-
-    return opened
 
 
 def plan(gm):
@@ -245,3 +238,16 @@ def test_a_fall_that_was_overruled_is_struck_out_and_has_no_dot(gm, stage):
     )
     gm.key("T", keys=CTRL)
     assert replay(gm).timeline._falls == set()
+
+
+def test_a_report_keeps_the_fight_after_the_gm_has_cleared_up_and_moved_on(gm, stage, tmp_path):
+    stage(*DUEL)
+    while not outcome(gm.desk.session.survey):
+        gm.key("Space")
+    ending = outcome(gm.desk.session.survey)
+    gm.desk.submit(Remove((gm["B"].id,)))
+    gm.desk.submit(Found(Site(Board((10, 10)))))
+    export_report(gm.desk.session.history, tmp_path / "r.html", public=False)
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert f"<p class=lead>{ending}" in page
+    assert sorted(re.findall(r"●</b> (\w+)", page)) == ["A", "B"]

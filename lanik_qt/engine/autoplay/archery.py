@@ -12,15 +12,19 @@ from lanik_qt.model.commands import Batter
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point, ahead, bearing, cut_at, length
+from lanik_qt.rules.counsel import Counsel
 
 _CONSIDERED, _COMPARED = 8, 3
 _WELL_COVERED = 0.3
 
 
-def best_target(band: Band, id: int, compared: int = _COMPARED) -> int | None:
+def best_target(
+    band: Band, id: int, compared: int = _COMPARED, truth: Counsel | None = None
+) -> int | None:
+    """The `truth` counts those whom he does not see, as the rules do when they hold his fire."""
     shots: list[tuple[float, int, int]] = []
     for enemy in band.nearest(band.bodies[id], _CONSIDERED):
-        if harm := band.counsel.shot(id, enemy.id):
+        if (harm := band.counsel.shot(id, enemy.id)) and (not truth or truth.shot(id, enemy.id)):
             shots.append((harm, -len(shots), enemy.id))
             if len(shots) == compared:
                 break

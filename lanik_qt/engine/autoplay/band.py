@@ -21,9 +21,14 @@ class Band:
         self.play, self.surveyor, self.side, self.house = play, surveyor, side, play.house
         survey = surveyor.measure(play.game)
         standing = survey.crowd.bodies
-        self._own = [body for body in standing if body.side == side]
+        self._own = [self._peering(body) for body in standing if body.side == side]
         self._unseen = {b.id for b in standing if b.side != side and not self._sees(b, survey)}
         self.look()
+
+    def _peering(self, body: Body) -> Body:
+        """One who crouches looks over his cover."""
+        crouches = self.play.fighters[body.id].posture == "crouching"
+        return replace(body, posture_height=body.height) if crouches else body
 
     def _sees(self, other: Body, survey: MapSurvey) -> bool:
         if any(survey.bodies[id].side == self.side for id in survey.contacts.get(other.id, ())):

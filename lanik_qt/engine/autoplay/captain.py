@@ -9,6 +9,7 @@ from lanik_qt.engine.autoplay.handing import bear_in_mind
 from lanik_qt.engine.autoplay.march import March, Order, do_chore
 from lanik_qt.engine.autoplay.search import search
 from lanik_qt.model.facts import Body
+from lanik_qt.model.plane import between
 
 
 def lead(band: Band, ids: list[int], orders: list[Order]) -> None:
@@ -113,6 +114,17 @@ def _bombard(band: Band, march: March, body: Body) -> None:
         lead = band.play.fighters[body.id].mind.lead
         if lead and not any(math.dist(lead, friend.at) < 8 for friend in band.friends):
             archery.lay_siege(band, march, body, lead)
+        elif not (lead or band.counsel.shoots(body.id) or band.patient(body.id)):
+            _ram(band, march, body)
+
+
+def _ram(band: Band, march: March, body: Body) -> None:
+    """One that has seen no one tries the locked door that it stands at."""
+    barriers = band.survey.terrain.barriers
+    for piece in barriers.near(body.at, body.at, body.radius + body.reach):
+        if piece.kind == "door" and barriers.index.walls[piece.wall].locked:
+            archery.lay_siege(band, march, body, between(piece.a, piece.b))
+            return
 
 
 def _look_about(band: Band, march: March, body: Body) -> None:

@@ -87,10 +87,10 @@ def step_back(band: Band, march: March, body: Body) -> None:
     foes = [band.bodies[other] for other in band.survey.contacts[id]]
     if len(foes) < 2 or band.game.fighters[id].temperament == "berserk":
         return
-    approach = march.approach(id, [foe.id for foe in foes])
     for spot in _better_places(band, body, foes, 2 * step)[:_TRIED]:
         path = body.at, toward(body.at, spot, min(step, math.dist(body.at, spot)))
-        if approach.ground.clear(*path) and band.judge.pushes(id, path):
+        pushed = band.judge.pushes(id, path)
+        if pushed and march.approach(id, pushed).ground.clear(*path):
             march.orders.append(Order(id, "steps back into shelter", path))
             band.surveyor.ruleset.move(band.play, {id: path})
             band.look()

@@ -85,9 +85,11 @@ class March:
         return way.arrives and far >= whole
 
     def _tiring(self, id: int, path: Path, budget: float) -> float:
-        """How far along it that effort takes him."""
+        """How far along it that effort takes him. He stops short of where he would sink."""
         far = 0.0
         for stretch, footing in self._band.survey.stretches(path):
+            if footing.depth and self._band.counsel.would_sink(id, footing):
+                return max(0.0, far - _LEAST)
             share = self._band.judge.speed_share(id, footing)
             if stretch > budget * share:
                 return far + budget * share
@@ -128,7 +130,9 @@ class March:
             if id in self._paths and play.fighters[id].at != self._paths[id][-1]:
                 continue  # he fell on the way
             if door.locked:
-                self.batter(Batter(id, between(door.points[0], door.points[1])))
+                if not self.batter(Batter(id, between(door.points[0], door.points[1]))):
+                    n = max(n for n, order in enumerate(self.orders) if order.actor == id)
+                    self.orders[n] = self.orders[n]._replace(text="waits at a locked door")
             elif door.id not in play.scene.open_doors and door in play.scene.board.walls:
                 mapping.swing(play, door.id, surveyor, id)
 

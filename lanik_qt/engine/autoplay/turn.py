@@ -4,6 +4,7 @@ from lanik_qt.engine.autoplay import archery, captain
 from lanik_qt.engine.autoplay.band import Band, losses_of, restless
 from lanik_qt.engine.autoplay.handing import bear_in_mind, raise_alarm
 from lanik_qt.engine.autoplay.march import Order, do_chore
+from lanik_qt.engine.clock import draws_blood
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report, StrikeId
@@ -71,7 +72,9 @@ def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
         if ready := list(filter(counsel.loaded, shooters)):
             band = Band(play, surveyor, side)
             for id in ready:
-                target = None if play.fighters[id].routed else archery.best_target(band, id)
+                truth = None if band.sees_all else counsel
+                target = archery.best_target(band, id, truth=truth)
+                target = None if play.fighters[id].routed else target
                 ruleset.aim(play, id, target)
                 if target is not None:
                     text = f"shoots at {play.fighters[target].name}"
@@ -96,8 +99,7 @@ def play_segment(play: Play, surveyor: Surveyor) -> None:
     _manoeuvre(play, surveyor, [])
     _take_aim(play, surveyor, [])
     surveyor.ruleset.resolve_segment(play)
-    walls_count = not play.embattled  # machines could batter a stronghold for ever
-    hurt = any(r.damage and (r.target or walls_count) for r in play.reports[told:])
+    hurt = draws_blood(play, play.reports[told:])
     play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
     _break_cover(play)
     for id, fighter in list(play.fighters.items()):

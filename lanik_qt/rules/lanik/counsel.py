@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from lanik_qt.model.commands import Attack
-from lanik_qt.model.facts import ShelterKind
+from lanik_qt.model.facts import Footing, ShelterKind
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.counsel import Chore, Footloose
@@ -17,6 +17,7 @@ from lanik_qt.rules.lanik.gear import Weapon
 from lanik_qt.rules.lanik.health import damage_taken, flight, helpless
 from lanik_qt.rules.lanik.loading import cannot_shoot, not_ready, shot_out_of_turn
 from lanik_qt.rules.lanik.missile import best_shot, left_to_himself, longest_shot
+from lanik_qt.rules.lanik.physique import sinks
 from lanik_qt.rules.lanik.prowess import Prowess, prowess
 from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
@@ -64,10 +65,23 @@ class LanikCounsel:
             beset = len(others := battle.opponents(id)) > 1 and battle.begun(id)
             if beset and not all(map(battle.pinned, others)):  # he may move only by fleeing
                 return "fighting"
-        if standing.acted or battle.serves(id) or still_charging(battle, id):
+        if standing.acted or self._at_his_machine(id) or still_charging(battle, id):
             return "busy"
         perched = fighter.aloft and flight(fighter) == "none"
         return "posted" if sheet.machine or sheet.batters or perched or standing.moved else "free"
+
+    def _at_his_machine(self, id: int) -> bool:
+        """He leaves it for an enemy who is too near to be shot at."""
+        battle = self._battle
+        if (machine := battle.serves(id)) is None:
+            return False
+        own, least = battle.bodies[machine], battle.sheet(machine).weapon.min_range
+        near = map(battle.bodies.__getitem__, battle.survey.near(own.at, least) if least else ())
+        foes = (body for body in near if body.opposes(own) and not (body.beaten or body.aloft))
+        return not any(
+            battle.survey.distance(machine, foe.id) < least and battle.survey.in_view(id, foe.id)
+            for foe in foes
+        )
 
     def chore(self, id: int, *, restless: bool) -> Chore | None:
         battle, standing = self._battle, self._battle.standing(id)
@@ -169,6 +183,12 @@ class LanikCounsel:
     def leeway(self, id: int) -> float:
         return self._battle.standing(id).step
 
+    def would_sink(self, id: int, footing: Footing) -> bool:
+        battle = self._battle
+        if battle.bodies[id].aloft or battle.under_water(id) or not battle.too_deep(id, footing):
+            return False
+        return battle.needs_air(id) and sinks(battle.fighters[id], battle.house)
+
     def shoots(self, id: int) -> bool:
         sheet = self._battle.sheet(id)
         calm = self._battle.game.wind < tables.IMPOSSIBLE_WIND
@@ -191,6 +211,8 @@ class LanikCounsel:
     def shot(self, actor: int, target: int) -> float:
         battle = self._battle
         if target in battle.contacts or not self.shoots(actor):
+            return 0.0
+        if not (battle.sheet(actor).weapon.lobbed or battle.survey.in_view(actor, target)):
             return 0.0
         shot = best_shot(battle, actor, target)
         return self._harm_of(shot.blow()) if shot.tells and not shot.endangers_a_friend else 0.0

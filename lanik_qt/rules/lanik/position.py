@@ -134,7 +134,7 @@ class Position:
             light = "day"
         return self.ruled(None, id, "light", light)
 
-    def _drowns(self, id: int, footing: Footing) -> bool:
+    def too_deep(self, id: int, footing: Footing) -> bool:
         return (
             footing.depth > 0
             and footing.depth >= self.bodies[id].posture_height * self.house["submerged"]
@@ -143,7 +143,7 @@ class Position:
     def under_water(self, id: int) -> bool:
         body = self.bodies[id]
         return self.sheet(id).under_water or (
-            not body.aloft and self._drowns(id, self.survey.footing(body.at))
+            not body.aloft and self.too_deep(id, self.survey.footing(body.at))
         )
 
     def lives(self, id: int) -> bool:
@@ -167,7 +167,7 @@ class Position:
         """Of his speed that this footing leaves him. One who starts out swimming is paced so."""
         if self.bodies[id].aloft or self.under_water(id):
             return 1.0
-        if self._drowns(id, footing):
+        if self.too_deep(id, footing):
             top = max(self.paces(id).values()) / tables.SEGMENT_SECONDS
             return max(0.01, min(1.0, self.sheet(id).swim_speed / (top or 1)))
         return min(tables.TERRAIN[footing.terrain], self.house["wading"] if footing.depth else 1.0)

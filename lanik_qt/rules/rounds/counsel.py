@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lanik_qt.model.commands import Attack, Perform
-from lanik_qt.model.facts import ShelterKind
+from lanik_qt.model.facts import Footing, ShelterKind
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.counsel import Chore, Footloose
@@ -75,6 +75,9 @@ class RoundCounsel:
 
     def leeway(self, id: int) -> float:
         return 0.0
+
+    def would_sink(self, id: int, footing: Footing) -> bool:
+        return False
 
     def shoots(self, id: int) -> bool:
         return self._rules.range(self._at.fighters[id]) > 0
