@@ -45,7 +45,8 @@ def signed(value: int) -> str:
 def itemised(score: Score) -> str:
     marks = {"book": "", "derived": " (derived)", "house": " (house)"}
     parts = ", ".join(f"{p.name} {signed(p.value)}{marks[p.origin]}" for p in score.parts)
-    return f"{score.name} {score.total}: {parts or 'nothing'}"
+    name = f"{score.name} has" if score.name[-1:].isdigit() else score.name
+    return f"{name} {score.total}: {parts or 'nothing'}"
 
 
 class Report(Struct, frozen=True, omit_defaults=True, gc=False):

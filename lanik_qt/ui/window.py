@@ -24,7 +24,7 @@ from lanik_qt.ui import dialogs, drops, storing, sweeper, waiting
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.file_menu import FileMenu
 from lanik_qt.ui.gallery import Gallery
-from lanik_qt.ui.panels.notice import Notice
+from lanik_qt.ui.panels.notice import TOP, Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
 from lanik_qt.ui.render import preview
 from lanik_qt.ui.table import Table
@@ -56,6 +56,7 @@ class Window(QMainWindow):
         self._pages.addWidget(self.gallery)
         self.setCentralWidget(self._pages)
         self.notice = Notice(self)
+        self.notice.top = self._top_of_the_map
         self.setAcceptDrops(True)
         self.setMinimumSize(940, 500)
         self.file_menu = FileMenu(self)
@@ -278,9 +279,15 @@ class Window(QMainWindow):
                     f"The open game could not be autosaved. To keep it, use Save as. {error}"
                 ) from None
             with suppress(OSError):
-                picture = kept or (self._source and recents.preview_of(self._source))
-                if picture and last_look:
-                    last_look.save(str(picture), None, 80)
+                recent = self._source and recents.preview_of(self._source)
+                for picture in (kept, None if kept and recent and recent.exists() else recent):
+                    if picture and last_look:
+                        last_look.save(str(picture), None, 80)
+
+    def _top_of_the_map(self) -> int:
+        """Below the guide, if that is shown."""
+        guide = self.table and vars(self.table).get("guide")
+        return TOP + (guide.height() if guide and guide.isVisible() else 0)
 
     def _warn(self, words: str) -> None:
         if words:

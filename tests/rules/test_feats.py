@@ -342,7 +342,7 @@ def test_dragging_a_fallen_friend():
 def test_menaion_hears_footsteps():
     arena = field(knacks=[["perception", 13]])
     arena.roll(arena.feat("check", "H", modifier=-4), 7)
-    assert arena.history.last.reports[0].detail == "Needed 9, rolled 7: a margin of +2."
+    assert arena.history.last.reports[0].detail == "Needed 9 or less, rolled 7: a margin of +2."
 
 
 def test_eight_points_of_damage_take_2_off_dancing_and_1_off_etiquette():

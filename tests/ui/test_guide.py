@@ -1,3 +1,5 @@
+from PySide6.QtCore import QPoint
+
 from gm import CTRL
 
 
@@ -17,5 +19,7 @@ def test_the_guide_follows_a_first_fight_to_its_end(gm):
         assert gm.guide.step == n
         step()
     assert gm.guide.words.text().startswith("That is the whole game")
+    guide, notice = (each.mapTo(gm.window, QPoint()).y() for each in (gm.guide, gm.window.notice))
+    assert notice >= guide + gm.guide.height()
     gm.press(gm.guide.end)
     assert not gm.guide.isVisible()

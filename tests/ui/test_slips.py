@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
+from arena import hero, orc
 from gm import CTRL, GM, LEFT, PLAIN, SHIFT
 from lanik_qt.model.commands import Edit, SetWeather
 from lanik_qt.model.plane import between, length
@@ -297,3 +298,37 @@ def test_a_room_that_is_arrowed_through_another_arrives_with_its_door(gm):
     board = gm.game.board
     assert [between(*door.points) for door in board.doors] == [(14, 2), (19, 2)]
     assert sum(length(wall.points) for wall in board.walls) == pytest.approx(52, abs=0.01)
+
+
+def test_a_band_that_is_typed_after_the_first_hero_is_offered_as_enemies(gm):
+    gm.key("N", keys=CTRL)
+    for words, at in (("swordsman", (5, 5)), ("8 orcs", (20, 10))):
+        gm.key("F", keys=CTRL)
+        gm.type(words)
+        gm.click(at)
+        gm.key("Escape")
+    assert [one.side for one in gm.game.fighters.values()] == ["heroes", *["enemies"] * 8]
+
+
+def test_the_card_hides_no_fighter(gm):
+    gm.open("15_scouts.toml")
+    gm.click("STADES")
+    gm.point("Onager")
+    box = gm.card.geometry().translated(-gm.view.pos())
+    assert gm.card.isVisible()
+    assert not any(box.contains(gm.view.pixel(one.at)) for one in gm.game.fighters.values())
+
+
+def test_no_name_lies_on_one_who_is_dying(gm, stage):
+    stage(hero("Casmund", 10, 10), hero("Perodra", 10, 10.9, wounds=19), orc("O", 25, 10))
+    gm.view.zoom_by(35 / gm.scene.zoom)
+    gm.scene.place_labels()
+    casmund, perodra = (gm.scene.tokens.by_id[gm[name].id] for name in ("Casmund", "Perodra"))
+    assert perodra.tag and casmund.label.isVisible() and casmund.label.offset().y() < 0
+
+
+def test_a_button_for_several_names_no_one_weapon(gm, stage):
+    stage(hero("A", 5, 5, weapon="longsword"), hero("B", 8, 5, weapon="maul"))
+    gm.key("A", keys=CTRL)
+    gm.tabs.turn_to("Act")
+    assert gm.deeds.buttons["drop"].text() == "Drop"

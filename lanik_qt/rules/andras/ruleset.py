@@ -94,7 +94,7 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
             roll = strike.die(
                 "hit", 20, f"{bout.name(actor)} against {victim}, needs {needed} or less"
             )
-            detail = f"Needed {needed}, rolled {roll}."
+            detail = f"Needed {needed} or less, rolled {roll}."
             if roll <= needed:
                 shown = strike.dice(weapon.dice, weapon.sides, f"Damage to {victim}")
                 damage = max(0, shown + blow.extra)

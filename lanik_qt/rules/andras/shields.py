@@ -99,7 +99,7 @@ def _saves(bout: Playing, id: int) -> bool:
     roll = strike.die("save", 20, f"{bout.name(id)}’s save, needs {needed} or less")
     scores = (score("save", Part("his own", needed, "house")),)
     words = "saves" if roll <= needed else "fails to save"
-    strike.report(None, words, f"Needed {needed}, rolled {roll}.", scores, roll)
+    strike.report(None, words, f"Needed {needed} or less, rolled {roll}.", scores, roll)
     return roll <= needed
 
 

@@ -82,6 +82,6 @@ def _endures(life: Life, passed: int, *, wet: bool) -> bool:
     prompt = f"Fatigue check for {life.name}, needs {check.total} or less"
     roll = life.roll(f"fatigue {wet}", 20, prompt)
     text = f"{life.name} {'passes' if roll <= check.total else 'fails'} a fatigue check"
-    detail = f"Needed {check.total}, rolled {roll}."
+    detail = f"Needed {check.total} or less, rolled {roll}."
     life.play.tell(Report("order", text, detail, (check,), target=life.id))
     return roll <= check.total

@@ -125,7 +125,7 @@ def attack_once(
         roll = dice.die("hit", 20, prompt)
     natural = {1: " A 1 always hits.", 20: " A 20 always misses."}.get(roll, "")
     for each, strike in zip(blows, strikes, strict=True):
-        target, detail = each.aim.target, f"Needed {each.edge}, rolled {roll}.{natural}"
+        target, detail = each.aim.target, f"Needed {each.edge} or less, rolled {roll}.{natural}"
         hit = strike.ruled != 0 and hits(roll, each.edge)
         hit = hit and not (weapon.luck_roll and is_lucky(bout, strike, target))
         if not (hit or strike.ruled):
@@ -164,7 +164,7 @@ def is_lucky(bout: Playing, strike: Strike, id: int) -> bool:
     luck = score("Luck roll", Part("base", 5, "derived"), Part("Luck", needed - 5, "derived"))
     words, detail = (
         "is lucky" if roll <= needed else "has no luck",
-        f"Needed {needed}, rolled {roll}.",
+        f"Needed {needed} or less, rolled {roll}.",
     )
     bout.play.tell(Report("order", f"{name} {words}", detail, (luck,), id, roll=roll))
     return roll <= needed

@@ -146,7 +146,7 @@ class Machines(Rounds[M, MachineTurn]):
 
     def strike(self, bout: Bout[M, MachineTurn], blow: Blow) -> None:
         (actor, target, *_), needed = blow.aim, self.needed(blow)[0]
-        needs, victim = f"needs {needed} or {'more' if self.upward else 'less'}", bout.name(target)
+        needs, victim = f"{needed} or {'more' if self.upward else 'less'}", bout.name(target)
         # One that the GM allows out of range fires all the same.
         weapons = self.firing(bout, blow.aim, blow.setting.distance)
         weapons = weapons or self.firing(bout, blow.aim, 0) * bool(blow.reason)
@@ -156,9 +156,9 @@ class Machines(Rounds[M, MachineTurn]):
             strike = Strike(bout, actor)
             # Whatever the GM has set, the missile defense is as spent as the dice left it.
             ruled, damage = strike.ruled is not None, None
-            prompt = f"{bout.name(actor)}’s {weapon.name} at {victim}, {needs}"
+            prompt = f"{bout.name(actor)}’s {weapon.name} at {victim}, needs {needs}"
             roll = strike.die("hit", 20, prompt)
-            detail = f"Needed {needed}, rolled {roll}."
+            detail = f"Needed {needs}, rolled {roll}."
             if self.hits(roll, needed):
                 prompt = f"{weapon.name}’s damage"
                 shown = strike.dice(weapon.dice, weapon.sides, prompt)

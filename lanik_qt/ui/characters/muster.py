@@ -158,9 +158,8 @@ class Muster:
         shelf, lines = self._shelf, []
         for id, him in list(back.items())[:10]:
             old = shelf.profile(shelf.roster.characters[id])
-            lines.append(
-                f"{him.name}: {', '.join(shelf.profile(him).since(old)) or 'small changes'}"
-            )
+            news = ", ".join(shelf.profile(him).since(old))
+            lines.append(f"{him.name}: {news or 'only the time that has passed'}")
         return "\n".join([*lines, *["…"] * (len(back) > 10)])
 
     def before_leaving(self, parent: QWidget) -> None:

@@ -1,4 +1,4 @@
-"""A label goes below or above its token, or is left out where it would hide something."""
+"""A label goes below, above or beside its token, or is left out where it would hide something."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -60,7 +60,11 @@ class Labels:
             taken |= self._under[id][1] | self._placed.get(id, set())
         for id in ids:
             (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
-            cells = set(() if bodies[id].fallen else cells_under(x * zoom, y * zoom, side, side))
+            tag = self._tokens[id].tag  # one who is down but not dead has one
+            gone = bodies[id].fallen and not tag
+            cells = set(() if gone else cells_under(x * zoom, y * zoom, side, side))
+            if tag:
+                cells.update(cells_under(x * zoom, y * zoom - tag[0], tag[1] - 4, tag[2] - CELL))
             self._under[id] = (x, y), cells
             taken |= cells
         lined = set[int]().union(*(line.members for line in survey.lines))
@@ -71,11 +75,13 @@ class Labels:
             if token.radius <= 7 or numbered or bodies[id].fallen:
                 continue
             width, height = token.write_label()
-            down = shown = token.radius + 2 + height / 2
-            for shift in (down, -down):
-                cells = set(cells_under(x * zoom, y * zoom + shift, width - 4, height - CELL))
+            down, aside = token.radius + 2 + height / 2, token.radius + 4 + width / 2
+            shown = 0.0, down
+            for shift in (shown, (0, -down), (-aside, 0), (aside, 0)):
+                middle = x * zoom + shift[0], y * zoom + shift[1]
+                cells = set(cells_under(*middle, width - 4, height - CELL))
                 if taken.isdisjoint(cells):
                     self._placed[id], shown = cells, shift
                     taken |= cells
                     break
-            token.label.setOffset(-width / 2, shown - height / 2)
+            token.label.setOffset(shown[0] - width / 2, shown[1] - height / 2)

@@ -1,6 +1,7 @@
 """Draws marks: measurements on the map where they apply."""
 
 import math
+import weakref
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
@@ -49,7 +50,7 @@ class Layer:
         self, scene: "MapScene", z: float, *avoid: "Tokens | Layer", loud: bool = False
     ) -> None:
         """Tags move up until they are clear of whatever is to `avoid`, and of each other."""
-        self._scene, self._z, self._loud, self._avoid = scene, z, loud, avoid
+        self._scene, self._z, self._loud, self._avoid = scene, z, loud, list(avoid)
         self._rack = Rack(scene)
         self._tagged: dict[Mark, set[Cell]] = {}
         self.taken: set[Cell] = set()
@@ -59,6 +60,9 @@ class Layer:
     @property
     def marks(self) -> list[Mark]:
         return list(self._items)
+
+    def keep_clear_of(self, other: "Layer") -> None:
+        self._avoid.append(weakref.proxy(other))  # it may keep clear of this one
 
     def rescaling(self, zoom: float, ratio: float) -> Iterator[None]:
         """Pens are set in metres, as Qt would pad a cosmetic pen's bounds by metres for pixels."""

@@ -11,7 +11,7 @@ from lanik_qt.model.reports import Report
 
 def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Iterator[Mark]:
     damage, effects = Counter[Point](), dict[Point, str]()
-    on_units: set[Point] = set()
+    on_units, hit = set[Point](), set[Point]()
     for report in reports:
         target = bodies.get(report.target or 0)
         at = report.at or (target.at if target else None)
@@ -24,13 +24,15 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         if report.strike or (report.scores and report.damage):
             damage[at] += 0 if report.effect else report.damage
             effects[at] = report.effect or effects.get(at, "")
+            hit.update([at] * (" misses " not in report.text))
             room = target.width if target else 1
             if report.strike and length((actor.at, at)) > actor.reach + actor.radius + room:
                 yield Mark("area", (actor.at, at), "bad" if report.damage else "faint")
         elif report.at:
             yield Mark("ring", (at,), "warn", radius=0.5)
     for at, points in damage.items():
-        text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]])) or "0"
+        text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]]))
+        text = text or ("0" if at in hit else "miss")
         tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
         yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))
 

@@ -33,6 +33,7 @@ class Token:
         self.state: QGraphicsPixmapItem | None = None  # few have one, and each item slows a repaint
         self.drawn: tuple[object, ...] = ()
         self.radius, self.numbered, self._name = 0.0, False, ("", 1.0)
+        self.tag: tuple[float, float, float] | None = None  # its height above him, and its size
         self._label_size: tuple[float, float] | None = None
 
     def write_label(self) -> tuple[float, float]:
@@ -87,11 +88,10 @@ class Token:
             self.state = self.sprite.scene().addPixmap(QPixmap())
             self.state.setParentItem(self.sprite)
             self.state.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresParentOpacity)
+        self.tag = None
         if self.state:
             self.state.setVisible(shown)
-            size = 9 if self.radius < 26 else 11
-            centre(
-                self.state,
-                sprites.label(state, TONES["warn"], ratio, size),
-                -round(self.radius + 7 if self.radius == IN_AN_ARMY else self.radius * 0.85),
-            )
+            tag = sprites.label(state, TONES["warn"], ratio, 9 if self.radius < 26 else 11)
+            up = round(self.radius + 7 if self.radius == IN_AN_ARMY else self.radius * 0.85)
+            centre(self.state, tag, -up)
+            self.tag = (up, tag.width() / ratio, tag.height() / ratio) if shown else None

@@ -112,8 +112,10 @@ class Tokens:
         if id not in self.by_id:
             self.by_id[id] = Token(self._rack)
         smallest = IN_AN_ARMY if self._units else SMALLEST_RADIUS
-        self.by_id[id].show(one, body, look, state, self._zoom, self._ratio, smallest)
-        if id not in self._shown or _footprint(*self._shown[id]) != _footprint(one, body):
+        token, tag = self.by_id[id], self.by_id[id].tag
+        token.show(one, body, look, state, self._zoom, self._ratio, smallest)
+        was = self._shown.get(id)
+        if not was or _footprint(*was) != _footprint(one, body) or tag != token.tag:
             self._labels.move(id)
         self._shown[id] = (one, body)
 
@@ -165,11 +167,11 @@ def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
         *routed,
         *condition.states,
         *rank,
-        *(modifier.name[:14] for modifier in named),
+        *(m.name if len(m.name) <= 10 else f"{m.name[:8].rstrip()}…" for m in named),
     ]
     if not states or condition.gone:
         return ""
-    return states[0] + " …" * (len(states) > 1 and condition.health > 0)
+    return states[0] + " …" * (len(states) > 1 and condition.health > 0 and states[0][-1:] != "…")
 
 
 def _kind(one: Fighter) -> tuple[str, bool]:

@@ -1,5 +1,6 @@
 """The card that explains an attack while the GM points at its target."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ from lanik_qt.ui.panels.card_face import CardFace
 
 if TYPE_CHECKING:
     from lanik_qt.ui.foresight.oracle import Oracle
+
+_WEIGHED = 100  # fighters; among more, every corner hides some
 
 
 class Card(QWidget):
@@ -84,7 +87,7 @@ class Card(QWidget):
         return f"{click}  ·  A: other action  ·  O: override"
 
     def _keep_clear(self, aim: Assessment) -> None:
-        """Takes a corner of the map that hides nothing of the attack, or else lies on the log."""
+        """Takes a corner that hides neither the attack nor anyone, or else lies on the log."""
         view, fighters = self._view, self._view.map.game.fighters
         attack = aim.attack
         end = attack.at if isinstance(attack, Batter) else fighters[attack.target].at
@@ -98,18 +101,18 @@ class Card(QWidget):
             QPoint(right, bottom),
             QPoint(10, bottom - 34),
         ]
-        clear = (
-            corner
-            for corner in sorted(corners, key=lambda corner: view.pos() + corner != self.pos())
-            if not any(
-                map(
-                    QRect(corner, self.size()).adjusted(-margin, -margin, margin, margin).contains,
-                    spots,
-                )
-            )
-        )
+
+        def hides(corner: QPoint, places: Iterable[QPoint], margin: int) -> int:
+            box = QRect(corner, self.size()).adjusted(-margin, -margin, margin, margin)
+            return sum(map(box.contains, places))
+
+        clear = [corner for corner in corners if not hides(corner, spots, margin)]
+        stays = [c for c in clear if view.pos() + c == self.pos() and self.isVisible()]
+        if clear and not stays and len(fighters) <= _WEIGHED:
+            others = [view.pixel(one.at) for one in fighters.values()]
+            clear = [corner for corner in clear if not hides(corner, others, 0)]
         aside = self._table.rect().bottomRight() - self.rect().bottomRight() - QPoint(4, 4)
-        corner = next(clear, None)
+        corner = next(iter(stays or clear), None)
         self.move(aside if corner is None else view.pos() + corner)
 
     def paintEvent(self, event: QPaintEvent) -> None:

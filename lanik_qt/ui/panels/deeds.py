@@ -119,6 +119,9 @@ class DeedPanel(QWidget):
         for deed in (deed for id in ids[:_ASKED] for deed in desk.session.judge.deeds(id)):
             if deed.name not in deeds or deeds[deed.name].reason:
                 deeds[deed.name] = deed
+            elif not deed.reason and deed.label != deeds[deed.name].label:
+                label = desk.session.ruleset.deeds.get(deed.name, (capital(deed.name), ""))[0]
+                deeds[deed.name] = replace(deed, label=label)
         grid = QGridLayout(listed)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)

@@ -1,16 +1,21 @@
 """A message over the window that interrupts nothing."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QWidget
 
 from lanik_qt.ui import theme
 from lanik_qt.ui.panels.widgets import button, text
 
+TOP = 76  # clear of the toolbar
+
 
 class Notice(QFrame):
     def __init__(self, window: QWidget, *, low: bool = False) -> None:
         super().__init__(window)
         self._window, self._low = window, low
+        self.top: Callable[[], int] = lambda: TOP
         self.setObjectName("notice")
         self.message = text()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -36,7 +41,7 @@ class Notice(QFrame):
         right = 0 if self._low else 380  # and of the one beside a map
         self.setGeometry(
             left + max(10, (self._window.width() - left - right - width) // 2),
-            self._window.height() - self.heightForWidth(width) - 12 if self._low else 76,
+            self._window.height() - self.heightForWidth(width) - 12 if self._low else self.top(),
             width,
             self.heightForWidth(width),
         )

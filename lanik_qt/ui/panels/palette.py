@@ -139,6 +139,8 @@ class Palette(QWidget):
 
     def _search(self) -> None:
         self._count, self.found = search(self.search.text(), self._all)
+        if self._count > 1:  # a band is seldom one more of the party
+            self._offer_sides()
         self.list.show_rows(self.found)
         if self.search.text().strip():
             self.list.selectRow(0)

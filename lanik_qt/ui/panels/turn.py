@@ -97,7 +97,7 @@ class TurnPanel(QWidget):
             summary = "The app plays everyone until the fight is over."
         elif desk.game.embattled and not ending:
             summary = "Give orders, which stand until they are carried out."
-            summary += f" The app gives those of {played}." if played else " Space plays the turn."
+            summary += f" The app commands {played}." if played else " Space plays the turn."
         elif played:
             summary = (
                 f"The app plays {played}. Space follows its arrows, then rolls all attacks."

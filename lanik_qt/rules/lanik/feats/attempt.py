@@ -101,7 +101,7 @@ class Attempt(ABC):
             Report(
                 "order" if margin >= 0 else "miss",
                 f"{name} {passes if margin >= 0 else fails}",
-                f"Needed {check.total}, rolled {roll}: a margin of {signed(margin)}.",
+                f"Needed {check.total} or less, rolled {roll}: a margin of {signed(margin)}.",
                 (check,),
                 actor=id,
                 strike=strike,

@@ -128,7 +128,7 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
     ]
     notes = [
         clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",
-        Insight(f"Losses in a turn: about {losses[1]} to them, and {losses[0]} of its own."),
+        Insight(f"In a turn they lose about {losses[1]}, and it loses {losses[0]}."),
     ]
     if all(man.unit for man in clash.men):
         totals = (morale.morale(war, n).total for n in clash.ids)

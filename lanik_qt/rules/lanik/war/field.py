@@ -203,7 +203,7 @@ class Fray(War):
         """For one who stands alone, `men` is wounds."""
         one = self.fighters[id]
         men = min(men, one.unit.men) if one.unit else men
-        toll = f"{men or 'none'} fall{'s' * (men == 1)}" if one.unit else f"{men} damage"
+        toll = f"{men or 'none'} of them fall{'s' * (men == 1)}" if one.unit else f"{men} damage"
         text = f"{self.name(by)} {words} {one.name}: {toll}"
         self.play.tell(Report("hit" if men else "miss", text, detail, scores, by, id, men))
         if not one.unit:
