@@ -120,6 +120,7 @@ def steps(path: Path) -> Iterator[Step]:
     window.table.foresight.replay()
     replay = window.table.findChild(ReplayDialog)
     replay.timeline.setValue(replay.timeline.maximum())
+    rest(0.6, lambda: not replay.measuring)
     yield "branch", replay.branch.click
     seat(window, MAPS / "1_duel.toml")
 

@@ -43,6 +43,8 @@ class GM:
 
     def open(self, path):
         self.window.open(MAPS / path)
+        if self.window._display and self.window.table:  # the table screen follows in a moment
+            self.wait_while(lambda: "players" not in vars(self.window.table))
         QApplication.processEvents()
 
     def tags(self, layer="measurements"):

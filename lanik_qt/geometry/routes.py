@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lanik_qt.geometry.barriers import Barriers, standing
 from lanik_qt.geometry.movement import blocks
+from lanik_qt.model import progress
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Path, Segment, between
 
@@ -77,6 +78,7 @@ def frontier(rings: tuple[Path, ...], body: Body, barriers: Barriers) -> list[Pa
         return min(x, y, wide - x, high - y) > 0.05 and not any(blocks(p, body) for p in near)
 
     def runs(ring: Path) -> Iterator[Path]:
+        progress.step("Finding how far he gets", 0)
         for is_open, edges in groupby(pairwise((*ring, ring[0])), open_edge):
             if is_open:
                 starts, ends = zip(*edges, strict=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,8 @@ class Space:
         ends = np.array([(*a, *b) for a, b in walls if a != b], dtype=float).reshape(-1, 2, 2)
         pieces = np.asarray(shapely.linestrings(ends))
         self._walls = shapely.STRtree(pieces)
-        self.free = shapely.box(0, 0, *size).difference(_margins(pieces, radius))
+        # Given a list, shapely lets go of Python's lock meanwhile.
+        self.free = shapely.difference([shapely.box(0, 0, *size)], _margins(pieces, radius))[0]
         slow = [(_mended(shape), 1 / share) for shape, share in zones if share < 1]
         self._cores = shapely.STRtree([shapely.buffer(shape, -10 * _HAIR) for shape, _ in slow])
         self._core_paces = np.array([pace for _, pace in slow])
@@ -64,13 +66,13 @@ class Space:
         rooms = shapely.get_parts(self.free)
         rooms = rooms[~shapely.is_empty(rooms)]
         cuts = _tile_lines(self.free, self.size)
+        strips = [-math.inf, *(shapely.bounds(line)[0] for line in cuts[::2]), math.inf]
         if edges:
             # Snapped, or a sliver between two slow zones would be a fast lane.
             cuts.append(shapely.union_all(edges, grid_size=_HAIR).segmentize(self.spacing))
         faces = rooms
         if cuts and len(rooms):
-            lines = shapely.union_all([self.free.boundary, *cuts])
-            faces = shapely.get_parts(shapely.polygonize([lines]))
+            faces = _polygonized(shapely.union_all([self.free.boundary, *cuts]), strips)
         samples = shapely.STRtree(shapely.point_on_surface(faces))
         paces = np.ones(len(faces))
         for shape, pace in slow:
@@ -166,6 +168,14 @@ def _tile_lines(free: shapely.Geometry, size: Point) -> list[shapely.Geometry]:
         for x, y in cuts.tolist()
         for ends in (((x, -1), (x, size[1] + 1)), ((-1, y), (size[0] + 1, y)))
     ]
+
+
+def _polygonized(noded: shapely.Geometry, strips: list[float]) -> Array:
+    """Strip by strip, as Python's lock is held for each."""
+    lines = shapely.get_parts(noded)
+    west, _, east, _ = shapely.bounds(lines).T
+    within = (lines[(west >= a - _HAIR) & (east <= b + _HAIR)] for a, b in pairwise(strips))
+    return np.asarray(shapely.get_parts([shapely.polygonize(each) for each in within]))
 
 
 def _triangulated(faces: Array) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ from shiboken6 import delete, isValid
 
 from lanik_qt.model.keeping import forget_the_game
 from lanik_qt.ui.courier import begun
+from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map.scene import MapScene
 
 # A drag step makes thousands of objects that need no collector.
@@ -30,12 +31,18 @@ def sweep() -> None:
 
 def clear_away(table: QObject, holders: list[object]) -> None:
     """A closed game, in steps: to free a large one at one go would stall the window."""
-    QTimer.singleShot(5 * _PAUSE, table, partial(_go_on, _clearing(table, holders)))
+    begin = partial(_go_on, _clearing_a_game(table, holders))
+    QTimer.singleShot(5 * _PAUSE, table, partial(when_idle, table, begin))
+
+
+def discard(dialog: QObject, *holders: object) -> None:
+    """At once, but for any map that it shows."""
+    _go_on(_clearing(dialog, list(holders)))
 
 
 def _go_on(steps: Iterator[bool]) -> None:
     if next(steps, False):
-        QTimer.singleShot(_PAUSE, partial(_go_on, steps))
+        when_idle(QAbstractEventDispatcher.instance(), partial(_go_on, steps))
 
 
 def _clearing(table: QObject, holders: list[object]) -> Iterator[bool]:
@@ -48,6 +55,12 @@ def _clearing(table: QObject, holders: list[object]) -> Iterator[bool]:
         delete(scene)
         yield True
     yield from _emptying([*holders, *(scene.tokens for scene in scenes), *scenes])
+
+
+def _clearing_a_game(table: QObject, holders: list[object]) -> Iterator[bool]:
+    steps = _clearing(table, holders)
+    del table
+    yield from steps
     forget_the_game()
     yield True
     after_a_game()
@@ -62,7 +75,7 @@ def _emptying(holders: list[object]) -> Iterator[bool]:
             if time.monotonic() > end:
                 yield True
                 end = time.monotonic() + _PAUSE / 1000
-            del held[name]
+            held.pop(name, None)
 
 
 def after_a_game() -> None:
@@ -77,4 +90,17 @@ def take_over() -> None:
     sys.setswitchinterval(0.0001)
     gc.freeze()
     gc.disable()
-    QAbstractEventDispatcher.instance().aboutToBlock.connect(sweep)
+    loop, asked = QAbstractEventDispatcher.instance(), False
+
+    def answer() -> None:
+        nonlocal asked
+        asked = False
+        sweep()
+
+    def ask() -> None:
+        nonlocal asked
+        if not asked and gc.get_count()[0] > _YOUNG:
+            asked = True
+            when_idle(loop, answer)
+
+    loop.aboutToBlock.connect(ask)

@@ -99,7 +99,7 @@ class Table(QWidget):
     @property
     def holders_of_maps(self) -> list[object]:
         """Besides its scenes."""
-        return [self.desk, self.players.feed] if "players" in vars(self) else [self.desk]
+        return [self.log, self.desk, *([self.players.feed] if "players" in vars(self) else [])]
 
     def load_picture(self) -> None:
         desk = self.desk

@@ -24,6 +24,7 @@ from lanik_qt.ui import dialogs, drops, storing, sweeper, waiting
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.file_menu import FileMenu
 from lanik_qt.ui.gallery import Gallery
+from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.panels.notice import TOP, Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
 from lanik_qt.ui.render import preview
@@ -224,10 +225,11 @@ class Window(QMainWindow):
         if old:
             old.view.tool.leave()
             old.desk.retire()
+            old.scout.errand.call_off()
             old.scene.backdrop.picture = None  # before the next is decoded
         table.load_picture()
         if self._display:
-            QTimer.singleShot(0, table, lambda: table.players.feed.refresh())
+            when_idle(table, lambda: table.players.feed.refresh())
         self._pages.addWidget(table)
         controls.install(self._help.menuAction())
         if old and earlier:
@@ -238,7 +240,7 @@ class Window(QMainWindow):
             self._pages.removeWidget(old)
             windows: Iterable[QDialog] = old.findChildren(QDialog)
             for dialog in windows:
-                dialog.deleteLater()
+                sweeper.discard(dialog)
             sweeper.clear_away(old, old.holders_of_maps)
         table.branched.connect(self._branch)
         table.desk.warned.connect(self._warn)

@@ -20,6 +20,7 @@ from lanik_qt.model import progress
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Move, Remove, Turn
 from lanik_qt.ui import exports, printing, render, storing, sweeper, waiting
+from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map import scene
 from lanik_qt.ui.table import Table
 
@@ -206,3 +207,17 @@ def test_a_closed_game_leaves_no_menu_entries_behind(gm, qtbot):
         sweeper.after_a_game()
         entries.append(sum(type(each) is QAction for each in gc.get_objects()))
     assert entries[2] <= entries[1]
+
+
+def test_what_can_wait_lets_something_slow_and_its_repaint_go_first(gm, qtbot):
+    done = []
+
+    def slow():
+        time.sleep(0.04)
+        done.append("slow")
+        QTimer.singleShot(0, lambda: done.append("repaint"))
+
+    when_idle(gm.window, lambda: done.append("idle"))
+    QTimer.singleShot(10, slow)
+    qtbot.waitUntil(lambda: len(done) == 3)
+    assert done == ["slow", "repaint", "idle"]

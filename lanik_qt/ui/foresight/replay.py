@@ -15,7 +15,7 @@ from lanik_qt.engine.logbook import Entry, Logbook
 from lanik_qt.engine.session import Moment, Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
-from lanik_qt.ui import dialogs, theme
+from lanik_qt.ui import dialogs, sweeper, theme
 from lanik_qt.ui.courier import meanwhile
 from lanik_qt.ui.desk import prepare, prepared
 from lanik_qt.ui.map.results import result_marks, trail_marks
@@ -109,12 +109,16 @@ class ReplayDialog(QDialog):
         self.report.setMenu(menu)
         self._clock, self._site, self.measuring = QTimer(self), session.game.site, False
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lay_out()
         self.rows.show_rows(self.entries)
         self.timeline.setValue(session.history.cursor)
         self._connect()
         self._show()
+
+    def done(self, result: int) -> None:
+        self._clock.stop()
+        super().done(result)
+        sweeper.discard(self, self)
 
     def _lay_out(self) -> None:
         self.resize(1120, 660)

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ from lanik_qt.net.messages import Ask, Bring, Framing, Ping, Remark
 from lanik_qt.net.register import Register, read
 from lanik_qt.ui.courier import post_to
 from lanik_qt.ui.hosting.panel import PlayersPanel
+from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map.results import request_marks
 from lanik_qt.ui.panels.chat import speaker
 from lanik_qt.ui.table import Table
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 KEPT_AS = "table"
 _RETRY_MS, _KEEP_MS = 30, 1000
+_CROWD = 600  # fighters
 
 
 class Hosting(QObject):
@@ -161,7 +164,8 @@ class Hosting(QObject):
 
     def _publish_first(self) -> None:
         if self.host:
-            self.host.publish(at_once=True)
+            if not self._crowded:
+                self.host.publish(at_once=True)
             self._logs.start(_KEEP_MS)
 
     def _publish(self) -> None:
@@ -169,7 +173,15 @@ class Hosting(QObject):
             self._keep_journal()
             if words := self.host.clerk.taken_back():
                 self._window.notice.say(words)
-            self.host.publish()
+            if self._crowded:
+                when_idle(self, partial(self._call, self.host.publish))
+            else:
+                self.host.publish()
+
+    @property
+    def _crowded(self) -> bool:
+        """Then the players' news and the GM's repaint would together stall his window."""
+        return len(self.session.game.fighters) > _CROWD
 
     def _objection(self, command: Command) -> str:
         """Once, to ending a segment that a request would lapse with."""

@@ -8,6 +8,8 @@ from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path, Point, length
 from lanik_qt.model.reports import Report
 
+_CROWD = 300  # targets; among more, those who were not hurt go unmarked
+
 
 def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Iterator[Mark]:
     damage, effects = Counter[Point](), dict[Point, str]()
@@ -34,7 +36,8 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]]))
         text = text or ("0" if at in hit else "miss")
         tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
-        yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))
+        if tone != "faint" or len(damage) <= _CROWD:
+            yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))
 
 
 def trail_marks(reports: Iterable[Report]) -> Iterator[Mark]:
