@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import shapely
 from msgspec.structs import replace
+from shapely.affinity import translate
 
 from lanik_qt.engine import editing, mapping
+from lanik_qt.engine.fog import Memory, patches_of
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.geometry.cropping import cropped
 from lanik_qt.model.blocks import Block
@@ -66,7 +68,9 @@ def open_contact(play: Play, surveyor: Surveyor, a: int, b: int) -> None:
     )
     editing.take_off(play, [one.id for one in men if one.id in game.fighters])
     site = Site(replace(board, name=name), wind=game.wind, light=game.light, fog=game.fog)
-    mapping.found(play, replace(site, open_doors=frozenset(doors)))
+    revealed = Memory().area(tuple(patch for patch in game.patches if not patch.explored)).shape
+    patches = patches_of(translate(revealed, -x, -y) & shapely.box(0, 0, wide, high))
+    mapping.found(play, replace(site, open_doors=frozenset(doors), patches=patches))
     men = [replace(one, at=(round(one.at[0] - x, 3), round(one.at[1] - y, 3))) for one in men]
     editing.set_down(play, surveyor, men, None)
     play.reports[-1] = Report("gm", f"{name}, man by man", "Battle > Fold it back ends it.")

@@ -29,6 +29,7 @@ from lanik_qt.model.state import (
     Mind,
     Modifier,
     Value,
+    among,
 )
 from lanik_qt.model.units import COHESION, MOST_MEN
 from lanik_qt.rules.play import Play
@@ -112,15 +113,24 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
         was = attrgetter(field.key)(fighter)
         if was == value:
             continue
+        new = _own_name(play, fighter, str(value)) if field.key == "name" else value
         try:
-            play.fighters[id] = _with(fighter, field.key.split("."), value)
+            play.fighters[id] = _with(fighter, field.key.split("."), new)
         except msgspec.ValidationError as error:
             cause = "cannot be empty" if value == "" else f"cannot be set to that: {error}"
             raise BadInput(f"{field.label} {cause}.") from None
         if field.clears:
             play.fighters[id] = _with(play.fighters[id], field.clears.split("."), 0)
-        text = f"{fighter.name}: {field.label.lower()} set to {shown(named(value))}"
+        text = f"{fighter.name}: {field.label.lower()} set to {shown(named(new))}"
         play.tell(Report("gm", text, f"It was {shown(named(was))}.", actor=id))
+
+
+def _own_name(play: Play, fighter: Fighter, name: str) -> str:
+    """A player has his fighter by name, so no two of the party may share one."""
+    sides = play.scene.player_sides
+    party = (one for one in play.fighters.values() if among(one.side, sides) and one is not fighter)
+    taken = {one.name.casefold() for one in party} if among(fighter.side, sides) else ()
+    return unused_name(name, taken)
 
 
 def shown(value: Value) -> str:

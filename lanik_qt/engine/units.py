@@ -70,6 +70,8 @@ def enlist(play: Play, surveyor: Surveyor, command: Enlist) -> None:
             not host.unit or bodies[host.id].fallen or bodies[host.id].side != bodies[id].side
         ):
             raise BadInput(f"{one.name} cannot join {host.name}.")
+        if host and one.hidden and not host.concealed:
+            raise BadInput(f"{one.name} is hidden, and would be seen with {host.name}.")
         if not rank:
             play.change(id, post=None)
             play.tell(Report("gm", f"{one.name} gives up his post", actor=id))

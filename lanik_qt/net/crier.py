@@ -23,6 +23,7 @@ class _Listener:
     def __init__(self) -> None:
         self.offer, self.heard = Offer(), 0  # so many acts
         self.log: tuple[Witnessed, ...] = ()  # for each line
+        self.overruled: list[Witnessed] = []  # they come back if the ruling is undone
         self.numbers, self.away = count(), False
 
 
@@ -106,8 +107,10 @@ class Crier:
 
     def _lines(self, listener: _Listener, glimpse: Glimpse) -> tuple[Line, ...]:
         acts, old, first = self._acts, listener.offer, listener.heard
-        if first == len(acts) and (not listener.log or listener.log[-1].act < first):
+        back = self._no_longer_overruled(listener)
+        if first == len(acts) and not back and (not listener.log or listener.log[-1].act < first):
             return old.lines
+        listener.overruled += (each for each in listener.log if _replaced(acts, each.act))
         watched = not listener.away and old.map == self._maps and first == len(acts) - 1
         before = old.glimpse.game.fighters if old.glimpse and watched else None
         kept = [
@@ -122,7 +125,15 @@ class Crier:
             for report, manner in self._of(act).heard(glimpse.game.fighters, before)
         )
         listener.heard = len(acts)
-        return self._written(listener, kept, list(islice(latest, MOST_LINES))[::-1])
+        return self._written(listener, kept, back + list(islice(latest, MOST_LINES))[::-1])
+
+    def _no_longer_overruled(self, listener: _Listener) -> list[Witnessed]:
+        still = (each for each in listener.overruled[-MOST_LINES:] if each.act < listener.heard)
+        still = (each for each in still if each.mark == self._mark(each.act, each.report))
+        back, listener.overruled = list[Witnessed](), []
+        for each in still:
+            (listener.overruled if _replaced(self._acts, each.act) else back).append(each)
+        return back
 
     def _written(
         self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]

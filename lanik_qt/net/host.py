@@ -10,7 +10,7 @@ from itertools import count
 from lanik_qt.engine.wishes import Wish
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Game, among
 from lanik_qt.net import addresses
 from lanik_qt.net import messages as m
 from lanik_qt.net.addresses import EVERYWHERE, LOOPBACK, Address
@@ -309,12 +309,17 @@ class Host:
         if (before.site, before.segment) != (game.site, game.segment):
             for seat in self.register.seats.values():
                 seat.ready = 0
-        if before is game or (before.seed, before.site) != (game.seed, game.site):
+        if before is game or before.seed != game.seed:
             return
+        # One who is sent to another map gets a number if his name is taken there.
+        was, are = (
+            {id: one for site in each.sites.values() for id, one in site.fighters.items()}
+            for each in (before, game)
+        )
         now = {
             old.name: new.name
-            for id, old in before.fighters.items()
-            if (new := game.fighters.get(id)) and new.name != old.name
+            for id, old in was.items()
+            if (new := are.get(id)) and new.name != old.name and among(old.side, game.player_sides)
         }
         for seat in self.register.seats.values() if now else ():
             seat.fighters = tuple(now.get(name, name) for name in seat.fighters)

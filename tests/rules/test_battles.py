@@ -7,9 +7,12 @@ import pytest
 from arena import SPACE, area, parts, wall
 from armies import NO_MORALE, battle, single, unit
 from lanik_qt.engine.session import outcome
+from lanik_qt.engine.views import Onlooker
+from lanik_qt.engine.wishes import Walk, weigh
 from lanik_qt.model import commands as c
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import ahead
+from lanik_qt.model.state import Patch
 from lanik_qt.rules.lanik import tables
 
 TURN = 5 * tables.SEGMENT_SECONDS
@@ -475,7 +478,7 @@ def test_an_archer_hero_can_be_dragged_out_of_his_unit_onto_the_enemy():
     robin = single("Robin", 0, 0, "Longbowman", unit="A")
     arena = battle(unit("A", 100, 100), unit("b", 200, 100), robin)
     arena.submit(arena.drag("Robin", (200, 100)).command())
-    assert arena.said() == ["Robin: is to shoot at b"]
+    assert arena.said() == ["Robin: leaves A, and is to shoot at b"]
 
 
 def test_a_hero_leads_with_his_own_command_and_is_succeeded_however_he_falls():
@@ -565,4 +568,26 @@ def test_a_champion_fights_those_in_front():
     said = turns(arena, 1)
     assert said[said.index(next(s for s in said if s.startswith("Hero"))) + 1].startswith(
         ("A against front", "front against A")
+    )
+
+
+def test_a_players_hero_leaves_his_unit_only_with_the_gms_leave():
+    arena = lines((), (), single("Hero", 0, 0, "Champion", unit="A"))
+    id, (x, y) = arena.id("Hero"), arena["Hero"].at
+    asked = weigh(Walk(id, ((x, y), (x - 9, y))), arena, [id], arena.game, arena.game)
+    assert asked.objection == "He would leave A"
+
+
+def test_a_hidden_man_does_not_join_a_unit_that_is_seen():
+    arena = lines((), (), single("Hero", 0, 0, "Champion", hidden=True))
+    with pytest.raises(BadInput, match="would be seen"):
+        arena.submit(c.Enlist((arena.id("Hero"),), "champion", arena.id("A")))
+
+
+def test_a_contact_on_revealed_ground_opens_revealed():
+    arena = lines(fog="by hand")
+    arena.submit(c.Reveal((Patch((((0, 0), (200, 0), (200, 200), (0, 200)),)),)))
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    assert (
+        Onlooker().view(arena.game, arena.survey).game.fighters.keys() == arena.game.fighters.keys()
     )

@@ -15,7 +15,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 from arena import hero, orc, wall
 from gm import CTRL, GM, RIGHT
 from lanik_qt.files.characters import read_character
-from lanik_qt.model.commands import Add, Edit
+from lanik_qt.model.board import Board
+from lanik_qt.model.commands import Add, Edit, Found, Revise, Visit
+from lanik_qt.model.state import Site
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
 from lanik_qt.net.register import Register, Ticket, Wallet, keep, read
@@ -417,3 +419,33 @@ def test_an_archer_in_cover_is_told_that_he_will_shoot(table):
     ann = table.join(fighter="Archer 1")
     own = next(each.text for each in ann.desk.agenda if each.actor == gm["Archer 1"].id)
     assert (own, "Cutthroat" in ann.names) == ("will attack one whom he cannot see yet", False)
+
+
+def his_log(player):
+    return [line.report.text for line in player.window.visit.news.lines]
+
+
+def test_his_log_has_an_act_again_once_a_ruling_on_it_is_undone(table):
+    gm, ann = table.gm, table.join()
+    front(gm).drag("Guard", (5.9, 5))
+    gm.key("Space")
+    strike = next(report for report in gm.desk.session.history.last.reports if report.strike)
+    before = wait(lambda: strike.text in his_log(ann) and his_log(ann))
+    gm.desk.submit(Revise(strike.strike, strike.damage + 1))
+    wait(lambda: strike.text not in his_log(ann))
+    gm.key("Z", keys=CTRL)
+    wait(lambda: strike.text in his_log(ann))
+    assert his_log(ann) == before
+
+
+def test_he_keeps_his_own_fighter_among_namesakes(table):
+    gm, ann = table.gm, table.join()
+    him, home = gm["H"], gm.game.site
+    gm.desk.submit(Add((replace(him, name="B", at=(5, 2)),)))
+    gm.desk.submit(Edit((gm["B"].id,), "name", "h"))
+    assert gm["h 2"]
+    gm.desk.submit(Found(Site(Board((20, 10)))))
+    gm.desk.submit(Add((replace(him, at=(5, 2)),)))
+    gm.desk.submit(Visit(gm.game.site, (him.id,), home, (9, 5)))
+    wait(lambda: "H 2" in ann.names)
+    assert list(ann.desk.own) == [him.id]

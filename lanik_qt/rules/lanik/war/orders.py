@@ -39,6 +39,8 @@ def _command(fray: Fray, id: int, order: Order, words: str) -> None:
     mind = replace(one.mind, played=one.automatic)
     fray.play.change(id, post=one.post and one.post.apart(), mind=mind)
     fray.give(id, order)
+    if unit := one.post and fray.fighters.get(one.post.unit or 0):
+        words = f"leaves {unit.name}, and {words}"
     fray.say(id, words, kind="gm")
 
 
