@@ -32,6 +32,8 @@ _BY_HAND = (
 def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:
     """Returns the act's label, as it reads after "Undo"."""
     label = _carry_out(play, game, command, surveyor)
+    if isinstance(command, c.Edit | c.Move | c.Remove | c.Redraw | c.Perform):
+        surveyor.ruleset.set_right(play, game)
     if isinstance(command, _BY_HAND) and play.embattled:
         surveyor.ruleset.warfare.regroup(play)
     if play.scene.segment == game.segment and clock.draws_blood(play, play.reports):
@@ -143,7 +145,6 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
             editing.modify(play, command, terms)
             return "modifier"
         case c.Remove(ids):
-            ruleset.let_go(play, *ids)
             editing.remove(play, ids)
             return "removal"
         case c.SwingDoor(id, by):

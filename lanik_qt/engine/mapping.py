@@ -1,5 +1,6 @@
 """Changing the map, and keeping several in one game."""
 
+import math
 from itertools import pairwise
 
 import msgspec
@@ -39,6 +40,7 @@ def redraw(play: Play, surveyor: Surveyor, command: Redraw) -> None:
         open_doors=(game.open_doors | command.opened) & {d.id for d in board.doors if not d.locked},
         dropped=tuple(replace(thing, at=scaled(thing.at)) for thing in game.dropped),
         patches=game.patches if command.scale == 1 else (),
+        overrides=game.overrides if command.scale == 1 else (),
         templates=game.templates if command.scale == 1 else (),
     )
     survey = surveyor.measure(play.game)
@@ -86,7 +88,9 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
         for id in command.ids
     )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
+    before = play.game
     editing.take_off(play, command.ids)
+    surveyor.ruleset.set_right(play, before)
     left_in = play.scene.segment
     play.restart(play.game.turned_to(command.site))
     for n, one in enumerate(party):
@@ -110,7 +114,8 @@ def swing(play: Play, door: int, surveyor: Surveyor, by: int | None = None) -> N
         raise BadInput("The door is locked. Right-click it to unlock it, or to break it.")
     if not opens:
         for a, b in pairwise(survey.walls.walls[door].points):
-            if inside := survey.crowd.near(a, b, -0.05):
+            top = survey.height(a) + (survey.walls.walls[door].height or math.inf)
+            if inside := [one for one in survey.crowd.near(a, b, -0.05) if one.elevation < top]:
                 raise BadInput(f"{game.fighters[inside[0].id].name} stands in the doorway.")
     play.set(open_doors=game.open_doors ^ {door})
     verb = "opens" if opens else "closes"

@@ -95,9 +95,10 @@ class Ground:
         free, hit = self._first_hit(start, end, SLACK)
         if hit:
             return Lane(start, end, run_up, between(start, end, free), hit[3])
-        return Lane(
-            start, end, run_up, end if self.barriers.walls_between(end, target.at) else None, None
-        )
+        walls = self.barriers.walls_between(end, target.at)
+        if self.body.aloft and target.aloft:
+            walls = [p for p in walls if p.top > min(self.body.elevation, target.elevation)]
+        return Lane(start, end, run_up, end if walls else None, None)
 
     def walk(self, trail: Path, goal: Point) -> Path:
         """The trail, carried on toward the goal as far as he gets and pulled taut."""

@@ -15,7 +15,7 @@ from lanik_qt.geometry.cover import cover
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.geometry.groups import Chains
 from lanik_qt.geometry.lines import Ranks, with_wedges
-from lanik_qt.geometry.movement import Ground
+from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.geometry.routes import Routes
 from lanik_qt.geometry.shelter import horizon, shelter, walls_around
 from lanik_qt.geometry.vision import Area, Vision
@@ -190,7 +190,10 @@ class MapSurvey:
         if found is None:
             a, b = self.bodies[actor], self.bodies[target]
             others = self.crowd.near(a.at, b.at, -SLACK)
-            found = any(other.id not in (actor, target) for other in others)
+            found = any(
+                other.id not in (actor, target) and (other.level_with(a) or other.level_with(b))
+                for other in others
+            )
             if reach.gap(a, b) <= self.crowd.longest_reach:
                 self._screened[actor] = known | {target: found}
         return found
@@ -218,7 +221,6 @@ class MapSurvey:
         )
 
     def sees(self, viewer: Body, other: Body) -> bool:
-        """His middle or an edge, light aside."""
         if viewer.blind:
             return False
         shows = self.terrain.vision.shows_above
@@ -245,7 +247,8 @@ class MapSurvey:
             waiting.remove(id)
             wish = toward(to, body.at, math.dist(start, body.at))
             spot = self.ground(body, waiting, moved).free_spot(wish, to)
-            moved[id] = replace(body, at=spot or body.at)
+            barred = not spot or any(blocks(p, body) for p in self._barriers.near(body.at, spot))
+            moved[id] = body if barred else replace(body, at=spot)
         return {id: moved[id].at for id in followers}
 
     def near(self, point: Point, within: float) -> list[int]:
@@ -311,10 +314,16 @@ class MapSurvey:
         found = cover(one, eye, other, (id,), self._barriers, self.crowd)
         return None if found.solid >= 1 - 1e-6 else found.solid + found.soft
 
-    def lit(self, point: Point, moved: Body | None = None) -> bool:
-        lights = self.terrain.vision.lights
+    def lit(self, point: Point, moved: Body | None = None, above: float = 0.0) -> bool:
+        def reaches(at: Point, radius: float, high: float) -> bool:
+            level = radius**2 - (high - above) ** 2
+            return level >= 0 and self.terrain.vision.lights(at, math.sqrt(level), point)
+
         bearers = (moved if moved and moved.id == body.id else body for body in self._bearers)
-        return self.terrain.lit(point) or any(lights(b.at, b.torch, point) for b in bearers)
+        lamps = (reaches(lamp.at, lamp.radius, 0) for lamp in self.walls.board.lamps)
+        return (any(lamps) if above else self.terrain.lit(point)) or any(
+            reaches(b.at, b.torch, b.aloft and b.elevation - self.height(b.at)) for b in bearers
+        )
 
     @cached_property
     def _bearers(self) -> list[Body]:

@@ -257,8 +257,11 @@ class Survey(Hashable, Protocol):
     def cover_at(self, watcher: int, id: int, place: Point) -> float | None:
         """The share of him that would be hidden there; None if all is behind something solid."""
 
-    def lit(self, point: Point, moved: Body | None = None) -> bool:
-        """Whether a lamp or a torch shines there, with one fighter perhaps `moved` elsewhere."""
+    def sees(self, viewer: Body, other: Body) -> bool:
+        """His middle or an edge, light aside."""
+
+    def lit(self, point: Point, moved: Body | None = None, above: float = 0.0) -> bool:
+        """Whether a lamp or a torch shines so far `above` there. One may be `moved` elsewhere."""
 
     def wall_at(self, point: Point, within: float) -> WallSpot | None: ...
 

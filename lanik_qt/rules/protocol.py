@@ -404,8 +404,8 @@ class Ruleset(Protocol):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         """As he goes to another map: with all that ails him, and out of his fight."""
 
-    def let_go(self, play: Play, *holders: int) -> None:
-        """Of those whom they hold, as they are taken off the map."""
+    def set_right(self, play: Play, before: Game) -> None:
+        """Ends what cannot go on once the GM has moved, changed or removed someone."""
 
     def unbidden(self, fighter: Fighter) -> Fighter:
         """No longer waiting for the GM's word."""

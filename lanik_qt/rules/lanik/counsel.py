@@ -210,7 +210,7 @@ class LanikCounsel:
 
     def shot(self, actor: int, target: int) -> float:
         battle = self._battle
-        if target in battle.contacts or not self.shoots(actor):
+        if target in battle.contacts or battle.pinned(target) or not self.shoots(actor):
             return 0.0
         if not (battle.sheet(actor).weapon.lobbed or battle.survey.in_view(actor, target)):
             return 0.0

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.plane import SLACK, ahead, length, metres
+from lanik_qt.model.plane import SLACK, ahead, cut_at, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.dice import Throw
@@ -168,8 +170,8 @@ class Deeds:
         def pursue(play: Play) -> None:
             assert quarry
             path = play.measure(play.game).chase(id, quarry, max(paces) - moved)
-            if length(path) > SLACK:
-                moves.move(play, {id: path})
+            if (far := battle.gets(id, path, max(paces) - moved)) > SLACK:
+                moves.move(play, {id: cut_at(path, far)})
             contact = play.measure(play.game).contact(id, quarry)
             gap = "He has caught up." if contact.engaged else f"He is {metres(contact.gap)} behind."
             self._tell(play, f"pursues {battle.name(quarry)}", gap)
@@ -235,7 +237,9 @@ class Deeds:
             yield Deed("fly", "Take off", self._held()), take_off
         else:
             spent = "He has flown as far as he can in this segment." if left >= high else None
-            yield Deed("fly", f"Come down to {metres(left)}" if left else "Land", spent), land
+            landed = replace(fighter, elevation=fighter.ground)  # an unstable flyer can do that
+            reason = self._unable() if helpless(landed) else spent
+            yield Deed("fly", f"Come down to {metres(left)}" if left else "Land", reason), land
 
     def _care(self) -> Iterator[tuple[Deed, Doing]]:
         id, sheet, house = self._id, self._sheet, self._battle.house

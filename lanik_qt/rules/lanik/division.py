@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from lanik_qt.model.plane import SLACK, frame
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.kept import without
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import Style
@@ -82,6 +83,7 @@ class Division:
             if all(
                 position.in_front(id, foe) and not position.in_rear_rank(id)
                 for foe in stars.against.get(id, ())
+                if not helpless(position.fighters[foe])
             )
         }
         self.fights = [self._fight(loner, opponents) for loner, opponents in stars.all()]
@@ -114,6 +116,8 @@ class Division:
         """Men of a line, each with an enemy at his side or back, even one who fights another."""
         position, found = self._position, set()
         for enemy in self._contacts.keys() - position.line_of.keys() if position.line_of else ():
+            if helpless(position.fighters[enemy]):
+                continue
             men = {
                 id: how for id, how in position.contacts[enemy].items() if id in position.line_of
             }

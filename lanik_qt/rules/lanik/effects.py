@@ -52,7 +52,7 @@ def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
                 Report("order", f"{name} loses his {weapon.name}", f"It lies {where}.", target=id)
             )
     elif kind == "wound mount":
-        _wound_mount(play, id, effect.amount)
+        wound_mount(play, id, effect.amount)
     else:
         needed = [effect.by] if kind in ("wedge", "retake") else [effect.by, id]
         if all(n in play.fighters and not is_out(play.fighters[n], play.house) for n in needed):
@@ -70,7 +70,7 @@ def _knock_out(play: Play, id: int, segments: int) -> None:
         play.tell(Report("fall", text, f"He {how} {segments} segments.", target=id))
 
 
-def _wound_mount(play: Play, id: int, damage: int) -> None:
+def wound_mount(play: Play, id: int, damage: int) -> None:
     rider = play.fighters[id]
     sheet = sheet_of(rider)
     if sheet.mounted and sheet.mount_wounds + damage < sheet.mount.health:

@@ -73,6 +73,7 @@ class Gap:
         """The man whose part it is to close it."""
         position = self._position
         behind = (id for id in self._standing_at(-1) if position.in_rear_rank(id))
+        behind = (id for id in behind if _free(position, id))
         return next((id for id in behind if position.bodies[id].side == self._left.side), None)
 
     @property
@@ -104,7 +105,7 @@ def file_of(position: Position, first: int) -> list[int]:
             body = position.bodies[id]
             along, aside = frame(last.at, last.facing, body.at)
             behind = -depth - SLACK <= along < -last.radius and abs(aside) <= last.radius + SLACK
-            ready = behind and body.forms_line and not helpless(position.fighters[id])
+            ready = behind and body.forms_line and _free(position, id)
             if ready and id not in file and body.side == last.side and body.level_with(last):
                 file.append(id)
                 break
@@ -120,7 +121,7 @@ class Advance(NamedTuple):
 
 def advance_of(position: Position, member: int) -> Advance:
     """A whole formation goes toward its mean front, at the walk of its slowest man."""
-    able = (man for man in _formation(position, member) if not helpless(position.fighters[man]))
+    able = (man for man in _formation(position, member) if _free(position, man))
     men = list(able) or [member]
     steps = [ahead((0, 0), position.bodies[man].facing, 1) for man in men]
     way = bearing((0, 0), (sum(x for x, _ in steps), sum(y for _, y in steps)))
@@ -132,13 +133,14 @@ def advance_of(position: Position, member: int) -> Advance:
 def _walk(position: Position, id: int, way: float) -> float:
     """How far he can still walk that way, over the ground that there is."""
     left = min(position.paces(id).values()) - position.standing(id).moved
-    if left <= 0 or helpless(position.fighters[id]):
+    if left <= 0 or not _free(position, id):
         return 0.0
-    at, far = position.bodies[id].at, 0.0
-    for length, share in position.going(id, (at, ahead(at, way, left))):
-        far += (taken := min(length, left * share))
-        left -= taken / share
-    return far
+    at = position.bodies[id].at
+    return position.gets(id, (at, ahead(at, way, left)), left)
+
+
+def _free(position: Position, id: int) -> bool:
+    return not (position.standing(id).grips or helpless(position.fighters[id]))
 
 
 def _formation(position: Position, member: int) -> list[int]:
@@ -150,7 +152,8 @@ def _formation(position: Position, member: int) -> list[int]:
         for other in position.survey.near(body.at, position.house["rank_depth"] * body.width):
             if other in known or other not in line_of or bodies[other].side != body.side:
                 continue
-            if angle_between(body.facing, bodies[other].facing) <= position.house["line_facing"]:
+            askew = angle_between(body.facing, bodies[other].facing)
+            if askew <= position.house["line_facing"] and body.level_with(bodies[other]):
                 found += line_of[other].members
                 known.update(line_of[other].members)
     return found

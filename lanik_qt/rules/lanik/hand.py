@@ -3,6 +3,7 @@
 from lanik_qt.model.plane import metres
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.division import Fight
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.kinds import natural_kind, never, unsuitable
 from lanik_qt.rules.lanik.ring import swept
 from lanik_qt.rules.lanik.scores import Blow, Scorer
@@ -73,7 +74,10 @@ def at_his_back(battle: Battle, actor: int, target: int) -> bool:
             or battle.sheet(target).asleep
             or battle.surprises(actor, target)
             or (
-                any(battle.in_front(target, other) for other in opponents)
+                any(
+                    battle.in_front(target, other) and not helpless(battle.fighters[other])
+                    for other in opponents
+                )
                 and battle.ring(target).shelter == "corridor"
             )
         )
@@ -85,7 +89,8 @@ def victims(battle: Battle, actor: int, target: int, kind: DamageKind) -> list[i
     sweeps = len(battle.opponents(actor)) > 1 and kind in ("wound", "impact")
     if not sweeps or battle.division.fight_of[actor].clinch is not None:
         return [target]
-    others = (id for id in battle.ring(actor).active if battle.may_strike(actor, id))
+    free = (id for id in battle.ring(actor).active if not battle.pinned(id))
+    others = (id for id in free if battle.may_strike(actor, id))
     return swept(battle, actor, target, others)
 
 

@@ -3,6 +3,7 @@
 from lanik_qt.model.plane import SLACK
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.sheet import LanikSheet
 
 
@@ -32,7 +33,7 @@ def next_loading(battle: Battle, id: int) -> int | None:
         return _whole_load(sheet) + delayed * _hands(battle, id)
     if not (sheet.shoots or sheet.machine) or (standing.loading is None and sheet.loaded):
         return None
-    busy = standing.hurt or standing.spent or sheet.asleep or sheet.stunned
+    busy = standing.hurt or standing.spent or helpless(battle.fighters[id])
     interrupted = busy or id in battle.contacts or on_the_move(battle, id)
     return max(0, _work_left(battle, id) - (0 if interrupted else _hands(battle, id)))
 

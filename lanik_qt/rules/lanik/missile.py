@@ -1,5 +1,6 @@
 """A shot: range, wind, cover, shields and groups."""
 
+import math
 from functools import cached_property
 from itertools import islice
 
@@ -213,7 +214,7 @@ def left_to_himself(battle: Battle, id: int) -> bool:
 
 
 def _fair_game(battle: Battle, id: int) -> bool:
-    return id not in battle.contacts and not battle.lurks(id)
+    return id not in battle.contacts and not (battle.lurks(id) or battle.pinned(id))
 
 
 def best_shot(battle: Battle, actor: int, target: int) -> Shot:
@@ -252,6 +253,7 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
         shot = best_shot(battle, actor, target)
         if shot.tells and (target in ordered or not shot.endangers_a_friend):
             return shot
-        if not shot.band and target not in (*ordered, aim):
+        beyond = math.dist(fighter.at, battle.fighters[target].at) > longest_shot(sheet)
+        if beyond and not shot.band and target not in (*ordered, aim):
             break  # the rest are farther still
     return None

@@ -37,10 +37,16 @@ def way_back(battle: Battle, id: int) -> tuple[float, float] | None:
     enemies = [
         bearing(body.at, battle.bodies[other].at)
         for other in {*near, *battle.contacts[id]}
-        if body.opposes(battle.bodies[other]) and battle.survey.in_view(id, other)
+        if body.opposes(battle.bodies[other])
+        and (other in battle.contacts[id] or _stands_in_his_way(battle, id, other))
     ]
     ways = (way for way in (axis, axis + 180) if all(angle_between(way, e) > 90 for e in enemies))
     return next(((way % 360, left) for way in ways), None)
+
+
+def _stands_in_his_way(battle: Battle, id: int, other: int) -> bool:
+    level = battle.bodies[id].level_with(battle.bodies[other])
+    return level and not helpless(battle.fighters[other]) and battle.survey.in_view(id, other)
 
 
 def leeway(battle: Battle, id: int, path: Path) -> Literal["step", "retreat"] | None:
@@ -201,6 +207,7 @@ def take_off(play: Play, id: int) -> None:
         _strike_his_back(play, battle, id, left)
     if not is_out(play.fighters[id], play.house):
         play.change(id, elevation=up.elevation)
+        play.forget_overrides(id)
 
 
 def _has_struck(play: Play, battle: Battle, id: int) -> bool:

@@ -115,7 +115,8 @@ class Position:
     def switched(self, id: int) -> tuple[int, Settled] | None:
         """The foe and style that a switching attack has settled for him, while it holds."""
         switched = self.standing(id).switched
-        if switched and switched[0] in self.contacts.get(id, ()):
+        contact = switched and self.contacts.get(id, {}).get(switched[0])
+        if switched and contact and (contact.level or switched[1] != "close"):
             return switched if self.standing(switched[0]).switched == (id, switched[1]) else None
         return None
 
@@ -126,12 +127,9 @@ class Position:
 
     def light_on(self, id: int) -> Light:
         light = self.game.light
-        if (
-            light != "day"
-            and id in self.bodies
-            and self.survey.lit(self.bodies[id].at, self._moved)
-        ):
-            light = "day"
+        if light != "day" and (body := self.bodies.get(id)):
+            above = body.aloft and body.elevation - self.survey.height(body.at)
+            light = "day" if self.survey.lit(body.at, self._moved, above) else light
         return self.ruled(None, id, "light", light)
 
     def too_deep(self, id: int, footing: Footing) -> bool:
@@ -181,6 +179,14 @@ class Position:
     def effort(self, id: int, path: Path) -> float:
         """The length on firm ground that would take him as long."""
         return sum(far / share for far, share in self.going(id, path))
+
+    def gets(self, id: int, path: Path, effort: float) -> float:
+        """How far along it, for that much."""
+        far = 0.0
+        for length, share in self.going(id, path):
+            far += (taken := max(0.0, min(length, effort * share)))
+            effort -= taken / share
+        return far
 
     def lurks(self, id: int) -> bool:
         """An ambush lasts out its segment, in whatever order the blows are rolled."""

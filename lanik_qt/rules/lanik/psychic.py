@@ -54,7 +54,13 @@ def _hindrance(battle: Battle, actor: int, target: int) -> str | None:
             return f"{name} has already lost one."
         if standing.stare and standing.stare.rival != other and battle.rival(id):
             return f"{name} is in a psychic duel with another."
-    return None if battle.survey.in_view(actor, target) else "They cannot see each other."
+    sees = _sees(battle, actor, target) and _sees(battle, target, actor)
+    return None if sees else "They cannot see each other."
+
+
+def _sees(battle: Battle, id: int, other: int) -> bool:
+    shows = battle.light(id, other) != "dark" and not battle.fighters[other].lurks
+    return shows and battle.survey.sees(battle.bodies[id], battle.bodies[other])
 
 
 def planned_stare(battle: Battle, id: int) -> int | None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from lanik_qt.model.facts import ShelterKind
 from lanik_qt.model.plane import angle_between, bearing
 from lanik_qt.rules.lanik import tables
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.physique import size_on_map
 from lanik_qt.rules.lanik.position import Position
 
@@ -25,10 +26,11 @@ def limit_for(position: Position, loner: int, opponent: int, shelter: ShelterKin
 
 
 def ring_around(position: Position, loner: int, opponents: Sequence[int]) -> Ring:
-    shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, opponents))
+    able = [id for id in opponents if not helpless(position.fighters[id])]
+    shelter = position.ruled(None, loner, "shelter", _shelter(position, loner, able))
     screened = position.survey.screened if len(opponents) > 1 else lambda *_: False
-    # One who is pinned, or whose weapon is too short to strike, takes no one's place.
-    idle = [id for id in opponents if position.pinned(id) or not position.can_strike(id, loner)]
+    # One who is helpless, or whose weapon is too short to strike, takes no one's place.
+    idle = [id for id in opponents if id not in able or not position.can_strike(id, loner)]
     queue = sorted(
         set(opponents).difference(idle),
         key=lambda id: (

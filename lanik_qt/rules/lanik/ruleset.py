@@ -10,7 +10,7 @@ from lanik_qt.model.facts import Body, Survey
 from lanik_qt.model.plane import Path, metres
 from lanik_qt.model.state import Fighter, Game, House
 from lanik_qt.rules.house import read_house
-from lanik_qt.rules.lanik import attacks, deeds, fields, looks, moves, segment
+from lanik_qt.rules.lanik import aftermath, attacks, deeds, fields, looks, moves, segment
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.condition import condition
 from lanik_qt.rules.lanik.counsel import LanikCounsel
@@ -22,7 +22,7 @@ from lanik_qt.rules.lanik.lore import Age, Disease, Equipment, Poison, Skill
 from lanik_qt.rules.lanik.physique import body_of
 from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
-from lanik_qt.rules.lanik.standing import Standing, lose_grips, off_the_field, unbidden
+from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Condition, FeatForm, HouseNumber, Judge
 from lanik_qt.rules.terms import Terms
@@ -67,7 +67,7 @@ class Lanik:
     overridable = fields.OVERRIDABLE
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
-    let_go = staticmethod(lose_grips)
+    set_right = staticmethod(aftermath.set_right)
     outward = staticmethod(looks.outward)
     among = staticmethod(looks.among)
     unbidden = staticmethod(unbidden)

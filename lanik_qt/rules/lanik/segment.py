@@ -106,6 +106,7 @@ def _hears(play: Play, battle: Battle, id: int, attacked: Container[int]) -> boo
         other in attacked
         and battle.bodies[other].side == body.side
         and not is_out(play.fighters[other], play.house)
+        and abs(battle.bodies[other].elevation - body.elevation) <= play.house["outcry"]
         for other in battle.survey.near(body.at, play.house["outcry"])
     )
 
@@ -157,7 +158,7 @@ def _lock_again(play: Play, battle: Battle) -> Battle:
         return (battle.switched(id) or (id, "duel"))[1] != "close"
 
     for id in [id for id, one in battle.fighters.items() if standing_of(one).grips]:
-        near = battle.contacts.get(id, ())
+        near = [other for other, how in battle.contacts.get(id, {}).items() if how.level]
         holders = [by for by, _ in battle.standing(id).grips if by in near and free(by)]
         if holders and free(id):
             settle(play, id, holders[0], "close")

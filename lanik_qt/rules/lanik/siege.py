@@ -3,7 +3,7 @@
 import math
 
 from lanik_qt.model.facts import WallSpot
-from lanik_qt.model.plane import SLACK, metres
+from lanik_qt.model.plane import SLACK, metres, toward
 from lanik_qt.model.reports import Part, score
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
@@ -16,6 +16,8 @@ from lanik_qt.rules.lanik.standing import NO_ONE
 from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.turns import out_of_turn
 
+_EDGE = 0.3  # metres
+
 
 class Siege:
     def __init__(self, battle: Battle, actor: int, spot: WallSpot) -> None:
@@ -24,7 +26,10 @@ class Siege:
         size = tables.BODY_SIZE[battle.fighters[actor].size]
         self.heavy = self.sheet.machine or size >= battle.house["heavy_size"]
         top = battle.survey.height(spot.at) + (spot.wall.height or math.inf)
-        self.distance = math.hypot(math.dist(body.at, spot.at), max(0.0, body.elevation - top))
+        # One on the very edge of raised ground is taken to go down to the ground before it.
+        foot = min(map(battle.survey.height, (spot.at, toward(spot.at, body.at, _EDGE))))
+        rise = max(0.0, body.elevation - top, foot - body.elevation - body.height)
+        self.distance = math.hypot(math.dist(body.at, spot.at), rise)
         self.in_reach = self.distance - body.radius <= body.reach + SLACK
         self.shot = self.sheet.shoots and (self.sheet.machine or (self.heavy and not self.in_reach))
         self.longest = longest_shot(self.sheet)

@@ -77,7 +77,8 @@ class Position(Generic[S, T]):
 
     def light(self, viewer: int, seen: int) -> Light:
         light = self.game.light
-        if light != "day" and self.survey.lit(self.fighters[seen].at):
+        one = self.fighters[seen]
+        if light != "day" and self.survey.lit(one.at, above=one.elevation - one.ground):
             light = "day"
         return "day" if self.sheet(viewer).dark_sight else self.ruled(None, seen, "light", light)
 

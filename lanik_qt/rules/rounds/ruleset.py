@@ -95,7 +95,7 @@ class Rounds(Rules[S, T]):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         return replace(fighter, status=self.status_type())
 
-    def let_go(self, play: Play, *holders: int) -> None:
+    def set_right(self, play: Play, before: Game) -> None:
         """A hold here runs its time, whoever laid it."""
 
     def unbidden(self, fighter: Fighter) -> Fighter:

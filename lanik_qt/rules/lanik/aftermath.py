@@ -1,0 +1,36 @@
+"""What cannot go on once the GM has moved, changed or removed someone."""
+
+from lanik_qt.model.differences import replaced
+from lanik_qt.model.state import Fighter, Game
+from lanik_qt.rules.lanik.effects import wound_mount
+from lanik_qt.rules.lanik.health import injury
+from lanik_qt.rules.lanik.position import Position
+from lanik_qt.rules.lanik.sheet import sheet_of, write
+from lanik_qt.rules.lanik.standing import NO_ONE, note, standing_of
+from lanik_qt.rules.play import Play
+
+
+def set_right(play: Play, before: Game) -> None:
+    for id in replaced(before.fighters, play.fighters) or ():
+        if not play.fighters[id].unit:
+            _follow_his_sheet(play, before.fighters[id])
+    if held := [id for id, one in play.fighters.items() if standing_of(one).grips]:
+        now = Position(game := play.game, play.measure(game), play.house)
+        for id in held:
+            awake = {by for by in now.contacts.get(id, ()) if not now.sheet(by).asleep} | {NO_ONE}
+            note(play, id, grips=tuple(grip for grip in now.standing(id).grips if grip[0] in awake))
+
+
+def _follow_his_sheet(play: Play, was: Fighter) -> None:
+    id, old = was.id, sheet_of(was)
+    sheet, standing = sheet_of(one := play.fighters[id]), standing_of(one)
+    rearmed = (sheet.weapon.name, sheet.weapon.rate_of_fire) != (
+        old.weapon.name,
+        old.weapon.rate_of_fire,
+    )
+    if rearmed and standing.loading and standing.loading == standing_of(was).loading:
+        note(play, id, loading=None)
+    if sheet.fights_on and old.fights_on and injury(one, play.house) != "crippled":
+        write(play, id, fights_on=False)
+    if sheet.mounted and sheet.mount_wounds >= sheet.mount.health:
+        wound_mount(play, id, 0)
