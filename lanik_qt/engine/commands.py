@@ -32,7 +32,7 @@ _BY_HAND = (
 def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:
     """Returns the act's label, as it reads after "Undo"."""
     label = _carry_out(play, game, command, surveyor)
-    if isinstance(command, c.Edit | c.Move | c.Remove | c.Redraw | c.Perform):
+    if isinstance(command, c.Edit | c.Move | c.Remove | c.Redraw | c.Perform | c.Feat):
         surveyor.ruleset.set_right(play, game)
     if isinstance(command, _BY_HAND) and play.embattled:
         surveyor.ruleset.warfare.regroup(play)

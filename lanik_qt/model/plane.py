@@ -1,7 +1,7 @@
 """Points and bearings: metres, x right, y down, degrees clockwise from +x."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 Point = tuple[float, float]
@@ -77,3 +77,12 @@ def distance_to(point: Point, a: Point, b: Point) -> float:
 
 def metres(value: float) -> str:
     return f"{round(value, 2 if value < 10 else 1) + 0:g} m"
+
+
+def as_far_as(going: Iterable[tuple[float, float]], effort: float) -> float:
+    """How far that much takes one over these lengths, each with its share of his speed."""
+    far = 0.0
+    for stretch, share in going:
+        far += (taken := max(0.0, min(stretch, effort * share)))
+        effort -= taken / share
+    return far

@@ -208,3 +208,33 @@ def test_taking_off_ends_an_override():
     arena.submit(c.Overrule(Override(1, 2, "in_reach", True)))
     arena.do("A", "fly")
     assert not arena.game.overrides
+
+
+@pytest.mark.parametrize(
+    ("feat", "floors", "walls", "reason"),
+    [
+        ("swim", [(0, 10, "stone", 20), (10, 30, "water", 0)], [], "There is a ledge"),
+        ("fall", [(0, 10, "stone", 6), (10, 13, "stone", 30)], [], "Higher ground"),
+        ("jump", [(0, 10, "stone", 3)], [wall((14, 0), (14, 20), height=2.8)], "A wall"),
+    ],
+)
+def test_a_feat_does_not_pass_through_a_cliff_or_a_wall(feat, floors, walls, reason):
+    ground = [area(west, 0, east, 20, kind, height=high) for west, east, kind, high in floors]
+    arena = field(hero("A", 9, 5), floors=ground, walls=walls)
+    assert arena.foresee(feat, "A", (15, 5)).reason.startswith(reason)
+
+
+def test_one_who_sneaks_on_a_roof_stays_there_and_is_far_from_those_below():
+    arena = field(hero("A", 5, 5, elevation=100), orc("o", 6, 5, facing=180))
+    assert parts(arena.foresee("sneak", "A", (6, 5)).scores[1])["100 m off"] < 0
+    arena.submit(arena.feat("sneak", "A", (6, 5)))
+    assert arena["A"].elevation == 100
+
+
+def test_no_one_far_overhead_leads_a_rope():
+    def limit(high):
+        men = hero("A", 9, 5), hero("L", 8, 9, skills={"ropes": 18}, elevation=high)
+        arena = field(*men, floors=[area(10, 0, 30, 20, height=6)])
+        return parts(arena.foresee("climb", "A", (11, 5), tools=True).scores[1])
+
+    assert ["led by L" in limit(high) for high in (0, 80)] == [True, False]

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 
+from msgspec.structs import replace
+
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Fighter
 from lanik_qt.rules.andras import shields
 from lanik_qt.rules.andras.sheet import FIELDS, AndrasSheet, AndrasTurn, Armor, Shield, Weapon
 from lanik_qt.rules.andras.shields import UNARMORED, At, Playing
+from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed, Insight
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.arms import ArmedRounds, used
@@ -116,6 +119,14 @@ class Andras(ArmedRounds[AndrasSheet, AndrasTurn]):
             bout.hurt(target, damage)
         elif not any(one.attacks and one.foe == target for one in map(bout.turn, bout.fighters)):
             bout.note(target, absorbable=0)  # it is of the round before, and would be kept again
+
+    def follow_a_change(self, play: Play, was: Fighter) -> None:
+        one = play.fighters[was.id]
+        old, new = self.sheet(was).shield, self.sheet(one).shield
+        if (old.name, old.kind) != (new.name, new.kind):
+            play.change(one.id, sheet=replace(self.sheet(one), splintered=0))
+        if one.wounds < was.wounds:
+            play.change(one.id, status=replace(self.turn(one), absorbable=0))
 
     def close_turn(self, bout: Playing, id: int) -> None:
         """Space ends the round at once, so he may still splinter for its blows in the next."""

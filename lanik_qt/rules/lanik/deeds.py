@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.plane import SLACK, ahead, cut_at, metres
+from lanik_qt.model.plane import SLACK, ahead, as_far_as, cut_at, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.dice import Throw
@@ -170,7 +170,7 @@ class Deeds:
         def pursue(play: Play) -> None:
             assert quarry
             path = play.measure(play.game).chase(id, quarry, max(paces) - moved)
-            if (far := battle.gets(id, path, max(paces) - moved)) > SLACK:
+            if (far := as_far_as(battle.going(id, path), max(paces) - moved)) > SLACK:
                 moves.move(play, {id: cut_at(path, far)})
             contact = play.measure(play.game).contact(id, quarry)
             gap = "He has caught up." if contact.engaged else f"He is {metres(contact.gap)} behind."

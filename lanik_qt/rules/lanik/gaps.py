@@ -11,6 +11,7 @@ from lanik_qt.model.plane import (
     Point,
     ahead,
     angle_between,
+    as_far_as,
     bearing,
     between,
     distance_to,
@@ -136,7 +137,7 @@ def _walk(position: Position, id: int, way: float) -> float:
     if left <= 0 or not _free(position, id):
         return 0.0
     at = position.bodies[id].at
-    return position.gets(id, (at, ahead(at, way, left)), left)
+    return as_far_as(position.going(id, (at, ahead(at, way, left))), left)
 
 
 def _free(position: Position, id: int) -> bool:

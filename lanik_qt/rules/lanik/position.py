@@ -180,14 +180,6 @@ class Position:
         """The length on firm ground that would take him as long."""
         return sum(far / share for far, share in self.going(id, path))
 
-    def gets(self, id: int, path: Path, effort: float) -> float:
-        """How far along it, for that much."""
-        far = 0.0
-        for length, share in self.going(id, path):
-            far += (taken := max(0.0, min(length, effort * share)))
-            effort -= taken / share
-        return far
-
     def lurks(self, id: int) -> bool:
         """An ambush lasts out its segment, in whatever order the blows are rolled."""
         return self.fighters[id].lurks or self.standing(id).sprung

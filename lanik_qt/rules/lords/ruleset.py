@@ -191,6 +191,7 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
 
     def cannot_stoop(self, at: At, id: int) -> str | None:
         shooters = [other for other in at.in_order() if at.turn(other).foe == id]
+        shooters = [other for other in shooters if at.opposes(id, other)]
         order, foes = at.turn(id).order, at.foes(id) + shooters
         if foes and not (order and all(order < at.turn(foe).order for foe in foes)):
             return "He must first win initiative over those whom he fights."
@@ -208,7 +209,7 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             deed = Deed(key, f"{label}: {getattr(sheet, key)}", unable)
             yield Offer(deed, partial(_trade, key))
         bleeding = [n for n, one in at.fighters.items() if n != id and self._bleeds(one, at.house)]
-        if bleeding:
+        if bleeding := [n for n in bleeding if not at.fighters[n].enters]:
             reach, bodies = body.width * at.house["pick_up_reach"], at.survey.bodies
             near = [n for n in bleeding if at.survey.contact(id, n).gap <= reach]
             near = [n for n in near if not at.survey.walled(body.at, bodies[n].at)]

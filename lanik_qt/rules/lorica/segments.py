@@ -140,6 +140,6 @@ class Lorica(Machines[LoricaSheet]):
         times += (one.enters for one in bout.fighters.values() if one.enters > now)
         play.set(segment=(then := min(times, default=now + 1)))
         if _round_start(then) > _round_start(now):
-            for id in bout.in_order():
+            for id in list(bout.fighters):  # a wreck may be restored
                 bout.note(id, moved=0.0, launched=False, absorbed=0, acted=())
             self._fire_defenses(bout, then)

@@ -47,9 +47,9 @@ def _missile_range(sheet: SketchSheet) -> int:
     return max(ranges or [each.range for each in sheet.weapons], default=1)
 
 
-def _bonus(at: At, id: int, score: str) -> Part | None:
+def _bonus(at: At, id: int, score: str, other: int | None = None) -> Part | None:
     tactic = at.turn(id).won
-    near = tactic != "melee" or score == "initiative" or id in at.survey.contacts
+    near = tactic != "melee" or other is None or at.apart(id, other) <= 1
     return Part(tactic, int(at.house[f"{tactic}_{score}"]), "house") if tactic and near else None
 
 
@@ -73,10 +73,10 @@ class LoricaSketch(Machines[SketchSheet]):
     def blow(self, at: At, aim: Aim, setting: Setting) -> Blow:
         attack = (
             Part("gunnery", at.sheet(aim.actor).gunnery, "house"),
-            _bonus(at, aim.actor, "attack"),
+            _bonus(at, aim.actor, "attack", aim.target),
         )
         armor = Part("its own", _WORST_CLASS - at.sheet(aim.target).armor_class, "book")
-        defense = armor, _bonus(at, aim.target, "defense")
+        defense = armor, _bonus(at, aim.target, "defense", aim.actor)
         # Its tactic may yet bring it into range.
         reason = self.idle(at, aim, setting) if at.turn(aim.actor).order else None
         return at.scored(aim, setting, attack, defense, reason=reason)

@@ -139,7 +139,7 @@ class ArmedRounds(Rounds[A, T]):
         if thing := min(things, key=lambda t: math.dist(t.at, body.at), default=None):
             most = body.radius + body.width * at.house["pick_up_reach"] + SLACK
             near = math.dist(thing.at, body.at) <= most and not at.survey.walled(thing.at, body.at)
-            near &= abs(at.fighters[id].ground - at.survey.height(thing.at)) <= body.height
+            near &= abs(at.fighters[id].elevation - at.survey.height(thing.at)) <= body.height
             reason = self.cannot_stoop(at, id) if near else "He must stand by it."
             reason = reason if at.up(id) else "He is out of the fight."
             yield Offer(Deed("pick_up", "Pick up a weapon", reason), partial(self.pick_up, thing))

@@ -8,7 +8,7 @@ from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Report, ReportKind, Score, StrikeId
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.rounds.blows import Blow
+from lanik_qt.rules.rounds.blows import Blow, Setting
 from lanik_qt.rules.rounds.position import Position, S, T
 
 if TYPE_CHECKING:
@@ -19,10 +19,17 @@ class Bout(Position[S, T]):
     def __init__(self, rules: "Rounds[S, T]", play: Play) -> None:
         super().__init__(rules, play.game, play.measure(play.game), play.house)
         self.play, self.fighters = play, play.fighters
+        self._felled = False  # since it was measured
 
     def measure_again(self) -> None:
         """After a move."""
         Bout.__init__(self, self.rules, self.play)
+
+    def _shot(self, actor: int, target: int) -> Setting:
+        """The fallen give no cover."""
+        if self._felled:
+            self.survey, self._covers, self._felled = self.play.measure(self.play.game), {}, False
+        return super()._shot(actor, target)
 
     def note(self, id: int, **fields: Any) -> None:
         self.play.change(id, status=replace(self.turn(id), **fields))
@@ -41,6 +48,7 @@ class Bout(Position[S, T]):
 
     def tell_of_a_fall(self, id: int, *, was_up: bool = True) -> None:
         if was_up and not self.up(id):
+            self._felled = True
             state = self.rules.condition(self.fighters[id], self.house).states[0]
             self.say(id, f"{'has' if state == 'passed out' else 'is'} {state}", kind="fall")
 

@@ -23,9 +23,13 @@ def speed_share(at: Anywhere, id: int, footing: Footing) -> float:
     return min(water, at.house.get(f"going_{footing.terrain}", 1.0))
 
 
+def going(at: Anywhere, id: int, path: Path) -> list[tuple[float, float]]:
+    return [(part, speed_share(at, id, footing)) for part, footing in at.survey.stretches(path)]
+
+
 def effort(at: Anywhere, id: int, path: Path) -> float:
     """The length on firm ground that would take him as long. Hexes are counted whole."""
-    far = sum(part / speed_share(at, id, footing) for part, footing in at.survey.stretches(path))
+    far = sum(part / share for part, share in going(at, id, path))
     if not (at.hexes and far):
         return far
     steps = sum(at.hexes.steps(a, b) for a, b in pairwise(path))

@@ -15,7 +15,8 @@ Anywhere = Position[Any, Any]
 def chosen(at: Anywhere, id: int) -> list[int]:
     """By himself or the GM, and then the one whom he attacked last."""
     turn, paired = at.turn(id), [b for a, b in at.game.pairings if a == id]
-    return [other for other in (turn.target, *paired, turn.foe) if other and at.up(other)]
+    meant = (other for other in (turn.target, *paired, turn.foe) if other and at.up(other))
+    return [other for other in meant if at.opposes(id, other)]
 
 
 def noticed(at: Anywhere, id: int, other: int) -> bool:

@@ -42,6 +42,9 @@ class Position(Generic[S, T]):
         one = self.fighters.get(id or 0)
         return one is not None and not (one.enters or self.rules.is_out(one, self.house))
 
+    def opposes(self, a: int, b: int) -> bool:
+        return self.survey.bodies[a].opposes(self.survey.bodies[b])
+
     def in_order(self) -> list[int]:
         """Those who are up. Whoever has yet to roll comes last."""
         order = {id: self.turn(id).order or (math.inf,) for id in self.fighters if self.up(id)}
@@ -53,7 +56,7 @@ class Position(Generic[S, T]):
 
     def reaches(self, actor: int, target: int) -> bool:
         contact = self.survey.contacts.get(actor, {}).get(target)
-        if contact is None and not self.survey.bodies[actor].opposes(self.survey.bodies[target]):
+        if contact is None and not self.opposes(actor, target):
             contact = self.survey.contact(actor, target)
         return self.ruled(actor, target, "in_reach", contact is not None and contact.may_strike)
 
@@ -133,7 +136,7 @@ class Position(Generic[S, T]):
                 return f"{self.name(id)} is out of the fight."
             if self.sheet(id).surrendered:
                 return f"{self.name(id)} has surrendered."
-        if not self.survey.bodies[actor].opposes(self.survey.bodies[target]):
+        if not self.opposes(actor, target):
             return f"{self.name(target)} is no enemy of {self.name(actor)}."
         return None
 

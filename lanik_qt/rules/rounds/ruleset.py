@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lanik_qt.model.commands import Attack, Batter, Feat, Perform
+from lanik_qt.model.differences import replaced
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.facts import Body, Survey
 from lanik_qt.model.plane import Path
@@ -96,7 +97,14 @@ class Rounds(Rules[S, T]):
         return replace(fighter, status=self.status_type())
 
     def set_right(self, play: Play, before: Game) -> None:
-        """A hold here runs its time, whoever laid it."""
+        for id in replaced(before.fighters, play.fighters) or ():
+            was, one = before.fighters[id], play.fighters[id]
+            if one.lurks and not was.lurks:  # his next attack is a first one again
+                play.change(id, status=replace(self.turn(one), foe=None))
+            self.follow_a_change(play, was)
+
+    def follow_a_change(self, play: Play, was: Fighter) -> None:
+        """What goes with the GM's having changed him."""
 
     def unbidden(self, fighter: Fighter) -> Fighter:
         return replace(fighter, status=replace(self.turn(fighter), holding=False))

@@ -1,8 +1,9 @@
 """Advance, charge, retreat, flight and pursuit."""
 
 from lanik_qt.model.facts import Survey
-from lanik_qt.model.plane import SLACK, length
+from lanik_qt.model.plane import SLACK, as_far_as, cut_at, length
 from lanik_qt.model.reports import Part, Report, score
+from lanik_qt.model.state import Game
 from lanik_qt.rules.rounds import moves
 from lanik_qt.rules.rounds.arms import used
 from lanik_qt.rules.rounds.bout import Strike
@@ -24,7 +25,8 @@ def left_behind(at: At, id: int, after: Survey) -> list[int]:
 
 def _fled_from(at: At, id: int, after: Survey) -> list[int]:
     """A retreat that he carries on past half his rate is a flight too."""
-    earlier = [n for n in at.turn(id).left if at.up(n) and n not in after.contacts.get(id, ())]
+    still = (n for n in at.turn(id).left if at.up(n) and at.opposes(id, n))
+    earlier = [n for n in still if n not in after.contacts.get(id, ())]
     return [*earlier, *(n for n in left_behind(at, id, after) if n not in earlier)]
 
 
@@ -33,13 +35,15 @@ def _strikers(at: At, id: int, after: Survey) -> list[int]:
     if (turn := at.turn(id)).clear == "may flee":
         return []
     able = (n for n in _fled_from(at, id, after) if noticed(at, n, id) and not scores.holder(at, n))
+    able = (n for n in able if not at.turn(n).fleeing)
     return [n for n in able if at.reaches(n, id) or (n in turn.left and _stayed(at, n, id))]
 
 
 def _stayed(at: At, other: int, id: int) -> bool:
     """Whether he is no farther off than the retreat alone has left him."""
     reach = max(at.survey.bodies[n].reach for n in (other, id))
-    return at.survey.contact(other, id).gap <= reach + at.turn(id).moved + SLACK
+    how = at.survey.contact(other, id)
+    return not how.walled and how.gap <= reach + at.turn(id).moved + SLACK
 
 
 def _flees(at: At, id: int, after: Survey) -> bool:
@@ -53,6 +57,25 @@ def let_go(bout: Playing, id: int) -> None:
     bout.note(id, holds=None)
 
 
+def end_broken_holds(bout: Playing, before: Game) -> None:
+    """Or one would come back, with no roll, once the two were up and together again."""
+
+    def moved(id: int) -> bool:
+        return id in before.fighters and before.fighters[id].at != bout.fighters[id].at
+
+    for id in list(bout.fighters):
+        if bout.turn(id).held_by and not scores.holder(bout, id):
+            bout.note(id, held_by=None, grip="fresh")
+    for id in [id for id in bout.fighters if bout.turn(id).holds]:
+        held = scores.captive(bout, id)
+        if not held or ((moved(id) or moved(held)) and _parted(bout.survey, id, held)):
+            let_go(bout, id)
+
+
+def _parted(survey: Survey, id: int, held: int) -> bool:
+    return survey.contact(id, held).gap > survey.bodies[id].width + SLACK
+
+
 def price_of(at: At, id: int, pace: str, after: Survey) -> str:
     if pace != "charge":
         return "retreat" * bool(left_behind(at, id, after))
@@ -64,7 +87,7 @@ def price_of(at: At, id: int, pace: str, after: Survey) -> str:
 
 def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
     held = scores.captive(bout, id)
-    if held and after.contact(id, held).gap > after.bodies[id].width + SLACK:
+    if held and _parted(after, id, held):
         let_go(bout, id)
     if pace != "charge":
         bout.note(id, left=tuple(_strikers(bout, id, after)))
@@ -89,11 +112,17 @@ def set_off(bout: Playing, id: int, pace: str, after: Survey) -> None:
 
 def cannot_pursue(at: At, id: int) -> str | None:
     turn = at.turn(id)
-    if not at.up(id) or turn.spent or turn.moved or at.rules.stuck(at, id):
+    if (
+        not at.up(id)
+        or at.sheet(id).surrendered
+        or turn.spent
+        or turn.moved
+        or at.rules.stuck(at, id)
+    ):
         return "He is not free to."
     if at.fighters[id].posture == "lying":
         return "He must get up first."
-    if set(at.foes(id)) - {turn.quarry}:
+    if any(foe != turn.quarry and noticed(at, id, foe) for foe in at.foes(id)):
         return "Another enemy is on him."
     return (
         None if at.turn(turn.quarry or id).fleeing else "His quarry has yet to flee in this round."
@@ -115,7 +144,9 @@ def pursue(bout: Playing, id: int) -> None:
     rate = movement_rate(bout, id) * bout.terms.unit_metres
     gap = bout.survey.contact(id, quarry).gap
     most = 2 * gap + rate if lead > 0 else min(rate, gap * (0.75 if lead == 0 else 0.25))
+    most *= 1 if bout.fighters[id].posture == "standing" else bout.house["crawling"]
     way = bout.survey.chase(id, quarry, most * (results[id] != "mishap"))
+    way = cut_at(way, as_far_as(moves.going(bout, id, way), most))
     for each in (each for each, result in results.items() if result == "mishap"):
         bout.play.change(each, posture="lying")
         bout.say(each, "stumbles")

@@ -5,14 +5,17 @@ from functools import partial
 from types import MappingProxyType
 from typing import get_args
 
+from msgspec.structs import replace
+
 from lanik_qt.model.reports import Part, Score, score
-from lanik_qt.model.state import Fighter, House
+from lanik_qt.model.state import Fighter, Game, House
 from lanik_qt.rules.counsel import Chore
+from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed, Field
 from lanik_qt.rules.rounds import plans
 from lanik_qt.rules.rounds.arms import ArmedRounds
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting
-from lanik_qt.rules.rounds.bout import Strike
+from lanik_qt.rules.rounds.bout import Bout, Strike
 from lanik_qt.rules.rounds.deeds import Offer
 from lanik_qt.rules.rounds.position import Parts
 from lanik_qt.rules.rounds.trials import REST
@@ -114,6 +117,15 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
         super().rest(bout, id, points)
         critical = bout.sheet(id).critical if bout.fighters[id].wounds else "none"
         bout.write(id, subdued=0, unconscious=0, dazed=0, critical=critical)
+
+    def follow_a_change(self, play: Play, was: Fighter) -> None:
+        if was.wounds and not (one := play.fighters[was.id]).wounds:
+            play.change(one.id, sheet=replace(self.sheet(one), critical="none"))
+
+    def set_right(self, play: Play, before: Game) -> None:
+        super().set_right(play, before)
+        if any(self.turn(one).held_by or self.turn(one).holds for one in play.fighters.values()):
+            flight.end_broken_holds(Bout(self, play), before)
 
     def blow(self, at: At, aim: Aim, setting: Setting) -> Blow:
         return scores.blow(at, aim, setting, self.cannot_shoot(at, aim, setting))

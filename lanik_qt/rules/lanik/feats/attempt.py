@@ -117,6 +117,7 @@ class Going(Attempt):
 
     willing: ClassVar[bool] = True
     stays_low: ClassVar[bool] = False
+    stays_up: ClassVar[bool] = False  # on a roof or rampart
 
     def __init__(self, battle: Battle, feat: Feat) -> None:
         if len(feat.ids) != 1:
@@ -172,8 +173,9 @@ class Going(Attempt):
         """Returns whether he got there, for he may be cut down as he leaves a fight."""
         moves.move(play, {self.id: way}, (text, detail))
         if arrived := play.fighters[self.id].at == way[-1]:
-            posture = self.fighter.posture if self.stays_low else "standing"
-            play.change(self.id, elevation=play.fighters[self.id].ground, posture=posture)
+            play.change(self.id, posture=self.fighter.posture if self.stays_low else "standing")
+        if arrived and not self.stays_up:
+            play.change(self.id, elevation=play.fighters[self.id].ground)
         return arrived
 
     def keep_busy(self, play: Play, segments: float) -> None:

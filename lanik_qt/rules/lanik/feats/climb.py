@@ -80,10 +80,15 @@ class Climb(Going):
         self.first_face = faces[0][0]
         self.walked = self.battle.effort(self.id, (self.start, self.end))
 
+    def _shares_his_rope(self, id: int) -> bool:
+        near = self.survey.distance(self.id, id) <= self.house["rope_party"] + self.body.width
+        return near and (id == self.id or self.survey.in_view(self.id, id))
+
     def _led(self) -> tuple[Part, int] | None:
         """What the best rope climber nearby makes of him, and the heaviest load on that rope."""
         battle = self.battle
         near = self.survey.near(self.start, self.house["rope_party"]) if self.terms["tools"] else ()
+        near = [n for n in near if self._shares_his_rope(n)]
         party = [
             n for n in near if battle.bodies[n].side == self.body.side and not unable(battle, n)
         ]

@@ -77,6 +77,9 @@ class Jump(Going):
         self.brink = bool(edges)
         self.edge = min(edges, default=0.0)
         self.gap = max(0.0, max(ends, default=0.0) - self.edge) if edges else self.far
+        down = self.edge + self.gap + self.body.height  # from there on he walks
+        if any(far > down for far, _ in self.survey.hurdles(self.start, self.end)):
+            raise Refused("A wall is in the way.")
         tops = [
             *(top for _, top in hurdles),
             *(t.height for t in treads if t.height > own + stride),

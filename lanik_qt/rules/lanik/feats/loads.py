@@ -76,6 +76,7 @@ class Lift(Attempt):
 
 
 class Haul(Going):
+    stays_up = True
     form = FeatForm(
         "Drag",
         "Point at where he takes it. With no weight given, he takes one who lies next to him.",

@@ -25,6 +25,7 @@ Risk = tuple[Score, int, Point]  # a rank, who may notice him, and where
 
 
 class Sneak(Going):
+    stays_up = True
     stays_low = True
     form = FeatForm(
         "Sneak",
@@ -47,7 +48,7 @@ class Sneak(Going):
         self.places = [cut_at(self.way, far * n / steps)[-1] for n in range(1, steps + 1)]
         enemies = (id for id in self.survey.enemies(self.id) if not battle.sheet(id).machine)
         self.watchers = sorted(
-            enemies, key=lambda id: min(math.dist(battle.bodies[id].at, p) for p in self.places)
+            enemies, key=lambda id: min(self._apart(id, p) for p in self.places)
         )[:_WATCHERS]
         self.heard = max(self._heard(), key=_rank, default=None)
         self.seen = self._seen()
@@ -69,7 +70,7 @@ class Sneak(Going):
         for place in self.places if listeners else ():
             ground = self.survey.surface(place).ground
             for id in listeners:
-                far = math.dist(at := battle.bodies[id].at, place)
+                at, far = battle.bodies[id].at, self._apart(id, place)
                 walled = any(math.isinf(top) for _, top in self.survey.hurdles(at, place))
                 rank = score(
                     "silence rank",
@@ -82,6 +83,10 @@ class Sneak(Going):
                 )
                 yield rank, id, place
 
+    def _apart(self, watcher: int, place: Point) -> float:
+        body = self.battle.bodies[watcher]
+        return math.hypot(math.dist(body.at, place), body.elevation - self.body.elevation)
+
     def _light(self, watcher: int, place: Point) -> Light:
         lit = self.battle.sheet(watcher).dark_sight or self.body.torch or self.survey.lit(place)
         return self.battle.ruled(None, self.id, "light", "day" if lit else self.battle.game.light)
@@ -90,7 +95,7 @@ class Sneak(Going):
         for id in self.watchers:
             body = self.battle.bodies[id]
             for place in () if body.blind else self.places:
-                light, far = self._light(id, place), math.dist(body.at, place)
+                light, far = self._light(id, place), self._apart(id, place)
                 aside = not body.faces(place, self.house["front_arc"])
                 rank = score(
                     "hiding rank",

@@ -1,6 +1,7 @@
 """Swimming across water."""
 
 import math
+from itertools import pairwise
 
 from lanik_qt.model.plane import SLACK, Point, metres
 from lanik_qt.rules.lanik import fatigue, tables
@@ -26,7 +27,10 @@ class Swim(Going):
         if self.survey.hurdles(self.start, self.end):
             raise Refused("A wall is in the way.")
         treads, own = self.survey.profile(self.start, self.end), self.body.elevation
-        if any(abs(t.height - own) > self.body.stride and not t.footing.depth for t in treads):
+        dry = (abs(t.height - own) > self.body.stride for t in treads if not t.footing.depth)
+        if any(dry) or any(
+            abs(a.height - b.height) > self.body.height for a, b in pairwise(treads)
+        ):
             raise Refused("There is a ledge on the way, which he must climb or jump.")
         deep = self.body.height * self.house["submerged"]
         self.deeps = [tread for tread in treads if tread.footing.depth >= deep]
