@@ -34,7 +34,8 @@ def contact(a: Body, b: Body, barriers: Barriers, house: House) -> tuple[Contact
         and abs(a.elevation - b.elevation) < house["higher_ground"] - SLACK
     )
     if level and not (a.aloft and b.aloft) and not barriers.index.land.level:  # or a chasm
-        level = not any(piece.drop > a.stride + SLACK for piece in barriers.near(a.at, b.at))
+        stride = min(a.stride, b.stride) + SLACK
+        level = not any(piece.drop > stride for piece in barriers.near(a.at, b.at))
     darts_in = level and a.mounted == b.mounted
     return (
         Contact(apart, a_reaches, b_reaches, darts_in, a_walled, level),

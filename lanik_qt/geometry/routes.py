@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lanik_qt.geometry.ways import Ways
 
 Shares = tuple[float, ...]  # of his speed, for each of the land's zones in turn
+SHUNNED = 0.002  # the share for a zone that he goes a long way round
 _KEPT = 8
 
 
@@ -65,7 +66,9 @@ class Routes:
 
         walls = [p.ends for p in standing(self._pieces, self._open_doors) if blocks(p, body)]
         zones = zip(self._land.zones.values(), shares, strict=True)
-        return Ways(walls, body.radius, self._size, [zone for zone in zones if zone[1] < 1])
+        # A way runs along the very edge of a zone, and that is in it.
+        slow = [(z.buffer(0.1, 1) if share == SHUNNED else z, share) for z, share in zones]
+        return Ways(walls, body.radius, self._size, [zone for zone in slow if zone[1] < 1])
 
 
 def frontier(rings: tuple[Path, ...], body: Body, barriers: Barriers) -> list[Path]:

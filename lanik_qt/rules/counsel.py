@@ -37,8 +37,8 @@ class Counsel(Protocol):
     def leeway(self, id: int) -> float:
         """How far he may move in his fight without fleeing."""
 
-    def would_sink(self, id: int, footing: Footing) -> bool:
-        """If he went into that water."""
+    def dares(self, id: int, footing: Footing) -> float:
+        """How far he would go through that water, in metres."""
 
     def shoots(self, id: int) -> bool: ...
 

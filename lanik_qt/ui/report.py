@@ -121,16 +121,18 @@ def _line(report: Report) -> str:
 
 
 def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> list[Fighter]:
-    """With those who fought and have left this map. Players must have seen an enemy's end."""
+    """With those who fought and have left this map. Players get an enemy as they saw him fall."""
     reports = [report for chapter in told for report in chapter.reports]
     fought = {id for r in reports if r.blow for id in (r.actor, r.target) if id}
-    fell = {report.actor for report in reports if report.kind == "fall"}
     gone = fought - history.game.fighters.keys()
-    left = {
-        one.id: one
-        for one in history.last_seen(gone)
-        if one.id in gone and (not public or one.id in fell or among(one.side, known.player_sides))
-    }
+    left = {one.id: one for one in history.last_seen(gone) if one.id in gone}
+    if public:
+        left = {id: one for id, one in left.items() if among(one.side, known.player_sides)}
+        for chapter in told:
+            for fall in (report for report in chapter.reports if report.kind == "fall"):
+                one = chapter.after.fighters.get(fall.target or fall.actor or 0)
+                if one and one.id in gone and one.name in fall.text:  # or he was renamed since
+                    left[one.id] = one
     return [*known.fighters.values(), *left.values()]
 
 

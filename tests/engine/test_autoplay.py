@@ -412,3 +412,10 @@ def test_one_who_would_sink_stays_on_the_bank(pack, swims):
     for _ in range(4):
         arena.submit(SPACE)
     assert (arena["O"].at[0] > 10) == swims
+
+
+def test_one_who_would_sink_goes_round_a_pond():
+    man = auto("O", 5, 12, pack=60, temperament="berserk")
+    arena = field(hero("H", 25, 12, **TOUGH), man, floors=[area(12, 3, 20, 20, "water")])
+    until(arena, lambda: arena.opponent("O"), 30)
+    assert (arena.opponent("O"), arena.states("O")) == ("H", ())

@@ -493,7 +493,7 @@ def test_a_hero_leads_with_his_own_command_and_is_succeeded_however_he_falls():
     arena = battle(unit("A", 100, 100), unit("b", 900, 100), *heroes)
     assert leading() == 6
     arena.submit(c.Edit((arena.id("First"),), "wounds", 99))
-    assert turns(arena, 2).count("A: Next takes over from its fallen leader") == 1
+    assert (arena.said() + turns(arena, 2)).count("A: Next takes over from its fallen leader") == 1
     assert leading() == 4
 
 
@@ -591,3 +591,12 @@ def test_a_contact_on_revealed_ground_opens_revealed():
     assert (
         Onlooker().view(arena.game, arena.survey).game.fighters.keys() == arena.game.fighters.keys()
     )
+
+
+def test_horses_that_the_app_plays_hack_at_the_gate_and_foot_storms_a_wall_of_no_given_height():
+    arena = battle(unit("A", 250, 300, "Knight", automatic=True), unit("b", 400, 300), walls=GATE)
+    assert "The door gives way" in turns(arena, 30)
+    plain = {"points": FORT["points"]}
+    arena = battle(unit("A", 250, 300), unit("b", 303.5, 300), walls=[plain])
+    arena.submit(arena.attack("A", "b"))
+    assert any(line.startswith("A against b") for line in turns(arena, 2))

@@ -3,6 +3,8 @@
 import pytest
 
 from arena import SPACE, Arena, area, hero, orc, parts, ring, wall
+from lanik_qt.engine.history import History
+from lanik_qt.engine.session import Session
 from lanik_qt.model import commands as c
 from lanik_qt.model.state import Override, Site
 from lanik_qt.rules.lanik.gear import Weapon
@@ -238,3 +240,10 @@ def test_no_one_far_overhead_leads_a_rope():
         return parts(arena.foresee("climb", "A", (11, 5), tools=True).scores[1])
 
     assert ["led by L" in limit(high) for high in (0, 80)] == [True, False]
+
+
+def test_those_who_are_stunned_in_mid_fight_give_up_their_places_at_once():
+    arena = Arena(hero("H", 0, 0, health=500), *ring(8, 1.4, health=500))
+    arena.submit(SPACE)
+    arena.submit(c.Edit((arena.id("o1"), arena.id("o2")), "sheet.stunned", 3))
+    assert arena.judge.agenda() == Session(History(arena.game)).judge.agenda()

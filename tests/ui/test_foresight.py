@@ -16,7 +16,7 @@ from lanik_qt.engine.session import outcome
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Found, Remove
+from lanik_qt.model.commands import Add, Edit, Found, Remove
 from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
@@ -251,3 +251,14 @@ def test_a_report_keeps_the_fight_after_the_gm_has_cleared_up_and_moved_on(gm, s
     page = (tmp_path / "r.html").read_text("utf-8")
     assert f"<p class=lead>{ending}" in page
     assert sorted(re.findall(r"●</b> (\w+)", page)) == ["A", "B"]
+
+
+def test_the_players_report_has_an_enemy_as_they_saw_him_fall(gm, stage, tmp_path):
+    stage(DUEL[0] | {"health": 900}, DUEL[1])
+    while not outcome(gm.desk.session.survey):
+        gm.key("Space")
+    gm.key("Space")
+    gm.desk.submit(Edit((gm["B"].id,), "name", "The duke"))
+    gm.desk.submit(Remove((gm["The duke"].id,)))
+    export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
+    assert re.findall(r"●</b> ([^<]+)", (tmp_path / "r.html").read_text("utf-8")) == ["A", "B"]

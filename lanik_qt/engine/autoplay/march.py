@@ -11,6 +11,7 @@ from lanik_qt.engine import mapping
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.geometry.approach import Approach, Way
 from lanik_qt.geometry.barriers import Piece, cast
+from lanik_qt.geometry.routes import SHUNNED
 from lanik_qt.model import progress
 from lanik_qt.model.board import Wall
 from lanik_qt.model.commands import Batter
@@ -52,7 +53,12 @@ class March:
         band = self._band
         progress.step(f"Finding a way for {band.game.fighters[id].name}", 0)
         zones = band.survey.terrain.land.zones
-        shares = tuple(band.judge.speed_share(id, going) for going in zones)
+        shares = tuple(
+            SHUNNED
+            if going.depth and band.counsel.dares(id, going) < math.inf
+            else band.judge.speed_share(id, going)
+            for going in zones
+        )
         self._shuffled = self._shuffled or bool(passable or band.giving_way)
         return Approach(band.survey, band.bodies[id], shares, self.moved, passable, band.giving_way)
 
@@ -85,10 +91,10 @@ class March:
         return way.arrives and far >= whole
 
     def _tiring(self, id: int, path: Path, budget: float) -> float:
-        """How far along it that effort takes him. He stops short of where he would sink."""
+        """How far along it that effort takes him. He stops short of where he would drown."""
         far = 0.0
         for stretch, footing in self._band.survey.stretches(path):
-            if footing.depth and self._band.counsel.would_sink(id, footing):
+            if footing.depth and stretch > self._band.counsel.dares(id, footing):
                 return max(0.0, far - _LEAST)
             share = self._band.judge.speed_share(id, footing)
             if stretch > budget * share:

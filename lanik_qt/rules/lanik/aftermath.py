@@ -3,7 +3,7 @@
 from lanik_qt.model.differences import replaced
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.lanik.effects import wound_mount
-from lanik_qt.rules.lanik.health import injury
+from lanik_qt.rules.lanik.health import injury, is_out
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import NO_ONE, note, standing_of
@@ -34,3 +34,8 @@ def _follow_his_sheet(play: Play, was: Fighter) -> None:
         write(play, id, fights_on=False)
     if sheet.mounted and sheet.mount_wounds >= sheet.mount.health:
         wound_mount(play, id, 0)
+    leads = one.post and one.post.rank == "leader" and not one.post.site
+    if leads and is_out(one, play.house) and not is_out(was, play.house):
+        from lanik_qt.rules.lanik.war.morale import replace_the_fallen
+
+        replace_the_fallen(play, id)

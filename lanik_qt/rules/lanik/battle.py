@@ -12,6 +12,7 @@ from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.division import Division, Fight, Pairing
 from lanik_qt.rules.lanik.gaps import Advance, Gap, advance_of, gaps_of
+from lanik_qt.rules.lanik.health import helpless
 from lanik_qt.rules.lanik.kept import without
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.ring import Ring, limit_for, ring_around
@@ -51,9 +52,9 @@ class Battle(Position):
     def _brawl(self) -> _Brawl:
         """It stays the same from blow to blow, until someone moves, falls or changes his foe."""
         ties = [
-            (*_BUILD(one), s.foe, s.declared, not s.struck, s.switched, s.grips, s.arrived)
+            (*_BUILD(one), s.foe, s.declared, not s.struck, s.switched, s.grips, s.arrived, idle)
             for one in map(self.fighters.__getitem__, self.contacts)
-            for s in (standing_of(one),)
+            for s, idle in ((standing_of(one), helpless(one)),)
         ]
         brawl = _brawl(self.survey, self._choice, self.game.pairings, self.game.overrides, *ties)
         brawl.division = brawl.division or Division(self, self._choice)

@@ -1,5 +1,6 @@
 """What Lanik's rules mean for one whom the app plays."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
@@ -17,8 +18,9 @@ from lanik_qt.rules.lanik.gear import Weapon
 from lanik_qt.rules.lanik.health import damage_taken, flight, helpless
 from lanik_qt.rules.lanik.loading import cannot_shoot, not_ready, shot_out_of_turn
 from lanik_qt.rules.lanik.missile import best_shot, left_to_himself, longest_shot
-from lanik_qt.rules.lanik.physique import sinks
+from lanik_qt.rules.lanik.physique import paces, sinks
 from lanik_qt.rules.lanik.prowess import Prowess, prowess
+from lanik_qt.rules.lanik.recovery import breath
 from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
 from lanik_qt.rules.lanik.scores import Blow
@@ -183,11 +185,14 @@ class LanikCounsel:
     def leeway(self, id: int) -> float:
         return self._battle.standing(id).step
 
-    def would_sink(self, id: int, footing: Footing) -> bool:
-        battle = self._battle
-        if battle.bodies[id].aloft or battle.under_water(id) or not battle.too_deep(id, footing):
-            return False
-        return battle.needs_air(id) and sinks(battle.fighters[id], battle.house)
+    def dares(self, id: int, footing: Footing) -> float:
+        """One who sinks goes as far as half his breath lasts."""
+        battle, fighter = self._battle, self._battle.fighters[id]
+        enters = battle.too_deep(id, footing) and not (fighter.aloft or battle.under_water(id))
+        if not (enters and battle.needs_air(id) and sinks(fighter, battle.house)):
+            return math.inf
+        each = max(paces(fighter, battle.house, swimming=True).values())
+        return each * breath(fighter, battle.house) / 2
 
     def shoots(self, id: int) -> bool:
         sheet = self._battle.sheet(id)

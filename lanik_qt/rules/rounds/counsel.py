@@ -1,5 +1,6 @@
 """What such a game means for one whom the app plays."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -76,8 +77,8 @@ class RoundCounsel:
     def leeway(self, id: int) -> float:
         return 0.0
 
-    def would_sink(self, id: int, footing: Footing) -> bool:
-        return False
+    def dares(self, id: int, footing: Footing) -> float:
+        return math.inf
 
     def shoots(self, id: int) -> bool:
         return self._rules.range(self._at.fighters[id]) > 0

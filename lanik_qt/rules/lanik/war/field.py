@@ -129,9 +129,9 @@ class War:
         return heroes[0][1].command if heroes else self.unit(id).command
 
     def scales(self, id: int, height: float) -> bool:
-        """Whether it can get up such a wall."""
-        sheet = self.sheet(id)
-        return not (sheet.mounted or sheet.machine or height > self.house["ladder_height"])
+        """Whether it can storm such a wall. One whose height is not given may be of any."""
+        sheet, too_high = self.sheet(id), self.house["ladder_height"] < height < math.inf
+        return not (sheet.mounted or sheet.machine or too_high)
 
     def drill(self, id: int) -> int:
         """What a d20 must not exceed for it to keep its ranks."""

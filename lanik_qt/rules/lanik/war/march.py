@@ -217,7 +217,7 @@ class March:
                 fray.give(id, HOLD)
                 fray.say(id, "cannot get up the wall, and halts")
         elif stop.wall and (other := self._garrison()) is None:
-            self._climb(degrees, ordered=target is not None)
+            self._climb(degrees, ordered=target is not None and stop.wall < math.inf)
         elif other and fray.bodies[id].opposes(fray.bodies[other]):
             self.run_up = max(0.01, stop.far)
             fray.dress(id, other)

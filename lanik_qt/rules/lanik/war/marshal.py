@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from itertools import islice
 
-from lanik_qt.model.plane import Point, ahead, bearing
+from lanik_qt.model.plane import Point, ahead, bearing, between
 from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.war import march, volleys
@@ -74,6 +74,8 @@ def _choose(war: War, id: int, claimed: Counter[int]) -> Order:
     waits = above or sheet.shoots or ((cautious or one.lurks) and gap > reach)
     if waits and one.temperament != "berserk" and not restless:
         return HOLD
+    if _shut_out(war, id, target) and (gate := _nearest_gate(war, id)):
+        return Order(wall=gate)
     if spot := _round_its_flank(war, id, target):
         return Order((spot,))
     return Order(target=target, hurry=war.fighters[target].routed or one.temperament == "berserk")
@@ -152,8 +154,21 @@ def _lay_siege(war: War, id: int, foe: int) -> Order:
             or war.field.gap(id, foe) < longest_shot(sheet)
         )
         return HOLD if idle or hurdles else Order(target=foe, shoots=True)
-    gates = [door.points[:2] for door in war.game.board.doors if door.id not in war.game.open_doors]
-    if gates and not sheet.shoots:
-        a, b = min(gates, key=lambda gate: math.dist(gate[0], block.at))
-        return Order(wall=((a[0] + b[0]) / 2, (a[1] + b[1]) / 2))
+    if not sheet.shoots and (gate := _nearest_gate(war, id)):
+        return Order(wall=gate)
     return Order(wall=ahead(block.at, bearing(block.at, goal), hurdles[0]))
+
+
+def _nearest_gate(war: War, id: int) -> Point | None:
+    shut = (door for door in war.game.board.doors if door.id not in war.game.open_doors)
+    gates = (between(door.points[0], door.points[1]) for door in shut if not door.secret)
+    return min(gates, key=lambda gate: math.dist(gate, war.blocks[id].at), default=None)
+
+
+def _shut_out(war: War, id: int, foe: int) -> bool:
+    """By a wall that it can neither get up nor go round."""
+    own, goal = war.fighters[id], war.blocks[foe].at
+    heights = (top - own.ground for _, top in war.survey.hurdles(own.at, goal))
+    if all(war.scales(id, high) for high in heights):
+        return False
+    return war.field.barred(own.at, goal) and len(war.field.route(own.at, goal)) == 1

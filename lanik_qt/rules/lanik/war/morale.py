@@ -10,6 +10,7 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik.war import fighting
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import own_morale
+from lanik_qt.rules.play import Play
 
 _MOST_HEROES, _MOST_ROUTERS = 2, 2
 
@@ -100,11 +101,11 @@ def _fallen_leaders(war: War, id: int) -> list[tuple[int, Post]]:
     return [(n, post) for n, post in posts if post and post.rank == "leader"]
 
 
-def replace_the_fallen(fray: Fray) -> None:
-    """Leaders who were put out between two turns."""
-    for id in filter(fray.up, fray.heroes):
-        if _fallen_leaders(fray, id) and fray.unit(id).led and not leader_of(fray, id):
-            succeed(fray, id)
+def replace_the_fallen(play: Play, leader: int) -> None:
+    """One whom the GM has put out."""
+    fray, post = Fray(play), play.fighters[leader].post
+    if post and post.unit in fray.blocks and post.unit and not leader_of(fray, post.unit):
+        succeed(fray, post.unit)
 
 
 def succeed(fray: Fray, id: int) -> None:

@@ -10,7 +10,6 @@ _REST = 2
 
 def resolve_turn(play: Play) -> None:
     fray = Fray(play)
-    morale.replace_the_fallen(fray)
     _move(fray)
     volleys.loose(fray)
     bring_the_heroes(fray)
