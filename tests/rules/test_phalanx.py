@@ -267,5 +267,6 @@ def test_a_flyer_overhead_neither_wedges_in_nor_steps_up_nor_makes_a_line():
 def test_an_advance_goes_by_the_ground_and_leaves_the_stunned_behind():
     men = [hero(f"h{x}", x, 1, **IN_LINE, stunned=3 * (x == 3)) for x in range(4)]
     arena = Arena(*men, orc("O", 0, 50), floors=[area(-9, 0, 9, 30, terrain="ultra-heavy")])
+    assert arena.deeds("h3")["advance"] == "h3 is stunned."
     arena.do("h0", "advance")
     assert [arena[name].at[1] for name in ("h0", "h3")] == pytest.approx([1 + 9 / 4, 1])

@@ -151,7 +151,7 @@ class Battle(Position):
     def advance(self, id: int) -> Advance:
         if id not in self._advances:
             advance = advance_of(self, id)
-            self._advances |= dict.fromkeys(advance.men, advance)
+            self._advances |= dict.fromkeys((id, *advance.men), advance)
         return self._advances[id]
 
     @cached_property
