@@ -63,6 +63,7 @@ def with_a_player(desk: Desk) -> Iterator[Step]:
 
 def steps(path: Path) -> Iterator[Step]:
     dialogs.file_to_write = lambda _parent, _title, _kind, suffix: path.with_name(f"out{suffix}")
+    rest(1)  # in which the garbage of making the file is collected
     yield "open", partial(window.open, path)
     table = seat(window, path)
     desk, view = table.desk, table.view
