@@ -449,3 +449,11 @@ def test_he_keeps_his_own_fighter_among_namesakes(table):
     gm.desk.submit(Visit(gm.game.site, (him.id,), home, (9, 5)))
     wait(lambda: "H 2" in ann.names)
     assert list(ann.desk.own) == [him.id]
+
+
+def test_in_a_crowd_he_is_told_once_the_gms_window_is_idle(table, monkeypatch):
+    gm, ann = table.gm, table.join()
+    monkeypatch.setattr("lanik_qt.ui.hosting.hosting._CROWD", 0)
+    front(gm).drag("Guard", (4, 8))
+    wait(lambda: ann["Guard"].at == gm["Guard"].at != (2, 8))
+    assert his_log(ann) == [gm.desk.session.history.last.reports[0].text]
