@@ -25,7 +25,7 @@ def rounded(points: Iterable[Sequence[float]]) -> Path:
 
 def stretches(lines: BaseGeometry) -> Iterator[Path]:
     for part in shapely.get_parts(shapely.line_merge(lines)):
-        if part.length > 10 * SAME:
+        if part.length > 20 * SAME:
             yield rounded(part.coords)
 
 

@@ -206,6 +206,7 @@ MOVE = st.tuples(st.sets(st.integers(0, 2), min_size=1), st.sampled_from([0, 15,
 
 @given(st.lists(BOX, min_size=3, max_size=3), st.lists(MOVE, max_size=4))
 @example([(0, 0, 2, 2), (0, 0, 3, 4), (0, 0, 4, 5)], [({2}, 15, 7)])
+@example([(2, 2, 2, 5), (0, 0, 2, 2), (2, 2, 2, 5)], [({2}, 15, 4), ({2}, 15, 0), ({0, 2}, 0, 0)])
 def test_moved_rooms_are_walled_once_all_round(boxes, moves):
     board = painted(*(room(x, y, x + wide, y + high) for x, y, wide, high in boxes))
     board = replace(board, walls=(replace(board.walls[0], height=1.0), *board.walls[1:]))
