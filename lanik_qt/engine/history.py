@@ -30,7 +30,7 @@ class History:
         self.game = start
         self._kept = [(0, start)]  # by cursor
         self._since = 0  # acts and events between the last of them and the end
-        self._tied = {one.id for one in _on_all_maps(start) if one.tie}  # at any time
+        self._tied = {one.id for one in start.on_all_maps.values() if one.tie}  # at any time
         self.extend(acts)
         if cursor is not None:
             self.go_to(cursor)
@@ -103,7 +103,7 @@ class History:
             )
         )
         games = (*map(self.game_at, losses), self.game)
-        return (one for game in games for one in _on_all_maps(game))
+        return (one for game in games for one in game.on_all_maps.values())
 
     def landmark(self, cursor: int) -> tuple[int, int]:
         """The same in every copy of a game that has come that way, even if it was undone since."""
@@ -141,7 +141,3 @@ def shared_acts(first: Sequence[Act], second: Sequence[Act]) -> int:
     while same and first[same - 1] is not second[same - 1]:
         same -= 1
     return same
-
-
-def _on_all_maps(game: Game) -> list[Fighter]:
-    return [one for site in game.sites.values() for one in site.fighters.values()]

@@ -238,6 +238,10 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
         here = Site(*(getattr(self, name) for name in Site.__struct_fields__))
         return dict(sorted((self.other_sites | {self.site: here}).items()))
 
+    @property
+    def on_all_maps(self) -> dict[int, Fighter]:
+        return {id: one for site in self.sites.values() for id, one in site.fighters.items()}
+
     def site_name(self, site: int) -> str:
         return (
             self.board if site == self.site else self.other_sites[site].board

@@ -312,10 +312,7 @@ class Host:
         if before is game or before.seed != game.seed:
             return
         # One who is sent to another map gets a number if his name is taken there.
-        was, are = (
-            {id: one for site in each.sites.values() for id, one in site.fighters.items()}
-            for each in (before, game)
-        )
+        was, are = before.on_all_maps, game.on_all_maps
         now = {
             old.name: new.name
             for id, old in was.items()

@@ -71,10 +71,10 @@ def _take_aim(play: Play, surveyor: Surveyor, orders: list[Order]) -> None:
         shooters = (id for id in ids if id not in contacts and counsel.shoots(id))
         if ready := list(filter(counsel.loaded, shooters)):
             band = Band(play, surveyor, side)
+            truth = None if band.sees_all else counsel
             for id in ready:
-                truth = None if band.sees_all else counsel
-                target = archery.best_target(band, id, truth=truth)
-                target = None if play.fighters[id].routed else target
+                routed = play.fighters[id].routed
+                target = None if routed else archery.best_target(band, id, truth=truth)
                 ruleset.aim(play, id, target)
                 if target is not None:
                     text = f"shoots at {play.fighters[target].name}"

@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.missile import left_to_himself, longest_shot, out_of_r
 from lanik_qt.rules.lanik.scores import Blow, Scorer
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import NO_ONE
-from lanik_qt.rules.lanik.structure import ASIDE
+from lanik_qt.rules.lanik.structure import ASIDE, heavy
 from lanik_qt.rules.lanik.turns import out_of_turn
 
 _EDGE = 0.3  # metres
@@ -23,8 +23,7 @@ class Siege:
     def __init__(self, battle: Battle, actor: int, spot: WallSpot) -> None:
         self.battle, self.actor, self.spot = battle, actor, spot
         self.sheet, body = battle.sheet(actor), battle.bodies[actor]
-        size = tables.BODY_SIZE[battle.fighters[actor].size]
-        self.heavy = self.sheet.machine or size >= battle.house["heavy_size"]
+        self.heavy = heavy(battle.fighters[actor], battle.house)
         top = battle.survey.height(spot.at) + (spot.wall.height or math.inf)
         # One on the very edge of raised ground is taken to go down to the ground before it.
         foot = min(map(battle.survey.height, (spot.at, toward(spot.at, body.at, _EDGE))))

@@ -9,7 +9,8 @@ from lanik_qt.model.board import Dent, Wall
 from lanik_qt.model.facts import Survey, WallSpot
 from lanik_qt.model.plane import SLACK
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import Game, House
+from lanik_qt.model.state import Fighter, Game, House
+from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.play import Play
 
@@ -19,6 +20,11 @@ ASIDE = 0.5
 
 def structure(wall: Wall, house: House) -> int:
     return wall.structure or int(house[f"structure_{wall.kind}"])
+
+
+def heavy(fighter: Fighter, house: House) -> bool:
+    """Only such a one harms masonry."""
+    return sheet_of(fighter).machine or tables.BODY_SIZE[fighter.size] >= house["heavy_size"]
 
 
 def dent_at(game: Game, spot: WallSpot, house: House) -> Dent | None:

@@ -190,8 +190,7 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
             bout.say(id, "bleeds to death", kind="fall")
 
     def cannot_stoop(self, at: At, id: int) -> str | None:
-        shooters = [other for other in at.in_order() if at.turn(other).foe == id]
-        shooters = [other for other in shooters if at.opposes(id, other)]
+        shooters = [n for n in at.in_order() if at.turn(n).foe == id and at.opposes(id, n)]
         order, foes = at.turn(id).order, at.foes(id) + shooters
         if foes and not (order and all(order < at.turn(foe).order for foe in foes)):
             return "He must first win initiative over those whom he fights."

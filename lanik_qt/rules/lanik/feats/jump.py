@@ -59,7 +59,8 @@ class Jump(Going):
                 self.end = self.along(tread.start + self.body.radius)
                 treads = self.survey.profile(self.start, self.end)
                 break
-        hurdles = [h for h in self.survey.hurdles(self.start, self.end) if h[1] > own + SLACK]
+        walls = self.survey.hurdles(self.start, self.end)
+        hurdles = [h for h in walls if h[1] > own + SLACK]
         if any(math.isinf(top) for _, top in hurdles):
             raise Refused("A wall is in the way.")
         last = treads[-1]
@@ -78,7 +79,7 @@ class Jump(Going):
         self.edge = min(edges, default=0.0)
         self.gap = max(0.0, max(ends, default=0.0) - self.edge) if edges else self.far
         down = self.edge + self.gap + self.body.height  # from there on he walks
-        if any(far > down for far, _ in self.survey.hurdles(self.start, self.end)):
+        if any(far > down for far, _ in walls):
             raise Refused("A wall is in the way.")
         tops = [
             *(top for _, top in hurdles),

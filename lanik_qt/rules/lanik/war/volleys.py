@@ -13,7 +13,7 @@ from lanik_qt.rules.lanik.prowess import fresh_prowess
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
 from lanik_qt.rules.lanik.scores import FROM_BEHIND
 from lanik_qt.rules.lanik.sheet import DamageKind
-from lanik_qt.rules.lanik.structure import damage_wall
+from lanik_qt.rules.lanik.structure import damage_wall, heavy
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import having_shot, pace, tiredness
 
@@ -29,14 +29,9 @@ def can_shoot(war: War, id: int) -> bool:
     return sheet.shoots and not spent and war.game.wind < tables.IMPOSSIBLE_WIND
 
 
-def _heavy(war: War, id: int) -> bool:
-    size = tables.BODY_SIZE[war.fighters[id].size]
-    return war.sheet(id).machine or size >= war.house["heavy_size"]
-
-
 def bombards(war: War, id: int) -> bool:
     """Arrows do nothing to a gate, so archers must go up and hack at it."""
-    return war.sheet(id).shoots and _heavy(war, id)
+    return war.sheet(id).shoots and heavy(war.fighters[id], war.house)
 
 
 class Volley:
@@ -140,7 +135,7 @@ class Volley:
     @property
     def harmless(self) -> bool:
         masonry = isinstance(self.target, WallSpot) and self.target.wall.kind in ("wall", "slit")
-        return masonry and not _heavy(self.war, self.id)
+        return masonry and not heavy(self.war.fighters[self.id], self.war.house)
 
     @property
     def reason(self) -> str | None:
