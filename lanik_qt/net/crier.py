@@ -25,6 +25,7 @@ class _Listener:
         self.log: tuple[Witnessed, ...] = ()  # for each line
         self.overruled: list[Witnessed] = []  # they come back if the ruling is undone
         self.numbers, self.away = count(), False
+        self.history = -1  # the number of the one that his log is of
 
 
 class Crier:
@@ -33,7 +34,7 @@ class Crier:
         self._listeners: dict[str, _Listener] = {}
         self._acts: list[Act] = []
         self._map: tuple[object, ...] = ()
-        self._maps, self._origin = 0, 0
+        self._history = self._maps = self._origin = 0  # the first two count up
         self._read: tuple[object, ...] = ()
         self._hearsay: dict[int, Hearsay] = {}
         self._names: Names | None = None
@@ -54,6 +55,8 @@ class Crier:
         self._read = history, id(game), history.cursor, exact
         self._game, self._exact = game, exact
         self.lookout.read(session, exact=exact)
+        if self._map and self._map[0] is not history:
+            self._history += 1
         if (map := (history, game.site, board.size, board.picture)) != self._map:
             self._map, self._maps = map, self._maps + 1
             cast = [(one.name, one.concealed) for one in history.start.fighters.values()]
@@ -79,7 +82,9 @@ class Crier:
         return key in self._listeners
 
     def tell(self, seat: Seat, eyes: Collection[int]) -> None:
-        listener = self._listeners.get(seat.key) or self._recalled(seat)
+        listener = self._listeners.setdefault(seat.key, _Listener())
+        if listener.history != self._history:
+            self._recall(listener, seat)
         glimpse = self.lookout.glimpse(eyes)
         lines = self._lines(listener, glimpse)
         listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
@@ -93,13 +98,12 @@ class Crier:
     def forget(self, key: str) -> None:
         self._listeners.pop(key, None)
 
-    def _recalled(self, seat: Seat) -> _Listener:
-        """With what he witnessed when this game was last hosted."""
-        listener = self._listeners[seat.key] = _Listener()
+    def _recall(self, listener: _Listener, seat: Seat) -> None:
+        """What he witnessed when this game was last hosted, or last open."""
+        listener.history = self._history
         still = takewhile(lambda each: each.mark == self._mark(each.act, each.report), seat.log)
         listener.offer = Offer(lines=self._written(listener, [], still))
         listener.heard = listener.log[-1].act + 1 if listener.log else 0
-        return listener
 
     def _mark(self, act: int, report: int) -> int | None:
         reports = self._acts[act].reports if act < len(self._acts) else ()

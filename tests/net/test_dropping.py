@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 from arena import Arena, hero, orc, wall
+from lanik_qt.engine.session import Session
+from lanik_qt.files.saves import read_game, save_game
 from lanik_qt.model import commands as c
 from lanik_qt.net import addresses, beacon, guest, heartbeat, server
 from lanik_qt.net.addresses import LOOPBACK, likeliest_first
@@ -225,3 +227,14 @@ def test_a_kept_line_is_not_told_in_another_game_with_the_same_words(hosted):
     table.act(move := c.Move({2: ((15, 5), (15, 8))}))
     unseen.submit(move)
     assert (ann.log, hosted_again(hosted, table, unseen, ann.token).log) == (["Spy moves 3 m"], [])
+
+
+def test_his_log_is_whole_when_the_gm_opens_the_same_game_again(hosted, tmp_path):
+    table = hosted(arena := two_rooms())
+    ann = table.seat("Ann", "H")
+    table.act(c.Move({2: ((8, 8), (8, 7))}))
+    save_game(arena.history, tmp_path / "same.lanik")
+    table.session = Session(read_game(tmp_path / "same.lanik").history)
+    table.host.publish()
+    table.act(c.Move({2: ((8, 7), (8, 5))}))
+    assert ann.log == ["Guard moves 1 m", "Guard moves 2 m"]
