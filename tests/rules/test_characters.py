@@ -323,3 +323,12 @@ def test_a_neighbours_lift_takes_no_training_away_and_calls_for_no_teacher():
     after = training.learn(him, book, "artillery", 30, experience=True)
     assert after.study("artillery").training == 78
     assert masteries(after, book)["artillery"].earned > 8
+
+
+def test_a_neighbours_grant_never_costs_a_level():
+    book, rng = handbook("experience"), Random(3)
+    for _ in range(150):
+        study = Study(BOW, taught=6, training=rng.randrange(90), experience=rng.randrange(90))
+        granted = replace(study, granted=rng.randrange(1, 20))
+        with_it, without = (level(person(skills=(each,)), book=book) for each in (granted, study))
+        assert with_it >= without

@@ -70,7 +70,8 @@ class Mastery:
         self.points = (
             study.youth + study.granted - study.forgotten + study.training + study.experience
         )
-        self.earned = self._earned()
+        # Split points round down twice, which could make a grant cost him a level.
+        self.earned = max(self._earned(), self._earned(-study.granted) if study.granted else 0)
         taught_up_to = 3 * (self.mastered + 1) if self.mastered < GURU else TOP
         self.limit = max(start, min(taught_up_to, 3 * self.highest + 2))
         self.own = self.level = max(min(self.earned, self.limit), study.best - NEVER_FORGOTTEN)
