@@ -11,7 +11,7 @@ from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import events as e
-from lanik_qt.model.reports import Report, ways_taken
+from lanik_qt.model.reports import TAKEN_BACK, Report, ways_taken
 from lanik_qt.model.state import Game
 
 _SETTING_UP = {
@@ -36,11 +36,22 @@ def chapters(history: History, *, public: bool) -> list[Chapter]:
     """An act that the GM played again is told as it came out in the end."""
     told: list[Chapter] = []
     for (segment, site), reports, after in _acts(history, public):
+        for report in reports:
+            if report.effect == TAKEN_BACK:
+                _take_back(told, report.actor)
         if told and (told[-1].segment, told[-1].after.site) == (segment, site):
             reports = told.pop().reports + reports
         if reports:
             told.append(Chapter(segment, reports, after))
     return told
+
+
+def _take_back(told: list[Chapter], victim: int | None) -> None:
+    for chapter in reversed(told[-2:]):
+        for n, blow in reversed(list(enumerate(chapter.reports))):
+            if blow.target == victim and blow.damage:
+                chapter.reports[n] = replace(blow, kind="miss", damage=0, effect="absorbed")
+                return
 
 
 def beginning(history: History, *, public: bool) -> Game:
@@ -93,7 +104,7 @@ def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
     told = report.roll is not None or report.blow or report.kind == "fall"
-    if not (involved and told) or report.kind == "gm":
+    if not (involved and (told or report.effect == TAKEN_BACK)) or report.kind == "gm":
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())

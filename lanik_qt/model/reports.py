@@ -15,6 +15,7 @@ ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 StrikeId = tuple[int, int]
 Amount = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _VALUE = attrgetter("value")
+TAKEN_BACK = "taken back"  # as an effect: the last blow that hurt the actor did not, after all
 
 
 class Part(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -3,6 +3,7 @@
 import pytest
 
 from arena import SPACE, field
+from lanik_qt.engine.chronicle import chapters
 
 TABLE = {
     10: ["none"],
@@ -92,6 +93,9 @@ def test_he_can_splinter_once_he_has_seen_the_damage_even_if_it_felled_him():
     assert arena.states("b") == ("down",)
     arena.do("b", "splinter")
     assert (arena["b"].wounds, "splinter" in arena.deeds("b")) == (0, False)
+    for public in (False, True):
+        told = [each for one in chapters(arena.history, public=public) for each in one.reports]
+        assert [report.damage for report in told if report.blow] == [0]
 
 
 def test_a_medium_shield_grants_one_save_and_absorbs_one_blow():

@@ -1,7 +1,7 @@
 """Armor class, and what a shield gives by being splintered."""
 
 from lanik_qt.model.commands import Feat
-from lanik_qt.model.reports import Origin, Part, score
+from lanik_qt.model.reports import TAKEN_BACK, Origin, Part, Report, score
 from lanik_qt.rules.andras.sheet import AndrasSheet, AndrasTurn
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.rules.rounds.bout import Bout, Strike
@@ -43,10 +43,11 @@ def protection(sheet: AndrasSheet) -> Parts:
     return worn, borne, Part("its plus", shield.plus, "book")
 
 
-def splinter(bout: Playing, id: int, purpose: str) -> None:
+def splinter(bout: Playing, id: int, purpose: str, effect: str = "") -> None:
     bout.write(id, splintered=bout.sheet(id).splintered + 1)
     ruined = ", and is ruined" * (not benefits_left(bout.sheet(id)))
-    bout.say(id, f"splinters his shield. It {purpose}{ruined}")
+    words = f"{bout.name(id)} splinters his shield. It {purpose}{ruined}"
+    bout.play.tell(Report("order", words, actor=id, effect=effect))
 
 
 def offers_it(bout: Playing, id: int, damage: int) -> bool:
@@ -60,7 +61,7 @@ def take_it_back(bout: Playing, id: int) -> None:
     """The blow that he has just taken goes into his shield after all."""
     bout.play.change(id, wounds=max(0, bout.fighters[id].wounds - bout.turn(id).absorbable))
     bout.note(id, absorbable=0)
-    splinter(bout, id, "absorbs the blow")
+    splinter(bout, id, "absorbs the blow", TAKEN_BACK)
 
 
 def _foresee(at: At, feat: Feat) -> Outlook:
