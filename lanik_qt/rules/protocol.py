@@ -213,14 +213,14 @@ class Condition(Struct, frozen=True):
     emblem: str
     states: tuple[str, ...] = ()  # in a word or two each, the gravest first
     gone: bool = False  # nothing more will happen to him
-    bearing: Bearing | None = None  # with it, health is men
+    bearing: Bearing | None = None  # with it, health is a count of the measure
     measure: str = "Health"  # the game’s own word
 
     @property
     def summary(self) -> str:
         left = f"{self.health:,} of {self.full_health:,}"
         return " · ".join(
-            (f"{left} men" if self.bearing else f"{self.measure} {left}", *self.states)
+            (f"{left} {self.measure}" if self.bearing else f"{self.measure} {left}", *self.states)
         )
 
 

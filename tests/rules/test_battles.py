@@ -600,3 +600,9 @@ def test_horses_that_the_app_plays_hack_at_the_gate_and_foot_storms_a_wall_of_no
     arena = battle(unit("A", 250, 300), unit("b", 303.5, 300), walls=[plain])
     arena.submit(arena.attack("A", "b"))
     assert any(line.startswith("A against b") for line in turns(arena, 2))
+
+
+def test_machines_are_not_counted_as_men():
+    arena = battle(unit("T", 100, 100, "Trebuchet", 4), unit("b", 300, 100))
+    counts = [arena.condition(arena[name]).summary.split(" · ")[0] for name in "Tb"]
+    assert counts == ["4 of 4 machines", "200 of 200 men"]

@@ -14,6 +14,7 @@ from lanik_qt.rules.lanik.structure import ASIDE, structure_left
 from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
 from lanik_qt.rules.lanik.war.field import War
+from lanik_qt.rules.lanik.war.looks import heads
 from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
 from lanik_qt.rules.protocol import Assessment, Insight
 
@@ -68,8 +69,7 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
     ):
         return _told(attack, title, reason)
     if attack.action in ACTIONS:
-        unit = "men" if war.fighters[target].unit else "damage"
-        return _volley(attack, title, Volley(war, id, target), unit)
+        return _volley(attack, title, Volley(war, id, target), "damage")
     shoots = can_shoot(war, id) and not war.touching(id)  # so a click does not send archers in
     return replace(_clash(war, attack, title), deliberate=shoots)
 
@@ -91,7 +91,8 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
         "solid_cover": volley.solid, "soft_cover": volley.soft,
     }  # fmt: skip
     lost = round(volley.toll(volley.hits))
-    toll = "man" if (toll, lost) == ("men", 1) else toll
+    if isinstance(attack, Attack) and (target := volley.war.fighters[attack.target]).unit:
+        toll = heads(target, lost)
     notes = (
         f"{volley.too_far}{' It will move up.' * (not volley.too_near)}" if volley.too_far else "",
         Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn."),
@@ -123,8 +124,8 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
     own, theirs = clash.expected()
     marks.append(Mark("bar", clash.touches[0].ends))
     losses = [
-        f"{lost:.0f} " + ("health" if not man.unit else "man" if round(lost) == 1 else "men")
-        for man, lost in zip(clash.men, (own, theirs), strict=True)
+        f"{lost:.0f} " + (heads(one, round(lost)) if one.unit else "health")
+        for one, lost in ((war.fighters[id], own), (war.fighters[target], theirs))
     ]
     notes = [
         clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",

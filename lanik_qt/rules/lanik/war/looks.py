@@ -87,6 +87,11 @@ def own_morale(fighter: Fighter, unit: Unit, house: House) -> list[Part]:
     return [Part(name, int(value), "house") for name, value in parts.items()]
 
 
+def heads(unit: Fighter, count: int) -> str:
+    """The word for so many of it."""
+    return (("man", "men"), ("machine", "machines"))[sheet_of(unit).machine][count != 1]
+
+
 def condition(man: Condition, fighter: Fighter, unit: Unit, house: House) -> Condition:
     morale = sum(part.value for part in own_morale(fighter, unit, house)) + unit.outlook
     out = "wiped out" * (not unit.men) if unit.gone == "no" else unit.gone
@@ -103,4 +108,5 @@ def condition(man: Condition, fighter: Fighter, unit: Unit, house: House) -> Con
     shown = (out,) if out else tuple(state for state, holds in states.items() if holds)
     nerve = 0 if fighter.routed else max(0, min(1, morale / _BOLD))
     bearing = Bearing(nerve, morale >= house["breaking_morale"], COHESION.index(unit.degree))
-    return Condition(unit.men, max(unit.men, unit.muster), man.emblem, shown, bool(out), bearing)
+    full = max(unit.men, unit.muster)
+    return Condition(unit.men, full, man.emblem, shown, bool(out), bearing, heads(fighter, full))
