@@ -98,7 +98,7 @@ class Lookout:
             and intent.action == "rise"
             and intent.target not in known.fighters
             and (target := fighters.get(intent.target or 0))
-            and not (target.concealed or target.unnoticed)
+            and not self._game.keeps_secret(target)
         )
 
     def _as_known(self, sight: Sighting) -> Game:

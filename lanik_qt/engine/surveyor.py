@@ -38,7 +38,7 @@ class Surveyor:
             body = replace(body, side=" and ".join(game.allies(fighter.side)))
         if game.neutral and among(fighter.side, game.neutral):
             body = replace(body, neutral=True, beaten=False)
-        if fighter.torch and not fighter.concealed:
+        if fighter.torch and not game.keeps_secret(fighter):
             body = replace(body, torch=fighter.torch)
         if fighter.routed and not fighter.unit:
             body = replace(body, beaten=True, forms_line=False)

@@ -87,8 +87,7 @@ class Onlooker:
     def view(self, game: Game, survey: MapSurvey, eyes: int | None = None) -> View:
         """Through the eyes of one of the party, or else of all."""
         own = party(game)
-        unshown = {id for id, one in game.fighters.items() if one.unnoticed}.difference(own)
-        shown = [id for id, one in game.fighters.items() if not (one.concealed or id in unshown)]
+        shown = [id for id, one in game.fighters.items() if not game.keeps_secret(one)]
         sight = sighting(game, survey, own, [eyes] if eyes in own else own, shown)
         if game.fog == "by hand":
             revealed = [self._revealed.area(tuple(p for p in game.patches if not p.explored))]
@@ -119,9 +118,15 @@ class Onlooker:
             options=game.options,
             alliances=game.alliances,
             neutral=game.neutral,
-            dropped=lying_in(seen, game.dropped),
+            dropped=lying_in(seen, _left_openly(game)),
         )
         return View(public, seen, remembered, list(glows(game, survey, fields)))
+
+
+def _left_openly(game: Game) -> Iterable[Dropped]:
+    for thing in game.dropped:
+        if not ((owner := game.fighters.get(thing.lurker or 0)) and game.keeps_secret(owner)):
+            yield replace(thing, lurker=None)
 
 
 def _touches(seen: Sequence[Area] | None, shape: BaseGeometry, within: float) -> bool:

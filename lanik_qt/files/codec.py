@@ -17,7 +17,7 @@ from lanik_qt.model.state import Counted, Game, Item, Sheet, Status
 from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.registry import ruleset_named
 
-FORMAT = 8  # earlier formats lack some fields and events, and are read as they are
+FORMAT = 9  # earlier formats lack some fields and events, and are read as they are
 _MOST_IN_A_PILE = 500  # more than in a scenario, since the fallen heap up
 # The events after which a game could name what is not there.
 _REFERRING = (e.Removed, e.Swung, e.Overridden, e.Paired, e.Housed, e.Dented, e.Rebuilt, e.Redrawn)

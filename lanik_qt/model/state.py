@@ -72,12 +72,13 @@ class Item:
     __slots__ = ()
 
 
-class Dropped(Struct, frozen=True):
+class Dropped(Struct, frozen=True, omit_defaults=True):
     id: int
     at: Place
     name: Name
     emblem: Emblem  # it names a file
     item: Item
+    lurker: int | None = None  # who let it fall unseen, and whom it would give away
 
 
 class Modifier(Struct, frozen=True, omit_defaults=True):
@@ -250,6 +251,10 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
     def turned_to(self, site: int) -> "Game":
         others = self.sites
         return replace(self, **asdict(others.pop(site)), site=site, other_sites=others, lull=0)
+
+    def keeps_secret(self, one: Fighter) -> bool:
+        """From the players, wherever he stands. They know of their own who sneak."""
+        return one.concealed or (one.unnoticed and not among(one.side, self.player_sides))
 
     def allies(self, side: str) -> tuple[str, ...]:
         """The sides that fight as one with this one, itself included."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report, StrikeId
-from lanik_qt.model.state import Game, House, any_units
+from lanik_qt.model.state import Dropped, Emblem, Game, House, Item, any_units
 from lanik_qt.rules.dice import Dice
 
 
@@ -59,6 +59,12 @@ class Play:
     def place(self, id: int, at: Point) -> None:
         self.fighters[id] = self.fighters[id].moved_to(at, self.height(at))
         self.forget_overrides(id)
+
+    def drop(self, item: Item, name: str, emblem: Emblem, at: Point, by: int | None) -> None:
+        """`by` is None for what is thrown, as that lands where he is not."""
+        things, lurker = self._game.dropped, by if by and self.fighters[by].lurks else None
+        id = max((thing.id for thing in things), default=0) + 1
+        self.set(dropped=(*things, Dropped(id, at, name, emblem, item, lurker)))
 
     def forget_overrides(self, id: int) -> None:
         if self._game.overrides:

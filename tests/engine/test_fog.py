@@ -265,3 +265,18 @@ def test_a_unit_in_a_barn_is_not_seen():
     barn = wall((200, 250), (215, 250), (215, 350), (200, 350), (200, 250))
     arena = battle(unit("A", 150, 300), unit("b", 204.5, 300), walls=[barn], fog="sight")
     assert names(arena) == ["A"]
+
+
+@pytest.mark.parametrize("how", ["hidden", "unnoticed"])
+def test_neither_his_torch_nor_the_sword_that_he_drops_gives_away_one_who_lurks(how):
+    arena = rooms(hero("H", 2, 5, torch=7), orc("O", 8, 5, torch=3, **{how: True}), light="dark")
+    arena.do("O", "drop")
+    assert (len(arena.game.dropped), view(arena).game.dropped) == (1, ())
+    assert [glow.points for glow in view(arena).glows] == [((2, 5),)]
+    arena.submit(c.Edit((2,), how, False))
+    assert (len(view(arena).game.dropped), len(view(arena).glows)) == (1, 2)
+
+
+def test_one_of_the_party_who_sneaks_still_has_his_torch():
+    arena = rooms(hero("H", 2, 5, torch=7, unnoticed=True), orc("O", 8, 5), light="dark")
+    assert names(arena) == ["H", "O"]

@@ -61,6 +61,12 @@ def test_a_battle_opens_whole(name):
     assert (game.fighters[1].post.command, game.fighters[1].post.site) == (9, 1)
 
 
+def test_a_game_of_format_9_opens_whole():
+    """O has dropped his sword in hiding."""
+    game = open_file(Path(__file__).with_name("format_9.lanik")).history.game
+    assert [thing.lurker for thing in game.dropped] == [2]
+
+
 def test_a_game_of_format_8_opens_whole():
     """O has just struck at H out of an ambush."""
     him = open_file(Path(__file__).with_name("format_8.lanik")).history.game.fighters[2]
@@ -146,7 +152,7 @@ def test_a_save_cut_short_anywhere_is_refused(saved):
 @pytest.mark.parametrize(
     ("member", "old", "new", "message"),
     [
-        ("manifest.json", b'"format":8', b'"format":9', "newer version"),
+        ("manifest.json", b'"format":9', b'"format":10', "newer version"),
         ("start.json", b'"strength":15', b'"strength":"x"', "damaged"),
         ("start.json", b'"id":2', b'"id":7', "damaged"),
         ("start.json", b'"seed":1', b'"seed":1,"house":{"run_up_on_foot":-1}', "damaged"),

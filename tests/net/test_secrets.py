@@ -171,3 +171,15 @@ def test_he_is_not_told_that_a_comrade_has_won_initiative_against_someone_unseen
     table.host.publish()
     table.settle()
     assert (ann.log, bob.log[0]) == ([], "Scout wins initiative")
+
+
+@pytest.mark.parametrize(("side", "lines"), [("heroes", 2), ("others", 0)])
+def test_both_losses_are_told_of_a_contact_that_the_party_fought(hosted, side, lines):
+    ours, theirs = unit("A", 100, 100, side=side), unit("b", 106, 100)
+    table = hosted(arena := battle(ours, theirs, unit("C", 900, 500)))
+    ann = table.seat("Ann", "C")
+    table.act(arena.attack("A", "b"))
+    table.act(SPACE)
+    table.act(c.OpenContact(1, 2))
+    table.act(c.FoldBack())
+    assert sum("held its own" in line for line in ann.log) == lines

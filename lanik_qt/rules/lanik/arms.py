@@ -37,12 +37,9 @@ def at_his_feet(play: Play, id: int, radius: float) -> Point:
     return ahead(fighter.at, 165 if angle_between(fighter.facing, 0) < 90 else 15, radius + 0.17)
 
 
-def lay_down(play: Play, weapon: Weapon, at: Point) -> None:
-    dropped = play.scene.dropped
-    id = max((thing.id for thing in dropped), default=0) + 1
+def lay_down(play: Play, weapon: Weapon, at: Point, by: int | None = None) -> None:
     emblem = weapon.emblem or ("bow" if weapon.range else "sword")
-    place = round(at[0], 3), round(at[1], 3)
-    play.set(dropped=(*dropped, Dropped(id, place, weapon.name, emblem, weapon)))
+    play.drop(weapon, weapon.name, emblem, (round(at[0], 3), round(at[1], 3)), by)
 
 
 def out_of_his_reach(position: Position, id: int, thing: Dropped) -> str | None:
@@ -79,7 +76,7 @@ def take_up(play: Play, id: int, thing: Dropped) -> None:
     elif sheet.sidearm.natural:
         wield(play, id, weapon, held)
     else:
-        lay_down(play, held, thing.at)
+        lay_down(play, held, thing.at, id)
         wield(play, id, weapon, sheet.sidearm)
 
 

@@ -115,7 +115,7 @@ class Deeds:
     def _drop(self, play: Play, text: str = "") -> None:
         if slot := arms.wielded(sheet_of(play.fighters[self._id]), hand_to_hand=False):
             at = arms.at_his_feet(play, self._id, self._body.radius)
-            arms.lay_down(play, arms.lose(play, self._id, slot), at)
+            arms.lay_down(play, arms.lose(play, self._id, slot), at, self._id)
         if text:
             self._tell(play, text)
 

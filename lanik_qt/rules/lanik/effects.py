@@ -45,7 +45,7 @@ def take_effect(play: Play, battle: Battle, id: int, effect: Effect) -> None:
     elif kind == "disarm":
         if effect.at and (slot := arms.wielded(sheet, hand_to_hand=id in battle.contacts)):
             weapon = arms.lose(play, id, slot)
-            arms.lay_down(play, weapon, effect.at)
+            arms.lay_down(play, weapon, effect.at, id)
             far = math.dist(before.at, effect.at)
             where = "at his feet" if far < battle.bodies[id].radius + 0.2 else f"{metres(far)} away"
             play.tell(

@@ -123,13 +123,9 @@ class ArmedRounds(Rounds[A, T]):
 
     def disarm(self, bout: Bout[A, T], id: int) -> None:
         if arm := self.held(bout, id):
-            slot, things = (
-                "weapon" if arm is bout.sheet(id).weapon else "sidearm",
-                bout.play.scene.dropped,
-            )
-            number = max((thing.id for thing in things), default=0) + 1
+            slot = "weapon" if arm is bout.sheet(id).weapon else "sidearm"
             at = bout.survey.flung(bout.fighters[id].at, bout.fighters[id].facing + 100, 0.8)
-            bout.play.set(dropped=(*things, Dropped(number, at, arm.name, arm.emblem, arm)))
+            bout.play.drop(arm, arm.name, arm.emblem, at, id)
             bout.write(id, **{slot: self.sheet_type().weapon})
             bout.say(id, f"loses his {arm.name}")
             bout.measure_again()

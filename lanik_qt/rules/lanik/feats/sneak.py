@@ -88,7 +88,8 @@ class Sneak(Going):
         return math.hypot(math.dist(body.at, place), body.elevation - self.body.elevation)
 
     def _light(self, watcher: int, place: Point) -> Light:
-        lit = self.battle.sheet(watcher).dark_sight or self.body.torch or self.survey.lit(place)
+        torch = self.battle.fighters[self.id].torch  # he may have shaded it, but not enough
+        lit = self.battle.sheet(watcher).dark_sight or torch or self.survey.lit(place)
         return self.battle.ruled(None, self.id, "light", "day" if lit else self.battle.game.light)
 
     def _in_the_open(self) -> Iterator[Risk]:

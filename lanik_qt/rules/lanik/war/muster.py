@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lanik_qt.model.state import SIZES, Fighter, Modifier
+from lanik_qt.model.reports import Report
+from lanik_qt.model.state import SIZES, Fighter, Modifier, among
 from lanik_qt.rules.lanik.gear import ON_FOOT
 from lanik_qt.rules.lanik.health import damage_taken, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
@@ -78,6 +79,8 @@ def rejoin(play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
         )
         for id, band in men.items()
     }
+    # The map changes as they are told, so they could not be counted as seeing it.
+    witnessed = any(among(band[0].side, play.scene.player_sides) for band in men.values())
     for id, band in ((id, band) for id, band in men.items() if id in fray.blocks):
         soldiers = [one for one in band if one.post and one.post.rank == "soldier"]
         back = [one for one in soldiers if not (is_out(one, house) or sheet_of(one).surrendered)]
@@ -91,6 +94,8 @@ def rejoin(play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
         result = (
             "held its own" if not lead else f"had the {'better' if lead > 0 else 'worse'} of it"
         )
-        fray.say(id, f"{result}, and lost {lost or 'no one'}", kind="hit" if lost else "order")
+        words = f"{fray.name(id)}: {result}, and lost {lost or 'no one'}"
+        told = witnessed and not play.scene.keeps_secret(play.fighters[id])
+        play.tell(Report("hit" if lost else "order", words, actor=id, public=told))
         if any(one.post and one.post.rank == "leader" and is_out(one, house) for one in band):
             succeed(fray, id)
