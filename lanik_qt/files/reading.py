@@ -2,13 +2,13 @@
 
 import math
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import tomli
 from msgspec import DecodeError, Struct
 
 from lanik_qt.engine.history import History
@@ -21,7 +21,7 @@ from lanik_qt.model.state import MOST_FIGHTERS, Fighter
 MEGABYTE = 1_000_000
 LARGEST_FILE = 500 * MEGABYTE
 LARGEST_SCENARIO = 20 * MEGABYTE
-# tomllib needs memory by the square of a dotted key's length, and takes numbers too long to print.
+# tomli needs memory by the square of a dotted key's length, and takes numbers too long to print.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 _LONG_NUMBER = re.compile(r"0[xob][0-9a-fA-F_]{1000}")
 
@@ -87,7 +87,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if _LONG_NUMBER.search(text):
         raise BadInput("it has a number of more than 1,000 digits")
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except ValueError as error:
         raise BadInput(f"it is not valid TOML: {error}") from None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+import tomli
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -70,7 +71,7 @@ def _parse(path: Path) -> Scenario:
 
 def caption(path: Path) -> Scenario:
     """Of a ready encounter: only what stands before its first table."""
-    return msgspec.toml.decode(read_text(path).partition("\n[")[0], type=Scenario)
+    return msgspec.convert(tomli.loads(read_text(path).partition("\n[")[0]), Scenario)
 
 
 def read_scenario(path: Path) -> Opened:

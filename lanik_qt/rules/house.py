@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+import tomli
 
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.rules.protocol import Field, HouseNumber
@@ -19,8 +20,8 @@ def read_house(*folders: str) -> dict[str, HouseNumber]:
 
 
 def read_numbers(path: Path, kind: Literal["number", "whole"] = "number") -> dict[str, HouseNumber]:
-    sections = msgspec.toml.decode(
-        path.read_bytes(), type=dict[str, dict[str, tuple[float, float, float, str]]]
+    sections = msgspec.convert(
+        tomli.loads(path.read_text("utf-8")), dict[str, dict[str, tuple[float, float, float, str]]]
     )
     return {
         name: HouseNumber(Field(name, meaning, kind, low, high, section=section), value)

@@ -83,13 +83,14 @@ def _shapes(outline: Path, *, wild: bool) -> tuple[QPolygonF, QPolygonF | None]:
 
 def _ragged(outline: Path, amount: float) -> QPolygonF:
     """The outline with its edge pushed out unevenly, by up to about this much."""
-    jitter = random.Random(amount).uniform
+    jitter = random.Random(amount).random
     edges = list(pairwise((*outline, outline[0])))
     outward = -90 if sum(a[0] * b[1] - a[1] * b[0] for a, b in edges) > 0 else 90
     step, push, points = max(0.12, length(outline) / 300), 0.0, []
     for a, b in edges:
-        count, out = math.ceil(math.dist(a, b) / step), bearing(a, b) + outward
+        count, (x, y) = math.ceil(math.dist(a, b) / step), a
+        (dx, dy), (ox, oy) = (b[0] - x, b[1] - y), ahead((0, 0), bearing(a, b) + outward, 1)
         for n in range(count):
-            push = 0.55 * push + jitter(0, amount)
-            points.append(ahead(between(a, b, n / count), out, push))
+            push, share = 0.55 * push + jitter() * amount, n / count
+            points.append((x + dx * share + ox * push, y + dy * share + oy * push))
     return polygon(points)

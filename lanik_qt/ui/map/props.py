@@ -120,7 +120,7 @@ def _tree(painter: QPainter, outline: Path) -> None:
     box = polygon(outline).boundingRect()
     half = crown_of(outline)
     pixels = 2 * half * math.hypot((place := painter.deviceTransform()).m11(), place.m12())
-    side = min(_SHARPEST, round(1.25 ** math.ceil(math.log(max(8, pixels), 1.25))))
+    side = min(_SHARPEST, round(1.5 ** math.ceil(math.log(max(24, pixels), 1.5))))
     painter.drawImage(
         QRectF(-half, -half, 2 * half, 2 * half).translated(box.center()),
         _crown(hash(outline) % _CROWNS, side),

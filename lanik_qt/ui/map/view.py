@@ -44,6 +44,7 @@ class MapView(QGraphicsView):
     def __init__(self, scene: MapScene) -> None:
         super().__init__(scene)
         self.map, self.tool = scene, Tool()
+        self.setViewport(QWidget())  # PySide would load all its widget classes to wrap Qt's own
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)

@@ -69,7 +69,7 @@ class Palette(QWidget):
         self.list.clicked.connect(self.chosen)
         self.list.activated.connect(self.chosen)
         self.dragged, self.dropped = self.list.dragged, self.list.dropped
-        self.side.editTextChanged.connect(self.list.viewport().update)
+        self.side.editTextChanged.connect(lambda: self.list.viewport().update())
         self.as_unit = QCheckBox("As one unit, for a large battle")
         self.as_unit.toggled.connect(self._search)
         self._hint, row = text(style="muted"), QHBoxLayout()
