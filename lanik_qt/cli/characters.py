@@ -80,7 +80,7 @@ def _data(profile: Profile) -> dict[str, Any]:
         "talents": {name: getattr(him.talents, name) for name in him.talents.__struct_fields__},
         "skills": {name: one.level for name, one in profile.skills.items() if one.level},
         "gear": {label.lower(): name for label, name, _ in profile.arms()},
-        "pack": {thing.name: thing.count for thing in him.pack},
+        "pack": {a.name: sum(b.count for b in him.pack if b.name == a.name) for a in him.pack},
     }
 
 

@@ -14,6 +14,7 @@ from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import is_map, open_file
 from lanik_qt.files.pictures import decoded, open_picture
 from lanik_qt.files.reading import Opened, naming
+from lanik_qt.files.tables import plain
 from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
@@ -82,11 +83,10 @@ def explain(arguments: Namespace) -> Answer:
     session = to_be_scored(arguments.file).session()
     with naming(arguments.file):
         actor, target = two_named(session.game, arguments.attacker, arguments.target)
-    _check("--action", arguments.action, session.ruleset.actions)
-    kinds = session.ruleset.damage_kinds
-    _check("--damage", arguments.damage, kinds)
-    action = arguments.action or session.judge.actions(actor, target)[0]
-    found = session.judge.assess(Attack(actor, target, action, damage=arguments.damage or kinds[0]))
+    kinds, usual = session.ruleset.damage_kinds, session.judge.actions(actor, target)[0]
+    action = _one_of("--action", arguments.action or usual, session.ruleset.actions)
+    damage = _one_of("--damage", arguments.damage or kinds[0], kinds)
+    found = session.judge.assess(Attack(actor, target, action, damage=damage))
     data = {
         "legal": found.reason is None,
         "reason": found.reason,
@@ -117,6 +117,7 @@ def render(arguments: Namespace) -> Answer:
     with naming(output):
         if output.is_file() and output.read_bytes() in history.pictures.values():
             raise BadInput("that would replace the map’s own picture")
+        keep_earlier(output)  # it may be someone's portrait
         if output.suffix.lower() in (".html", ".htm"):
             from lanik_qt.ui.report import export_report
 
@@ -170,14 +171,17 @@ def catalogue(arguments: Namespace) -> Answer:
     from lanik_qt.files import spreadsheet
 
     armoury = Armoury(ruleset_named(arguments.ruleset))
-    _check("the catalogue", arguments.name, armoury.names)
+    name, done = _one_of("the catalogue", arguments.name, armoury.names), []
     if armoury.fault:
         raise BadInput(armoury.fault)
-    name, done = arguments.name, []
     if output := arguments.output:
         _spare(output, arguments.source)
         if output.exists() and output.suffix.lower() not in spreadsheet.SUFFIXES:
             raise BadInput(f"{output}: that is no CSV file, and would be replaced by one")
+        if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise BadInput(f"{output}: a catalogue is written as .csv, which a spreadsheet opens")
+        with naming(output):  # before anything is imported
+            output.parent.stat()
         keep_earlier(output)
     if arguments.source:
         done.append(spreadsheet.import_rows(armoury, name, arguments.source))
@@ -191,9 +195,10 @@ def catalogue(arguments: Namespace) -> Answer:
     )
 
 
-def _check(option: str, value: str | None, known: Collection[str]) -> None:
-    if value is not None and value not in known:
-        raise BadInput(f"{option} cannot be “{value}”; it can be: {', '.join(known)}")
+def _one_of(option: str, value: str, known: Collection[str]) -> str:
+    if found := next((each for each in known if plain(each) == plain(value)), None):
+        return found
+    raise BadInput(f"{option} cannot be “{value}”; it can be: {', '.join(known)}")
 
 
 def two_named(game: Game, first: str, second: str) -> tuple[int, int]:
@@ -206,7 +211,7 @@ def two_named(game: Game, first: str, second: str) -> tuple[int, int]:
 def _named(game: Game, name: str) -> int:
     fighters = game.fighters.values()
     ids = [f.id for f in fighters if f.name == name]
-    ids = ids or [f.id for f in fighters if f.name.casefold() == name.strip().casefold()]
+    ids = ids or [f.id for f in fighters if plain(f.name) == plain(name)]
     if len(ids) > 1:
         raise BadInput(f"{len(ids)} fighters are named “{name}”; give each his own name")
     if not fighters:

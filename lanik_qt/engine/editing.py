@@ -217,7 +217,10 @@ def set_down(
             who = f"more than {len(placed)}" if placed else fighter.name
             raise BadInput(f"There is no room for {who} there.")
         names.add(fighter.name.casefold())
-        play.fighters[fighter.id] = fighter.moved_to(spot, survey.height(spot))
+        # A flier comes as high above this ground as he was above the last.
+        ground, above = survey.height(spot), fighter.elevation - fighter.ground
+        there = replace(fighter, ground=ground, elevation=min(1000.0, ground + above))
+        play.fighters[fighter.id] = there.moved_to(spot, ground)
         # Or the next would be set down on top of one who has fallen.
         placed[fighter.id] = replace(surveyor.body(game, play.fighters[fighter.id]), fallen=False)
     return list(placed)

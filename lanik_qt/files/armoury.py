@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import inspect as types
+from msgspec.structs import replace
 
 from lanik_qt.engine.editing import named, value_of
 from lanik_qt.files import tables
@@ -55,6 +56,12 @@ def _spelled(key: str, table: Row) -> str:
     return next((each for each in table if tables.plain(each) == tables.plain(key)), key)
 
 
+def _plainly_named(row: Any) -> Any:
+    if not isinstance(row, dict) or "name" in row:
+        return row
+    return {"name" if tables.plain(key) == "name" else key: value for key, value in row.items()}
+
+
 def _laid_over(usual: Row, own: Row) -> Row:
     given = set(map(tables.plain, own))
     return {key: value for key, value in usual.items() if tables.plain(key) not in given} | own
@@ -89,7 +96,7 @@ class Armoury:
         for name in self.names:
             if not isinstance(listed := own.get(name, []), list) or len(listed) > MOST_ROWS:
                 raise BadInput(f"“{name}” must be a list of at most {MOST_ROWS:,} rows")
-            rows[name] = listed
+            rows[name] = list(map(_plainly_named, listed))
         catalogues = {
             kind: self._merged(name, rows[name]) for name, kind in self.ruleset.gear.items()
         }
@@ -106,6 +113,9 @@ class Armoury:
         kind = self._kinds[name]
         items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
         items += [tables.record(row, kind, f"row {n} of {name}") for n, row in enumerate(own, 1)]
+        if own and "parent" in tables.fields_of(kind):  # a branch has the spelling that came first
+            spelled = {tables.plain(i.parent): i.parent for i in reversed(items) if i.parent}
+            items = [replace(i, parent=i.parent and spelled[tables.plain(i.parent)]) for i in items]
         return {i.name: i for i in {tables.plain(i.name): i for i in items}.values()}
 
     def _stock(self, name: str) -> list[Row]:

@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from lanik_qt.files.importers import MapFile, read_map
 from lanik_qt.files.pictures import read_picture
 from lanik_qt.files.reading import check_walls, named_in, naming
+from lanik_qt.geometry.parts import rescaled
 from lanik_qt.model import board as b
 from lanik_qt.model.board import Board, Floor, Lamp, Note, Place, Wall
 from lanik_qt.model.errors import BadInput
@@ -92,6 +93,8 @@ def _hue(colour: str, notes: list[str]) -> str:
     from PIL.ImageColor import getrgb
 
     digits = re.fullmatch(r"(?:#?\w\w)?([0-9a-fA-F]{6})", colour)  # any opacity comes first
+    if digits and len(colour) == 9 and colour.lower().endswith("ff"):  # as CSS has it last
+        notes.append(f"“{colour}” is read as “#{digits[1]}”, as if its opacity came first.")
     try:
         red, green, blue, *_ = getrgb(f"#{digits[1]}" if digits else colour.replace(" ", ""))
         return "#" + bytes((red, green, blue)).hex()
@@ -102,6 +105,27 @@ def _hue(colour: str, notes: list[str]) -> str:
         return b.FIRELIGHT
 
 
+def regridded(board: Board, terms: Terms) -> Board:
+    """Between squares and hexes, one becomes the other."""
+    if board.hexes != terms.hexes:
+        board = rescaled(board, terms.square / board.square)
+        board = replace(board, square=terms.square, hexes=terms.hexes)
+    if max(board.size) > b.FARTHEST:
+        raise BadInput(f"With a hex for each square it would be over {b.FARTHEST // 1000} km long.")
+    return board
+
+
+def map_for(
+    terms: Terms, path: Path, square: float | None = None, picture: Path | None = None
+) -> MapFile:
+    found = read_map(path, terms.square if terms.hexes else square, picture)
+    board, notes = regridded(found.board, terms), found.notes
+    if square and not math.isclose(square, board.square):
+        whose = "this game’s hexes are" if terms.hexes else "the map says that its squares are"
+        notes += (f"A square is not {square:g} m, as {whose} {board.square:g} m.",)
+    return replace(found, board=board, notes=notes)
+
+
 def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:
     scale = terms.square if terms.hexes else 1.0
     file, picture = (name and named_in(folder, name) for name in (entry.file, entry.picture))
@@ -109,7 +133,7 @@ def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Ter
         if entry.size:
             raise BadInput("“map” has a “file”, which brings its own size")
         with naming(file):
-            return read_map(file, entry.square or (scale if terms.hexes else None), picture or None)
+            return map_for(terms, file, entry.square, picture or None)
     outlines = [*(wall.points for wall in entry.walls), *(floor.points for floor in entry.floors)]
     points = [*fighters, *(point for outline in outlines for point in outline)]
     width, height = (max((point[axis] for point in points), default=0) for axis in (0, 1))

@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from lanik_qt.engine.history import History
 from lanik_qt.files import importers, saves
 from lanik_qt.files.importers import MapFile
-from lanik_qt.files.map_entry import MapEntry
+from lanik_qt.files.map_entry import MapEntry, map_for, regridded
 from lanik_qt.files.reading import Opened, naming
 from lanik_qt.files.scenario import Scenario, build, read_scenario
-from lanik_qt.geometry.parts import rescaled
-from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.registry import ruleset_named
 
@@ -46,8 +42,7 @@ def open_file(
         if suffix == ".toml":
             return read_scenario(path)
         if is_map(path):
-            terms = ruleset_named(ruleset).terms
-            found = importers.read_map(path, terms.square if terms.hexes else square, picture)
+            found = map_for(ruleset_named(ruleset).terms, path, square, picture)
             return build(Scenario(ruleset=ruleset), path, found)
         raise BadInput(f"Lanik opens files that end in {', '.join((*SUFFIXES, CHARACTER))}")
 
@@ -63,14 +58,9 @@ def blank_game(ruleset: str = "lanik") -> Opened:
 
 
 def same_map(history: History, ruleset: str) -> Opened:
-    """A new game with no one on it. Between squares and hexes, one becomes the other."""
-    game, terms = history.game, ruleset_named(ruleset).terms
-    board = game.board
-    if board.hexes != terms.hexes:
-        board = rescaled(board, terms.square / board.square)
-        board = replace(board, square=terms.square, hexes=terms.hexes)
-    if max(board.size) > FARTHEST:
-        raise BadInput(f"With a hex for each square it would be over {FARTHEST // 1000} km long.")
+    """A new game with no one on it."""
+    game = history.game
+    board = regridded(game.board, ruleset_named(ruleset).terms)
     pictures = {key: data for key, data in history.pictures.items() if key == board.picture}
     entry = MapEntry(light=game.light, fog=game.fog)
     source = MapFile(board, open_doors=game.open_doors, pictures=pictures)

@@ -3,16 +3,16 @@
 import secrets
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 import tomli
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
@@ -126,8 +126,14 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
         **_stances(scenario, sides),
     )
     surveyor = Surveyor(game := units.posted(game, posts))
-    game, notes = _stand(game, surveyor, [fighter.id for fighter, faces in read if not faces])
-    doubts = *_unmanned(scenario, sides), *_misspelt_knacks(fighters.values(), armoury)
+    written = enumerate((*scenario.fighters, *scenario.units), 1)
+    fixed = {id for id, table in written if "elevation" in map(tables.plain, table)}
+    game, notes = _stand(game, surveyor, [one.id for one, faces in read if not faces], fixed)
+    doubts = (
+        *_unmanned(scenario, sides),
+        *_misspelt_knacks(fighters.values(), armoury),
+        *islice(_lacking(fighters.values(), armoury), 20),
+    )
     return Opened(
         History(game, pictures=source.pictures),
         (*filter(None, [armoury.fault]), *doubts, *source.notes, *notes),
@@ -148,7 +154,7 @@ def _unmanned(scenario: Scenario, sides: dict[str, str]) -> Iterator[str]:
             yield f"No one is on the players’ side “{side}”; did you mean “{guess}”?"
 
 
-def _misspelt_knacks(fighters: Iterable[Fighter], armoury: Armoury) -> Iterator[str]:
+def _misspelt_knacks(fighters: Collection[Fighter], armoury: Armoury) -> Iterator[str]:
     """It may be a skill from another GM's catalogue, so this is no error."""
     whose = {name: one.name for one in fighters for name in getattr(one.sheet, "knack", ())}
     if whose:
@@ -158,9 +164,23 @@ def _misspelt_knacks(fighters: Iterable[Fighter], armoury: Armoury) -> Iterator[
 
         skills = (row["name"].casefold() for row in armoury.rows("skills").values())
         known = {*Abilities.__struct_fields__, *skills}
+        own = tables.fields_of(type(getattr(next(iter(fighters)).sheet, "skills", None)))
+        for name in sorted(whose.keys() & own):
+            yield f"{whose[name]} has “{name}” as a knack, where it counts only among his skills."
         for name in sorted(whose.keys() - known)[:20]:
             for guess in get_close_matches(name, known, n=1, cutoff=0.8):
                 yield f"{whose[name]} has the knack “{name}”; did you mean “{guess}”?"
+
+
+def _lacking(fighters: Iterable[Fighter], armoury: Armoury) -> Iterator[str]:
+    """Of gear that has a catalogue's name and lacks its numbers. That may be meant."""
+    sheets: dict[Any, str] = {one.sheet: one.name for one in fighters}
+    gear = {each: name for sheet, name in sheets.items() for each in astuple(sheet)}
+    for each, name in gear.items():
+        if stock := armoury.catalogues.get(type(each), {}).get(getattr(each, "name", "")):
+            pairs = zip(each.__struct_fields__, astuple(each), astuple(stock), strict=True)
+            if lacks := [key for key, own, its in pairs if own == 0 and own is not False and its]:
+                yield f"{name}’s {each.name} has no {', '.join(lacks)}, unlike the catalogue’s."
 
 
 def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:
@@ -185,17 +205,22 @@ def _stances(scenario: Scenario, sides: dict[str, str]) -> dict[str, Any]:
     return {"alliances": alliances, "neutral": neutral}
 
 
-def _stand(game: Game, surveyor: Surveyor, unturned: list[int]) -> tuple[Game, list[str]]:
-    """Turns each toward the nearest enemy he can see, and notes who stands where he cannot."""
+def _stand(
+    game: Game, surveyor: Surveyor, unturned: list[int], fixed: set[int]
+) -> tuple[Game, list[str]]:
+    """Turns each toward the nearest enemy he can see, and notes who stands where he cannot.
+
+    An elevation that is not `fixed` is a creature's, and counts from the ground.
+    """
     fighters, notes = dict(game.fighters), []
     land = surveyor.measure(game).terrain.land
     for id, fighter in () if land.level else game.fighters.items():
         ground = land.height(fighter.at)
-        fighters[id] = replace(
-            fighter,
-            ground=ground,
-            elevation=max(fighter.elevation or ground, ground) if ground else fighter.elevation,
-        )
+        high = fighter.elevation + (0 if id in fixed and fighter.elevation else ground)
+        if ground and high < ground:
+            notes.append(f"{fighter.name} stands on ground {ground:g} m high, above his elevation.")
+        high = min(1000.0, max(high, ground)) if ground else high
+        fighters[id] = replace(fighter, ground=ground, elevation=high)
     survey = surveyor.measure(replace(game, fighters=dict(fighters)))
     for id in unturned:
         near = (other for other in survey.enemies(id)[:_LOOKED_FOR] if not fighters[other].hidden)

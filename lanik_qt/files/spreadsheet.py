@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from msgspec import inspect as types
@@ -36,7 +36,7 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 def export_rows(armoury: Armoury, name: str, path: Path) -> None:
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, "excel-tab" if path.suffix.lower() == ".tsv" else "excel")
     writer.writerow([*armoury.columns(name), "origin"])
     for row in armoury.rows(name).values():
         writer.writerow([*map(written, armoury.cells(name, row).values()), "house"])
@@ -160,6 +160,8 @@ def _read(
     for number, row in body:
         _check_quotes(number, row, keys, separator)
         _check_shape(number, row, headings, too_long=separator == "," and len(row) > widest)
+        if separator == ",":
+            _check_remarks(number, row, headings, keys)
         typed = {key: row[n] if n < len(row) else "" for n, key in keys.items()}
         had, cells = before.get(tables.plain(typed["name"]), {}), dict[str, Value]()
         for n, key in keys.items():
@@ -189,6 +191,18 @@ def _check_shape(number: int, row: list[str], headings: list[str], *, too_long: 
         if (cell.strip() and (beyond or not headings[n].strip())) or (beyond and too_long):
             hint = "; a decimal comma needs quotes, or another separator" * too_long
             raise BadInput(f"{_place(number, n)} has no heading{hint}")
+
+
+def _check_remarks(number: int, row: list[str], headings: list[str], keys: Collection[int]) -> None:
+    """A comma in a number pushes the last cell into a column that is not read."""
+    n = max(keys) + 1
+    split = any(a.isdigit() and b.isdigit() for a, b in pairwise(row[: n + 1]))
+    pages = n < len(headings) and tables.plain(headings[n]).startswith("source")
+    if split and not pages and n < len(row) and re.fullmatch(r"[\d.]*\d", row[n].strip()):
+        raise BadInput(
+            f"{_place(number, n, headings[n])} holds a bare number, as when a comma has split "
+            "one before it; put that in quotes, or add a word here"
+        )
 
 
 def read_cell(

@@ -9,12 +9,15 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect as types
+from msgspec.structs import replace
 
 from lanik_qt.model.errors import BadInput, nearest
 
 T = TypeVar("T")
 Catalogues = Mapping[type, Mapping[str, Any]]
 
+# What tells one piece of gear from another of its kind.
+_PARTICULARS = {"name", "quality", "material", "notches", "ammunition", "plus", "enchantment"}
 _SPELLINGS = {"armour": "armor", "colour": "color", "defence": "defense"}
 
 
@@ -71,7 +74,8 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
         case types.StructType() if isinstance(value, str) and kind.cls in catalogues:
             return catalogues[kind.cls][choice(value, list(catalogues[kind.cls]), where)]
         case types.StructType():
-            return record(value, kind.cls, where, catalogues)
+            own = record(value, kind.cls, where, catalogues)
+            return _one_of_a_kind(own, value, catalogues.get(kind.cls, {}), where)
         case types.LiteralType():
             return choice(value, [str(each) for each in kind.values], where)
         case types.TupleType():
@@ -112,6 +116,15 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
         case types.BoolType() if not isinstance(value, bool):
             raise BadInput(f"{where} must be true or false, not {_shown(value)}")
     return value
+
+
+def _one_of_a_kind(own: Any, table: Any, catalogue: Mapping[str, Any], where: str) -> Any:
+    """A “superb longsword” is the catalogue's. With a number of its own, gear is as written."""
+    if catalogue and (keys := keyed(table, fields_of(type(own)), where)).keys() <= _PARTICULARS:
+        for name, stock in catalogue.items() if "name" in keys else ():
+            if plain(name) == plain(own.name):
+                return replace(stock, **{key: getattr(own, key) for key in keys if key != "name"})
+    return own
 
 
 def choice(value: Any, choices: list[str], where: str) -> str:

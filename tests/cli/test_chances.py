@@ -65,3 +65,9 @@ def test_simulate_agrees_with_the_odds_on_any_number_of_cores_and_needs_no_qt(du
 def test_bad_input_is_named(duel, capsys, words, keys, cause):
     assert main([words[0], duel(**keys), *words[1:]]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_names_match_as_in_a_file(duel, capsys):
+    found = told(capsys, "explain", duel(name="Ren\xe9"), "rene\u0301", "b", "--damage", "Wound")
+    assert found.startswith("Ren\xe9 attacks B")
+    assert "plate" in told(capsys, "catalogue", "Armours")

@@ -267,3 +267,16 @@ def test_an_exported_scenario_keeps_the_stock_numbers_that_it_was_played_by(tmp_
     export_scenario(arena.history, tmp_path / "out.toml")
     again = open_file(tmp_path / "out.toml").session()
     assert again.survey.terrain.house == arena.survey.terrain.house
+
+
+@pytest.mark.parametrize("row", ["ring,0.1,1,200", "ring,1,5,30"])
+def test_a_comma_cannot_push_a_number_into_the_notes(read, row):
+    with pytest.raises(BadInput, match="bare number"):
+        read(f"name,weight,price,notes\n{row}", "equipment")
+    assert read(f"name,weight,price,source\n{row}", "equipment").is_own("equipment", "ring")
+
+
+def test_a_branch_of_skills_is_one_in_any_letter_case(read):
+    ours = armoury().gear("skills")["duel"]
+    own = read(f"name,talent,parent\nsabre,{ours.talent},{ours.parent.upper()}", "skills")
+    assert own.gear("skills")["sabre"].parent == ours.parent

@@ -1,11 +1,14 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
-from arena import SPACE, Arena, hero, orc
+from arena import SPACE, Arena, area, hero, orc
 from lanik_qt.engine.session import Session
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.bundled import MAPS
+from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
 
 CLEAN = """seed = 1
@@ -139,3 +142,38 @@ def test_a_reload_that_cannot_be_is_refused(read, ruleset, loading, fault):
     man = f'{{ name = "H", side = "a", at = [5, 5], loading = {loading} }}'
     with pytest.raises(BadInput, match=fault):
         read(f'ruleset = "{ruleset}"\nfighters = [{man}]')
+
+
+def test_a_table_that_only_tells_a_catalogues_item_apart_is_that_item():
+    stock = Arena(hero("A", 0, 0, weapon="longsword"))["A"].sheet.weapon
+    fine = Arena(hero("A", 0, 0, weapon={"Name": "Longsword", "quality": "superb"}))
+    assert (fine["A"].sheet.weapon, bool(stock.wound)) == (replace(stock, quality="superb"), True)
+
+
+def test_a_table_with_a_number_of_its_own_is_as_written_and_says_what_it_lacks(read):
+    opened = read(CLEAN.replace('"hand axe"', '{\n name = "longsword",\n wound = 7,\n}'))
+    weapon = opened.history.game.fighters[1].sheet.weapon
+    assert (weapon.wound, weapon.weight) == (7, 0)
+    assert any("Zoë’s longsword has no combat_factor" in note for note in opened.notes)
+
+
+@pytest.mark.parametrize("ground", [0, 6, -3])
+def test_an_eagle_starts_as_high_above_a_hill_or_a_pit_as_above_the_plain(ground):
+    eagle = {"name": "E", "side": "birds", "creature": "Eagle"}
+    floors = [area(0, 0, 10, 10, height=ground)]
+    arena = Arena(eagle | {"at": [5, 5]}, eagle | {"name": "F", "at": [20, 5]}, floors=floors)
+    arena.submit(Add((replace(arena["F"], name="G", at=(2, 2)),)))
+    assert [arena[name].elevation - ground for name in "EG"] == [arena["F"].elevation] * 2
+    assert arena["F"].elevation > 0
+
+
+def test_a_map_that_states_its_scale_gets_a_hex_for_each_square(tmp_path):
+    size = {"map_size": {"x": 12, "y": 7}, "metres_per_grid": 1.5}
+    (path := tmp_path / "a.dd2vtt").write_text(json.dumps({"resolution": size}))
+    board = open_file(path, ruleset="lorica").history.game.board
+    assert [side / (150 * 0.9144) for side in board.size] == pytest.approx([12, 7])
+    assert "A square is not 2 m" in " ".join(open_file(path, square=2).notes)
+
+
+def test_a_fighting_skill_among_the_knacks_gets_a_note(read):
+    assert "“duel” as a knack" in " ".join(read(CLEAN + 'knacks = [["duel", 15]]').notes)

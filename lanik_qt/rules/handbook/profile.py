@@ -184,6 +184,9 @@ class Profile:
             ):
                 yield f"His {gear.name} is not as in your catalogue: {numbers}."
         him = self.character
+        for thing in him.pack:
+            if (stock := catalogues("equipment").get(thing.name)) and stock.weight != thing.weight:
+                yield f"His {thing.name} weighs {thing.weight:g} kg, and yours {stock.weight:g}."
         earned = sum(s.training + s.experience + s.granted for s in him.skills) + sum(
             p.points for p in him.pools
         )

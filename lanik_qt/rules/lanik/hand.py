@@ -52,7 +52,8 @@ def hand_blow(
 
 def victim_name(battle: Battle, target: int, kind: DamageKind) -> str:
     name = battle.name(target)
-    return f"{name}’s {battle.sheet(target).mount.name}" if kind == "mount" else name
+    sheet = battle.sheet(target)
+    return f"{name}’s {sheet.mount.name if sheet.mounted else 'mount'}" if kind == "mount" else name
 
 
 def _scorer(battle: Battle, id: int, style: Style, kind: DamageKind) -> Scorer:

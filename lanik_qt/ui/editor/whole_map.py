@@ -8,8 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
-from lanik_qt.files.importers import SUFFIXES, read_map
+from lanik_qt.files.importers import SUFFIXES
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
+from lanik_qt.files.map_entry import map_for
 from lanik_qt.files.opening import blank_game
 from lanik_qt.files.pictures import read_picture
 from lanik_qt.files.reading import naming
@@ -147,9 +148,9 @@ class WholeMap(QWidget):
             self.add_map(path)
 
     def add_map(self, path: Path) -> None:
-        square = self._desk.terms.square if self._desk.terms.hexes else None
+        terms = self._desk.terms
         with naming(path):
-            read = waited_for(self, path.name, lambda: read_map(path, square))
+            read = waited_for(self, path.name, lambda: map_for(terms, path))
         if read:
             desk, board = self._desk, replace(read.board, name=(read.title or path.stem)[:200])
             desk.session.history.pictures |= read.pictures
