@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.hearsay import Names, own_scores
+from lanik_qt.engine.hearsay import Names, own_scores, saw_it_coming
 from lanik_qt.engine.history import History
 from lanik_qt.engine.views import table_colour
-from lanik_qt.model.reports import Report, itemised
+from lanik_qt.model.reports import Report, itemised, ways_taken
 from lanik_qt.model.state import Game
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.registry import ruleset_named
@@ -50,35 +50,48 @@ def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
     return Bulletin(heading, tuple(turns), lines, "   ".join(f"{s}." for s in scores))
 
 
-def latest_rolls(history: History, public: Game, shown: Iterable[Report] = ()) -> list[Report]:
-    """`shown` are those that they were given last."""
+def latest_rolls(
+    history: History, public: Game, shown: Iterable[Report] = (), before: Container[int] = ()
+) -> list[Report]:
+    """`shown` are those that they were given last, when they saw the fighters `before`."""
     own, names = set(party(public)), Names(history.game)
-    open_rolls = _open_rolls(history, public, names, {(roll.text, roll.roll) for roll in shown})
+    given = {(roll.text, roll.roll) for roll in shown}
+    open_rolls = _open_rolls(history, public, names, given, before)
     rolls = next(filter(None, open_rolls), [])
     return [replace(roll, scores=own_scores(roll, names, own)) for roll in rolls]
 
 
 def _open_rolls(
-    history: History, public: Game, names: Names, shown: Container[tuple[str, int | None]]
+    history: History,
+    public: Game,
+    names: Names,
+    shown: Container[tuple[str, int | None]],
+    before: Container[int],
 ) -> Iterator[list[Report]]:
     """Of each act, latest first, those that name no one unseen.
 
     An enemy who is in sight now may not have been before, so his earlier rolls are no news.
     """
     own = set(party(public))
+
+    def is_known(report: Report) -> bool:
+        return report.target in own and (report.text, report.roll) in shown
+
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
+        last, moved = act is history.last, ways_taken(act.reports)
         yield [
             report
             for report in act.reports
             if (report.roll is not None or (report.scores and report.damage))
-            and report.kind != "gm"
+            and not (report.kind == "gm" or report.secret)
             and (
-                act is history.last
-                or (report.actor or report.target) in own
-                or (report.target in own and (report.text, report.roll) in shown)
+                (
+                    (last or (report.actor or report.target) in own or is_known(report))
+                    and {report.actor, report.target} - {None} <= public.fighters.keys()
+                    and names.only(public.fighters, report.text)
+                )
+                or (last and (is_known(report) or saw_it_coming(report, moved, names, before)))
             )
-            and {report.actor, report.target} - {None} <= public.fighters.keys()
-            and names.only(public.fighters, report.text)
         ]
         if act.replaces:  # the act before it no longer happened
             return

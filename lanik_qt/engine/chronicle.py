@@ -104,7 +104,11 @@ def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
     told = report.roll is not None or report.blow or report.kind == "fall"
-    if not (involved and (told or report.effect == TAKEN_BACK)) or report.kind == "gm":
+    if (
+        not (involved and (told or report.effect == TAKEN_BACK))
+        or report.kind == "gm"
+        or report.secret
+    ):
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())

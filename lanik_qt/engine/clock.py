@@ -65,6 +65,8 @@ def bring_on(play: Play, surveyor: Surveyor) -> None:
         play.change(fighter.id, enters=0)
         play.place(fighter.id, spot)
         play.tell(Report("move", f"{fighter.name} arrives", actor=fighter.id))
+    if play.embattled:
+        surveyor.ruleset.warfare.regroup(play)
 
 
 def wait(play: Play, surveyor: Surveyor, segments: int) -> int:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
-from lanik_qt.model.reports import Report, Score
-from lanik_qt.model.state import Game
+from lanik_qt.model.reports import Report, Score, ways_taken
+from lanik_qt.model.state import Fighter, Game, among
 
 # A line is told whole, or as a blow from one whom he did not see, or was not there to see.
 Manner = Literal["whole", "unseen", "unwatched"]
@@ -16,10 +17,11 @@ _START, _END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 class Names:
     """Finds whom a line names, at a cost that does not grow with the crowd."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, earlier: Iterable[Fighter] = ()) -> None:
+        """An old line may name those `earlier`, who have since left or changed their names."""
         self.game, self._ids = game, defaultdict[str, list[int]](list)
-        for id, one in game.fighters.items():
-            self._ids[one.name].append(id)
+        for one in chain(game.fighters.values(), earlier):
+            self._ids[one.name].append(one.id)
         self._lengths = sorted(set(map(len, self._ids)), reverse=True)
         self._found: dict[str, list[list[int]]] = {}
 
@@ -55,6 +57,18 @@ def own_scores(report: Report, names: Names, party: Container[int]) -> tuple[Sco
     )
 
 
+def saw_it_coming(
+    report: Report, moved: Container[int | None], names: Names, before: Container[int] | None
+) -> bool:
+    """A blow at one of the party, from one who was in sight until it fell."""
+    actor, victim, game = report.actor, names.game.fighters.get(report.target or 0), names.game
+    return bool(
+        before and actor and actor in before and actor not in moved and report.blow and victim
+        and among(victim.side, game.player_sides) and victim.id in before
+        and names.only((actor, victim.id), report.text)
+    )  # fmt: skip
+
+
 def from_nowhere(report: Report, game: Game, who: str = "Someone unseen") -> Report:
     """A blow that one of the party felt. He may have left the map since."""
     maps = (site.fighters for site in game.sites.values())
@@ -81,18 +95,22 @@ class Hearsay:
 
         The last come first.
         """
+        moved = ways_taken(self._reports)
         for n, report in reversed(list(enumerate(self._reports))):
-            if report.kind == "gm":
+            subject = report.actor or report.target
+            private = report.numbers and not (self._exact or subject in self._party)
+            if report.kind == "gm" or report.secret or private:
                 continue
             if before is None:  # an enemy who is in sight now may not have been then
-                witnessed = (report.actor or report.target) in self._party
+                witnessed = subject in self._party
             else:  # how far one has come who steps into sight would tell of where he was
                 witnessed = report.kind != "move" or report.actor in before
             ids = [id for id in (report.actor, report.target) if id]
             in_sight = ids and all(id in seen for id in ids)
             # That he has rolled for initiative tells of his rival.
             words = f"{report.text} {report.detail}" if report.kind == "order" else report.text
-            if report.public or (witnessed and in_sight and self._names.only(seen, words)):
+            seen_done = witnessed and in_sight and self._names.only(seen, words)
+            if report.public or seen_done or saw_it_coming(report, moved, self._names, before):
                 yield n, "whole"
             elif report.actor and report.damage and report.target in self._party:
                 yield n, "unwatched" if before is None else "unseen"

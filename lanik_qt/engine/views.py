@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from lanik_qt.geometry.battlefield import RAMPART
 from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.geometry.survey import MapSurvey
 from lanik_qt.geometry.vision import Area, united
-from lanik_qt.model.board import Board, Wall
+from lanik_qt.model.board import Board, Note, Wall
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.state import Dropped, Fighter, Game, Mind, among
@@ -33,6 +34,16 @@ class View(NamedTuple):
     @property
     def known(self) -> BaseGeometry | None:
         return None if self.seen is None else united([*self.seen, self.remembered])
+
+    @property
+    def labels(self) -> tuple[Note, ...]:
+        """One in the fog would show where its lettering runs out of it."""
+        notes = self.game.board.notes
+        if self.seen is None or not notes:
+            return notes
+        parts = np.array([part.shape for part in (*self.seen, self.remembered)])[:, None]
+        known = shapely.intersects_xy(parts, [note.at for note in notes]).any(axis=0)
+        return tuple(compress(notes, np.ravel(known)))
 
     def knows(self, shape: BaseGeometry) -> bool:
         return (known := self.known) is None or known.buffer(0.05).covers(shape)

@@ -65,6 +65,8 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     way: tuple[tuple[Reach, Reach], ...] = ()  # that the actor took
     check: bool = False  # the roll does no damage
     public: bool = False  # all players hear of it, wherever they are
+    secret: bool = False  # none does
+    numbers: bool = False  # it gives away his, so players hear it only of their own
 
     @property
     def attack(self) -> bool:

@@ -1,6 +1,6 @@
 """What each seat is told of the game: his glimpse, his log, and the ground."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import count, islice, takewhile
 from zlib import crc32
 
@@ -8,9 +8,10 @@ from lanik_qt.engine.chart import Knowledge
 from lanik_qt.engine.fog import lamplight
 from lanik_qt.engine.glimpse import Glimpse, Lookout
 from lanik_qt.engine.hearsay import Hearsay, Names
-from lanik_qt.engine.history import shared_acts
+from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.engine.session import Session
-from lanik_qt.model.events import Act
+from lanik_qt.model.events import Act, Placed
+from lanik_qt.model.state import Fighter
 from lanik_qt.net.mapmaker import Mapmaker
 from lanik_qt.net.messages import MOST_LINES, Line
 from lanik_qt.net.register import Seat, Witnessed
@@ -37,7 +38,7 @@ class Crier:
         self._history = self._maps = self._origin = 0  # the first two count up
         self._read: tuple[object, ...] = ()
         self._hearsay: dict[int, Hearsay] = {}
-        self._names: Names | None = None
+        self._names: dict[bool, Names] = {}  # for the last act, and for older ones
         self._to_chart: Callable[[], None] | None = None
 
     def close(self) -> None:
@@ -63,7 +64,7 @@ class Crier:
             self._origin = crc32(repr((history.start.seed, cast)).encode())
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         self._acts[same:], self._hearsay = history.acts[same : history.cursor], {}
-        self._names = None
+        self._names = {}
         for listener in self._listeners.values():
             listener.heard = min(listener.heard, same)
         view, number = self.lookout.view, self._maps
@@ -148,11 +149,21 @@ class Crier:
         listener.log = tuple(each for each, _ in kept[-MOST_LINES:])
         return tuple(line for _, line in kept[-MOST_LINES:])
 
+    def _lately(self) -> Iterator[Fighter]:
+        """All whom the acts that one who comes late is told of could name."""
+        history, first = self._read[0], max(0, len(self._acts) - _RECALLED)
+        assert isinstance(history, History)
+        yield from history.game_at(first).on_all_maps.values()
+        events = (event for act in self._acts[first:] for event in act.events)
+        yield from (event.fighter for event in events if isinstance(event, Placed))
+
     def _of(self, n: int) -> Hearsay:
         if n not in self._hearsay:
             reports, party = self._acts[n].reports, set(self.lookout.party)
-            self._names = self._names or Names(self._game)
-            self._hearsay[n] = Hearsay(reports, self._names, party, exact=self._exact)
+            old = n < len(self._acts) - 1
+            if old not in self._names:
+                self._names[old] = Names(self._game, self._lately() if old else ())
+            self._hearsay[n] = Hearsay(reports, self._names[old], party, exact=self._exact)
         return self._hearsay[n]
 
 

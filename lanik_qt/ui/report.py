@@ -76,7 +76,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
     if not ending and fighting and fighting[-1].kind == "end":  # he has moved on since
         ending = fighting[-1].text
     title, whose = (
-        escape(game.title),
+        "The fight" if public else escape(game.title),  # it may give the plot away
         "as the players saw it" if public else "with the GM’s secrets",
     )
     moment = session.ruleset.terms.of(history.game).moment

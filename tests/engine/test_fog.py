@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from arena import SPACE, A, Arena, B, hero, orc, wall
-from armies import battle, unit
+from armies import battle, single, unit
 from lanik_qt.engine.bulletin import bulletin, latest_rolls
 from lanik_qt.engine.fog import patches_of
 from lanik_qt.engine.glimpse import Lookout
@@ -280,3 +280,29 @@ def test_neither_his_torch_nor_the_sword_that_he_drops_gives_away_one_who_lurks(
 def test_one_of_the_party_who_sneaks_still_has_his_torch():
     arena = rooms(hero("H", 2, 5, torch=7, unnoticed=True), orc("O", 8, 5), light="dark")
     assert names(arena) == ["H", "O"]
+
+
+def test_a_label_shows_once_its_middle_is_known():
+    labels = [{"at": [x, 5], "text": f"At {x}", "secret": False} for x in (3, 10.5)]
+    arena = rooms(hero("H", 5, 5), notes=labels)
+    assert [label.text for label in view(arena).labels] == ["At 3"]
+    arena.submit(c.SwingDoor(DOOR))
+    assert len(view(arena).labels) == 2
+
+
+@pytest.mark.parametrize("how", ["hidden", "unnoticed"])
+def test_a_unit_that_fights_back_is_seen(how):
+    arena = battle(unit("A", 100, 100), unit("b", 130, 100, **{how: True}))
+    arena.submit(c.Move({1: ((100, 100), (200, 100))}))
+    while not any(report.blow for report in arena.history.acts[-1].reports):
+        assert arena.game.segment < 6
+        arena.submit(SPACE)
+    assert names(arena) == ["A", "b"]
+
+
+def test_a_leader_arrives_with_his_unit():
+    leader = single("c", 400, 100, rank="leader", unit="b")
+    arena = battle(unit("A", 100, 100), unit("b", 400, 100, enters=2), leader)
+    assert names(arena) == ["A"]
+    arena.submit(SPACE)
+    assert sorted(names(arena)) == ["A", "b", "c"]

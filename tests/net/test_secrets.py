@@ -10,7 +10,11 @@ from PIL import Image
 from arena import SPACE, Arena, area, hero, orc, wall
 from armies import battle, unit
 from lanik_qt.engine import wishes as w
+from lanik_qt.engine.bulletin import latest_rolls
+from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import commands as c
+from lanik_qt.model.events import Act
+from lanik_qt.model.reports import Report
 from lanik_qt.net import messages as m
 
 # Two rooms of 10 m, with the party in the west one.
@@ -183,3 +187,63 @@ def test_both_losses_are_told_of_a_contact_that_the_party_fought(hosted, side, l
     table.act(c.OpenContact(1, 2))
     table.act(c.FoldBack())
     assert sum("held its own" in line for line in ann.log) == lines
+
+
+def heard_of(hosted, arena, *commands):
+    ann = (table := hosted(arena)).seat("Ann", "H")
+    for command in commands:
+        table.act(command(arena))
+    return ann.log
+
+
+def test_time_and_loads_tell_the_partys_numbers_but_no_enemys(hosted):
+    arena = Arena(hero("H", 2, 5, wounds=2), orc("Ogre", 25, 5, health=23, wounds=5))
+    log = heard_of(
+        hosted,
+        arena,
+        lambda arena: arena.feat("time", "H Ogre", long=8, unit="days"),
+        lambda arena: arena.feat("lift", "Ogre", weight=50),
+        lambda arena: arena.feat("check", "Ogre", skill="perception"),
+        lambda arena: arena.feat("check", "H", skill="perception", modifier=-5),
+    )
+    assert [line.split()[:3] for line in log] == [["H", "has", "health"]]
+
+
+def test_a_sneak_sounds_the_same_with_a_hidden_watcher(hosted):
+    def log(*others):
+        arena = Arena(hero("H", 2, 5, skills={"stealth": 1}), *others)
+        return heard_of(hosted, arena, lambda arena: arena.feat("sneak", "H", (5, 5)))
+
+    assert log() == log(orc("Spy", 8, 5, hidden=True, facing=180)) == ["H sneaks 3 m"]
+
+
+@pytest.mark.parametrize("game", ["andras", "talislanta"])
+def test_initiative_sounds_the_same_with_a_hidden_enemy(hosted, game):
+    def log(*others):
+        fighters = {"name": "H", "side": "heroes", "at": [2, 5]}, *others
+        arena = Arena(*fighters, top={"ruleset": game})
+        return heard_of(hosted, arena, lambda _: c.Perform((1,), "initiative"))
+
+    assert log() == log({"name": "Spy", "side": "orcs", "at": [25, 5], "hidden": True})
+
+
+def test_an_old_line_does_not_name_one_who_was_hidden_and_has_gone(hosted):
+    arena = Arena(hero("H", 2, 5), orc("Spy", 3.2, 5, hidden=True))
+    line = Report("order", "H gropes for Spy", actor=1)
+    arena.history.push(Act(label="", segment=1, events=(), reports=(line,)))
+    arena.submit(c.Remove((2,)))
+    assert hosted(arena).seat("Bob", "H").log == []
+
+
+def test_he_is_told_who_fells_him_though_no_one_sees_that_one_afterwards(hosted):
+    arena = rooms(hero("Scout", 15, 5), guard={"at": [3.2, 5]})
+    ann = (table := hosted(arena)).seat("Ann", "H", "Scout")
+    table.act(c.Edit((1,), "wounds", 10))
+    seen = ann.names
+    while not arena.survey.bodies[1].fallen:
+        table.act(arena.attack("Guard", "H", forced=True))
+    assert ("Guard" in seen, "Guard" in ann.names) == (True, False)
+    assert not any("unseen" in line for line in ann.log)
+    public = Onlooker().view(arena.game, arena.survey).game
+    rolls = (latest_rolls(arena.history, public, before=seen) for seen in ({1, 2}, ()))
+    assert [any(roll.actor == 2 for roll in each) for each in rolls] == [True, False]

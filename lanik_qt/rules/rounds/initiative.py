@@ -60,5 +60,6 @@ def roll_initiative(bout: Bout[Any, Any]) -> None:
             " · ".join(f"{score.total} for {score.name}" for score in listed),
             listed,
             actor=first,
+            secret=True,  # who wins may be hidden, and then its absence would tell
         )
     )

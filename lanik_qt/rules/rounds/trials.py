@@ -63,7 +63,8 @@ def _attempt(bout: Bout[Any, Any], feat: Feat) -> None:
         before = bout.fighters[id].wounds
         bout.rules.rest(bout, id, max(0, daily.total) * days)
         if (mended := before - bout.fighters[id].wounds) > 0:
-            play.tell(Report("order", f"{bout.name(id)} mends {mended}", scores=(daily,), actor=id))
+            text = f"{bout.name(id)} mends {mended}"
+            play.tell(Report("order", text, scores=(daily,), actor=id, numbers=True))
     play.elapsed = days * 24 * 60 * bout.terms.to_a_minute
 
 

@@ -89,7 +89,12 @@ class SpectatorScreen(QWidget):
 
     def _draw(self) -> None:
         here, lines = {None, *self.session.game.fighters}, self._visit.news.lines
-        rolls = [n for n in lines if n.report.roll is not None and n.report.actor in here]
+        rolls = [
+            line
+            for line in lines
+            if (line.report.roll is not None and line.report.actor in here)
+            or (line.report.blow and line.report.damage)
+        ]
         latest = takewhile(lambda line: line.segment == rolls[-1].segment, reversed(rolls))
         reports = [line.report for line in latest][::-1]
         self.projector.cast(self.display, bulletin(reports, self.session.game, self.session.judge))

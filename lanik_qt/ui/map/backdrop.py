@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from lanik_qt.geometry.barriers import WallIndex
 from lanik_qt.geometry.vision import Area
+from lanik_qt.model.board import Note
 from lanik_qt.model.hexes import Hexes
 from lanik_qt.model.plane import Segment
 from lanik_qt.model.state import Light
@@ -38,6 +39,7 @@ class Backdrop:
         self.traced = False  # its walls, while they are edited
         self.unlit = 0.0  # how far lamplight keeps from a wall
         self.known: QPainterPath | None = None  # on a player's own map, all else is black
+        self.labels: Sequence[Note] | None = None  # if not all of the map's
         self._pools: Sequence[Area] = ()
 
     def _adopt(self, walls: WallIndex) -> None:
@@ -94,7 +96,8 @@ class Backdrop:
             painter.setClipRect(exposed, Qt.ClipOperation.IntersectClip)
             painter.fillPath(fog, QColor("#000"))
         painter.restore()
-        paint_labels(painter, self.board, exposed, zoom)
+        labels = self.board.notes if self.labels is None else self.labels
+        paint_labels(painter, labels, self.board.square, exposed, zoom)
 
     @contextmanager
     def _in_miniature(self, painter: QPainter) -> Iterator[float]:

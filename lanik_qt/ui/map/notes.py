@@ -1,11 +1,11 @@
 """Labels, the GM's notes and, in the editor, lamps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from lanik_qt.model.board import Board, Lamp, Note
+from lanik_qt.model.board import Lamp, Note
 from lanik_qt.model.marks import Mark
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.shapes import faded, pen
@@ -23,12 +23,14 @@ def note_mark(note: Note) -> Mark:
     return Mark("tag", (note.at,), "warn", f"✎ {_shortened(note.text, 16)}", row=-0.5)
 
 
-def paint_labels(painter: QPainter, board: Board, exposed: QRectF, zoom: float) -> None:
+def paint_labels(
+    painter: QPainter, notes: Iterable[Note], square: float, exposed: QRectF, zoom: float
+) -> None:
     """Labels are lettered on the map, so they grow with it on a screen or on paper."""
-    scale = max(0.5 * board.square, 12 / zoom) / _EM
+    scale = max(0.5 * square, 12 / zoom) / _EM
     wide, high = _LONGEST_LABEL * _EM * scale / 2, _EM * scale
     around = exposed.adjusted(-wide, -high, wide, high)
-    for label in (note for note in board.notes if not note.secret and around.contains(*note.at)):
+    for label in (note for note in notes if not note.secret and around.contains(*note.at)):
         letters = QPainterPath()
         letters.addText(0, 0, theme.font(_EM, bold=True), _shortened(label.text, _LONGEST_LABEL))
         letters.translate(-letters.boundingRect().center())

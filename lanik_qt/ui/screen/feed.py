@@ -1,6 +1,6 @@
 """Keeps the table screen in step with one game."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from concurrent.futures import Future
 
 import shapely
@@ -48,6 +48,7 @@ class Feed(QObject):
         self._judge: Judge | None = None
         self._news: Bulletin | None = None
         self._rolls: list[Report] = []
+        self._beheld: tuple[int, Container[int]] = 0, ()  # after how many acts they saw whom
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
         self._soon.setSingleShot(True)
@@ -166,6 +167,9 @@ class Feed(QObject):
         projector.pieces.results.show(mark for kind in shown for mark in self._marks.get(kind, ()))
         if self._news is None:
             judge = self._judge = projector.surveyor.read(view.game, self._judge)[1]
-            self._rolls = latest_rolls(self._desk.session.history, view.game, self._rolls)
+            history = self._desk.session.history
+            before = self._beheld[1] if self._beheld[0] == history.cursor - 1 else ()
+            self._beheld = history.cursor, view.game.fighters
+            self._rolls = latest_rolls(history, view.game, self._rolls, before)
             self._news = bulletin(self._rolls, view.game, judge)
         projector.cast(display, self._news)

@@ -74,6 +74,7 @@ class Projector:
         self.view, game = view, view.game
         survey = self.surveyor.measure(game)
         self.ground.show_ground(game, survey)
+        self.ground.backdrop.labels = view.labels
         swung, self._open = self._open ^ game.open_doors, game.open_doors
         for door in filter(None, map(survey.walls.walls.get, swung)):
             self._outdate(polygon(door.points).boundingRect().adjusted(-2, -2, 2, 2))
@@ -98,7 +99,13 @@ class Projector:
         """`ratio` enlarges the lettering."""
         view, ground, area = self.view, self.ground, widened(area, size)
         place, backdrop = _placed(area, size), ground.backdrop
-        laid = (backdrop.walls, backdrop.picture, backdrop.grid, ground.tactics.marks)
+        laid = (
+            backdrop.walls,
+            backdrop.picture,
+            backdrop.grid,
+            backdrop.labels,
+            ground.tactics.marks,
+        )
         stale, self._stale = place.mapRect(self._stale).toAlignedRect(), QRectF()
         if (lit := (area, size, laid, view.game.light)) != self._lit:
             self._lit, self._fog = lit, Fog(draw(ground, area, size), place, backdrop)

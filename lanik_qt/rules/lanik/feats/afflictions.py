@@ -80,11 +80,11 @@ class Poisoning(Attempt):
             name, sheet, strength = self.battle.name(id), self.battle.sheet(id), self._strength(id)
             check, left = health_check(self.battle.fighters[id]), strength.total
             text = f"{name} gets {self.poison.name} of strength {max(0, left)}"
-            play.tell(Report("order", text, scores=(strength,), target=id))
+            play.tell(Report("order", text, scores=(strength,), target=id, secret=True))
             while left > 0 and self.check(play, id, check, "holds out", "succumbs") >= 0:
                 left -= 1
             if left <= 0:
-                play.tell(Report("order", f"{name} withstands the poison", target=id))
+                play.tell(Report("order", f"{name} withstands the poison", target=id, secret=True))
                 continue
             damage, lasts = self._effect(left)
             venom = min(MOST_WOUNDS, sheet.ills.venom + damage)

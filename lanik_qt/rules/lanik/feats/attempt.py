@@ -86,7 +86,7 @@ class Attempt(ABC):
         """No two feats share their dice."""
         return id, -10 - self.battle.game.free_rolls
 
-    def _open(self, id: int, check: Score) -> bool:
+    def told_openly(self, id: int, check: Score) -> bool:
         """Whether the table may see it: the party's own, with nothing secret in it."""
         own = among(self.battle.fighters[id].side, self.battle.game.player_sides)
         return own and not any(part.secret for part in check.parts)
@@ -96,7 +96,7 @@ class Attempt(ABC):
         name, strike = self.battle.name(id), self.strike(id)
         prompt = f"{check.name.capitalize()} for {name}, needs {check.total} or less"
         roll = play.dice.roll(Throw(strike, f"check {len(play.reports)}", 20, prompt))
-        margin = check.total - roll
+        margin, secret = check.total - roll, not self.told_openly(id, check)
         play.tell(
             Report(
                 "order" if margin >= 0 else "miss",
@@ -105,8 +105,9 @@ class Attempt(ABC):
                 (check,),
                 actor=id,
                 strike=strike,
-                roll=roll if self._open(id, check) else None,
+                roll=None if secret else roll,
                 check=True,
+                secret=secret,
             )
         )
         return margin

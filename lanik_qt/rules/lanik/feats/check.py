@@ -123,4 +123,8 @@ class Check(Attempt):
             if rolls and self.check(play, id, check, f"passes {what}", f"fails {what}") < 0:
                 made = made and "a failure"
             if made:
-                play.tell(Report("order", f"{self.battle.name(id)}’s work is {made}", actor=id))
+                text, secret = (
+                    f"{self.battle.name(id)}’s work is {made}",
+                    not self.told_openly(id, check),
+                )
+                play.tell(Report("order", text, actor=id, secret=secret))

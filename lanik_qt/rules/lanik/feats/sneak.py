@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, between, cut_at, length, metres
-from lanik_qt.model.reports import Part, Score, score
+from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import Light
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import chance, skill_score
@@ -161,7 +161,7 @@ class Sneak(Going):
             not self.unskilled
             and self.check(play, self.id, self.score, "makes no stir", "gives himself away") >= 0
         )
-        way, words = self.way, f"sneaks {metres(length(self.way))} unnoticed"
+        way, words = self.way, "is unnoticed"
         if self.worst and not unnoticed:
             # To stop him would tell the players of a watcher who is hidden.
             if not self.battle.fighters[self.worst[1]].hidden:
@@ -170,7 +170,9 @@ class Sneak(Going):
                 way = *way[:-1], self.room(way[-1])
             sense = "seen" if self.worst is self.seen else "heard"
             words = f"is {sense} by {self.battle.name(self.worst[1])}"
-        self.go(play, way, words, f"Rank {self.rank}.")
+        self.go(play, way, f"sneaks {metres(length(way))}")
+        told = f"{self.name} {words}", f"Rank {self.rank}."
+        play.tell(Report("order", *told, actor=self.id, secret=True))
         play.change(self.id, unnoticed=unnoticed)
         walk = min(self.battle.paces(self.id).values())
         if (segments := standing_of(play.fighters[self.id]).moved / walk if walk else 1) > 1 + 1e-6:

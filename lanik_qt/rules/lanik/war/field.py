@@ -197,11 +197,16 @@ class Fray(War):
         if not self.up(id):
             self.field.place(id, None)
 
+    def break_cover(self, id: int) -> None:
+        if self.fighters[id].lurks:
+            self.play.change(id, hidden=False, unnoticed=False)
+
     def lose(
         self, id: int, by: int, men: int, words: str, detail: str, scores: tuple[Score, ...]
     ) -> None:
         """For one who stands alone, `men` is wounds."""
         one = self.fighters[id]
+        self.break_cover(by)
         men = min(men, one.unit.men) if one.unit else men
         toll = f"{men or 'none'} of them fall{'s' * (men == 1)}" if one.unit else f"{men} damage"
         text = f"{self.name(by)} {words} {one.name}: {toll}"

@@ -225,7 +225,7 @@ class March:
             fray.caught.add(other)
             if stop.wall and not fray.unit(other).climbing:
                 fray.mark(id, climbing=1)
-            fray.play.change(id, hidden=False)
+            fray.break_cover(id)
             if fray.order(other).target == id and other not in fray.moved:  # it was coming too
                 fray.run_ups.setdefault((other, id), stop.far / 2)
         elif other:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from lanik_qt.model.commands import Attack, Batter, Perform
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Path, Point, length
+from lanik_qt.model.reports import Report
 from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.war import volleys
@@ -159,7 +160,8 @@ def _reform(change: dict[str, object], fray: Fray, id: int) -> None:
     if not fray.passes(fray.drill(id)):
         fray.shake(id)
     unit = fray.unit(id)
-    fray.say(id, f"forms {unit.files} by {unit.ranks}, {unit.formation}")
+    text = f"{fray.name(id)}: forms {unit.files} by {unit.ranks}, {unit.formation}"
+    fray.play.tell(Report("order", text, actor=id, numbers=True))
 
 
 def perform(play: Play, order: Perform) -> None:

@@ -233,7 +233,7 @@ def loose(fray: Fray) -> None:
         verb = "shoot" if volley.shot else "strike"
         detail = f"{volley.shooters} {verb}: {hits} hit{'s' * (hits != 1)} in the turn."
         _spend(fray, id, int(volley.each + fray.dice.random()) * volley.shot)
-        fray.play.change(id, hidden=False)
+        fray.break_cover(id)
         if isinstance(target, WallSpot):
             words = f"{fray.name(id)} against the {target.wall.kind}: {toll} damage"
             report = Report(
