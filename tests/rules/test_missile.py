@@ -257,3 +257,14 @@ def test_running_after_a_shot_delays_the_next():
     arena.move("H", (-9, 0))
     arena.roll(SPACE)
     assert arena.doing("H") == "loads, and shoots in segment 3"
+
+
+def test_a_shot_through_a_slit_endangers_no_friend_inside_the_wall():
+    walls = [wall((5, 0), (5, 4.8)), wall((5, 4.8), (5, 5.2), kind="slit"), wall((5, 5.2), (5, 10))]
+    archer = hero("A", 4.4, 5, weapon="longbow")
+
+    def endangers(friend):
+        arena = Arena(archer, orc("O", 7, 5), hero("F", *friend), walls=walls)
+        return "friend" in " ".join(arena.explain("A", "O", "shoot").notes)
+
+    assert (endangers((4.4, 6.2)), endangers((7.9, 5.1))) == (False, True)

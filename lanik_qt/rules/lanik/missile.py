@@ -109,9 +109,23 @@ class Shot:
         size = len(self.group.members)
         return max(int(self.battle.house["least_stray"]), size // 12) if size > 1 else 0
 
+    def on_his_side_of_the_wall(self, id: int) -> bool:
+        """What he shoots out through a slit or over a rampart does not come down inside it."""
+        survey, bodies = self.battle.survey, self.battle.bodies
+        shooter, target, other = bodies[self.actor], bodies[self.target], bodies[id]
+        return (
+            survey.walled(shooter.at, target.at)
+            and not survey.walled(shooter.at, other.at)
+            and any(
+                top > target.elevation + target.height
+                for _, top in survey.hurdles(other.at, target.at)
+            )
+        )
+
     def _exposed(self, id: int) -> bool:
         battle = self.battle
-        return battle.survey.in_view(self.actor, id) or not self.turned_on(battle, id).hidden
+        seen = battle.survey.in_view(self.actor, id) or not self.turned_on(battle, id).hidden
+        return seen and not self.on_his_side_of_the_wall(id)
 
     @property
     def may_stray(self) -> bool:

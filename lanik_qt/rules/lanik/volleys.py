@@ -76,7 +76,8 @@ def _loose(play: Play, shot: Shot) -> None:
         ):
             others = [id for id in shot.group.members if id != shot.target]
             other = _at_random(play, shot, others, "Whom the stray shot hits")
-            stray = None if other.hidden else other.blow()
+            safe = other.hidden or shot.on_his_side_of_the_wall(other.target)
+            stray = None if safe else other.blow()
         land(play, battle, blow, roll, _timing(battle, stray or blow), stray)
     face(play, actor, battle.bodies[aimed].at)
     rose = shot.action == "rise" or battle.standing(actor).risen > 0
