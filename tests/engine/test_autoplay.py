@@ -419,3 +419,10 @@ def test_one_who_would_sink_goes_round_a_pond():
     arena = field(hero("H", 25, 12, **TOUGH), man, floors=[area(12, 3, 20, 20, "water")])
     until(arena, lambda: arena.opponent("O"), 30)
     assert (arena.opponent("O"), arena.states("O")) == ("H", ())
+
+
+def test_the_winners_do_not_go_looking_for_the_fallen():
+    arena = Arena(hero("H", 5, 5, wounds=12), orc("O", 6.2, 5, automatic=True))
+    for _ in range(15):
+        arena.submit(SPACE)
+    assert arena["O"].at == (6.2, 5)

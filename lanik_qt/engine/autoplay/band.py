@@ -85,6 +85,14 @@ class Band:
     def restless(self) -> bool:
         return restless(self.play)
 
+    @property
+    def victorious(self) -> bool:
+        """It has had enemies, and none is left or yet to come."""
+        others = [
+            b for b in self.play.measure(self.play.game).bodies.values() if b.side != self.side
+        ]
+        return all(b.neutral or (b.fallen and not b.awaited) for b in others) and bool(others)
+
     def patient(self, id: int) -> bool:
         return self.game.lull < self.number("patience", self.game.fighters[id], 0)
 

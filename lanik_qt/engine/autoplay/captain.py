@@ -130,6 +130,8 @@ def _ram(band: Band, march: March, body: Body) -> None:
 def _look_about(band: Band, march: March, body: Body) -> None:
     if _lurks(band, body.id):
         march.stay(body.id, "lies in wait")
+    elif band.victorious:
+        march.stay(body.id, "holds the field")
     elif band.patient(body.id) and not band.game.fighters[body.id].mind.lead:
         march.stay(body.id, "stands guard")
     else:
