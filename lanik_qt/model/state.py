@@ -244,9 +244,8 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
         return {id: one for site in self.sites.values() for id, one in site.fighters.items()}
 
     def site_name(self, site: int) -> str:
-        return (
-            self.board if site == self.site else self.other_sites[site].board
-        ).name or f"Map {site}"
+        board = self.board if site == self.site else self.other_sites[site].board
+        return board.name or f"Map {site}"
 
     def turned_to(self, site: int) -> "Game":
         others = self.sites

@@ -158,7 +158,10 @@ class Gallery(QScrollArea):
                 grid.setSpacing(_GAP)
                 grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
                 layout.addSpacing(6)
-                layout.addLayout(self._heading(heading, game))
+                layout.addLayout(row := self._heading(heading, game))
+                if tiles[0] in unfinished[:1] and (older := unfinished[4:]):
+                    show = partial(self.ensureWidgetVisible, older[0])
+                    row.insertWidget(1, button(f"{len(older)} older", show, "small"))
                 layout.addLayout(grid)
                 for tile in tiles:  # now, so that Tab takes them in order
                     tile.setParent(page)

@@ -282,7 +282,7 @@ class Window(QMainWindow):
                 ) from None
             with suppress(OSError):
                 recent = self._source and recents.preview_of(self._source)
-                for picture in (kept, None if kept and recent and recent.exists() else recent):
+                for picture in (kept, None if kept else recent):  # the file lacks unsaved play
                     if picture and last_look:
                         last_look.save(str(picture), None, 80)
 

@@ -76,7 +76,7 @@ def test_in_the_window_and_the_report(gm, tmp_path):
     for public in (False, True):
         export_report(gm.desk.session.history, tmp_path / "r.html", public=public)
         page = (tmp_path / "r.html").read_text("utf-8")
-        assert "&lt;kbd&gt;title" in page and "<kbd>" not in page
+        assert ("&lt;kbd&gt;title" in page, "<kbd>" in page) == (not public, False)
 
 
 def test_on_a_printed_sheet(app, tmp_path, monkeypatch):

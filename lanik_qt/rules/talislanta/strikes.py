@@ -121,6 +121,8 @@ def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) ->
         return
     result = _outcome(shown, left, needs_all=_needs_all(blow))
     damage = _dealt(result, left, *ratings)
+    if left == "sure" and shown != result:
+        detail = f"His defense was a mishap, so it hits. {detail}"
     if rolled.ruled:  # it is a success, and all else stays as it was rolled
         shown = result = result if result in table.SUCCESSES else table.result(table.FULL)
         roll, damage = None, rolled.ruled

@@ -82,7 +82,7 @@ def _in_words(name: str, odds: Odds | None, terms: Terms) -> tuple[str, str]:
     """The chance, and how it was found."""
     if odds is None:
         return "In a duel to the end…", "Working it out"
-    lasts = f"about {terms.lasting(round(odds.segments))}"
+    lasts = f"about {terms.lasting(max(1, round(odds.segments)))}"
     if not odds.runs:
         return (
             f"{odds.a_wins:.1%} that {name} wins a duel",

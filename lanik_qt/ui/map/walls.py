@@ -68,7 +68,7 @@ class Masonry:
         return np.array([looks[piece.wall] for piece in self._walls.pieces], np.int8)
 
     def _look(self, wall: Wall) -> str:
-        if wall.prop and not self._pictured:
+        if wall.prop and (wall.look or not self._pictured):
             return "prop"
         return "low" if wall.kind == "wall" and wall.height and wall.height < _LOW else wall.kind
 
@@ -79,6 +79,9 @@ class Masonry:
         kinds = {kind: found[looks == number] for kind, number in _LOOKS.items()}
         if self._pictured or in_view > _DETAILED:
             for kind in _PLAIN:
+                if self._pictured and kind == "low":
+                    painter.setPen(pen("#17161a", max(0.3, 3 / zoom)))
+                    draw_lines(painter, self._walls.ends[kinds[kind]] / self._grain)
                 painter.setPen(self._plain(kind, zoom))
                 draw_lines(painter, self._walls.ends[kinds[kind]] / self._grain)
         else:
@@ -104,8 +107,8 @@ class Masonry:
         return pieces if self._grain == 1 else [_shrunk(piece, self._grain) for piece in pieces]
 
     def _plain(self, kind: str, zoom: float) -> QPen:
-        """A picture already shows its walls, so there they are only traced."""
-        if self._pictured:
+        """A picture already shows its walls, so there they are only traced. Cover must show."""
+        if self._pictured and kind not in ("low", "hedge"):
             return pen(faded(_CHALK if kind == "wall" else _PLAIN[kind], 0.7), 1, pixels=True)
         return pen(_PLAIN[kind], max(0.22, 1 / zoom), cap=Qt.PenCapStyle.SquareCap)
 

@@ -91,7 +91,10 @@ class LogPanel(QWidget):
             if report.scores
             else (report.text, report.detail)
         )
-        self.details.setText("\n".join(filter(None, lines)))
+        late = "It can no longer be rolled again, but Ctrl+Z takes it back." * bool(
+            report.strike and not fresh and entry.act == session.history.cursor - 1
+        )
+        self.details.setText("\n".join(filter(None, (*lines, late))))
         QTimer.singleShot(0, self.rows, lambda: self.rows.scrollTo(self.rows.currentIndex()))
 
     def _set_damage(self) -> None:
@@ -131,5 +134,5 @@ def paint_entry(
     line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
     ink = colours.muted if struck else ink
-    write(painter, line, report.text, font, ink, keep_end=bool(report.damage))
+    write(painter, line, report.text, font, ink, keep_end=report.blow or bool(report.damage))
     write(painter, box.adjusted(30, 19, -4, -2), report.detail, small, colours.muted)

@@ -100,6 +100,9 @@ class ScreenPanel(QWidget):
         self.display.set_wanted(not self.display.wanted)
 
     def flip(self, key: str) -> None:
+        game = self._desk.game
+        if key == "true_scale" and not self.display.centre and (own := party(game)):
+            self.display.centre = game.fighters[own[0]].at  # the map's middle may be all fog
         self.display.adjust(key, not getattr(self.display, key))
 
     def _lock(self) -> None:

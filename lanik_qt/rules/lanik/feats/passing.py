@@ -17,7 +17,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.story import Story
-from lanik_qt.rules.lanik.health import damage_taken, is_limp
+from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_limp
 from lanik_qt.rules.lanik.life import Life, Lot
 from lanik_qt.rules.lanik.physique import goes_under
 from lanik_qt.rules.lanik.scales import YEAR, span
@@ -33,7 +33,7 @@ _UNITS = {
     "minutes": MINUTE, "hours": HOUR, "days": DAY, "weeks": WEEK, "months": 30 * DAY, "years": YEAR
 }  # fmt: skip
 _RATIONS = {"three quarters": 0.75, "half": 0.5, "a quarter": 0.25, "none": 0.0}
-_AT_HAND = "at hand"
+_AT_HAND = "their own, if any"
 _HEALERS = {"none": 0, "skilled": hardship.SKILLED, "expert": hardship.EXPERT}
 _FORETOLD, _SHOWN, _MOST_HEALERS = 40, 4, 5
 
@@ -211,6 +211,10 @@ class Passing(Attempt):
             {},
         )
         foretold = self._foretold(play)
+        dead = [battle.name(id) for id in self.living if is_dead(play.fighters[id], self.house)]
+        warning = (
+            f"{dead[0]}{f' and {len(dead) - 1} more' * (len(dead) > 1)} would die" if dead else ""
+        )
         who = (
             battle.name(min(self.ids))
             if len(self.ids) == 1
@@ -220,6 +224,7 @@ class Passing(Attempt):
             f"{span(self.segments)}, for {who}",
             "",
             (
+                *filter(None, [warning]),
                 scales.time_class(self.segments).capitalize(),
                 f"{self.terms['warmth']} °C: {scales.temperature_class(self.terms['warmth'])}",
             ),

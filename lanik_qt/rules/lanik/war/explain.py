@@ -127,9 +127,13 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
         f"{lost:.0f} " + (heads(one, round(lost)) if one.unit else "health")
         for one, lost in ((war.fighters[id], own), (war.fighters[target], theirs))
     ]
+    when = "each turn" if target in war.touching(id) else "the turn in which they meet,"
     notes = [
         clash.words.capitalize() + f", at a {clash.gait}" * bool(clash.gait) + ".",
-        Insight(f"In a turn they lose about {losses[1]}, and it loses {losses[0]}."),
+        Insight(
+            f"In {when} {war.name(target)} would lose about {losses[1]}, "
+            f"and {war.name(id)} {losses[0]}."
+        ),
     ]
     if all(man.unit for man in clash.men):
         totals = (morale.morale(war, n).total for n in clash.ids)

@@ -31,15 +31,18 @@ def _fighting(war: War) -> str | None:
 
 def foresee(war: War, feat: Feat) -> Outlook:
     stocks = sorted((s, id) for id in war.blocks if (s := war.unit(id).supplies) is not None)
-    lines = [f"{war.name(id)}: food for {days} days" for days, id in stocks[:3]]
+    listed = [f"{war.name(id)} {days}" for days, id in stocks[:12]] + ["…"] * (len(stocks) > 12)
     note = (
         f"Without food a unit loses {war.house['starving_men']:g}% of its men and "
         f"{war.house['starving_morale']:g} morale a day, "
         f"and surrenders at {war.house['surrender_morale']:g} (house)."
     )
-    lines = lines or ["No unit’s supplies are counted"]
+    line = (
+        f"The first run out in {stocks[0][0]} days" if stocks else "No unit’s supplies are counted"
+    )
+    notes = *[f"Days of food: {', '.join(listed)}."] * bool(stocks), note
     return Outlook(
-        f"{_days(feat)} days of siege", lines=tuple(lines), notes=(note,), reason=_fighting(war)
+        f"{_days(feat)} days of siege", lines=(line,), notes=notes, reason=_fighting(war)
     )
 
 
