@@ -36,14 +36,15 @@ def party(game: Game) -> list[int]:
 def seen_by(viewers: Iterable[Body], game: Game, survey: MapSurvey) -> list[Area]:
     """In parts that overlap. In the dark he sees what is lit, and knows what is in his reach."""
     vision, parts = survey.terrain.vision, list[Area]()
-    lights = (*vision.lamplight, *survey.torchlight.values()) if game.light == "dark" else None
-    for body in viewers:
-        if body.blind:
-            parts += vision.felt(body)
-        elif lights is None or body.dark_sight:
+    by_light: list[Area] = []
+    for body in sorted(viewers, key=lambda body: not body.torch):  # he sees all of his own
+        if not body.blind and (game.light != "dark" or body.dark_sight):
             parts.append(vision.field(body))
         else:
-            parts += *vision.felt(body), *lit_parts(vision.field(body), lights)
+            parts += vision.felt(body)
+            by_light += [] if body.blind else [vision.field(body)]
+    for pool in (*vision.lamplight, *survey.torchlight.values()) if by_light else ():
+        parts += lit_parts(by_light, pool)
     return parts
 
 
@@ -55,9 +56,7 @@ def lamplight(game: Game, survey: MapSurvey) -> tuple[Area, ...]:
 def glows(game: Game, survey: MapSurvey, within: list[Area] | None = None) -> Iterator[Mark]:
     """The light of each torch, or as much of it as falls within these."""
     for body, pool in survey.torchlight.items() if game.light != "day" else ():
-        parts = (
-            [pool] if within is None else [p for area in within for p in lit_parts(area, [pool])]
-        )
+        parts = [pool] if within is None else lit_parts(within, pool)
         if rings := rings_of(united(parts)):
             yield Mark("glow", (body.at,), radius=body.torch, rings=rings)
 

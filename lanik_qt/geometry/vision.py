@@ -45,7 +45,8 @@ def changed(before: Area, after: Area) -> BaseGeometry:
 
 
 def united(areas: Iterable[Area]) -> BaseGeometry:
-    return shapely.union_all([area.shape for area in areas])
+    shapes = [area.shape for area in areas]
+    return shapes[0] if len(shapes) == 1 else shapely.union_all(shapes)
 
 
 @kept_for_the_game(1024)
@@ -56,12 +57,23 @@ def _overlap(field: Area, pool: Area) -> Area | None:
         return _overlap(field.earlier, pool)
     if pool.earlier and not field.shape.intersects(pool.change):
         return _overlap(field, pool.earlier)
-    parts = shapely.get_parts(field.shape & pool.shape)
-    return Area(shapely.MultiPolygon([part for part in parts if part.area]))
+    both = field.shape & pool.shape
+    if both.area >= pool.shape.area * (1 - 1e-9):
+        return pool
+    if not isinstance(both, shapely.Polygon | shapely.MultiPolygon):  # they also touch somewhere
+        both = shapely.MultiPolygon([part for part in shapely.get_parts(both) if part.area])
+    return Area(both)
 
 
-def lit_parts(field: Area, pools: Iterable[Area]) -> list[Area]:
-    return [part for pool in pools if (part := _overlap(field, pool))]
+def lit_parts(fields: Iterable[Area], pool: Area) -> list[Area]:
+    """What they see of it. Once one sees all of it, the rest need not look."""
+    parts = []
+    for field in fields:
+        if (part := _overlap(field, pool)) is pool:
+            return [pool]
+        if part:
+            parts.append(part)
+    return parts
 
 
 @lru_cache(maxsize=64)
@@ -129,7 +141,7 @@ class Vision:
 
     def felt(self, body: Body) -> list[Area]:
         """What he knows of without seeing it."""
-        return lit_parts(self.field(body), [_disc(body.at, max(body.reach, body.width))])
+        return lit_parts([self.field(body)], _disc(body.at, max(body.reach, body.width)))
 
     @cached_property
     def _slits(self) -> list[Piece]:

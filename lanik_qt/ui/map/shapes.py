@@ -30,7 +30,9 @@ def polyline(points: Iterable[Point]) -> QPainterPath:
 
 def outline(shape: BaseGeometry) -> QPainterPath:
     """By way of Qt's stream format, as a QPointF for each corner costs ten times as much."""
-    corners, rings = shapely.get_coordinates(shapely.get_parts(shape.boundary), return_index=True)
+    lines = shape.boundary
+    parts = lines if isinstance(lines, shapely.LineString) else shapely.get_parts(lines)
+    corners, rings = shapely.get_coordinates(parts, return_index=True)
     steps = np.empty(len(rings), _STEP)
     steps["draws"][1:], steps["draws"][:1], steps["to"] = rings[1:] == rings[:-1], 0, corners
     path, packed = QPainterPath(), QByteArray(len(steps).to_bytes(4) + steps.tobytes() + bytes(8))

@@ -106,12 +106,13 @@ class Projector:
             backdrop.labels,
             ground.tactics.marks,
         )
-        stale, self._stale = place.mapRect(self._stale).toAlignedRect(), QRectF()
+        stale, self._stale = self._stale, QRectF()
         if (lit := (area, size, laid, view.game.light)) != self._lit:
             self._lit, self._fog = lit, Fog(draw(ground, area, size), place, backdrop)
         elif not stale.isNull():
-            paint_scene(ground, self._fog.ground, area, stale)
-            self._fog.touch_up(stale)
+            box = place.mapRect(stale).toAlignedRect()
+            paint_scene(ground, self._fog.ground, area, box)
+            self._fog.touch_up(box)
         image = (
             self._fog.ground.copy()
             if view.seen is None
