@@ -93,7 +93,7 @@ class Lookout:
         fighters = self._game.fighters
         return tuple(
             intent.actor
-            for intent in (self._judge.agenda() if eyes and known.light != "dark" else ())
+            for intent in (self._judge.agenda(set(eyes)) if eyes and known.light != "dark" else ())
             if intent.actor in eyes
             and intent.action == "rise"
             and intent.target not in known.fighters

@@ -39,6 +39,8 @@ class Crier:
         self._read: tuple[object, ...] = ()
         self._hearsay: dict[int, Hearsay] = {}
         self._names: dict[bool, Names] = {}  # for the last act, and for older ones
+        # With the glimpse whose id is in the key, so that no other can take that id.
+        self._heard: dict[tuple[int, int, int], tuple[Glimpse | None, list[Witnessed]]] = {}
         self._to_chart: Callable[[], None] | None = None
 
     def close(self) -> None:
@@ -64,7 +66,7 @@ class Crier:
             self._origin = crc32(repr((history.start.seed, cast)).encode())
         same = min(shared_acts(self._acts, history.acts), history.cursor)
         self._acts[same:], self._hearsay = history.acts[same : history.cursor], {}
-        self._names = {}
+        self._names, self._heard = {}, {}
         for listener in self._listeners.values():
             listener.heard = min(listener.heard, same)
         view, number = self.lookout.view, self._maps
@@ -115,22 +117,30 @@ class Crier:
         back = self._no_longer_overruled(listener)
         if first == len(acts) and not back and (not listener.log or listener.log[-1].act < first):
             return old.lines
-        listener.overruled += (each for each in listener.log if _replaced(acts, each.act))
+        gone = {act for act in {each.act for each in listener.log} if _replaced(acts, act)}
+        listener.overruled += (each for each in listener.log if each.act in gone) if gone else ()
         watched = not listener.away and old.map == self._maps and first == len(acts) - 1
-        before = old.glimpse.game.fighters if old.glimpse and watched else None
         kept = [
             (each, line)
             for each, line in zip(listener.log, old.lines, strict=True)
-            if each.act < first and not _replaced(acts, each.act)
+            if each.act < first and each.act not in gone
         ]
-        latest = (
-            Witnessed(act, report, manner, self._mark(act, report) or 0)
-            for act in reversed(range(max(first, len(acts) - _RECALLED), len(acts)))
-            if not _replaced(acts, act)
-            for report, manner in self._of(act).heard(glimpse.game.fighters, before)
-        )
         listener.heard = len(acts)
-        return self._written(listener, kept, back + list(islice(latest, MOST_LINES))[::-1])
+        latest = self._witnessed(first, glimpse, old.glimpse if watched else None)
+        return self._written(listener, kept, back + latest)
+
+    def _witnessed(self, first: int, now: Glimpse, then: Glimpse | None) -> list[Witnessed]:
+        """Of the acts from that one on. Those who see the same hear the same."""
+        if (key := (first, id(now), id(then))) not in self._heard:
+            acts, before = self._acts, then.game.fighters if then else None
+            latest = (
+                Witnessed(act, report, manner, self._mark(act, report) or 0)
+                for act in reversed(range(max(first, len(acts) - _RECALLED), len(acts)))
+                if not _replaced(acts, act)
+                for report, manner in self._of(act).heard(now.game.fighters, before)
+            )
+            self._heard[key] = then, list(islice(latest, MOST_LINES))[::-1]
+        return self._heard[key][1]
 
     def _no_longer_overruled(self, listener: _Listener) -> list[Witnessed]:
         still = (each for each in listener.overruled[-MOST_LINES:] if each.act < listener.heard)

@@ -27,7 +27,7 @@ from lanik_qt.net.messages import (
     Ping,
     Refusal,
 )
-from lanik_qt.net.stream import Offer, Sheaf, Stream
+from lanik_qt.net.stream import Differences, Offer, Sheaf, Stream
 from lanik_qt.net.tls import host_context
 
 _TO_GREET, _TO_READ = 10, 60  # seconds
@@ -77,6 +77,7 @@ class Server:
         self._gate, self._doorman = gate, doorman
         self._links: set[Link] = set()
         self._strangers: list[str] = []
+        self._differences = Differences()
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -168,7 +169,7 @@ class Server:
 
     async def _tell(self, connection: ServerConnection, link: Link) -> None:
         """One who does not read holds up this task alone."""
-        stream, on_its_way = Stream(), set[asyncio.Future[float]]()
+        stream, on_its_way = Stream(self._differences), set[asyncio.Future[float]]()
         with suppress(ConnectionClosed):
             while not link.refusal:
                 link.stirred.clear()

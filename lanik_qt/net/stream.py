@@ -36,9 +36,22 @@ class Sheaf(NamedTuple):
     tiles: Mapping[Cell, Tile] = {}
 
 
-class Stream:
+class Differences:
+    """The last is kept, as guests who see the same are told one after another."""
+
     def __init__(self) -> None:
-        self._sent = Offer()
+        self._last: tuple[Game | None, Game | None, bytes] = None, None, b""
+
+    def between(self, was: Game, now: Game) -> bytes:
+        if self._last[0] is not was or self._last[1] is not now:
+            events = changes(was, now)
+            self._last = was, now, codec.encode(events) if events else b""
+        return self._last[2]
+
+
+class Stream:
+    def __init__(self, differences: Differences | None = None) -> None:
+        self._sent, self._differences = Offer(), differences or Differences()
         self._leaves: Mapping[Cell, Leaf] | None = None
         self._tiles: dict[Cell, Tile] = {}
 
@@ -85,9 +98,8 @@ class Stream:
         if not was or news.new_map or _setting(was.game) != _setting(now.game):
             whole = codec.encode(now.game)
             return replace(news, ruleset=now.game.ruleset, game=whole, eyeful=now.eyeful)
-        events = changes(was.game, now.game)
         eyeful = now.eyeful if now.eyeful != was.eyeful else None
-        return replace(news, game=codec.encode(events) if events else b"", eyeful=eyeful)
+        return replace(news, game=self._differences.between(was.game, now.game), eyeful=eyeful)
 
 
 def _setting(game: Game) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """What the engine and the window know of a ruleset."""
 
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence, Set
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -264,7 +264,8 @@ class Judge(Protocol):
     def standing(self, id: int) -> Sequence[Score]:
         """Scores that belong to no attack, such as a unit's morale."""
 
-    def agenda(self) -> Sequence[Intent]: ...
+    def agenda(self, of: Set[int] | None = None) -> Sequence[Intent]:
+        """If it is to be `of` some and their opponents, it may leave the rest out."""
 
     def opponent(self, id: int) -> int | None:
         """The one he is fighting hand to hand."""

@@ -42,14 +42,16 @@ from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.waiting import waited_for
 
 _MAY_BE_SLOW = ResolveSegment, FollowPlan, Wait, Feat, Redraw, Revise, Add, Visit, Found
+CROWD = 600  # fighters
 T = TypeVar("T")
 Work = TypeVar("Work", Draft, Moment)
 
 
 def prepare(game: Game, survey: MapSurvey, judge: Judge) -> None:
     """What the window will ask of them, which they keep."""
-    judge.agenda()
-    judge.overview()
+    if len(game.fighters) > CROWD:  # with fewer, joined players are told first
+        judge.agenda()
+        judge.overview()
     if game.light != "day":
         _ = survey.terrain.vision.lamplight, survey.torchlight
 

@@ -1,6 +1,6 @@
 """Who acts in this segment, and why the others do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import filterfalse
 
 from lanik_qt.rules.lanik.battle import Battle
@@ -20,15 +20,19 @@ from lanik_qt.rules.protocol import Intent
 _STEP = "has earned a step: drag him"
 
 
-def agenda(battle: Battle, kept: Kept[Intent]) -> list[Intent]:
+def agenda(battle: Battle, kept: Kept[Intent], of: Set[int] | None = None) -> list[Intent]:
     intents, division, closing = list[Intent](), battle.division, dict(closing_gaps(battle))
     steps: list[Intent] = []
     for fight in division.fights:
+        if of is not None and of.isdisjoint(fight.fighters):
+            continue
         if fight.loner not in kept:
             earned = (id for id in fight.fighters if battle.standing(id).step)
             kept[fight.loner] = [*(Intent(id, _STEP) for id in earned), *_in_fight(battle, fight)]
         intents += kept[fight.loner]
-    for id in filterfalse(division.fight_of.__contains__, battle.bodies):
+    for id in filterfalse(
+        division.fight_of.__contains__, battle.bodies if of is None else sorted(of)
+    ):
         if id in closing:
             intents.append(Intent(id, "steps up into the gap when the segment ends"))
         elif id in kept and id not in battle.gap_at:

@@ -1,6 +1,6 @@
 """Lanik's reading of a position, for the window and the command line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 
 from lanik_qt.model.commands import Attack, Batter, Feat
@@ -66,8 +66,8 @@ class LanikJudge:
     def standing(self, id: int) -> Sequence[Score]:
         return ()
 
-    def agenda(self) -> Sequence[Intent]:
-        return self._agenda
+    def agenda(self, of: Set[int] | None = None) -> Sequence[Intent]:
+        return self._agenda if of is None else agenda(self._battle, self._intents, of)
 
     @cached_property
     def _agenda(self) -> Sequence[Intent]:

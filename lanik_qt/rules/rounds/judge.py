@@ -1,6 +1,6 @@
 """A position, read for the window and the command line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any
 
@@ -113,7 +113,7 @@ class RoundJudge:
     def standing(self, id: int) -> Sequence[Score]:
         return ()
 
-    def agenda(self) -> Sequence[p.Intent]:
+    def agenda(self, of: Set[int] | None = None) -> Sequence[p.Intent]:
         return self._agenda
 
     @cached_property

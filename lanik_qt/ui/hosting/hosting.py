@@ -22,6 +22,7 @@ from lanik_qt.net.host import Host
 from lanik_qt.net.messages import Ask, Bring, Framing, Ping, Remark
 from lanik_qt.net.register import Register, read
 from lanik_qt.ui.courier import post_to
+from lanik_qt.ui.desk import CROWD
 from lanik_qt.ui.hosting.panel import PlayersPanel
 from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map.results import request_marks
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
 
 KEPT_AS = "table"
 _RETRY_MS, _KEEP_MS = 30, 1000
-_CROWD = 600  # fighters
 
 
 class Hosting(QObject):
@@ -181,7 +181,7 @@ class Hosting(QObject):
     @property
     def _crowded(self) -> bool:
         """Then the players' news and the GM's repaint would together stall his window."""
-        return len(self.session.game.fighters) > _CROWD
+        return len(self.session.game.fighters) > CROWD
 
     def _objection(self, command: Command) -> str:
         """Once, to ending a segment that a request would lapse with."""

@@ -120,7 +120,7 @@ class GuestDesk(Desk):
         unsighted = glimpse.eyeful.unsighted if glimpse else ()
         self.agenda = [
             Intent(intent.actor, _UNSIGHTED) if intent.actor in unsighted else intent
-            for intent in judge.agenda()
+            for intent in judge.agenda(ours)
             if intent.actor in ours or (intent.action and judge.opponent(intent.actor) in ours)
         ]
         standing = [id for id in self.own if not self.session.survey.bodies[id].fallen]

@@ -68,11 +68,11 @@ class Labels:
             self._under[id] = (x, y), cells
             taken |= cells
         lined = set[int]().union(*(line.members for line in survey.lines))
-        for id in sorted(ids):
+        for id in sorted(ids, key=lambda id: (bodies[id].fallen, id)):
             token, (x, y) = self._tokens[id], bodies[id].at
             # In a fight or a line his number will do.
             numbered = token.numbered and (id in survey.contacts or id in lined)
-            if token.radius <= 7 or numbered or bodies[id].fallen:
+            if token.radius <= 7 or numbered or (bodies[id].fallen and not token.tag):
                 continue
             width, height = token.write_label()
             down, aside = token.radius + 2 + height / 2, token.radius + 4 + width / 2

@@ -1,7 +1,7 @@
 """A large battle, read for the window and the command line."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from lanik_qt.model.commands import Attack, Batter, Feat
@@ -70,7 +70,7 @@ class WarJudge:
         war = self._war
         return [morale.morale(war, id)] if id in war.blocks and war.fighters[id].unit else ()
 
-    def agenda(self) -> Sequence[p.Intent]:
+    def agenda(self, of: Set[int] | None = None) -> Sequence[p.Intent]:
         return self._agenda
 
     @cached_property
