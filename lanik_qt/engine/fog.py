@@ -57,7 +57,8 @@ def glows(game: Game, survey: MapSurvey, within: list[Area] | None = None) -> It
     """The light of each torch, or as much of it as falls within these."""
     for body, pool in survey.torchlight.items() if game.light != "day" else ():
         parts = [pool] if within is None else lit_parts(within, pool)
-        if rings := rings_of(united(parts)):
+        lit, board = united(parts), shapely.box(0, 0, *game.board.size)
+        if rings := rings_of(lit if board.covers(lit.envelope) else lit & board):
             yield Mark("glow", (body.at,), radius=body.torch, rings=rings)
 
 

@@ -22,7 +22,9 @@ class Names:
         self.game, self._ids = game, defaultdict[str, list[int]](list)
         for one in chain(game.fighters.values(), earlier):
             self._ids[one.name].append(one.id)
-        self._lengths = sorted(set(map(len, self._ids)), reverse=True)
+        self._lengths: dict[str, list[int]] = {}  # by first letter, the longest first
+        for length, first in sorted({(len(name), name[0]) for name in self._ids}, reverse=True):
+            self._lengths.setdefault(first, []).append(length)
         self._found: dict[str, list[list[int]]] = {}
 
     def only(self, known: Container[int | None], text: str) -> bool:
@@ -34,7 +36,7 @@ class Names:
     def _named(self, text: str) -> Iterator[list[int]]:
         end = 0
         for start in (match.start() for match in _START.finditer(text)):
-            for length in self._lengths if start >= end else ():
+            for length in self._lengths.get(text[start : start + 1], ()) if start >= end else ():
                 ids = self._ids.get(text[start : start + length])
                 if ids and _END.match(text, start + length):
                     end = start + length

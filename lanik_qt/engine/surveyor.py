@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -10,11 +11,16 @@ from lanik_qt.geometry.survey import MapSurvey, Terrain
 from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import StrikeId
-from lanik_qt.model.state import Fighter, Game, among
+from lanik_qt.model.state import Fighter, Game, allies_of, among
 from lanik_qt.rules.dice import Dice
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.registry import ruleset_named
+
+
+@lru_cache(maxsize=256)
+def _host(alliances: tuple[tuple[str, ...], ...], side: str) -> str:
+    return " and ".join(allies_of(side, alliances))
 
 
 class Surveyor:
@@ -35,7 +41,7 @@ class Surveyor:
         """The ruleset's, with what holds in every game: sides and reinforcements."""
         body = self.ruleset.body(fighter, self._terrain.house)
         if game.alliances:
-            body = replace(body, side=" and ".join(game.allies(fighter.side)))
+            body = replace(body, side=_host(game.alliances, fighter.side))
         if game.neutral and among(fighter.side, game.neutral):
             body = replace(body, neutral=True, beaten=False)
         if fighter.torch and not game.keeps_secret(fighter):
@@ -70,8 +76,10 @@ class Surveyor:
                 id: known[id] if was.get(id) is one else self.body(game, one)
                 for id, one in fighters.items()
             }
-        elif new := {id: b for id in ids if (b := self.body(game, fighters[id])) != known[id]}:
-            self._bodies = known | new
+        else:  # an act's events make the same fighters again
+            ids = [id for id in ids if fighters[id] != was[id]]
+            if new := {id: b for id in ids if (b := self.body(game, fighters[id])) != known[id]}:
+                self._bodies = known | new
         self._of = fighters
         return self._bodies
 

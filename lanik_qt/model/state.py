@@ -50,6 +50,11 @@ def among(side: str, sides: Iterable[str]) -> bool:
     return side.casefold() in map(str.casefold, sides)
 
 
+def allies_of(side: str, alliances: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """The sides that fight as one with this one, itself included."""
+    return next((sides for sides in alliances if among(side, sides)), (side,))
+
+
 def any_units(fighters: Mapping[int, "Fighter"]) -> bool:
     return any(map(_UNIT, fighters.values()))
 
@@ -256,8 +261,7 @@ class Game(Struct, frozen=True, omit_defaults=True, dict=True):
         return one.concealed or (one.unnoticed and not among(one.side, self.player_sides))
 
     def allies(self, side: str) -> tuple[str, ...]:
-        """The sides that fight as one with this one, itself included."""
-        return next((sides for sides in self.alliances if among(side, sides)), (side,))
+        return allies_of(side, self.alliances)
 
     @cached_property
     def sides(self) -> list[str]:

@@ -306,3 +306,8 @@ def test_a_leader_arrives_with_his_unit():
     assert names(arena) == ["A"]
     arena.submit(SPACE)
     assert sorted(names(arena)) == ["A", "b", "c"]
+
+
+def test_a_torchs_glow_ends_at_the_edge_of_the_map():
+    (glow,) = view(Arena(hero("H", 1, 1, torch=5), size=[20, 10], light="dark")).glows
+    assert min(n for ring in glow.rings for point in ring for n in point) == 0

@@ -101,7 +101,7 @@ class Layer:
         if 0 <= x <= wide and 2 * half < wide:  # the map's edge is often the window's
             x = min(max(x, half), wide - half)
         taken = [each.taken for each in (*self._avoid, self)] if self._avoid else []
-        for raised in range(0, 130, 10):
+        for raised in () if self._loud else range(0, 130, 10):  # the loud keep their places
             middle = (x * self._zoom, y * self._zoom + down - raised)
             cells = set(cells_under(*middle, extent.width(), extent.height() - 4))
             if all(map(cells.isdisjoint, taken)):

@@ -18,6 +18,7 @@ from lanik_qt.ui.map.standards import Colours, plate, standard
 
 _THINNEST = 5.0  # pixels
 _CROWDED = 40  # one that is narrower has no standard where there is no room for it
+_SIDES, _FEW = (180, 90, 270, 0), 40  # among more units, names give way sooner
 # For each degree of cohesion: the share of its place that a company fills, and how far it strays.
 _ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
 
@@ -119,7 +120,8 @@ class Units:
         item.standard.setVisible(not colours.fallen)
         if colours.fallen:
             return
-        spots = [(True, 180), (False, 180), (False, 90), (False, 270), (False, 0), (False, 180)]
+        roomy = _SIDES if len(self._shown) <= _FEW else _SIDES[:1]
+        spots = [*((True, side) for side in roomy), *((False, side) for side in (*_SIDES, 180))]
         for named, side in spots:
             pixmap = plate(colours.name * named, colours.state, ratio, counted=colours.counted)
             wide, high = pixmap.width() / ratio, pixmap.height() / ratio
