@@ -453,7 +453,7 @@ def test_he_keeps_his_own_fighter_among_namesakes(table):
 
 def test_in_a_crowd_he_is_told_once_the_gms_window_is_idle(table, monkeypatch):
     gm, ann = table.gm, table.join()
-    monkeypatch.setattr("lanik_qt.ui.hosting.hosting._CROWD", 0)
+    monkeypatch.setattr("lanik_qt.ui.hosting.hosting.CROWD", 0)
     front(gm).drag("Guard", (4, 8))
     wait(lambda: ann["Guard"].at == gm["Guard"].at != (2, 8))
     assert his_log(ann) == [gm.desk.session.history.last.reports[0].text]
