@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
+from PIL import Image
 from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
@@ -126,19 +127,35 @@ def steps(path: Path) -> Iterator[Step]:
     seat(window, MAPS / "1_duel.toml")
 
 
+def open_a_webp(folder: Path) -> float:
+    """Until its 79 million pixels are shown."""
+    Image.effect_noise((640, 480), 30).convert("RGB").resize((10_240, 7_680)).save(
+        path := folder / "Hall 40x30.webp", method=0
+    )
+
+    def show() -> None:
+        window.open(path)
+        rest(0.05, lambda: window.table.scene.backdrop.picture)
+
+    return longest_stall(show)
+
+
 def measure(path: Path) -> dict[str, float]:
     return {name: longest_stall(partial(and_after, step)) for name, step in steps(path)}
 
 
-keep("table", Register(bind="127.0.0.1", port=0))
-window = launch()
-with tempfile.TemporaryDirectory() as folder:
-    sizes = [(1, 10_000), (10, 100_000)]
-    usual, large = (
-        measure(scenes.with_history(scenes.write(Path(folder), "cave", scale), acts))
-        for scale, acts in sizes
-    )
-print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
-for name in usual:
-    print(f"  {name:28}{usual[name]:6.0f}{large[name]:7.0f}")
-window.close()
+if __name__ == "__main__":  # a process that decodes the WebP imports this again
+    keep("table", Register(bind="127.0.0.1", port=0))
+    window = launch()
+    with tempfile.TemporaryDirectory() as folder:
+        sizes = [(1, 10_000), (10, 100_000)]
+        usual, large = (
+            measure(scenes.with_history(scenes.write(Path(folder), "cave", scale), acts))
+            for scale, acts in sizes
+        )
+        webp = open_a_webp(Path(folder))
+    print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
+    for name in usual:
+        print(f"  {name:28}{usual[name]:6.0f}{large[name]:7.0f}")
+    print(f"  {'open a huge WebP':28}{webp:13.0f}")
+    window.close()

@@ -6,6 +6,7 @@ import struct
 import warnings
 from contextlib import suppress
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import TYPE_CHECKING
 
 from lanik_qt.files.reading import naming, read_bytes
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MOST_PIXELS = 170_000_000
 LONGEST_SIDE = 65_535  # as in a JPEG; each row costs memory, however narrow it is
 PORTRAIT = 256  # pixels across
+_MOST_AT_ONCE = 22_000_000  # pixels of a WebP, for which Pillow stops the window for 0.1 s
 # It is no reason to refuse sound pixels.
 _DAMAGED_EXIF = (AttributeError, SyntaxError, TypeError, ValueError, struct.error)
 
@@ -56,6 +58,11 @@ def upright(image: "Image") -> "Image":
     """Decodes the pixels to 8 bits, and turns them as the picture's EXIF says."""
     from PIL import ImageOps
 
+    large = image.format == "WEBP" and image.width * image.height > _MOST_AT_ONCE
+    if large and current_thread() is not main_thread() and (file := getattr(image, "fp", None)):
+        from lanik_qt.files.darkroom import developed
+
+        return developed(file.getvalue())
     image.load()
     with suppress(*_DAMAGED_EXIF), warnings.catch_warnings(action="ignore"):
         ImageOps.exif_transpose(image, in_place=True)

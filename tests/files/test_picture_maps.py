@@ -1,8 +1,12 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from lanik_qt.files.importers import read_map
+from lanik_qt.files.pictures import decoded, open_picture
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui.map.pictures import decode_picture
 
@@ -96,3 +100,18 @@ def test_the_grid_of_a_real_picture_is_found(real_maps, tmp_path):
     (tmp_path / "tower.png").write_bytes(data)
     board = read_map(tmp_path / "tower.png").board
     assert (board.size, board.grid_at) == ((15, 18), (0, 0))
+
+
+def test_a_large_webp_is_the_same_from_another_process(monkeypatch):
+    monkeypatch.setattr("lanik_qt.files.pictures._MOST_AT_ONCE", 0)
+    picture, file, turned = ground().resize((300, 200)), io.BytesIO(), Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    picture.save(file, "WEBP", lossless=True, exif=turned)
+    data = file.getvalue()
+    with ThreadPoolExecutor() as threads:
+        image = threads.submit(lambda: decoded(open_picture(data))).result()
+        assert image.format is None  # so not the one that was opened here
+        assert image.tobytes() == picture.transpose(Image.Transpose.ROTATE_270).tobytes()
+        spoilt = data[:60] + bytes(2000) + data[2060:]
+        with pytest.raises(BadInput, match="damaged"):
+            threads.submit(lambda: decoded(open_picture(spoilt))).result()
