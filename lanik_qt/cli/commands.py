@@ -14,7 +14,7 @@ from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.opening import is_map, open_file
 from lanik_qt.files.pictures import decoded, open_picture
 from lanik_qt.files.reading import Opened, naming
-from lanik_qt.files.tables import plain
+from lanik_qt.files.tables import plain, spelled
 from lanik_qt.files.writing import keep_earlier
 from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
@@ -196,7 +196,7 @@ def catalogue(arguments: Namespace) -> Answer:
 
 
 def _one_of(option: str, value: str, known: Collection[str]) -> str:
-    if found := next((each for each in known if plain(each) == plain(value)), None):
+    if (found := spelled(value, known)) in known:
         return found
     raise BadInput(f"{option} cannot be “{value}”; it can be: {', '.join(known)}")
 

@@ -12,7 +12,7 @@ from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Dropped, Game
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Assessment, Ruleset
 
@@ -38,7 +38,15 @@ def carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) ->
         surveyor.ruleset.warfare.regroup(play)
     if play.scene.segment == game.segment and clock.draws_blood(play, play.reports):
         play.set(lull=0)
+    if any(thing.lurker for thing in play.scene.dropped):
+        play.set(dropped=tuple(_found_out(play, thing) for thing in play.scene.dropped))
     return label
+
+
+def _found_out(play: Play, thing: Dropped) -> Dropped:
+    """Once he has been seen it stays in the open, though he hide again."""
+    owner = play.fighters.get(thing.lurker or 0)
+    return thing if owner and owner.lurks else replace(thing, lurker=None)
 
 
 def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -> str:

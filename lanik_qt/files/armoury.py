@@ -52,14 +52,10 @@ def checked_numbers(table: Any, known: Mapping[str, HouseNumber], where: str) ->
     return {name: float(value) for name, value in changed.items()}
 
 
-def _spelled(key: str, table: Row) -> str:
-    return next((each for each in table if tables.plain(each) == tables.plain(key)), key)
-
-
 def _plainly_named(row: Any) -> Any:
     if not isinstance(row, dict) or "name" in row:
         return row
-    return {"name" if tables.plain(key) == "name" else key: value for key, value in row.items()}
+    return {tables.spelled(key, ["name"]): value for key, value in row.items()}
 
 
 def _laid_over(usual: Row, own: Row) -> Row:
@@ -160,9 +156,9 @@ class Armoury:
         whole = _laid_over(rows[name], own)
         # Gear is one thing, but skills are many.
         for part in {key.partition(".")[0] for key in self.columns(CREATURES) if "." in key}:
-            usual, given = (each.get(_spelled(part, each)) for each in (rows[name], own))
+            usual, given = (each.get(tables.spelled(part, each)) for each in (rows[name], own))
             if isinstance(usual, dict) and isinstance(given, dict):
-                whole[_spelled(part, own)] = _laid_over(usual, given)
+                whole[tables.spelled(part, own)] = _laid_over(usual, given)
         return whole
 
     def creatures(self) -> list[Fighter]:
@@ -233,8 +229,8 @@ class Armoury:
         for column, value in cells.items():
             if column not in had or had[column] != value:
                 outer, _, inner = column.rpartition(".")
-                table = row.setdefault(_spelled(outer, row), {}) if outer else row
-                table[key := _spelled(inner, table)] = value
+                table = row.setdefault(tables.spelled(outer, row), {}) if outer else row
+                table[key := tables.spelled(inner, table)] = value
                 if value in (None, self.columns(name)[column].default):
                     del table[key]
         return {key: value for key, value in row.items() if value != {}}

@@ -62,9 +62,8 @@ def read_kept(path: Path) -> Character:
         except msgspec.DecodeError as error:
             cause = by_line(error, data)
             raise BadInput(f"it is damaged, or is not a character: {cause}") from None
-        keys = table if isinstance(table, dict) else ()
-        key = next((each for each in keys if tables.plain(each) == tables.plain(_KEY)), None)
-        if not isinstance(version := key and table.pop(key), int):
+        version = isinstance(table, dict) and table.pop(tables.spelled(_KEY, table), None)
+        if type(version) is not int:
             raise BadInput(f"it is not a character, for it has no number “{_KEY}”")
         if version > FORMAT:
             raise BadInput("it was saved by a newer version of Lanik; update to open it")

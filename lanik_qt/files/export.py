@@ -14,6 +14,7 @@ from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture, picture_key
 from lanik_qt.files.reading import naming
 from lanik_qt.files.scenario import Scenario
+from lanik_qt.files.tables import unsaid
 from lanik_qt.files.units import hosts_named_apart, keys_of
 from lanik_qt.files.writing import write_safely
 from lanik_qt.model.state import Fighter, among
@@ -78,5 +79,8 @@ def _entry(fighter: Fighter, segment: int, armoury: Armoury, portrait: str) -> d
     for key in sheet:
         if armoury.is_stock(gear := getattr(fighter.sheet, key)):
             sheet[key] = gear.name
+        elif type(gear) in armoury.catalogues:  # or it would seem to be left out by mistake
+            more = {k: getattr(gear, k) for k in unsaid(sheet[key], type(gear), armoury.catalogues)}
+            sheet[key] |= {k: value for k, value in more.items() if value is not None}
     status = {k: v for k, v in msgspec.to_builtins(fighter.status).items() if k in STATUS_KEYS}
     return dict(msgspec.to_builtins(common) | sheet | status)

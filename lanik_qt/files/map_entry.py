@@ -93,7 +93,8 @@ def _hue(colour: str, notes: list[str]) -> str:
     from PIL.ImageColor import getrgb
 
     digits = re.fullmatch(r"(?:#?\w\w)?([0-9a-fA-F]{6})", colour)  # any opacity comes first
-    if digits and len(colour) == 9 and colour.lower().endswith("ff"):  # as CSS has it last
+    as_in_css = re.fullmatch(r"#(\w{6})ff", colour, re.IGNORECASE)
+    if digits and as_in_css and as_in_css[1] != digits[1]:
         notes.append(f"“{colour}” is read as “#{digits[1]}”, as if its opacity came first.")
     try:
         red, green, blue, *_ = getrgb(f"#{digits[1]}" if digits else colour.replace(" ", ""))
@@ -118,12 +119,12 @@ def regridded(board: Board, terms: Terms) -> Board:
 def map_for(
     terms: Terms, path: Path, square: float | None = None, picture: Path | None = None
 ) -> MapFile:
-    found = read_map(path, terms.square if terms.hexes else square, picture)
-    board, notes = regridded(found.board, terms), found.notes
-    if square and not math.isclose(square, board.square):
-        whose = "this game’s hexes are" if terms.hexes else "the map says that its squares are"
-        notes += (f"A square is not {square:g} m, as {whose} {board.square:g} m.",)
-    return replace(found, board=board, notes=notes)
+    found = read_map(path, square or (terms.square if terms.hexes else None), picture)
+    if square and math.isclose(square, found.board.square):
+        return found
+    stated = f"A square is not {square or 0:g} m, as the map says {found.board.square:g} m."
+    notes = *found.notes, *[stated] * bool(square)
+    return replace(found, board=regridded(found.board, terms), notes=notes)
 
 
 def _source(entry: MapEntry, folder: Path, fighters: Iterable[Place], terms: Terms) -> MapFile:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 import tomli
 from msgspec import Meta, Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
@@ -31,7 +31,7 @@ from lanik_qt.files.reading import (
 )
 from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.errors import BadInput, nearest
-from lanik_qt.model.plane import bearing
+from lanik_qt.model.plane import SLACK, bearing
 from lanik_qt.model.state import (
     MOST_FIGHTERS,
     Fighter,
@@ -132,7 +132,7 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     doubts = (
         *_unmanned(scenario, sides),
         *_misspelt_knacks(fighters.values(), armoury),
-        *islice(_lacking(fighters.values(), armoury), 20),
+        *islice(dict.fromkeys(_lacking(scenario, armoury)), 20),
     )
     return Opened(
         History(game, pictures=source.pictures),
@@ -172,15 +172,21 @@ def _misspelt_knacks(fighters: Collection[Fighter], armoury: Armoury) -> Iterato
                 yield f"{whose[name]} has the knack “{name}”; did you mean “{guess}”?"
 
 
-def _lacking(fighters: Iterable[Fighter], armoury: Armoury) -> Iterator[str]:
+def _lacking(scenario: Scenario, armoury: Armoury) -> Iterator[str]:
     """Of gear that has a catalogue's name and lacks its numbers. That may be meant."""
-    sheets: dict[Any, str] = {one.sheet: one.name for one in fighters}
-    gear = {each: name for sheet, name in sheets.items() for each in astuple(sheet)}
-    for each, name in gear.items():
-        if stock := armoury.catalogues.get(type(each), {}).get(getattr(each, "name", "")):
-            pairs = zip(each.__struct_fields__, astuple(each), astuple(stock), strict=True)
-            if lacks := [key for key, own, its in pairs if own == 0 and own is not False and its]:
-                yield f"{name}’s {each.name} has no {', '.join(lacks)}, unlike the catalogue’s."
+    fields = tables.fields_of(armoury.ruleset.sheet_type)
+    kinds = {tables.plain(key): type(field.default) for key, field in fields.items()}
+    for table in (*scenario.fighters, *scenario.units):
+        for key, gear in ((key, each) for key, each in table.items() if isinstance(each, dict)):
+            kind = kinds.get(tables.plain(key))
+            if kind in armoury.catalogues and (
+                lacks := tables.unsaid(gear, kind, armoury.catalogues)
+            ):
+                name = gear[tables.spelled("name", gear)]
+                yield (
+                    f"A “{name}” is as written, without the catalogue’s {', '.join(lacks)}. "
+                    "To start from that, write “like” in place of “name”."
+                )
 
 
 def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:
@@ -217,7 +223,7 @@ def _stand(
     for id, fighter in () if land.level else game.fighters.items():
         ground = land.height(fighter.at)
         high = fighter.elevation + (0 if id in fixed and fighter.elevation else ground)
-        if ground and high < ground:
+        if ground and high < ground - SLACK:
             notes.append(f"{fighter.name} stands on ground {ground:g} m high, above his elevation.")
         high = min(1000.0, max(high, ground)) if ground else high
         fighters[id] = replace(fighter, ground=ground, elevation=high)

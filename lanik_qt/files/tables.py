@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar
 
@@ -16,8 +16,6 @@ from lanik_qt.model.errors import BadInput, nearest
 T = TypeVar("T")
 Catalogues = Mapping[type, Mapping[str, Any]]
 
-# What tells one piece of gear from another of its kind.
-_PARTICULARS = {"name", "quality", "material", "notches", "ammunition", "plus", "enchantment"}
 _SPELLINGS = {"armour": "armor", "colour": "color", "defence": "defense"}
 
 
@@ -74,8 +72,8 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
         case types.StructType() if isinstance(value, str) and kind.cls in catalogues:
             return catalogues[kind.cls][choice(value, list(catalogues[kind.cls]), where)]
         case types.StructType():
-            own = record(value, kind.cls, where, catalogues)
-            return _one_of_a_kind(own, value, catalogues.get(kind.cls, {}), where)
+            read = _gear if kind.cls in catalogues else record
+            return read(value, kind.cls, where, catalogues)
         case types.LiteralType():
             return choice(value, [str(each) for each in kind.values], where)
         case types.TupleType():
@@ -118,13 +116,28 @@ def checked(value: Any, kind: types.Type, where: str, catalogues: Catalogues) ->
     return value
 
 
-def _one_of_a_kind(own: Any, table: Any, catalogue: Mapping[str, Any], where: str) -> Any:
-    """A “superb longsword” is the catalogue's. With a number of its own, gear is as written."""
-    if catalogue and (keys := keyed(table, fields_of(type(own)), where)).keys() <= _PARTICULARS:
-        for name, stock in catalogue.items() if "name" in keys else ():
-            if plain(name) == plain(own.name):
-                return replace(stock, **{key: getattr(own, key) for key in keys if key != "name"})
-    return own
+def _gear(table: Any, kind: type, where: str, catalogues: Catalogues) -> Any:
+    """What is `like` a row of its catalogue has from that whatever it does not say."""
+    keys = keyed(table, fields_of(kind) | {"like": None}, where)
+    if "like" not in keys:
+        return record(keys, kind, where, catalogues)
+    stock = catalogues[kind][choice(keys.pop("like"), list(catalogues[kind]), f"“like” of {where}")]
+    own: Any = record(keys, kind, where, catalogues)
+    return replace(stock, **{key: getattr(own, key) for key in keys})
+
+
+def unsaid(table: Mapping[str, Any], kind: type, catalogues: Catalogues) -> list[str]:
+    """The keys that gear leaves out, and in which its namesake in the catalogue differs."""
+    keys, fields = {plain(key): value for key, value in table.items()}, fields_of(kind)
+    name = plain(str(keys.get("name", ""))) if "like" not in keys else None
+    stock = next((row for each, row in catalogues[kind].items() if plain(each) == name), None)
+    left_out = (key for key in fields if stock and plain(key) not in keys)
+    return [key for key in left_out if getattr(stock, key) != fields[key].default]
+
+
+def spelled(key: str, table: Iterable[str]) -> str:
+    """As the table has it, if it does."""
+    return next((each for each in table if plain(each) == plain(key)), key)
 
 
 def choice(value: Any, choices: list[str], where: str) -> str:

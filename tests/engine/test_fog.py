@@ -275,6 +275,8 @@ def test_neither_his_torch_nor_the_sword_that_he_drops_gives_away_one_who_lurks(
     assert [glow.points for glow in view(arena).glows] == [((2, 5),)]
     arena.submit(c.Edit((2,), how, False))
     assert (len(view(arena).game.dropped), len(view(arena).glows)) == (1, 2)
+    arena.submit(c.Edit((2,), how, True))
+    assert len(view(arena).game.dropped) == 1  # they have seen it
 
 
 def test_one_of_the_party_who_sneaks_still_has_his_torch():

@@ -144,9 +144,9 @@ def test_a_reload_that_cannot_be_is_refused(read, ruleset, loading, fault):
         read(f'ruleset = "{ruleset}"\nfighters = [{man}]')
 
 
-def test_a_table_that_only_tells_a_catalogues_item_apart_is_that_item():
+def test_gear_that_is_like_a_row_starts_from_it():
     stock = Arena(hero("A", 0, 0, weapon="longsword"))["A"].sheet.weapon
-    fine = Arena(hero("A", 0, 0, weapon={"Name": "Longsword", "quality": "superb"}))
+    fine = Arena(hero("A", 0, 0, weapon={"Like": "Longsword", "quality": "superb"}))
     assert (fine["A"].sheet.weapon, bool(stock.wound)) == (replace(stock, quality="superb"), True)
 
 
@@ -154,7 +154,7 @@ def test_a_table_with_a_number_of_its_own_is_as_written_and_says_what_it_lacks(r
     opened = read(CLEAN.replace('"hand axe"', '{\n name = "longsword",\n wound = 7,\n}'))
     weapon = opened.history.game.fighters[1].sheet.weapon
     assert (weapon.wound, weapon.weight) == (7, 0)
-    assert any("Zoë’s longsword has no combat_factor" in note for note in opened.notes)
+    assert any("without the catalogue’s combat_factor" in note for note in opened.notes)
 
 
 @pytest.mark.parametrize("ground", [0, 6, -3])
@@ -177,3 +177,11 @@ def test_a_map_that_states_its_scale_gets_a_hex_for_each_square(tmp_path):
 
 def test_a_fighting_skill_among_the_knacks_gets_a_note(read):
     assert "“duel” as a knack" in " ".join(read(CLEAN + 'knacks = [["duel", 15]]').notes)
+
+
+def test_changed_gear_under_a_catalogues_name_is_exported_as_it_is(tmp_path):
+    sword = {"name": "long sword", "dice": 1, "sides": 6}
+    arena = Arena(hero("A", 5, 5, weapon=sword), top={"ruleset": "andras"})
+    export_scenario(arena.history, tmp_path / "out.toml")
+    again = open_file(tmp_path / "out.toml")
+    assert (again.history.game.fighters[1].sheet.weapon.sides, again.notes) == (6, ())

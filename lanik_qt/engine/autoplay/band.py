@@ -85,7 +85,7 @@ class Band:
     def restless(self) -> bool:
         return restless(self.play)
 
-    @property
+    @cached_property
     def victorious(self) -> bool:
         """It has had enemies, and none is left or yet to come."""
         others = [
