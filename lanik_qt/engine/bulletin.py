@@ -83,7 +83,7 @@ def _open_rolls(
             report
             for report in act.reports
             if (report.roll is not None or (report.scores and report.damage))
-            and not (report.kind == "gm" or report.secret)
+            and not report.withheld(own)
             and (
                 (
                     (last or (report.actor or report.target) in own or is_known(report))

@@ -95,22 +95,18 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
         if public:
             before, seen = seen, shown(game)
             known = (seen | (before - ways_taken(reports).keys())) & game.fighters.keys()
-            names = Names(game)
-            reports = [news for report in reports if (news := _as_news(report, names, known))]
+            names, own = Names(game), set(party(game))
+            reports = [news for each in reports if (news := _as_news(each, names, known, own))]
         yield (act.segment if game.site == site else game.segment, game.site), reports, game
 
 
-def _as_news(report: Report, names: Names, known: set[int]) -> Report | None:
+def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Report | None:
     """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
     involved = {report.actor, report.target} - {None}
     told = report.roll is not None or report.blow or report.kind == "fall"
-    if (
-        not (involved and (told or report.effect == TAKEN_BACK))
-        or report.kind == "gm"
-        or report.secret
-    ):
+    if not (involved and (told or report.effect == TAKEN_BACK)) or report.withheld(own):
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())
-    felt = report.damage and report.target in party(names.game)
+    felt = report.damage and report.target in own
     return from_nowhere(report, names.game) if felt else None

@@ -66,7 +66,8 @@ def _carry_out(play: Play, game: Game, command: c.Command, surveyor: Surveyor) -
             if game.embattled:
                 return f"order for {names[0]}"
             words = "{} declares an attack on {}".format(*names)
-            play.tell(Report("order", words, actor=attack.actor, target=attack.target))
+            actor, target = attack.actor, attack.target
+            play.tell(Report("order", words, actor=actor, target=target, private=True))
             return f"{names[0]}’s declaration"
         case c.CallFor(ids, damage):
             for id in ids:

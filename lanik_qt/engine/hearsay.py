@@ -9,8 +9,9 @@ from typing import Literal
 from lanik_qt.model.reports import Report, Score, ways_taken
 from lanik_qt.model.state import Fighter, Game, among
 
-# A line is told whole, or as a blow from one whom he did not see, or was not there to see.
-Manner = Literal["whole", "unseen", "unwatched"]
+# A line is told whole, or as a blow from one whom he did not see, or was not there to see,
+# or as one of the party's that he lost sight of.
+Manner = Literal["whole", "unseen", "unwatched", "lost"]
 _START, _END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 
 
@@ -77,6 +78,8 @@ def from_nowhere(report: Report, game: Game, who: str = "Someone unseen") -> Rep
     victim = next(
         (each[id].name for each in maps if (id := report.target or 0) in each), "a comrade"
     )
+    if report.effect:  # its points are no wounds
+        return Report("hit", f"{who} attacks {victim}: {report.effect}", target=report.target)
     text = f"{who} hits {victim} for {report.damage}"
     return Report("hit", text, target=report.target, damage=report.damage)
 
@@ -100,8 +103,7 @@ class Hearsay:
         moved = ways_taken(self._reports)
         for n, report in reversed(list(enumerate(self._reports))):
             subject = report.actor or report.target
-            private = report.numbers and not (self._exact or subject in self._party)
-            if report.kind == "gm" or report.secret or private:
+            if report.withheld(self._party):
                 continue
             if before is None:  # an enemy who is in sight now may not have been then
                 witnessed = subject in self._party
@@ -116,8 +118,13 @@ class Hearsay:
                 yield n, "whole"
             elif report.actor and report.damage and report.target in self._party:
                 yield n, "unwatched" if before is None else "unseen"
+            elif report.attack and report.actor in self._party and report.actor in seen:
+                yield n, "lost"
 
     def told(self, n: int, manner: Manner) -> Report:
+        if manner == "lost":
+            actor = self._names.game.on_all_maps.get(self._reports[n].actor or 0)
+            return Report("miss", f"{actor.name if actor else 'A comrade'} hits no one in sight")
         if manner != "whole":
             who = "Someone" + " unseen" * (manner == "unseen")
             return from_nowhere(self._reports[n], self._names.game, who)

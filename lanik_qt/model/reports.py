@@ -1,6 +1,6 @@
 """Itemised scores, and the lines of the log that carry them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from operator import attrgetter
 from typing import Annotated, Literal
 
@@ -66,7 +66,12 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     check: bool = False  # the roll does no damage
     public: bool = False  # all players hear of it, wherever they are
     secret: bool = False  # none does
-    numbers: bool = False  # it gives away his, so players hear it only of their own
+    private: bool = False  # it gives away his numbers or his mind, so only his own party does
+
+    def withheld(self, party: Container[int]) -> bool:
+        """From the players, wherever they are."""
+        theirs = self.private and (self.actor or self.target or 0) not in party
+        return not self.public and (self.kind == "gm" or self.secret or theirs)
 
     @property
     def attack(self) -> bool:

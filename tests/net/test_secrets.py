@@ -247,3 +247,39 @@ def test_he_is_told_who_fells_him_though_no_one_sees_that_one_afterwards(hosted)
     public = Onlooker().view(arena.game, arena.survey).game
     rolls = (latest_rolls(arena.history, public, before=seen) for seen in ({1, 2}, ()))
     assert [any(roll.actor == 2 for roll in each) for each in rolls] == [True, False]
+
+
+def test_an_enemys_intentions_are_not_told(hosted):
+    arena = Arena(hero("H", 2, 5), orc("O", 12, 5))
+    hold = [lambda _, id=id: c.Perform((id,), "hold") for id in (1, 2)]
+    assert heard_of(hosted, arena, *hold) == ["H holds his action"]
+
+
+@pytest.mark.parametrize("how", ["hidden", "unnoticed"])
+def test_one_who_lurks_beside_him_shows_neither_in_his_facing_nor_in_his_defense(hosted, how):
+    def told(*others):
+        arena = Arena(hero("H", 2, 5), orc("Bow", 25, 5, weapon="longbow"), *others)
+        ann = (table := hosted(arena)).seat("Ann", "H")
+        table.act(c.Move({1: ((2, 5), (5, 5))}))
+        table.act(arena.attack("Bow", "H", "shoot"))
+        return arena["H"].facing, [line.report.scores for line in ann.told.lines]
+
+    assert told() == told(orc("Spy", 5, 6.2, **{how: True}))
+
+
+def test_a_sneak_goes_as_far_past_a_guard_whom_he_cannot_see(hosted):
+    guard = orc("Ear", 5, 6.5, knacks=[["perception", 20]])
+    arena = Arena(hero("H", 2, 5), guard, walls=[wall((0, 5.7), (20, 5.7))])
+    log = heard_of(hosted, arena, lambda arena: arena.feat("sneak", "H", (9, 5)))
+    assert (log, arena["H"].unnoticed) == (["H sneaks 7 m"], False)
+
+
+def test_he_hears_that_time_passes_and_of_his_own_blow_at_one_unseen(hosted):
+    arena = Arena(hero("H", 2, 5), orc("Spy", 3.2, 5, hidden=True))
+    log = heard_of(
+        hosted,
+        arena,
+        lambda arena: arena.feat("time", "H", forced=True),
+        lambda arena: arena.attack("H", "Spy", forced=True),
+    )
+    assert log == ["Time passes: 1 hour", "H hits no one in sight"]

@@ -50,8 +50,9 @@ class Deeds:
                 yield from (*self._yielding(), *self._flying())
         yield from self._care()
 
-    def _tell(self, play: Play, text: str, detail: str = "") -> None:
-        play.tell(Report("move", f"{self._fighter.name} {text}", detail, actor=self._id))
+    def _tell(self, play: Play, text: str, detail: str = "", *, private: bool = False) -> None:
+        words = f"{self._fighter.name} {text}"
+        play.tell(Report("move", words, detail, actor=self._id, private=private))
 
     def _unable(self) -> str | None:
         why = helpless(self._fighter)
@@ -72,7 +73,9 @@ class Deeds:
         def hold(play: Play) -> None:
             note(play, self._id, holding=holds)
             waits = "He makes no attack until he is told to."
-            self._tell(play, "holds his action" if holds else "stops holding", waits * holds)
+            self._tell(
+                play, "holds his action" if holds else "stops holding", waits * holds, private=True
+            )
 
         yield Deed("hold", "Hold the action" if holds else "Stop holding"), hold
 

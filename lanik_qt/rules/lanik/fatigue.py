@@ -83,5 +83,5 @@ def _endures(life: Life, passed: int, *, wet: bool) -> bool:
     roll = life.roll(f"fatigue {wet}", 20, prompt)
     text = f"{life.name} {'passes' if roll <= check.total else 'fails'} a fatigue check"
     detail = f"Needed {check.total} or less, rolled {roll}."
-    life.play.tell(Report("order", text, detail, (check,), target=life.id, numbers=True))
+    life.play.tell(Report("order", text, detail, (check,), target=life.id, private=True))
     return roll <= check.total

@@ -112,7 +112,9 @@ class Life:
 
     def tell(self, text: str, detail: str = "", kind: Literal["order", "hit"] = "order") -> None:
         if not self.brief:
-            self.play.tell(Report(kind, f"{self.name} {text}", detail, target=self.id))
+            self.play.tell(
+                Report(kind, f"{self.name} {text}", detail, target=self.id, private=True)
+            )
 
     def live(self, segments: int, lot: Lot, *kinds: Courses) -> None:
         """From one thing that happens to the next."""

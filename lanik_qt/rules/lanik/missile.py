@@ -168,10 +168,10 @@ class Shot:
     def _group_bonus(self) -> tuple[Part, ...]:
         if self.action != "group":
             return ()
-        size = len(self.group.members)
+        size = len(self.group.members)  # of whom the players may see only some
         return (
-            Part(f"group of {size}", tables.group_size_bonus(size), "book"),
-            Part(f"{self.density} formation", tables.DENSITY[self.density], "book"),
+            Part(f"group of {size}", tables.group_size_bonus(size), "book", secret=True),
+            Part(f"{self.density} formation", tables.DENSITY[self.density], "book", secret=True),
         )
 
     def _defense(self, victim: Scorer, kind: DamageKind, *, from_behind: bool) -> Score:
@@ -182,11 +182,12 @@ class Shot:
         )
         if victim.sheet.asleep:
             return score("defense", cover, victim.gm_modifier(self.actor, self.target, "defense"))
+        near = self.battle.contacts.get(self.target)
         return score(
             "defense",
             cover,
             None if kind == "mount" else self._posture(victim),
-            Part("in hand combat", 2, "book") if self.target in self.battle.contacts else None,
+            Part("in hand combat", 2, "book", all(map(self.battle.lurks, near))) if near else None,
             *victim.own.named("defense"),
             *victim.off_guard(self.actor, from_behind=from_behind),
         )

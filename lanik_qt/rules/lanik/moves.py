@@ -142,7 +142,7 @@ def _forces_a_gap(battle: Battle, id: int, after: Survey) -> bool:
 
 def _met(battle: Battle, id: int, survey: Survey) -> list[int]:
     """Those in reach whom he knows of. Turning to a hidden one would give that one away."""
-    return [other for other in survey.contacts.get(id, ()) if not battle.fighters[other].hidden]
+    return [other for other in survey.contacts.get(id, ()) if not battle.fighters[other].lurks]
 
 
 def _facing(battle: Battle, id: int, path: Path, after: Survey) -> float:
@@ -170,7 +170,7 @@ def move(play: Play, paths: Mapping[int, Path], words: tuple[str, str] | None = 
         spent = [other for other in battle.opponents(id) if _has_struck(play, battle, other)]
         far, name, told = length(path), battle.name(id), movement(battle, id, path, after, spent)
         way, left = leeway(battle, id, path), left_behind(battle, id, path, after)
-        verb = "flees" if left else f"{way or 'move'}s"
+        verb = "flees" if not all(map(battle.lurks, left)) else f"{way or 'move'}s"
         text, detail = words or (f"{verb} {metres(far)}", told.text)
         play.tell(Report("move", f"{name} {text}", detail, actor=id, way=path))
         if left:

@@ -89,11 +89,11 @@ def stare_down(play: Play, battle: Battle, actor: int, target: int) -> None:
     elif own.exchanges >= play.house["psychic_exchanges"]:
         text = "The psychic duel ends in a stalemate"
     else:
-        play.tell(Report("order", "The psychic duel goes on", tally))
+        play.tell(Report("order", "The psychic duel goes on", tally, actor=actor, target=target))
         return
     for id in (actor, target):
         note(play, id, stare=None)
-    play.tell(Report("order", text, tally))
+    play.tell(Report("order", text, tally, actor=actor, target=target))
 
 
 def _try(play: Play, blow: Blow, exchange: int) -> int:

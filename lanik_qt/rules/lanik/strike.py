@@ -147,7 +147,7 @@ def land(
         play.change(blow.actor, unnoticed=False)
         note(play, blow.actor, sprung=True)
     if damage and felt.wall:
-        damage_wall(play, battle.survey, felt.wall, damage)
+        damage_wall(play, battle.survey, felt.wall, damage, blow.actor)
     elif damage:
         Harm(play, battle, felt, strike_id, timing).do(damage)
     check_wear(play, blow, worn, strike_id)

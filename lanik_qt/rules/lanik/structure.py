@@ -48,7 +48,7 @@ def structure_left(game: Game, spot: WallSpot, house: House) -> int:
     return structure(spot.wall, house) - (dent.damage if dent else 0)
 
 
-def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int) -> None:
+def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int, by: int) -> None:
     game, house, kind = play.scene, play.house, spot.wall.kind
     if spot.wall not in game.board.walls:  # a shot of the same volley has broken it
         return
@@ -62,10 +62,12 @@ def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int) -> None
             Report("order", f"The {kind} has {full - dent.damage} of {full} structure points")
         )
         return
-    _break(play, survey, replace(spot, at=dent.at), others)
+    _break(play, survey, replace(spot, at=dent.at), others, by)
 
 
-def _break(play: Play, before: Survey, spot: WallSpot, dents: Iterable[Dent]) -> None:
+def _break(
+    play: Play, before: Survey, spot: WallSpot, dents: Iterable[Dent], by: int | None = None
+) -> None:
     board = before.breached(play.scene.board, spot, play.house["breach_width"])
     play.set(board=board, open_doors=play.scene.open_doors - {spot.wall.id})
     after = play.measure(play.game)
@@ -77,4 +79,4 @@ def _break(play: Play, before: Survey, spot: WallSpot, dents: Iterable[Dent]) ->
             if now is None or now.wall.kind != was.wall.kind:
                 write(play, id, batters=None)
     text = "The door gives way" if spot.wall.kind == "door" else f"The {spot.wall.kind} is breached"
-    play.tell(Report("fall", text, at=spot.at))
+    play.tell(Report("fall", text, actor=by, at=spot.at))

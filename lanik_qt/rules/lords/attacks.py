@@ -166,5 +166,6 @@ def is_lucky(bout: Playing, strike: Strike, id: int) -> bool:
         "is lucky" if roll <= needed else "has no luck",
         f"Needed {needed} or less, rolled {roll}.",
     )
-    bout.play.tell(Report("order", f"{name} {words}", detail, (luck,), id, roll=roll))
+    attacker = strike.id[0] if strike.id[0] != id else None  # who may be hidden
+    bout.play.tell(Report("order", f"{name} {words}", detail, (luck,), id, attacker, roll=roll))
     return roll <= needed

@@ -107,7 +107,12 @@ class Lorica(Machines[LoricaSheet]):
             first += ROUND * (first < now)
             bout.note(id, initiative=roll, moved=0.0, spent=False, attacks=0)
             self._schedule(bout, id, first)
-            bout.say(id, f"will act in {self.terms.moment(first)}", f"Rolled {roll} on a d10.")
+            bout.say(
+                id,
+                f"will act in {self.terms.moment(first)}",
+                f"Rolled {roll} on a d10.",
+                private=True,
+            )
         if new and opening:
             self._fire_defenses(bout, now)
 

@@ -37,8 +37,16 @@ class Bout(Position[S, T]):
     def write(self, id: int, **fields: Any) -> None:
         self.play.change(id, sheet=replace(self.sheet(id), **fields))
 
-    def say(self, id: int, words: str, detail: str = "", kind: ReportKind = "order") -> None:
-        self.play.tell(Report(kind, f"{self.name(id)} {words}", detail, actor=id))
+    def say(
+        self,
+        id: int,
+        words: str,
+        detail: str = "",
+        kind: ReportKind = "order",
+        *,
+        private: bool = False,
+    ) -> None:
+        self.play.tell(Report(kind, f"{self.name(id)} {words}", detail, actor=id, private=private))
 
     def hurt(self, id: int, damage: int) -> None:
         if damage:
@@ -90,7 +98,7 @@ class Strike:
                 f"{self._bout.name(self.id[0])} {words}",
                 "The GM set the result." if self.ruled is not None else detail,
                 scores, self.id[0], target, damage, self.id, effect,
-                roll=roll, check=self._feat,
+                roll=roll, check=self._feat, private=self._feat,
             )
         )  # fmt: skip
 

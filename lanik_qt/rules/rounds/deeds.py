@@ -33,7 +33,7 @@ def common(at: Anywhere, id: int) -> Iterator[Offer]:
 
 def _hold(bout: Bout[Any, Any], id: int) -> None:
     bout.note(id, holding=(holds := not bout.turn(id).holding))
-    bout.say(id, "holds his action" if holds else "holds no longer")
+    bout.say(id, "holds his action" if holds else "holds no longer", private=True)
 
 
 def _surrender(bout: Bout[Any, Any], id: int) -> None:

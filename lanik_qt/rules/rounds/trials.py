@@ -64,7 +64,7 @@ def _attempt(bout: Bout[Any, Any], feat: Feat) -> None:
         bout.rules.rest(bout, id, max(0, daily.total) * days)
         if (mended := before - bout.fighters[id].wounds) > 0:
             text = f"{bout.name(id)} mends {mended}"
-            play.tell(Report("order", text, scores=(daily,), actor=id, numbers=True))
+            play.tell(Report("order", text, scores=(daily,), actor=id, private=True))
     play.elapsed = days * 24 * 60 * bout.terms.to_a_minute
 
 

@@ -273,12 +273,14 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
 def _take_stance(name: str, bout: Playing, id: int) -> None:
     stops = bout.sheet(id).defends == name
     bout.write(id, defends="free parry" if stops else name)
-    bout.say(id, f"stops {_STANCES[name]}" if stops else f"will {name} each attack")
+    bout.say(id, f"stops {_STANCES[name]}" if stops else f"will {name} each attack", private=True)
 
 
 def _quicken(bout: Playing, id: int) -> None:
     bout.write(id, strikes=(count := bout.sheet(id).strikes % 3 + 1))
-    bout.say(id, f"will strike {('once', 'twice', 'three times')[count - 1]} in a turn")
+    bout.say(
+        id, f"will strike {('once', 'twice', 'three times')[count - 1]} in a turn", private=True
+    )
 
 
 def _release(bout: Playing, id: int) -> None:

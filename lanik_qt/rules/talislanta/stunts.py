@@ -25,7 +25,7 @@ def _modifier(at: At, id: int, feat: Feat) -> Score:
         Part(by, own, "book"),
         Part("a skill", term(feat, "skill"), "book"),
         Part("shield", -2 * (by == "DEX" and sheet.shield.kind == "shield"), "book"),
-        Part("difficulty", -term(feat, "difficulty"), "book"),
+        Part("difficulty", -term(feat, "difficulty"), "book", secret=True),
         *scores.hindrances(at, id, free=bool(feat.terms["fluid"])),
     )
 

@@ -72,7 +72,7 @@ class Lift(Attempt):
     def do(self, play: Play) -> None:
         text = f"{self.who} {'can' if self.can else 'cannot'} lift {self.terms['weight']:,g} kg"
         detail = f"The most {self.terms['how']} is {self.most:,.0f} kg."
-        play.tell(Report("order", text, detail, actor=self.ids[0], numbers=True))
+        play.tell(Report("order", text, detail, actor=self.ids[0], private=True))
 
 
 class Haul(Going):

@@ -235,7 +235,7 @@ class Passing(Attempt):
     def do(self, play: Play) -> None:
         doing = "" if self.terms["doing"] == "rest" else f" of {self.terms['doing']}"
         detail = " ".join((f"{scales.time_class(self.segments).capitalize()}.", *self._rules()))
-        play.tell(Report("gm", f"Time passes: {span(self.segments)}{doing}", detail))
+        play.tell(Report("gm", f"Time passes: {span(self.segments)}{doing}", detail, public=True))
         for id in self.living:
             play.fighters[id] = off_the_field(play.fighters[id])
         stories = self._lives(play, self.living)

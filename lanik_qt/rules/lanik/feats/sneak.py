@@ -156,6 +156,11 @@ class Sneak(Going):
             marks=tuple(marks),
         )
 
+    def _in_plain_sight(self, watcher: int) -> bool:
+        one = self.battle.fighters[watcher]
+        lit = self.battle.game.light != "dark" or self.sheet.dark_sight or self.survey.lit(one.at)
+        return lit and not one.lurks and self.survey.in_view(self.id, watcher)
+
     def do(self, play: Play) -> None:
         unnoticed = not self.rank or (
             not self.unskilled
@@ -163,8 +168,7 @@ class Sneak(Going):
         )
         way, words = self.way, "is unnoticed"
         if self.worst and not unnoticed:
-            # To stop him would tell the players of a watcher who is hidden.
-            if not self.battle.fighters[self.worst[1]].hidden:
+            if self._in_plain_sight(self.worst[1]):  # or to stop would tell the players of him
                 share = (self.places.index(self.worst[2]) + 1) / len(self.places)
                 way = cut_at(way, length(way) * share)
                 way = *way[:-1], self.room(way[-1])

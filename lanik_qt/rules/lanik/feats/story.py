@@ -49,7 +49,7 @@ class Story:
         )
         kind: ReportKind = "hit" if damage > damage_taken(self._before) else "order"
         detail = ", ".join(changes).capitalize() + "." * bool(changes)
-        return Report(kind, f"{life.name} {state}", detail, target=life.id, numbers=not dead)
+        return Report(kind, f"{life.name} {state}", detail, target=life.id, private=not dead)
 
     def told(self) -> list[Report]:
         """His turning points, and his checks if they are few."""

@@ -156,8 +156,16 @@ class Fray(War):
     def passes(self, needed: int) -> bool:
         return self.dice.random() * 20 < needed
 
-    def say(self, id: int, words: str, detail: str = "", kind: ReportKind = "order") -> None:
-        self.play.tell(Report(kind, f"{self.name(id)}: {words}", detail, actor=id))
+    def say(
+        self,
+        id: int,
+        words: str,
+        detail: str = "",
+        kind: ReportKind = "order",
+        *,
+        private: bool = False,
+    ) -> None:
+        self.play.tell(Report(kind, f"{self.name(id)}: {words}", detail, actor=id, private=private))
 
     def mark(self, id: int, **fields: Any) -> None:
         if unit := self.fighters[id].unit:

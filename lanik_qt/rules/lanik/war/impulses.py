@@ -66,7 +66,7 @@ def runs_ahead(fray: Fray, id: int) -> None:
             if not fray.passes(unit.discipline + fray.command(id) // 3 * unit.led):
                 fray.give(id, Order(target=foe, hurry=True))
                 fray.shake(id)
-                fray.say(id, f"charges {fray.name(foe)} without orders")
+                fray.say(id, f"charges {fray.name(foe)} without orders", private=True)
                 fray.hearten(
                     foe, -fray.house["fright"] * (fray.unit(foe).morale < fray.house["timid"])
                 )

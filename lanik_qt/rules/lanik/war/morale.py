@@ -63,7 +63,8 @@ def surroundings(war: War, id: int) -> list[Part]:
         ("attacked in the rear", -house["morale_rear"] * ("rear" in faces)),
         ("its walls", house["morale_walls"] * war.garrisons(id)),
     ]
-    return [Part(name, int(value), "house") for name, value in parts if value]
+    # They may be outnumbered by units that they do not see.
+    return [Part(name, int(n), "house", name == "outnumbered") for name, n in parts if n]
 
 
 def morale(war: War, id: int, *more: Part) -> Score:
@@ -134,10 +135,12 @@ def _test(fray: Fray, id: int, found: Score, needed: int, words: tuple[str, str]
     text = f"{fray.name(id)}: {words[passed]}"
     one = fray.fighters[id]
     kind: ReportKind = "order" if passed or one.routed else "fall"
-    if passed != one.routed and not among(one.side, fray.game.player_sides):
+    own = among(one.side, fray.game.player_sides)
+    if passed != one.routed and not own:
         kind = "gm"  # there is nothing for the players to see
     detail = detail.replace("-", "−")
-    fray.play.tell(Report(kind, text, detail, (found,), id, strike=strike, roll=roll, check=True))
+    shown = roll if own else None  # it would bound an enemy's morale
+    fray.play.tell(Report(kind, text, detail, (found,), id, strike=strike, roll=shown, check=True))
     return passed
 
 

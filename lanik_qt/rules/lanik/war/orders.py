@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from lanik_qt.model.commands import Attack, Batter, Perform
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Path, Point, length
-from lanik_qt.model.reports import Report
 from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik.structure import ASIDE
 from lanik_qt.rules.lanik.war import volleys
@@ -31,7 +30,7 @@ def enemy_at(war: War, id: int, at: Point) -> int | None:
     under = (
         n for n, block in war.blocks.items() if body.opposes(war.bodies[n]) and block.holds(at, 2)
     )
-    return next((n for n in under if not war.fighters[n].hidden), None)
+    return next((n for n in under if not war.fighters[n].lurks), None)
 
 
 def _command(fray: Fray, id: int, order: Order, words: str) -> None:
@@ -160,8 +159,7 @@ def _reform(change: dict[str, object], fray: Fray, id: int) -> None:
     if not fray.passes(fray.drill(id)):
         fray.shake(id)
     unit = fray.unit(id)
-    text = f"{fray.name(id)}: forms {unit.files} by {unit.ranks}, {unit.formation}"
-    fray.play.tell(Report("order", text, actor=id, numbers=True))
+    fray.say(id, f"forms {unit.files} by {unit.ranks}, {unit.formation}", private=True)
 
 
 def perform(play: Play, order: Perform) -> None:

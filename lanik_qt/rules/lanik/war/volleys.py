@@ -248,7 +248,7 @@ def loose(fray: Fray) -> None:
             )
             fray.play.tell(report)
             if toll:
-                damage_wall(fray.play, fray.play.measure(fray.play.game), target, toll)
+                damage_wall(fray.play, fray.play.measure(fray.play.game), target, toll, id)
         elif fray.up(target):
             fray.lose(target, id, toll, "volley at", detail, volley.scores)
     for id in fray.blocks:
