@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from lanik_qt.files.armoury import Armoury, checked_numbers
 from lanik_qt.files.characters import read_kept, write_character
 from lanik_qt.files.folders import user_folder
@@ -20,8 +22,13 @@ from lanik_qt.rules.registry import ruleset_named
 class Campaign:
     def __init__(self) -> None:
         self.armoury = Armoury(ruleset_named("lanik"))
-        self._path, self.fault = user_folder("characters") / "campaign.toml", ""
-        self._own: dict[str, float] = {}
+        self._path = user_folder("characters") / "campaign.toml"
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Takes in what another window has changed."""
+        self.armoury.refresh()
+        self.fault, self._own = "", dict[str, float]()
         try:
             with naming(self._path):
                 if self._path.exists():
@@ -44,6 +51,7 @@ class Campaign:
     def rule(self, changed: Mapping[str, float]) -> None:
         import tomli_w
 
+        self.refresh()
         if self.fault:
             raise BadInput(self.fault)
         now = (self._own | dict(changed)).items()
@@ -123,3 +131,11 @@ def _tried(path: Path) -> Character | str:
     except BadInput as error:
         return str(error)
     return character if character.id else f"{path}: it has no “id”; import it instead"
+
+
+def rename_skill(old: str, new: str) -> None:
+    """In all who have studied it, whose points would otherwise count for nothing."""
+    roster = Roster()
+    for him in [him for him in roster.characters.values() if him.study(old) in him.skills]:
+        skills = (replace(each, skill=new) if each.skill == old else each for each in him.skills)
+        roster.put(replace(him, skills=tuple(skills)))

@@ -446,3 +446,42 @@ def test_enter_never_leads_to_a_button(gm):
             field.setFocus()
             player.key("Return")
             assert not isinstance(window.focusWidget(), QPushButton)
+
+
+def test_a_save_from_before_a_healing_does_not_wound_him_again(gm, wounded, asked, tmp_path):
+    at(wounded).key("B", keys=CTRL)
+    gm.desk.save(tmp_path / "before.lanik")
+    wounded.commands["Heal fully"].trigger()
+    gm.open(tmp_path / "before.lanik")
+    at(wounded).key("M", keys=CTRL)
+    assert ("The roster has moved on" in asked[-1], wounds()) == (True, 0)
+
+
+def test_undo_and_the_campaigns_rules_leave_another_windows_changes(gm):
+    window, _ = roster(gm, champion())
+    window.shelf.edit("age", age=44)
+    Roster().put(replace(kept()["Sorgan"], background="A long story"))
+    Campaign().rule({"fitness": 1})
+    window.shelf.campaign.rule({"experience": 1})
+    window.shelf.go_back()
+    him, rules = kept()["Sorgan"], Campaign().book.rules
+    assert (him.age, him.background) == (champion().age, "A long story")
+    assert (rules["fitness"], rules["experience"]) == (1, 1)
+
+
+def test_a_file_that_replaces_him_replaces_his_wounds_on_the_map(gm, wounded, asked, tmp_path):
+    write_character(replace(champion(), harm=Harm(4)), path := tmp_path / "s.character")
+    asked.wanted = ["Replace it"]
+    gm.open(path)
+    assert (wounds(), gm["Sorgan"].wounds) == (4, 4)
+
+
+def test_a_skill_that_is_renamed_keeps_its_points(gm):
+    Campaign().armoury.put("skills", [{"name": "hearbs"}], like="fishing")
+    window, _ = roster(gm, replace(champion(), skills=(Study("hearbs", training=40),)))
+    window.commands["Catalogues"].trigger()
+    dialog = window.findChild(QDialog)
+    dialog.tabs.setCurrentIndex(Campaign().armoury.names.index("skills"))
+    at(dialog).choose_row(dialog.view, len(dialog.model.rows) - 1)
+    at(dialog).type("herbs", into=dialog.name)
+    assert kept()["Sorgan"].skills == (Study("herbs", training=40),)

@@ -15,7 +15,7 @@ from lanik_qt.rules.handbook import fielding
 from lanik_qt.rules.handbook.character import Character
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.post import ACCEPT, irregular
-from lanik_qt.ui.characters.shelf import Shelf
+from lanik_qt.ui.characters.shelf import Landmarks, Shelf
 from lanik_qt.ui.table import Table
 
 _CARRY, _TAKE, _LEAVE = "Bring them back", "Take this game’s", "Leave the roster as it is"
@@ -41,11 +41,11 @@ class Muster:
         table, mark = self._table(), him.returned
         return not (table and mark) or table.desk.session.history.landmark(mark[0]) == mark
 
-    def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> set[str]:
-        """Makes on the map what the roster changes of arms and harm. Returns for whom it did."""
-        table, here = self._table(), self._here()
-        if table is None or table.desk.throw:
-            return set()
+    def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> Landmarks:
+        """Makes on the map what the roster changes of arms and harm."""
+        if (table := self._table()) is None:
+            return {}
+        here = {} if table.desk.throw else self._here()
         fighters = {
             new.id: fielding.mirrored(here[new.id], old, new)
             for old, new in changes
@@ -59,7 +59,8 @@ class Muster:
             who = behind[0] if len(behind) == 1 else f"these {len(behind)} characters"
             words = f"Changed in the roster only. “Put on the map” updates {who} in the open game."
             self._shelf.told.emit(words, False)
-        return set(fighters)
+        history = table.desk.session.history
+        return dict.fromkeys(fighters, history.landmark(history.cursor))
 
     def _returning(
         self, only: Iterable[str] | None = None, *, outdated: bool = False

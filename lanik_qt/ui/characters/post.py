@@ -41,6 +41,7 @@ class Post:
             except BadInput as error:
                 errors.append(str(error))
         if taken:
+            shelf.catch_up(taken)  # or the map's wounds would come on top of the file's
             shelf.change("import", taken)
             shelf.select(taken)
         if errors and not taken:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.files.roster import Campaign, Roster
@@ -15,6 +15,7 @@ from lanik_qt.rules.handbook.fielding import has_set_out, recalled
 from lanik_qt.rules.handbook.profile import Profile
 
 State = Mapping[str, Character | None]  # None for one who is not in the roster
+Landmarks = dict[str, tuple[int, int]]
 
 
 class _Step(NamedTuple):
@@ -36,8 +37,8 @@ class Shelf(QObject):
         self.selection: tuple[str, ...] = ()
         self.done: list[_Step] = []
         self.undone: list[_Step] = []
-        # Passes changes on to the open game, and says for whom it did.
-        self.mirror: Callable[[Sequence[tuple[Character, Character]]], set[str]] = lambda _: set()
+        # Passes changes on to the open game, and says for whom it did, and where in that game.
+        self.mirror: Callable[[Sequence[tuple[Character, Character]]], Landmarks] = lambda _: {}
         self.catch_up: Callable[[Iterable[str]], None] = lambda _: None  # with the open game
         self._profiles: dict[str, Profile] = {}
 
@@ -66,7 +67,7 @@ class Shelf(QObject):
 
     def refresh(self) -> None:
         """Takes in new rules and tables, and what another window has changed."""
-        self.campaign.armoury.refresh()
+        self.campaign.refresh()
         book = self.campaign.book
         if self.roster.refresh() | (book != self.book):
             self.book, self._profiles = book, {}
@@ -110,7 +111,7 @@ class Shelf(QObject):
             new.id: replace(
                 new,
                 tie=old.tie if new.id in mirrored else recalled(old, new),
-                returned=old.returned,
+                returned=mirrored.get(new.id, old.returned),  # a save from before is behind him
             )
             for old, new in pairs
         }
@@ -125,10 +126,21 @@ class Shelf(QObject):
         source, sink = (self.undone, self.done) if redo else (self.done, self.undone)
         if source:
             with self.reporting():
+                self.refresh()
                 step, known = source[-1], self.roster.characters
                 was, state = (step.before, step.after) if redo else (step.after, step.before)
                 gone = any(has_set_out(known[id], him) for id, him in was.items() if id in known)
+                state = {id: _redone(known.get(id), was[id], him) for id, him in state.items()}
                 self._write(state, from_map=step.from_map and not gone)
                 sink.append(source.pop())
                 self.selection = tuple(id for id in state if state[id]) or self.selection
                 self._settle()
+
+
+def _redone(
+    now: Character | None, was: Character | None, wanted: Character | None
+) -> Character | None:
+    """Only what that step changed, as another window may have changed the rest."""
+    if not (now and was and wanted):
+        return wanted
+    return replace(now, **{k: v for k, v in asdict(wanted).items() if v != getattr(was, k)})

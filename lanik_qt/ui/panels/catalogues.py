@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.files import spreadsheet, tables
 from lanik_qt.files.armoury import Armoury, Cells
+from lanik_qt.files.roster import rename_skill
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
-from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.panels.widgets import button, finish_typing, text
 
 _ABOUT = (
     "Type over a cell to change it. Your own rows are named in colour,"
@@ -50,6 +51,7 @@ class CatalogueDialog(QDialog):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the row")
         self.name.setMaxLength(200)
+        self.name.setProperty("editor", True)
         self.name.editingFinished.connect(self._rename)
         self.view.verticalHeader().setDefaultSectionSize(24)
         self.view.horizontalHeader().setResizeContentsPrecision(80)
@@ -59,6 +61,7 @@ class CatalogueDialog(QDialog):
             button("Export CSV…", self._export),
         )
         self._lay_out()
+        self.tabs.tabBarClicked.connect(finish_typing)
         self.tabs.currentChanged.connect(self._load)
         self.search.textChanged.connect(self._load)
         self.model.edited.connect(lambda row: self._done(f"“{row}” is saved."))
@@ -115,6 +118,8 @@ class CatalogueDialog(QDialog):
         if old and new and new != old:
             with self._reporting():
                 self._armoury.rename(self.model.name, old, new)
+                if self.model.name == "skills":
+                    rename_skill(old, new)
                 self._show(new)
                 self._done(f"“{new}” is saved.")
                 self.view.setFocus()
