@@ -37,7 +37,10 @@ def start(app, qtbot, monkeypatch):
         qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
         return GM(window)
 
-    return started
+    yield started
+    for each in QApplication.topLevelWidgets():
+        if each.isModal():  # left open, it would take the next test's keys
+            each.close()
 
 
 @pytest.fixture
