@@ -10,7 +10,7 @@ from lanik_qt.model.reports import Report, Score, ways_taken
 from lanik_qt.model.state import Fighter, Game, among
 
 # A line is told whole, or as a blow from one whom he did not see, or was not there to see,
-# or as one of the party's that he lost sight of.
+# or as his own at one whom he does not see.
 Manner = Literal["whole", "unseen", "unwatched", "lost"]
 _START, _END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 

@@ -89,7 +89,7 @@ class Crier:
         if listener.history != self._history:
             self._recall(listener, seat)
         glimpse = self.lookout.glimpse(eyes)
-        lines = self._lines(listener, glimpse)
+        lines = self._lines(listener, glimpse, eyes)
         listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
         listener.away = False
 
@@ -112,7 +112,9 @@ class Crier:
         reports = self._acts[act].reports if act < len(self._acts) else ()
         return crc32(reports[report].text.encode(), self._origin) if report < len(reports) else None
 
-    def _lines(self, listener: _Listener, glimpse: Glimpse) -> tuple[Line, ...]:
+    def _lines(
+        self, listener: _Listener, glimpse: Glimpse, eyes: Collection[int]
+    ) -> tuple[Line, ...]:
         acts, old, first = self._acts, listener.offer, listener.heard
         back = self._no_longer_overruled(listener)
         if first == len(acts) and not back and (not listener.log or listener.log[-1].act < first):
@@ -126,7 +128,11 @@ class Crier:
             if each.act < first and each.act not in gone
         ]
         listener.heard = len(acts)
-        latest = self._witnessed(first, glimpse, old.glimpse if watched else None)
+        latest = [
+            each
+            for each in self._witnessed(first, glimpse, old.glimpse if watched else None)
+            if each.manner != "lost" or acts[each.act].reports[each.report].actor in eyes
+        ]
         return self._written(listener, kept, back + latest)
 
     def _witnessed(self, first: int, now: Glimpse, then: Glimpse | None) -> list[Witnessed]:

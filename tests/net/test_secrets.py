@@ -206,7 +206,7 @@ def test_time_and_loads_tell_the_partys_numbers_but_no_enemys(hosted):
         lambda arena: arena.feat("check", "Ogre", skill="perception"),
         lambda arena: arena.feat("check", "H", skill="perception", modifier=-5),
     )
-    assert [line.split()[:3] for line in log] == [["H", "has", "health"]]
+    assert [line.split()[:3] for line in log] == [["Time", "passes:", "8"], ["H", "has", "health"]]
 
 
 def test_a_sneak_sounds_the_same_with_a_hidden_watcher(hosted):
@@ -270,7 +270,8 @@ def test_one_who_lurks_beside_him_shows_neither_in_his_facing_nor_in_his_defense
 def test_a_sneak_goes_as_far_past_a_guard_whom_he_cannot_see(hosted):
     guard = orc("Ear", 5, 6.5, knacks=[["perception", 20]])
     arena = Arena(hero("H", 2, 5), guard, walls=[wall((0, 5.7), (20, 5.7))])
-    log = heard_of(hosted, arena, lambda arena: arena.feat("sneak", "H", (9, 5)))
+    noisily = {"noise": "silent", "feet": "hard"}
+    log = heard_of(hosted, arena, lambda arena: arena.feat("sneak", "H", (9, 5), **noisily))
     assert (log, arena["H"].unnoticed) == (["H sneaks 7 m"], False)
 
 
