@@ -332,3 +332,15 @@ def test_a_button_for_several_names_no_one_weapon(gm, stage):
     gm.key("A", keys=CTRL)
     gm.tabs.turn_to("Act")
     assert gm.deeds.buttons["drop"].text() == "Drop"
+
+
+def test_the_fallen_gets_his_name_back_when_the_crowd_round_him_leaves(gm, stage):
+    places = {"A": (10, 8.9), "B": (10, 11.1), "C": (8.9, 10), "D": (11.1, 10)}
+    ring = (hero(name, *at) for name, at in places.items())
+    stage(hero("Perodra", 10, 10, wounds=19), *ring, orc("O", 25, 10))
+    gm.view.zoom_by(35 / gm.scene.zoom)
+    gm.scene.place_labels()
+    label = gm.scene.tokens.by_id[gm["Perodra"].id].label
+    assert not label.isVisible()
+    gm.drag("B", (10, 15), keys=SHIFT)
+    assert label.isVisible()

@@ -1,5 +1,6 @@
 """A label goes below, above or beside its token, or is left out where it would hide something."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 
 from lanik_qt.geometry.survey import MapSurvey
@@ -19,6 +20,7 @@ class Labels:
         self._under: dict[int, tuple[Point, set[Cell]]] = {}  # each token
         self._placed: dict[int, set[Cell]] = {}
         self._named: set[int] = set()
+        self._lying: set[int] = set()  # down but not dead
 
     def forget(self) -> None:
         self._moved = None
@@ -34,13 +36,13 @@ class Labels:
         if moved is None or units or len(moved) > _FEW or not moved <= self._under.keys():
             if moved != set():
                 self.taken, self._under, self._placed = set(units), {}, {}
+                self._lying = set()
                 self._find_room(stale := set(self._tokens), (), survey, zoom)
         elif moved:
             places = [at for id in moved for at in (self._under[id][0], survey.bodies[id].at)]
             within = _NEAR / zoom + 2 * survey.crowd.longest_reach
             near, around = (
-                {body.id for at in places for body in survey.crowd.near(at, at, far)} | moved
-                for far in (within, within + _NEAR / zoom)
+                self._within(far, places, survey) | moved for far in (within, within + _NEAR / zoom)
             )
             self._find_room(near & self._tokens.keys(), around - near, survey, zoom)
             stale = stale | near
@@ -49,6 +51,13 @@ class Labels:
             if shown := id in self._placed or id in always:
                 self._tokens[id].write_label()
             self._tokens[id].label.setVisible(shown)
+
+    def _within(self, far: float, places: list[Point], survey: MapSurvey) -> set[int]:
+        """The crowd knows only those who stand."""
+        found = {body.id for at in places for body in survey.crowd.near(at, at, far)}
+        return found.union(
+            id for id in self._lying for at in places if math.dist(self._under[id][0], at) <= far
+        )
 
     def _find_room(
         self, ids: set[int], around: Iterable[int], survey: MapSurvey, zoom: float
@@ -65,6 +74,7 @@ class Labels:
             cells = set(() if gone else cells_under(x * zoom, y * zoom, side, side))
             if tag:
                 cells.update(cells_under(x * zoom, y * zoom - tag[0], tag[1] - 4, tag[2] - CELL))
+            (self._lying.add if bodies[id].fallen and tag else self._lying.discard)(id)
             self._under[id] = (x, y), cells
             taken |= cells
         lined = set[int]().union(*(line.members for line in survey.lines))
