@@ -1,5 +1,6 @@
 import pytest
 import tomli_w
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QWidget
 
 from arena import area, hero, orc
 from gm import CTRL, SHIFT
@@ -136,3 +137,18 @@ def test_a_fall_carries_no_one_across_the_map(gorge):
     assert "no more than 7 m (house)" in gm.window.notice.message.text()
     gm.click((9.5, 2), keys=SHIFT)
     assert gm["H"].elevation == -4
+
+
+def test_no_choice_of_a_feat_is_cut_off(gorge):
+    for button in filter(QWidget.isVisible, gorge.world.buttons.values()):
+        gorge.press(button)
+        for box in filter(QWidget.isVisible, gorge.world.findChildren(QComboBox)):
+            box.initStyleOption(option := QStyleOptionComboBox())
+            field = (
+                QStyle.ComplexControl.CC_ComboBox,
+                option,
+                QStyle.SubControl.SC_ComboBoxEditField,
+            )
+            room = box.style().subControlRect(*field, box).width()
+            widths = map(box.fontMetrics().horizontalAdvance, map(box.itemText, range(box.count())))
+            assert max(widths) <= room, box.objectName()

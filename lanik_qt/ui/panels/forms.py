@@ -24,6 +24,7 @@ from lanik_qt.ui.panels.widgets import ENTER, Choice, text
 
 _NUMBER = re.compile(r"[-−+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
 _GROUPED = r"[-−+]?[1-9][0-9]{{0,2}}[{}][0-9]{{3}}"  # perhaps in thousands, by one of these marks
+_SHORT = 10  # letters of a choice that fit in half a row
 
 
 def _withdraw(field: QWidget) -> None:
@@ -240,7 +241,8 @@ class Form(QWidget):
             old.deleteLater()  # one of them may be the caller
         row = column = 0
         for n, field in enumerate(self._fields):
-            wide = bool(field.catalogue) if self._tight else field.kind in ("text", "choice")
+            long = bool(field.catalogue) or any(len(each) > _SHORT for each in field.choices)
+            wide = long if self._tight else field.kind in ("text", "choice")
             fresh = field.section and (not n or field.section != self._fields[n - 1].section)
             if (wide or fresh) and column:
                 row, column = row + 1, 0
