@@ -116,6 +116,14 @@ def test_he_bleeds_to_death_unless_an_expert_tends_him_and_the_card_says_so():
     assert spend(alone(wounds=12), 4, "hours", healer="expert") == 12
 
 
+def test_the_card_warns_of_one_who_is_dying():
+    """He has 2d100 minutes: 100 with middling dice, but an hour may be too long."""
+    arena = alone(wounds=18)
+    assert arena.states("H") == ("dying",)
+    assert arena.foresee("time", "H", long=1).lines[0] == "H may die"
+    assert arena.foresee("time", "H", long=2).lines[0] == "H would die"
+
+
 def test_the_card_foretells_the_death_of_one_who_is_not_chosen():
     scratched = [hero(f"h{n}", 8 + 2 * n, 5, wounds=1) for n in range(6)]
     arena = alone(*scratched, hero("B", 5, 9, ills={"venom": 25}))

@@ -17,7 +17,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.falling import bring_down
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.story import Story
-from lanik_qt.rules.lanik.health import damage_taken, is_dead, is_limp
+from lanik_qt.rules.lanik.health import damage_taken, injury, is_dead, is_limp
 from lanik_qt.rules.lanik.life import Life, Lot
 from lanik_qt.rules.lanik.physique import goes_under
 from lanik_qt.rules.lanik.scales import YEAR, span
@@ -200,6 +200,12 @@ class Passing(Attempt):
             *more,
         ]
 
+    def _warning(self, ids: list[int], fate: str) -> Iterator[str]:
+        if ids:
+            first = min(ids, key=lambda id: id not in self.ids)
+            more = f" and {len(ids) - 1} more" * (len(ids) > 1)
+            yield f"{self.battle.name(first)}{more} {fate}"
+
     def outlook(self) -> Outlook:
         battle = self.battle
         play = Play(
@@ -211,10 +217,8 @@ class Passing(Attempt):
             {},
         )
         foretold = self._foretold(play)
-        dead = [battle.name(id) for id in self.living if is_dead(play.fighters[id], self.house)]
-        warning = (
-            f"{dead[0]}{f' and {len(dead) - 1} more' * (len(dead) > 1)} would die" if dead else ""
-        )
+        dead = [id for id in self.living if is_dead(play.fighters[id], self.house)]
+        dying = [id for id in self.living if injury(play.fighters[id], self.house) == "dying"]
         who = (
             battle.name(min(self.ids))
             if len(self.ids) == 1
@@ -224,7 +228,8 @@ class Passing(Attempt):
             f"{span(self.segments)}, for {who}",
             "",
             (
-                *filter(None, [warning]),
+                *self._warning(dead, "would die"),
+                *self._warning(dying, "may die"),
                 scales.time_class(self.segments).capitalize(),
                 f"{self.terms['warmth']} °C: {scales.temperature_class(self.terms['warmth'])}",
             ),
