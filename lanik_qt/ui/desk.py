@@ -47,18 +47,18 @@ T = TypeVar("T")
 Work = TypeVar("Work", Draft, Moment)
 
 
-def prepare(game: Game, survey: MapSurvey, judge: Judge) -> None:
+def prepare(game: Game, survey: MapSurvey, judge: Judge, *, agenda: bool = True) -> None:
     """What the window will ask of them, which they keep."""
-    if len(game.fighters) > CROWD:  # with fewer, joined players are told first
+    if agenda:
         judge.agenda()
         judge.overview()
     if game.light != "day":
         _ = survey.terrain.vision.lamplight, survey.torchlight
 
 
-def prepared(work: Callable[[], Work]) -> Work:
+def prepared(work: Callable[[], Work], *, agenda: bool = True) -> Work:
     if (done := work()).game and done.judge:
-        prepare(done.game, done.surveyor.measure(done.game), done.judge)
+        prepare(done.game, done.surveyor.measure(done.game), done.judge, agenda=agenda)
     return done
 
 
@@ -227,9 +227,11 @@ class Desk(QObject):
         if not (isinstance(command, _MAY_BE_SLOW) or self._needs_a_mesh(command)):
             return self.session.submit(command, typed, ask=ask)
         session, title = self.session, self.moment.capitalize()
+        # After a segment it is quick for a few, and joined players need not wait for it.
+        agenda = not isinstance(command, ResolveSegment) or len(self.game.fighters) > CROWD
         with self._busy():
             while True:
-                work = partial(prepared, session.draft(command, typed, ask=ask))
+                work = partial(prepared, session.draft(command, typed, ask=ask), agenda=agenda)
                 if not (draft := waited_for(self._window, title, work, "Playing")):
                     break
                 if draft.base is session.game:

@@ -19,6 +19,7 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.model import progress
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Move, Remove, Turn
+from lanik_qt.rules.lanik import judge
 from lanik_qt.ui import exports, printing, render, storing, sweeper, waiting
 from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map import scene
@@ -221,3 +222,16 @@ def test_what_can_wait_lets_something_slow_and_its_repaint_go_first(gm, qtbot):
     QTimer.singleShot(10, slow)
     qtbot.waitUntil(lambda: len(done) == 3)
     assert done == ["slow", "repaint", "idle"]
+
+
+def test_what_everyone_will_do_is_worked_out_before_a_game_reaches_the_window(gm, monkeypatch):
+    threads, real = [], judge.agenda
+
+    def watched(*all):
+        threads.append(threading.current_thread())
+        return real(*all)
+
+    monkeypatch.setattr(judge, "agenda", watched)
+    gm.open("3_shield_wall.toml")
+    assert threads
+    assert threading.main_thread() not in threads
