@@ -38,6 +38,7 @@ class Fog:
         self._remembered: Area | None = None
         self._kept: set[Area] = set()
         self._last: set[Area] = set()
+        self._paths: dict[Area, QPainterPath] = {}  # a long drag would evict them from the cache
 
     def touch_up(self, box: QRect) -> None:
         """The ground has been painted over there."""
@@ -63,10 +64,13 @@ class Fog:
         image = self._still.copy()
         with QPainter(image) as painter:
             self._uncover(painter, now - self._kept)
+        self._paths = {part: self._path(part) for part in (*now, remembered)}
         return image
 
     def _path(self, part: Area) -> QPainterPath:
-        return self._place.map(with_its_walls(part, self._backdrop))
+        if part not in self._paths:
+            self._paths[part] = self._place.map(with_its_walls(part, self._backdrop))
+        return self._paths[part]
 
     def _box(self, part: Area) -> QRect:
         return self._path(part).controlPointRect().toAlignedRect().adjusted(-1, -1, 1, 1)
