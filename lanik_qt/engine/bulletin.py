@@ -73,25 +73,25 @@ def _open_rolls(
     An enemy who is in sight now may not have been before, so his earlier rolls are no news.
     """
     own = set(party(public))
+    moved = ways_taken(history.last.reports if history.last else ())
 
-    def is_known(report: Report) -> bool:
-        return report.target in own and (report.text, report.roll) in shown
+    def in_sight(report: Report) -> bool:
+        involved = {report.actor, report.target} - {None}
+        return involved <= public.fighters.keys() and names.only(public.fighters, report.text)
+
+    def is_news(report: Report, *, last: bool) -> bool:
+        known = report.target in own and (report.text, report.roll) in shown
+        if last:
+            return known or in_sight(report) or saw_it_coming(report, moved, names, before)
+        return (known or (report.actor or report.target) in own) and in_sight(report)
 
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
-        last, moved = act is history.last, ways_taken(act.reports)
         yield [
             report
             for report in act.reports
             if (report.roll is not None or (report.scores and report.damage))
             and not report.withheld(own)
-            and (
-                (
-                    (last or (report.actor or report.target) in own or is_known(report))
-                    and {report.actor, report.target} - {None} <= public.fighters.keys()
-                    and names.only(public.fighters, report.text)
-                )
-                or (last and (is_known(report) or saw_it_coming(report, moved, names, before)))
-            )
+            and is_news(report, last=act is history.last)
         ]
         if act.replaces:  # the act before it no longer happened
             return

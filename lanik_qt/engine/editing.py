@@ -19,6 +19,7 @@ from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report, signed
 from lanik_qt.model.state import (
+    HIGHEST,
     MOST_FIGHTERS,
     MOST_SEGMENTS,
     MOST_WOUNDS,
@@ -219,7 +220,7 @@ def set_down(
         names.add(fighter.name.casefold())
         # A flier comes as high above this ground as he was above the last.
         ground, above = survey.height(spot), fighter.elevation - fighter.ground
-        there = replace(fighter, ground=ground, elevation=min(1000.0, ground + above))
+        there = replace(fighter, ground=ground, elevation=min(HIGHEST, ground + above))
         play.fighters[fighter.id] = there.moved_to(spot, ground)
         # Or the next would be set down on top of one who has fallen.
         placed[fighter.id] = replace(surveyor.body(game, play.fighters[fighter.id]), fallen=False)

@@ -72,12 +72,15 @@ def saw_it_coming(
     )  # fmt: skip
 
 
+def _name_of(id: int | None, game: Game, otherwise: str) -> str:
+    """He may have left the map since."""
+    found = (site.fighters.get(id or 0) for site in game.sites.values())
+    return next((one.name for one in found if one), otherwise)
+
+
 def from_nowhere(report: Report, game: Game, who: str = "Someone unseen") -> Report:
-    """A blow that one of the party felt. He may have left the map since."""
-    maps = (site.fighters for site in game.sites.values())
-    victim = next(
-        (each[id].name for each in maps if (id := report.target or 0) in each), "a comrade"
-    )
+    """A blow that one of the party felt."""
+    victim = _name_of(report.target, game, "a comrade")
     if report.effect:  # its points are no wounds
         return Report("hit", f"{who} attacks {victim}: {report.effect}", target=report.target)
     text = f"{who} hits {victim} for {report.damage}"
@@ -102,11 +105,10 @@ class Hearsay:
         """
         moved = ways_taken(self._reports)
         for n, report in reversed(list(enumerate(self._reports))):
-            subject = report.actor or report.target
             if report.withheld(self._party):
                 continue
             if before is None:  # an enemy who is in sight now may not have been then
-                witnessed = subject in self._party
+                witnessed = (report.actor or report.target) in self._party
             else:  # how far one has come who steps into sight would tell of where he was
                 witnessed = report.kind != "move" or report.actor in before
             ids = [id for id in (report.actor, report.target) if id]
@@ -123,8 +125,8 @@ class Hearsay:
 
     def told(self, n: int, manner: Manner) -> Report:
         if manner == "lost":
-            actor = self._names.game.on_all_maps.get(self._reports[n].actor or 0)
-            return Report("miss", f"{actor.name if actor else 'A comrade'} hits no one in sight")
+            actor = _name_of(self._reports[n].actor, self._names.game, "A comrade")
+            return Report("miss", f"{actor} hits no one in sight")
         if manner != "whole":
             who = "Someone" + " unseen" * (manner == "unseen")
             return from_nowhere(self._reports[n], self._names.game, who)

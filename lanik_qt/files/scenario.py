@@ -33,6 +33,7 @@ from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.plane import SLACK, bearing
 from lanik_qt.model.state import (
+    HIGHEST,
     MOST_FIGHTERS,
     Fighter,
     Game,
@@ -225,7 +226,7 @@ def _stand(
         high = fighter.elevation + (0 if id in fixed and fighter.elevation else ground)
         if ground and high < ground - SLACK:
             notes.append(f"{fighter.name} stands on ground {ground:g} m high, above his elevation.")
-        high = min(1000.0, max(high, ground)) if ground else high
+        high = min(HIGHEST, max(high, ground)) if ground else high
         fighters[id] = replace(fighter, ground=ground, elevation=high)
     survey = surveyor.measure(replace(game, fighters=dict(fighters)))
     for id in unturned:

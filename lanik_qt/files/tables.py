@@ -129,8 +129,8 @@ def _gear(table: Any, kind: type, where: str, catalogues: Catalogues) -> Any:
 def unsaid(table: Mapping[str, Any], kind: type, catalogues: Catalogues) -> list[str]:
     """The keys that gear leaves out, and in which its namesake in the catalogue differs."""
     keys, fields = {plain(key): value for key, value in table.items()}, fields_of(kind)
-    name = plain(str(keys.get("name", ""))) if "like" not in keys else None
-    stock = next((row for each, row in catalogues[kind].items() if plain(each) == name), None)
+    rows = catalogues[kind]
+    stock = None if "like" in keys else rows.get(spelled(str(keys.get("name", "")), rows))
     left_out = (key for key in fields if stock and plain(key) not in keys)
     return [key for key in left_out if getattr(stock, key) != fields[key].default]
 

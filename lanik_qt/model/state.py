@@ -31,7 +31,8 @@ LIGHTS: tuple[Light, ...] = get_args(Light)
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Facing = Annotated[float, Meta(ge=-3600, le=3600)]
-Elevation = Annotated[float, Meta(ge=-1000, le=1000)]
+HIGHEST = 1000.0  # metres
+Elevation = Annotated[float, Meta(ge=-1000, le=HIGHEST)]
 Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 Wind = Annotated[int, Meta(ge=0, le=12)]
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]

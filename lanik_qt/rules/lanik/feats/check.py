@@ -123,8 +123,5 @@ class Check(Attempt):
             if rolls and self.check(play, id, check, f"passes {what}", f"fails {what}") < 0:
                 made = made and "a failure"
             if made:
-                text, secret = (
-                    f"{self.battle.name(id)}’s work is {made}",
-                    not self.told_openly(id, check),
-                )
-                play.tell(Report("order", text, actor=id, secret=secret))
+                text = f"{self.battle.name(id)}’s work is {made}"
+                play.tell(Report("order", text, actor=id, secret=not self.told_openly(id, check)))
