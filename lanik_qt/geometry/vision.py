@@ -95,13 +95,15 @@ class _Outlooks:
 
     def seen(self, at: Point, eye: float, clear: frozenset[int], within: float) -> Area:
         last = self._lamps[at][eye, within] if at in self._lamps else self._last(at, eye, within)
-        if last and not any(self._touches(last[0][1], id) for id in last[0][0] ^ clear):
-            area = last[0][1]
+        for was_clear, area in last:
+            if not any(self._touches(area, id) for id in was_clear ^ clear):
+                break
         else:
             seen = self._sight.seen_from(at, eye, clear, within)
             shape = seen if within == math.inf else seen & _disc(at, within).shape
             area = Area(shape, last[0][1] if last else None)
-        last[:] = [(clear, area)]
+        # The one before is kept, as a door that is opened is often shut again.
+        last[:] = [(clear, area), *(each for each in last if each[1] is not area)][:2]
         return area
 
     def _touches(self, area: Area, wall: int) -> bool:

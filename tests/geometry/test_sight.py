@@ -181,3 +181,14 @@ def test_a_lamps_pool_is_not_worked_out_again_after_a_long_drag():
     for n in range(600):
         vision.pool((4 + n / 200, 5), 1)
     assert Vision(Barriers(index, NONE), 0.9).lamplight[0] is pool
+
+
+def test_a_door_that_is_shut_again_gives_back_the_light_that_there_was():
+    walls = Wall(1, ROOM), Wall(2, ACROSS, "door"), Wall(3, ((2, 6), (5, 6)), "door")
+    index = WallIndex(Board((10, 10), walls, lamps=(Lamp((3, 3), 20, FIRELIGHT),)))
+    opened = [(), (2,), (), (2, 3), (2,), (3,), ()]
+    pools = [Vision(Barriers(index, frozenset(ids)), 0.9).lamplight[0] for ids in opened]
+    # Behind the second door lie 3 × 2 m, and its shadow runs from (5, 6) to (6⅓, 8).
+    areas = [12, 30 - 4 / 3, 12, 36, 30 - 4 / 3, 18, 12]
+    assert [pool.shape.area for pool in pools] == pytest.approx(areas)
+    assert pools[2] is pools[0]

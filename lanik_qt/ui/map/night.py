@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QRadialGradien
 
 from lanik_qt.geometry.vision import Area, changed
 from lanik_qt.model.board import Lamp
-from lanik_qt.model.keeping import kept_for_the_game
+from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.plane import Point
 from lanik_qt.model.state import Light
 from lanik_qt.ui.map.shapes import faded, outline, polygon
@@ -30,7 +30,7 @@ def relit(before: Sequence[Area], after: Sequence[Area]) -> QRectF:
     return box if box.isNull() else box.adjusted(-0.5, -0.5, 0.5, 0.5)
 
 
-@kept_for_the_game(512)
+@kept_with_its_map(2)
 def _outline(pool: Area, inset: float) -> QPainterPath:
     return outline(pool.shape.buffer(-inset, 2) if inset else pool.shape)
 

@@ -14,7 +14,7 @@ from lanik_qt.model.plane import Point
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.pins import CELL, Cell, Rack, cells_under
 from lanik_qt.ui.map.shapes import faded, pen, polygon
-from lanik_qt.ui.map.standards import Colours, plate, standard
+from lanik_qt.ui.map.standards import Colours, size_of, standard
 
 _THINNEST = 5.0  # pixels
 _CROWDED = 40  # one that is narrower has no standard where there is no room for it
@@ -123,8 +123,7 @@ class Units:
         roomy = _SIDES if len(self._shown) <= _FEW else _SIDES[:1]
         spots = [*((True, side) for side in roomy), *((False, side) for side in (*_SIDES, 180))]
         for named, side in spots:
-            pixmap = plate(colours.name * named, colours.state, ratio, counted=colours.counted)
-            wide, high = pixmap.width() / ratio, pixmap.height() / ratio
+            wide, high = size_of(colours.name * named, colours.state, counted=colours.counted)
             way = math.radians(block.facing + side)
             cos, sin = math.cos(way), math.sin(way)
             out = max(_THINNEST, (block.frontage if side % 180 else block.depth) * zoom) / 2
