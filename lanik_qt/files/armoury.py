@@ -1,6 +1,6 @@
 """The catalogues and house numbers: ours, with the GM's own laid over them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -283,3 +283,20 @@ class Armoury:
         except BadInput:
             self._read()
             raise
+
+
+class Shelves(Mapping[type, Mapping[str, Any]]):
+    """Every catalogue by its kind of row. One that no fighter draws on is never read."""
+
+    def __init__(self, armoury: Armoury) -> None:
+        names = {**armoury.ruleset.gear, **armoury.ruleset.tables}
+        self._armoury, self._names = armoury, {kind: name for name, kind in names.items()}
+
+    def __getitem__(self, kind: type) -> Mapping[str, Any]:
+        return self._armoury.gear(self._names[kind])
+
+    def __iter__(self) -> Iterator[type]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.files import tables, units
-from lanik_qt.files.armoury import Armoury, house_numbers
+from lanik_qt.files.armoury import Armoury, Shelves, house_numbers
 from lanik_qt.files.fighters import read_fighter
 from lanik_qt.files.importers import MapFile
 from lanik_qt.files.map_entry import MapEntry, read_entry
@@ -83,20 +83,20 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     ruleset, entry = ruleset_named(scenario.ruleset), scenario.map
     if len(scenario.fighters) + len(scenario.units) > MOST_FIGHTERS:
         raise BadInput(f"it has more than the limit of {MOST_FIGHTERS:,} fighters")
-    armoury = Armoury(ruleset)
+    shelves = Shelves(armoury := Armoury(ruleset))
     portraits = cache(lambda name: read_portrait(named_in(path.parent, name)))
     read, posts = [], dict[int, units.PostEntry]()
     for id, table in enumerate(scenario.fighters, 1):
         post, man = units.read_post(table, id)
         posts |= {id: post} if post else {}
         man = armoury.filled_in(man, f"fighter {id}")
-        read.append(read_fighter(man, id, ruleset, armoury.catalogues, portraits))
+        read.append(read_fighter(man, id, ruleset, shelves, portraits))
     if scenario.units and not ruleset.terms.battles:
         raise BadInput("it has units, and only Lanik has rules for large battles")
     for number, table in enumerate(scenario.units, 1):
         unit, man = units.read_unit(table, number)
         man = armoury.filled_in(man, label := f"unit {number}")
-        one, faces = read_fighter(man, len(read) + 1, ruleset, armoury.catalogues, portraits, label)
+        one, faces = read_fighter(man, len(read) + 1, ruleset, shelves, portraits, label)
         read.append((replace(one, unit=unit), faces))
     sides: dict[str, str] = {}
     fighters = {f.id: replace(f, side=sides.setdefault(_alike(f.side), f.side)) for f, _ in read}
@@ -130,10 +130,11 @@ def build(scenario: Scenario, path: Path, imported: MapFile | None = None) -> Op
     written = enumerate((*scenario.fighters, *scenario.units), 1)
     fixed = {id for id, table in written if "elevation" in map(tables.plain, table)}
     game, notes = _stand(game, surveyor, [one.id for one, faces in read if not faces], fixed)
+    lacks = (_lacking(t, ruleset.sheet_type, shelves) for t in scenario.fighters + scenario.units)
     doubts = (
         *_unmanned(scenario, sides),
         *_misspelt_knacks(fighters.values(), armoury),
-        *islice(dict.fromkeys(_lacking(scenario, armoury)), 20),
+        *islice(dict.fromkeys(chain.from_iterable(lacks)), 20),
     )
     return Opened(
         History(game, pictures=source.pictures),
@@ -173,21 +174,19 @@ def _misspelt_knacks(fighters: Collection[Fighter], armoury: Armoury) -> Iterato
                 yield f"{whose[name]} has the knack “{name}”; did you mean “{guess}”?"
 
 
-def _lacking(scenario: Scenario, armoury: Armoury) -> Iterator[str]:
+def _lacking(table: dict[str, Any], kind: type, shelves: Shelves) -> Iterator[str]:
     """Of gear that has a catalogue's name and lacks its numbers. That may be meant."""
-    fields = tables.fields_of(armoury.ruleset.sheet_type)
-    kinds = {tables.plain(key): type(field.default) for key, field in fields.items()}
-    for table in (*scenario.fighters, *scenario.units):
-        for key, gear in ((key, each) for key, each in table.items() if isinstance(each, dict)):
-            kind = kinds.get(tables.plain(key))
-            if kind in armoury.catalogues and (
-                lacks := tables.unsaid(gear, kind, armoury.catalogues)
-            ):
-                name = gear[tables.spelled("name", gear)]
-                yield (
-                    f"A “{name}” is as written, without the catalogue’s {', '.join(lacks)}. "
-                    "To start from that, write “like” in place of “name”."
-                )
+    if kind in shelves and (lacks := tables.unsaid(table, kind, shelves)):
+        name = table[tables.spelled("name", table)]
+        yield (
+            f"A “{name}” is as written, without the catalogue’s {', '.join(lacks)}. "
+            "To start from that, write “like” in place of “name”."
+        )
+    fields = tables.fields_of(kind)
+    for key, part in table.items():
+        if isinstance(part, dict) and (field := fields.get(tables.spelled(key, fields))):
+            inner = getattr(field.type, "types", [field.type])[0]  # it may be optional
+            yield from _lacking(part, inner.cls, shelves)
 
 
 def _options(names: tuple[str, ...], ruleset: Ruleset) -> frozenset[str]:

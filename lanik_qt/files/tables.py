@@ -122,7 +122,7 @@ def _gear(table: Any, kind: type, where: str, catalogues: Catalogues) -> Any:
     if "like" not in keys:
         return record(keys, kind, where, catalogues)
     stock = catalogues[kind][choice(keys.pop("like"), list(catalogues[kind]), f"“like” of {where}")]
-    own: Any = record(keys, kind, where, catalogues)
+    own: Any = record({"name": stock.name} | keys, kind, where, catalogues)
     return replace(stock, **{key: getattr(own, key) for key in keys})
 
 

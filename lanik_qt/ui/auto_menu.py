@@ -30,9 +30,8 @@ class AutoMenu(QMenu):
                 self.tempers, temper.capitalize(), "", partial(self._set_temper, temper)
             ).setCheckable(True)
         self.addSeparator()
-        action(
-            self, "Make the planned moves now", "Shift+Return", lambda: desk.submit(FollowPlan())
-        )
+        follow = partial(desk.submit, FollowPlan())
+        action(self, "Make the planned moves now", "Shift+Return Shift+Enter", follow)
         self.on = action(self, "Play everyone to the end", "K", table.planner.play_on)
         self.addSeparator()
         action(self, "Forecast…", "F6", lambda: table.foresight.forecast())

@@ -62,7 +62,7 @@ def _bare(game: Game) -> Game:
 def _players_view(game: Game) -> View:
     """A map that has no party yet would be all fog, so it is drawn bare."""
     manned = any(among(side, game.player_sides) for side in game.sides)
-    if game.fog == "sight" and not (manned or game.patches):
+    if game.fog != "off" and not (manned or game.patches):
         game = replace(game, fog="off", fighters={}, dropped=(), open_doors=frozenset())
     return Onlooker().view(game, Surveyor(game).measure(game))
 

@@ -13,7 +13,7 @@ from lanik_qt.model.blocks import Block
 from lanik_qt.model.plane import Point
 from lanik_qt.ui import theme
 from lanik_qt.ui.map.pins import CELL, Cell, Rack, cells_under
-from lanik_qt.ui.map.shapes import faded, pen, polygon
+from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon
 from lanik_qt.ui.map.standards import Colours, size_of, standard
 
 _THINNEST = 5.0  # pixels
@@ -75,7 +75,7 @@ class _Unit:
         self.men.setBrush(colour.lighter(115))
         self.men.setPen(pen("#15161a", line))
         self.front.setBrush(faded("#fff", 0.95))
-        self.front.setPen(pen(faded("#000", 0), 0))
+        self.front.setPen(NO_PEN)
 
 
 class Units:

@@ -11,6 +11,7 @@ from lanik_qt.model.state import Fighter, among
 from lanik_qt.model.units import MOST_MEN
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
+from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.map import sprites
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import Choice, text
@@ -89,8 +90,10 @@ class Palette(QWidget):
         desk.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._all:
+        if not self._all and self.window().windowHandle().isExposed():
             self._restock()
+        elif not self._all:  # as the app starts, the map comes first
+            when_idle(self, self._restock)
         self._offer_units()
         self._offer_sides()
 
