@@ -196,3 +196,12 @@ def test_a_sheet_prints_with_no_display(tmp_path):
     done = lanik("-m", "lanik_qt", "render", str(file), "-o", str(tmp_path / "s.pdf"), env=keys)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "s.pdf").read_bytes().count(b"/Type /Page\n") == 1
+
+
+def test_the_table_view_of_a_map_with_no_party_is_the_bare_map(scenario, tmp_path):
+    def drawn(*fighters, fog):
+        file, out = scenario(*fighters, size=[20, 10], fog=fog), tmp_path / "out.png"
+        lanik("-m", "lanik_qt", "render", file, "-o", out, "--view", "table")
+        return out.read_bytes()
+
+    assert drawn(orc("O", 15, 5), fog="by hand") == drawn(fog="off")

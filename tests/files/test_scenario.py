@@ -5,11 +5,13 @@ from msgspec.structs import replace
 
 from arena import SPACE, Arena, area, hero, orc
 from lanik_qt.engine.session import Session
+from lanik_qt.files.armoury import Armoury
 from lanik_qt.files.export import export_scenario
 from lanik_qt.files.opening import open_file
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.registry import ruleset_named
 
 CLEAN = """seed = 1
 [map]
@@ -185,3 +187,14 @@ def test_changed_gear_under_a_catalogues_name_is_exported_as_it_is(tmp_path):
     export_scenario(arena.history, tmp_path / "out.toml")
     again = open_file(tmp_path / "out.toml")
     assert (again.history.game.fighters[1].sheet.weapon.sides, again.notes) == (6, ())
+
+
+def test_a_disease_is_named_as_gear_is(read):
+    def ill(disease):
+        opened = read(CLEAN.replace('"hand axe"', f'"hand axe"\nills = {{ disease = {disease} }}'))
+        return opened.history.game.fighters[1].sheet.ills.disease, " ".join(opened.notes)
+
+    flu = Armoury(ruleset_named("lanik")).gear("diseases")["flu"]
+    assert ill('"Flu"') == (flu, "")
+    assert ill('{ like = "flu", rise = 9 }') == (replace(flu, rise=9), "")
+    assert "without the catalogue’s damage" in ill('{ name = "flu" }')[1]
