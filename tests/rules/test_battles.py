@@ -221,7 +221,7 @@ def test_volleys_follow_range_cover_and_ammunition():
     assert near.explain("A", "b", "shoot").needed > far.explain("A", "b", "shoot").needed
     assert walled.explain("A", "b", "shoot").facts["solid_cover"] == 0.75
     near.submit(c.SetHouse({"breaking_morale": 0}))
-    volleys = sum("volley" in line for line in turns(near, 14))
+    volleys = sum(line.endswith(" to A") for line in turns(near, 14))
     assert volleys == pytest.approx(24 * near["A"].sheet.weapon.rate_of_fire / 5, abs=1.5)
 
 
@@ -435,7 +435,7 @@ def test_archers_who_have_orders_still_spare_an_enemy_whom_friends_are_fighting(
     arena.submit(arena.attack("b", "A"))
     arena.submit(SPACE)
     assert arena.explain("Bows", "b", "shoot").reason == "Their friends are fighting it."
-    assert not any("volley" in line for line in arena.said())
+    assert not any(line.endswith(" to Bows") for line in arena.said())
 
 
 def test_the_card_of_a_beset_unit_counts_the_men_whom_it_can_spare():
@@ -516,7 +516,7 @@ def test_archers_walk_up_to_a_gate_and_stop_once_it_is_down():
 
 
 def volley(arena):
-    return next(parts(r.scores[0]) for r in arena.history.last.reports if "volley" in r.text)
+    return next(parts(r.scores[0]) for r in arena.history.last.reports if " shoot: " in r.detail)
 
 
 @pytest.mark.parametrize(("far", "part"), [(30, "moving at a walk"), (100, "moving at a trot")])
@@ -566,9 +566,8 @@ def test_a_champion_fights_those_in_front():
     hero = single("Hero", 0, 0, "Champion", unit="A")
     arena = battle(unit("A", 100, 100), *foes, hero, house=NO_MORALE)
     said = turns(arena, 1)
-    assert said[said.index(next(s for s in said if s.startswith("Hero"))) + 1].startswith(
-        ("A against front", "front against A")
-    )
+    fought = said[said.index(next(s for s in said if s.startswith("Hero"))) + 1]
+    assert {fought.partition(":")[0], fought.split()[-1]} == {"A", "front"}
 
 
 def test_a_players_hero_leaves_his_unit_only_with_the_gms_leave():
@@ -599,7 +598,7 @@ def test_horses_that_the_app_plays_hack_at_the_gate_and_foot_storms_a_wall_of_no
     plain = {"points": FORT["points"]}
     arena = battle(unit("A", 250, 300), unit("b", 303.5, 300), walls=[plain])
     arena.submit(arena.attack("A", "b"))
-    assert any(line.startswith("A against b") for line in turns(arena, 2))
+    assert any(line.startswith("b: ") and line.endswith(" to A") for line in turns(arena, 2))
 
 
 def test_machines_are_not_counted_as_men():

@@ -1,5 +1,7 @@
 """Large battles through the window."""
 
+from itertools import combinations
+
 import pytest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -130,3 +132,17 @@ def test_the_open_palette_stops_offering_units_on_a_map_for_single_men(gm):
     assert gm.ready.as_unit.isChecked()
     gm.choose(gm.turn.sites, gm.game.site_name(1))
     assert (gm.ready.isVisible(), gm.ready.as_unit.isChecked()) == (True, False)
+
+
+def test_standards_keep_clear_of_each_other_in_the_thick_of_it(gm):
+    gm.open("21_field_battle.toml")
+    gm.key("A", keys=CTRL)
+    gm.key("X", "Escape")
+    for _ in range(10):
+        gm.key("Space")
+        shown = [
+            unit for unit in gm.scene.tokens.units._items.values() if unit.standard.isVisible()
+        ]
+        boxes = [unit.box.adjusted(4, 4, -4, -4) for unit in shown]
+        assert len(boxes) > 10
+        assert not any(a.intersects(b) for a, b in combinations(boxes, 2))

@@ -19,8 +19,10 @@ _CROWNS, _SHARPEST = 5, 700  # different ones, and pixels across
 _SPREAD = 1.25
 
 
-def paint(painter: QPainter, prop: Wall) -> None:
-    {"furniture": _table, "tree": _tree}.get(prop.look or "", _stone)(painter, prop.points)
+def paint(painter: QPainter, prop: Wall, *, afar: bool) -> None:
+    """From afar a tree stands for a copse, which has no one trunk."""
+    painters = {"furniture": _table, "tree": _leaves if afar else _tree}
+    painters.get(prop.look or "", _stone)(painter, prop.points)
 
 
 def _stone(painter: QPainter, outline: Path) -> None:
@@ -115,8 +117,7 @@ def crown_of(trunk: Path) -> float:
     return (1 + max(x for x, _ in trunk) - min(x for x, _ in trunk)) * _SPREAD
 
 
-def _tree(painter: QPainter, outline: Path) -> None:
-    """Its crown is thin enough to show the trunk, which alone is in the way."""
+def _leaves(painter: QPainter, outline: Path) -> None:
     box = polygon(outline).boundingRect()
     half = crown_of(outline)
     pixels = 2 * half * math.hypot((place := painter.deviceTransform()).m11(), place.m12())
@@ -125,6 +126,11 @@ def _tree(painter: QPainter, outline: Path) -> None:
         QRectF(-half, -half, 2 * half, 2 * half).translated(box.center()),
         _crown(hash(outline) % _CROWNS, side),
     )
+
+
+def _tree(painter: QPainter, outline: Path) -> None:
+    """Its crown is thin enough to show the trunk, which alone is in the way."""
+    _leaves(painter, outline)
     painter.setPen(pen("#24180d", 0.05))
     painter.setBrush(QColor("#6b4a2b"))
     painter.drawPolygon(polygon(outline))

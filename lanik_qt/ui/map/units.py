@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -18,7 +18,12 @@ from lanik_qt.ui.map.standards import Colours, size_of, standard
 
 _THINNEST = 5.0  # pixels
 _CROWDED = 40  # one that is narrower has no standard where there is no room for it
-_SIDES, _FEW = (180, 90, 270, 0), 40  # among more units, names give way sooner
+_FEW = 40  # among more units, names give way sooner, and standards have no poles
+# Where a standard may go, best first: with its name or not, to which side, how many pixels off.
+_SIDES, _SLANTS = (180, 90, 270, 0), (180, 135, 225, 90, 270, 45, 315, 0)
+_NAMELESS = [(False, side, 6) for side in _SIDES]
+_TIGHT = [(True, 180, 6), *_NAMELESS, _NAMELESS[0]]
+_ROOMY = [*((True, side, off) for off in (6, 24, 48, 80) for side in _SLANTS), *_TIGHT[1:]]
 # For each degree of cohesion: the share of its place that a company fills, and how far it strays.
 _ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
 
@@ -43,7 +48,8 @@ class _Unit:
         self.men, self.front = scene.addPath(QPainterPath()), scene.addPolygon(polygon(()))
         for item in (self.men, self.front):
             item.setParentItem(self.ground)
-        self.standard = rack.pin(29)
+        self.standard, self.pole = rack.pin(29), scene.addLine(QLineF())
+        rack.put(self.pole, 8)
         self.drawn: tuple[object, ...] = ()
         self.box = QRectF()  # of the standard, in pixels
 
@@ -76,6 +82,7 @@ class _Unit:
         self.men.setPen(pen("#15161a", line))
         self.front.setBrush(faded("#fff", 0.95))
         self.front.setPen(NO_PEN)
+        self.pole.setPen(pen(colour.lighter(150), 1.6 * line))
 
 
 class Units:
@@ -99,12 +106,12 @@ class Units:
             return False
         self._shown, self._singles, self._view = units, singles, (zoom, ratio)
         self.taken = {
-            cell for x, y in singles for cell in cells_under(x * zoom, y * zoom - 6, 30, 24)
+            cell for x, y in singles for cell in cells_under(x * zoom, y * zoom - 8, 56, 32)
         }
         for id in self._items.keys() - units.keys():
             gone = self._items.pop(id)
-            self._scene.removeItem(gone.ground)
-            self._scene.removeItem(gone.standard)
+            for part in (gone.ground, gone.standard, gone.pole):
+                self._scene.removeItem(part)
         for id, (block, colours) in units.items():
             if id not in self._items:
                 self._items[id] = _Unit(self._rack)
@@ -115,19 +122,19 @@ class Units:
         return True
 
     def _plant(self, item: _Unit, block: Block, colours: Colours) -> None:
-        """Behind it or beside it, and without its name where there is no room for that."""
+        """Near it, and without its name where there is no room for that."""
         (zoom, ratio), item.box = self._view, QRectF()
         item.standard.setVisible(not colours.fallen)
+        item.pole.hide()
         if colours.fallen:
             return
-        roomy = _SIDES if len(self._shown) <= _FEW else _SIDES[:1]
-        spots = [*((True, side) for side in roomy), *((False, side) for side in (*_SIDES, 180))]
-        for named, side in spots:
+        few = len(self._shown) <= _FEW
+        for named, side, off in _ROOMY if few else _TIGHT:
             wide, high = size_of(colours.name * named, colours.state, counted=colours.counted)
             way = math.radians(block.facing + side)
             cos, sin = math.cos(way), math.sin(way)
-            out = max(_THINNEST, (block.frontage if side % 180 else block.depth) * zoom) / 2
-            out += (abs(cos) * wide + abs(sin) * high) / 2 + 6
+            out = max(_THINNEST, (block.frontage if side % 180 == 90 else block.depth) * zoom) / 2
+            out += (abs(cos) * wide + abs(sin) * high) / 2 + off
             x, y = block.at[0] * zoom + cos * out, block.at[1] * zoom + sin * out
             if self.taken.isdisjoint(cells_under(x, y, wide - 8, high - 8)):
                 break
@@ -141,6 +148,11 @@ class Units:
         item.standard.setOffset(-wide / 2, -high / 2)
         item.standard.setPos(x / zoom, y / zoom)
         item.standard.setOpacity(0.6 if colours.faint else 1)
+        if few:  # it ends at the standard's edge, as that lets the ground show through
+            dx, dy = block.at[0] * zoom - x, block.at[1] * zoom - y
+            edge = 1 / max(2 * abs(dx) / wide, 2 * abs(dy) / high)
+            item.pole.setLine(*block.at, (x + dx * edge) / zoom, (y + dy * edge) / zoom)
+            item.pole.show()
 
     def at(self, point: Point) -> int | None:
         """A standard before a block, and a block before what is left of one."""

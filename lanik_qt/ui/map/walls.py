@@ -90,7 +90,7 @@ class Masonry:
         for wall in sorted(
             map(self._props.__getitem__, seen), key=lambda w: (w.look == "tree", w.id)
         ):
-            props.paint(painter, wall)
+            props.paint(painter, wall, afar=self._grain != 1)
 
     def trace(self, painter: QPainter, found: NDArray[np.intp], in_view: int) -> None:
         """For editing, over a picture or the dark. Thousands of wide lines would be slow."""
