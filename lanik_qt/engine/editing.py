@@ -35,26 +35,29 @@ from lanik_qt.model.state import (
 from lanik_qt.model.units import COHESION, MOST_MEN
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Field, Ruleset
-from lanik_qt.rules.terms import Terms
+from lanik_qt.rules.terms import FOOT, Terms
 
 _MOST_HEXES = 2000
 _COMMON = (
     Field("name", "Name", "text"),
     Field("side", "Side", "text"),
     Field("size", "Size", "choice", choices=SIZES),
-    Field("posture", "Posture", "choice", choices=POSTURES),
-    Field("temperament", "Temper", "choice", choices=TEMPERAMENTS),
-    Field("facing", "Facing (°)", "number", 0, 360),
-    Field("elevation", "Elevation (m)", "number", -1000, 1000),
-    Field("torch", "Torch (m)", "number", 0, 1000),
-    Field("hidden", "Hidden", "flag"),
-    Field("unnoticed", "Unnoticed", "flag"),
-    Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
     Field("wounds", "Wounds", "whole", 0, MOST_WOUNDS),
-    Field("routed", "Routed", "flag"),
 )
-
-
+_PLACING = tuple(
+    replace(field, section="On the map")
+    for field in (
+        Field("posture", "Posture", "choice", choices=POSTURES),
+        Field("temperament", "Temper", "choice", choices=TEMPERAMENTS),
+        Field("facing", "Facing (°)", "number", 0, 360),
+        Field("elevation", "Elevation (m)", "number", -1000, 1000),
+        Field("torch", "Torch (m)", "number", 0, 1000),
+        Field("enters", "Enters in", "whole", 0, MOST_SEGMENTS),
+        Field("hidden", "Hidden", "flag"),
+        Field("unnoticed", "Unnoticed", "flag"),
+        Field("routed", "Routed", "flag"),
+    )
+)
 _OF_A_UNIT = tuple(
     replace(field, key=f"unit.{field.key}", section="The unit")
     for field in (
@@ -79,11 +82,21 @@ _OF_A_MAN = ("posture", "wounds")
 
 
 def editable(ruleset: Ruleset, fighter: Fighter | None = None) -> tuple[Field, ...]:
+    """What he is and bears comes first, as a GM most often looks for that."""
+    first = [field for field in ruleset.fields if not field.section]
+    rest = [field for field in ruleset.fields if field.section]
+    placing = [
+        _in_feet(field) if ruleset.terms.unit_metres == FOOT else field for field in _PLACING
+    ]
     if fighter and fighter.unit:
-        rest = (field for field in _COMMON[2:] if field.key not in _OF_A_MAN)
-        theirs = (replace(field, section="Its men") for field in rest)
-        return (*_COMMON[:2], *_OF_A_UNIT, *theirs, *ruleset.fields)
-    return (*_COMMON, *(_OF_A_POST if fighter and fighter.post else ()), *ruleset.fields)
+        own = (field for field in (*_COMMON[2:], *first, *placing) if field.key not in _OF_A_MAN)
+        return (*_COMMON[:2], *_OF_A_UNIT, *(replace(f, section="Its men") for f in own), *rest)
+    return (*_COMMON, *first, *(_OF_A_POST if fighter and fighter.post else ()), *placing, *rest)
+
+
+def _in_feet(field: Field) -> Field:
+    label = field.label.replace("(m)", "(ft)")
+    return field if label == field.label else replace(field, label=label, unit=FOOT)
 
 
 def _has(fighter: Fighter, key: str) -> bool:
@@ -122,8 +135,9 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
             raise BadInput(f"{field.label} {cause}.") from None
         if field.clears:
             play.fighters[id] = _with(play.fighters[id], field.clears.split("."), 0)
-        text = f"{fighter.name}: {field.label.lower()} set to {shown(named(new))}"
-        play.tell(Report("gm", text, f"It was {shown(named(was))}.", actor=id))
+        now, then = (shown(named(each), field.unit) for each in (new, was))
+        text = f"{fighter.name}: {field.label.lower()} set to {now}"
+        play.tell(Report("gm", text, f"It was {then}.", actor=id))
 
 
 def _own_name(play: Play, fighter: Fighter, name: str) -> str:
@@ -134,12 +148,12 @@ def _own_name(play: Play, fighter: Fighter, name: str) -> str:
     return unused_name(name, taken)
 
 
-def shown(value: Value) -> str:
+def shown(value: Value, unit: float = 1) -> str:
     if value is None:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value / unit:g}" if isinstance(value, float) else str(value)
 
 
 def _with(record: Any, path: list[str], value: object) -> Any:

@@ -30,6 +30,7 @@ class Field(Struct, frozen=True):
     catalogue: str = ""  # the choices are the rows of this one
     blank: str = ""  # what to call it when a number is left out, if it may be
     clears: str = ""  # the key of a count that goes back to 0 when this is set
+    unit: float = 1  # what 1 stands for, where it is not shown as it is kept
 
     def allows(self, value: Value) -> bool:
         if self.kind in ("whole", "number", "share"):

@@ -38,6 +38,9 @@ SHEET = (
     _whole("health", "Health", 1, 10_000),
     _whole("strength", "Strength", 1, 100),
     _whole("charisma", "Charisma", 1, 100),
+    _gear("weapon", "Weapon", "weapons", ""),
+    _gear("armor", "Armor", "armors", ""),
+    _gear("shield", "Shield", "shields", ""),
     _choice("style", "Prefers", get_args(Style)),
     _choice("damage", "Damage", get_args(Tactic)),
     _whole("concussion", "Concussion", 0, MOST_WOUNDS, _STATE),
@@ -53,7 +56,6 @@ SHEET = (
         _whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels", "usual" * (s == "jumping"))
         for s in Skills.__struct_fields__
     ),
-    _gear("weapon", "Weapon", "weapons", _ARMS),
     _gear("sidearm", "Sidearm", "weapons", _ARMS),
     _gear("second", "Other hand", "weapons", _ARMS),
     _whole("weapon.combat_factor", "Factor", -20, 100, _ARMS),
@@ -65,9 +67,7 @@ SHEET = (
     _flag("weapon.strength_bow", "Strength bow", _ARMS),
     _choice("weapon.motion", "Motion", get_args(Motion), _ARMS),
     _choice("weapon.quality", "Made", QUALITIES, _ARMS),
-    _gear("armor", "Armor", "armors", _GUARD),
-    _choice("armor.quality", "Made", QUALITIES, _GUARD),
-    _gear("shield", "Shield", "shields", _GUARD),
+    _choice("armor.quality", "Armor made", QUALITIES, _GUARD),
     _whole("armor.absorption", "Absorption", -20, 100, _GUARD),
     _whole("shield.bonus", "Shield bonus", 0, 100, _GUARD),
     replace(_gear("mount", "Mount", "mounts", _GUARD), clears="sheet.mount_wounds"),

@@ -126,7 +126,7 @@ class Editor:
 
     def __init__(self, field: Field, edited: Callable[[Value], object]) -> None:
         self.field, self._edited = field, edited
-        self._scale = 100 if field.kind == "share" else 1
+        self._scale = 100 if field.kind == "share" else 1 / field.unit
         self._shown: Value = None
         self.several = False  # it shows the first of many, so even the same value is a change
         self.widget = self._make(field)

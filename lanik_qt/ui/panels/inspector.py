@@ -63,7 +63,7 @@ class Inspector(QWidget):
             return
         fighter = self._desk.game.fighters[ids[0]]
         self._heading.setText(
-            self._desk.session.condition(fighter).summary
+            f"{fighter.name} · {self._desk.session.condition(fighter).summary}"
             if len(ids) == 1
             else f"{len(ids)} fighters. A change goes to all of them."
         )
