@@ -21,6 +21,16 @@ def recent_files() -> list[Path]:
         return []
 
 
+def last_used() -> dict[Path, float]:
+    """When each was written or, as its preview shows, last closed."""
+    times: dict[Path, float] = {}
+    for path in recent_files():
+        for each in (path, preview_of(path)):
+            with suppress(OSError):
+                times[path] = max(times.get(path, 0), each.stat().st_mtime)
+    return times
+
+
 def remember(path: Path) -> None:
     path = path.resolve()
     if path.parent != MAPS:

@@ -45,6 +45,10 @@ _WAYS: dict[int, QPoint] = {
 }
 
 
+def _dated(when: float) -> str:
+    return f"{datetime.fromtimestamp(when):%d %b %Y, %H:%M}"
+
+
 class Tile(QAbstractButton):
     def __init__(
         self, title: str, about: str, picture: QImage, opens: Callable[[], object]
@@ -137,7 +141,11 @@ class Gallery(QScrollArea):
             )
             for path, s in scenarios.items()
         }
-        unfinished = list(map(self._unfinished, autosave.unfinished()))
+        unsaved = autosave.unfinished()
+        older = list(map(self._unfinished, unsaved[4:]))
+        latest = [(game.changed, self._unfinished(game)) for game in unsaved[:4]]
+        latest += ((when, self._recent(path, when)) for path, when in recents.last_used().items())
+        latest.sort(key=lambda dated: -dated[0])
         ready = [
             (
                 title,
@@ -147,11 +155,10 @@ class Gallery(QScrollArea):
             for name, (title, _) in GAMES.items()
         ]
         for heading, tiles, game in (
-            ("Continue a game", unfinished[:4], ""),
-            ("Recent files", list(map(self._recent, recents.recent_files())), ""),
+            ("Continue a game", [tile for _, tile in latest], ""),
             ("Ready encounters", ready[0][1], ""),
             *ready[1:],
-            ("Older unsaved games", unfinished[4:], ""),
+            ("Older unsaved games", older, ""),
         ):
             if tiles:
                 grid = QGridLayout()
@@ -159,7 +166,7 @@ class Gallery(QScrollArea):
                 grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
                 layout.addSpacing(6)
                 layout.addLayout(row := self._heading(heading, game))
-                if tiles[0] in unfinished[:1] and (older := unfinished[4:]):
+                if older and not self._sections:
                     show = partial(self.ensureWidgetVisible, older[0])
                     row.insertWidget(1, button(f"{len(older)} older", show, "small"))
                 layout.addLayout(grid)
@@ -199,8 +206,7 @@ class Gallery(QScrollArea):
 
     def _unfinished(self, game: autosave.Unfinished) -> Tile:
         kept = f"Newer than {game.file.name}" if game.file else "Not saved to a file"
-        when = datetime.fromtimestamp(game.changed)
-        about = f"{game.moment.capitalize()} · {when:%d %b %Y, %H:%M}\n{kept}"
+        about = f"{game.moment.capitalize()} · {_dated(game.changed)}\n{kept}"
         picture = QImage(str(game.journal.with_suffix(".png")))
         tile = Tile(
             known_as(game.title, game.file),
@@ -213,9 +219,9 @@ class Gallery(QScrollArea):
         discard.move(_TILE.width() - discard.sizeHint().width() - 10, 10)
         return tile
 
-    def _recent(self, path: Path) -> Tile:
-        picture = QImage(str(recents.preview_of(path)))
-        return Tile(path.name, str(path.parent), picture, partial(self.file_chosen.emit, path))
+    def _recent(self, path: Path, when: float) -> Tile:
+        picture, about = QImage(str(recents.preview_of(path))), f"{_dated(when)}\n{path.parent}"
+        return Tile(path.name, about, picture, partial(self.file_chosen.emit, path))
 
     def _discard(self, game: autosave.Unfinished) -> None:
         question = f"Discard the unsaved play in “{game.title}”? This cannot be undone."

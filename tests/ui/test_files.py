@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -107,3 +108,17 @@ def test_an_unusable_data_folder_warns_but_does_not_stop_play(start, home):
     gm.key("Space")
     gm.window.close()
     assert [game.segment for game in autosave.unfinished()] == [3]
+
+
+def test_the_gallery_begins_with_the_game_that_was_played_last(gm, start, tmp_path):
+    gm.open("1_duel.toml")
+    gm.key("Space")
+    gm.open("2_niche.toml")
+    gm.desk.save(path := tmp_path / "eve.lanik")
+    gm.open(path)
+    os.utime(path, (autosave.unfinished()[0].changed + 60,) * 2)
+    gm.window.close()
+    assert [tile.title for tile in start().window.gallery.tiles[:2]] == [
+        "eve.lanik",
+        "A duel at dawn",
+    ]
