@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 
 import shapely
 
@@ -65,17 +66,18 @@ def _reach(
     *,
     free: bool,
 ) -> Iterator[Mark]:
-    """For one who is in a fight, and so seldom moves, only the edges are drawn."""
+    """For one who is in a fight, and so seldom moves, only his first pace is drawn."""
+    paces = paces if free else dict(islice(paces.items(), 1))
     regions = terrain.routes.ways(body, shares).within(body.at, list(paces.values()))
     for (pace, far), rings, tone in zip(paces.items(), regions, _PACES, strict=False):
         if hexes := terrain.barriers.index.board.lattice:
             rim = shapely.Polygon(hexes.rim(body.at, far / hexes.across))
             rings = refuge.rings_of(shapely.build_area(shapely.MultiLineString(rings)) & rim)
-        if free and tone == _PACES[0]:
+        if tone == _PACES[0]:
             yield Mark("region", (), tone, rings=rings)
         edges = frontier(rings, body, terrain.barriers)
         yield Mark("contour", (), tone, rings=tuple(edges))
-        if edges and free:
+        if edges:
             longest = max(edges, key=len)
             yield Mark(
                 "tag", (longest[len(longest) // 2],), tone, f"{pace} {terms.far(far)}", row=-0.5

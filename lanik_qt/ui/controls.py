@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 from lanik_qt.model.commands import SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
-from lanik_qt.ui import theme
 from lanik_qt.ui.auto_menu import AutoMenu
 from lanik_qt.ui.battle_menu import BattleMenu
-from lanik_qt.ui.icons import icon
+from lanik_qt.ui.icons import tool_icon
 from lanik_qt.ui.orders import Orders
 from lanik_qt.ui.panels.forms import Editor
 from lanik_qt.ui.panels.widgets import action, focus_first, literal, text
@@ -272,7 +271,7 @@ class Controls(QObject):
     def restyle(self) -> None:
         for each in self.toolbar.actions():
             if each.data():
-                each.setIcon(icon(each.data(), theme.current().text))
+                each.setIcon(tool_icon(each.data()))
 
     def set_shown(self, shown: bool) -> None:
         self.toolbar.setVisible(shown)

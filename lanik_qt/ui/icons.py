@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from lanik_qt.model.bundled import RESOURCES
+from lanik_qt.ui import theme
 
 
 @cache
@@ -20,6 +21,14 @@ def icon(name: str, colour: str = "#000", side: int = 60) -> QIcon:
     with QPainter(pixmap) as painter:
         drawing(name, colour).render(painter)
     return QIcon(pixmap)
+
+
+def tool_icon(name: str) -> QIcon:
+    """Qt's own greying hardly shows in the dark."""
+    made = icon(name, theme.current().text)
+    if name in ("undo", "redo"):
+        made.addPixmap(icon(name, theme.current().line).pixmap(60), QIcon.Mode.Disabled)
+    return made
 
 
 def blank(width: int, height: int, ratio: float) -> QPixmap:

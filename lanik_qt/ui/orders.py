@@ -25,6 +25,7 @@ class Orders(FighterOrders):
     def escape(self) -> None:
         """Backs out of one thing at a time."""
         table, desk = self._table, self._desk
+        desk.warned.emit("")
         if table.planner.stop() or desk.throw:
             desk.stop_asking()
         elif table.call_off():
@@ -36,6 +37,8 @@ class Orders(FighterOrders):
                 table.use(table.play)
         elif not table.view.hasFocus():
             table.view.setFocus()
+        elif desk.aim and not table.play.pointing:
+            desk.point_at(None)
         elif not table.play.leave():
             desk.select([])
 
@@ -64,9 +67,6 @@ class Orders(FighterOrders):
 
     def turn(self, degrees: float) -> None:
         (self._picker.turn if self._picker else super().turn)(degrees)
-
-    def nudge(self, bearing: float) -> None:
-        (self._picker.nudge if self._picker else super().nudge)(bearing)
 
     def resolve(self) -> None:
         view = self._table.view

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lanik_qt.engine.autoplay.march import Order
 
 _SEGMENT_MS = 900
-_TONES: dict[str, Tone] = {"move": "guard", "charge": "bad", "flight": "faint", "shot": "warn"}
+_TONES: dict[str, Tone] = {"move": "plain", "charge": "bad", "flight": "faint", "shot": "warn"}
 
 
 class Planner(QObject):

@@ -24,7 +24,7 @@ from lanik_qt.ui.picture_loader import PictureLoader
 from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.scout import Scout
-from lanik_qt.ui.tools.placer import Placer
+from lanik_qt.ui.tools.placer import Placer, SettingDown
 from lanik_qt.ui.tools.play import IN_BATTLE, PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.template import SHAPES, TemplateTool
@@ -76,11 +76,13 @@ class Table(QWidget):
             }
         )
         self._shown = desk.game.site, desk.game.board.size
+        self._set_aside: tuple[int, ...] = ()  # the selection, while the map is edited
         self._lay_out()
         self.use(self.play)
 
         desk.asked.connect(self._follow_dice)
         desk.changed.connect(self._follow_map)
+        desk.selected.connect(self._aim_afresh)
         desk.leaving.connect(lambda: self.view.tool.put_down())
         self.tabs.currentChanged.connect(self._tab_changed)
         desk.select_next_to_act()
@@ -184,7 +186,8 @@ class Table(QWidget):
         return self.tabs.current == "Map"
 
     def use(self, tool: Tool) -> None:
-        self.view.use(tool)
+        actor = None if isinstance(tool, SettingDown) else self.desk.actor
+        self.view.use(tool, self.desk.game.fighters[actor].at if actor else None)
         if tool is self.placer:
             self.tabs.turn_to("Add")
         elif self.editing and tool in (self.play, *self.templates.values()):
@@ -195,13 +198,15 @@ class Table(QWidget):
             self.editor.follow(tool)
         self._show_hint()
         self.scene.embolden_grid(tool.bold_grid)
-        if tool is self.placer:
-            tool.hover(
-                Pointer(self.view.pointed_at if self.view.underMouse() else self.view.middle)
-            )
+        if isinstance(tool, SettingDown):
+            tool.hover(Pointer(self.view.crosshair.at))
         if not self.tabs.tabBar().hasFocus():  # where the arrows go on to the next tab
             self.view.setFocus()
         self.tool_changed.emit()
+
+    def _aim_afresh(self) -> None:
+        if self.desk.actor and not self.view.crosshair.shown:
+            self.view.crosshair.rest(self.desk.game.fighters[self.desk.actor].at)
 
     def _show_hint(self) -> None:
         tool = self.view.tool
@@ -224,7 +229,6 @@ class Table(QWidget):
         self.desk.submit(Visit(site))
         if self.desk.game.site == site:
             self.use(Arrival(self.presenter, origin, ids, lambda: self.use(self.play)))
-            self.view.tool.hover(Pointer(self.view.middle))
 
     def ask_scale(self) -> None:
         self.tabs.turn_to("Map")
@@ -270,8 +274,13 @@ class Table(QWidget):
         was_editing = self.scene.editing
         self._show_turn()
         self.scene.set_editing(self.editing)
+        if self.tabs.currentWidget().isAncestorOf(self.focusWidget()):
+            self.view.setFocus()  # Qt hands the keys on from the last tab, to whatever comes first
+        if was_editing and not self.desk.selection:
+            self.desk.select(self._set_aside)
         if self.editing:
             self.planner.stop()
+            self._set_aside = self.desk.selection
             self.desk.select([])
             self.use(self.editor.picker)
         elif self.view.tool is self.placer:

@@ -84,7 +84,12 @@ def apply(app: QApplication, *, dark: bool) -> None:
         )
     app.setFont(font(13))
     app.setPalette(palette)
+    # Qt's own box around a tick is lost in the dark.
+    ticked = f"""QCheckBox::indicator:checked {{ border: 1px solid {t.accent}; border-radius: 2px;
+        background: {t.accent}; background-clip: content; padding: 2px;
+        width: 8px; height: 8px; }}"""
     app.setStyleSheet(f"""
+        {ticked * dark}
         QToolBar {{ border: 0; border-bottom: 1px solid {t.line}; padding: 3px 6px; spacing: 2px;
                     background: {t.window}; }}
         QToolBar::separator {{ background: {t.line}; width: 1px; margin: 6px; }}
@@ -114,7 +119,8 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 1px;
                      background: {t.panel}; }}
         QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: 0; padding: 0; }}
-        QPushButton#primary:focus {{ border-color: {t.text}; }}
+        QPushButton#primary:focus {{ border: 3px double {t.on_accent}; padding: 6px 12px; }}
+        QPushButton#brush:checked:focus {{ border: 3px double {t.on_accent}; padding: 2px 0; }}
         QLabel#fault {{ color: {t.bad}; }}
         QTabWidget#pages > QTabBar::tab {{ padding: 8px 16px; font-size: 14px; }}
         QLabel#code {{ font-size: 24px; font-weight: bold; color: {t.accent}; }}
@@ -123,8 +129,11 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#banner {{ background: {t.accent}; color: {t.on_accent}; padding: 7px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
+        QTabWidget::pane:bottom {{ border-bottom: 1px solid {t.line}; }}
         QTabBar::tab {{ padding: 7px 5px; border: 0; color: {t.muted};
                         border-bottom: 2px solid transparent; }}
+        QTabBar::tab:bottom {{ border-bottom: 0; border-top: 2px solid transparent;
+                               padding: 4px 5px 6px; }}
         QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent}; }}
         QTableView, QTreeView, QListWidget, QPlainTextEdit {{
              border: 1px solid {t.line}; border-radius: 5px; outline: 0; }}

@@ -20,6 +20,7 @@ from lanik_qt.files.reading import Opened
 from lanik_qt.model import progress
 from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
+from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui import dialogs, drops, storing, sweeper, waiting
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.file_menu import FileMenu
@@ -308,7 +309,9 @@ class Window(QMainWindow):
             each.setEnabled(desk is not None)
         if self.controls:
             self.controls.set_shown(desk is not None)
-        self.setWindowTitle(f"{desk.title}{' *' * desk.modified} – Lanik" if desk else "Lanik")
+        names = [desk.title + " *" * desk.modified] if desk else []
+        names += [GAMES[desk.game.ruleset][0]] if desk and desk.game.ruleset != "lanik" else []
+        self.setWindowTitle(" – ".join([*names, "Lanik"]))
 
     def show_gallery(self) -> None:
         if self.table:

@@ -1,5 +1,6 @@
 """The other games, through the window."""
 
+import pytest
 from PySide6.QtWidgets import QDialog, QPushButton
 
 from gm import CTRL, SHIFT
@@ -104,3 +105,13 @@ def test_a_brush_on_hexes_is_as_wide_in_hexes(gm):
     gm.click((8 * HEX, 6 * HEX))
     xs = [x for x, _ in gm.game.board.walls[-1].points]
     assert round((max(xs) - min(xs)) / HEX, 1) == 2
+
+
+def test_a_game_in_feet_is_named_in_the_title_and_takes_heights_in_feet(gm):
+    gm.open("20_drake.toml")
+    assert gm.window.windowTitle() == "The drake’s lair – Andras – Lanik"
+    gm.desk.select([gm["Drake"].id])
+    gm.key("I")
+    gm.set(gm.inspector.editors["elevation"].widget, 10)
+    assert gm["Drake"].elevation == pytest.approx(3.048)
+    assert gm.log.entries[-1].report.text == "Drake: elevation (ft) set to 10"

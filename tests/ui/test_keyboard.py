@@ -1,14 +1,17 @@
 """An evening with no mouse."""
 
+import math
 from collections import Counter
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import Arena, encounters, hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.files.saves import save_game
+from lanik_qt.model.plane import between
 from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui.panels.keys import KeysDialog
 
@@ -90,3 +93,133 @@ def test_tab_goes_through_the_gallery_in_reading_order(gm):
         assert not QApplication.focusWidget().accessibleName().startswith("Empty map for")
     gm.key("Tab")
     assert QApplication.focusWidget() is tiles[1]
+
+
+def test_a_template_is_laid_from_the_selected_fighter_who_stays_put(gm, stage):
+    stage(hero("H", 5, 5), orc("Near", 8, 5), orc("Aside", 5, 9))
+    gm.desk.select([gm["H"].id])
+    gm.key("V", keys=SHIFT)
+    gm.key("Return", *["Right"] * 4, "Space", "Return")
+    (cone,) = gm.game.templates
+    assert (cone.start, cone.end, gm.selected) == ((5, 5), (9, 5), ["Near"])
+    assert (gm["H"].at, gm.game.segment) == ((5, 5), 1)
+
+
+def test_escape_drops_what_the_keys_are_dragging_out(gm, stage):
+    stage(hero("H", 5, 5))
+    gm.key("C", keys=SHIFT)
+    gm.key("Return", "Right", "Right", "Escape", "Right", "Return", "Right", "Return")
+    (circle,) = gm.game.templates
+    assert math.dist(circle.start, circle.end) == 1
+
+
+def test_the_ruler_measures_in_squares_and_with_shift_in_quarters(gm, stage):
+    stage(hero("H", 5, 5))
+    gm.desk.select([gm["H"].id])
+    gm.key("R", "Return", *["Right"] * 4, "Down", "Down")
+    gm.key(*["Down"] * 4, keys=SHIFT)
+    gm.key("Return")
+    assert gm.tags("tool") == ["5 m · range class short"]
+
+
+def test_a_jump_is_aimed_by_the_arrows(gm, stage):
+    stage(hero("H", 5, 5))
+    gm.desk.select([gm["H"].id])
+    gm.key("Y")
+    gm.press(gm.world.buttons["jump"])
+    gm.key("Right")
+    assert (gm["H"].at, gm.desk.session.history.cursor) == ((5, 5), 0)
+    gm.key("Return")
+    assert (gm["H"].at, gm.desk.session.history.last.label) == ((6, 5), "jump")
+
+
+def test_a_room_with_a_door_and_a_wall_are_drawn_and_picked_by_keys(gm, stage):
+    stage()
+    gm.brush("Room")
+    gm.key("Return", *["Right"] * 4, *["Down"] * 3, "Return")
+    (room,) = gm.game.board.floors
+    assert sorted(room.points) == [(15, 10), (15, 13), (19, 10), (19, 13)]
+    gm.brush("Door")
+    gm.key("Left", "Left", "Return")
+    assert between(*gm.game.board.doors[0].points) == (17, 13)
+    gm.brush("Wall")
+    gm.key("Down", "Return", "Down", "Return", "Right", "Return", "Return")
+    assert gm.game.board.walls[-1].points == ((17, 14), (17, 15), (18, 15))
+    gm.brush("Pick")
+    gm.key("Left", "Return", "Down")
+    assert gm.game.board.walls[-1].points[0] == (17, 14.5)
+
+
+def test_the_arrows_place_no_one_off_the_map_or_out_of_view(gm, stage):
+    stage()
+    gm.key(*["Plus"] * 6)
+    gm.key("F", keys=CTRL)
+    gm.type("knight")
+    gm.key(*["Down"] * 15, "Return")
+    assert gm.game.board.holds(gm["Knight"].at)
+    assert gm.view.viewport().rect().contains(gm.pixel("Knight"))
+
+
+def test_a_deeds_button_keeps_the_keys_once_it_is_pressed(gm):
+    gm.open("1_duel.toml")
+    gm.key("M")
+    gm.deeds.buttons["hold"].setFocus()
+    gm.key("Space", "Space")
+    assert (gm.game.segment, gm.desk.session.history.cursor) == (1, 2)
+
+
+def test_another_tab_gives_the_keys_back_to_the_map(gm):
+    gm.open("1_duel.toml")
+    gm.tabs.turn_to("Table")
+    gm.players.buttons["Freeze"].setFocus()
+    gm.key("L", "Space")
+    assert (gm.game.segment, gm.log.dice.text()) == (2, "")
+
+
+def test_the_tabs_stay_put_and_passing_through_them_keeps_the_selection(gm):
+    gm.open("1_duel.toml")
+    selected, places = gm.selected, set()
+    for _ in range(gm.tabs.count()):
+        gm.key("Tab", keys=CTRL)
+        QApplication.processEvents()
+        places.add(gm.tabs.tabBar().mapTo(gm.window, QPoint()).y())
+    assert (len(places), len(selected), gm.selected) == (1, 1, selected)
+
+
+def test_the_log_is_entered_at_its_latest_line(gm):
+    gm.open("1_duel.toml")
+    gm.key("Space", "Space")
+    gm.key("I", keys=CTRL)
+    gm.key("Up")
+    assert gm.log.rows.currentIndex().row() == len(gm.log.entries) - 2 > 0
+
+
+def test_escape_puts_away_a_complaint_and_the_card_before_the_selection(gm):
+    gm.open("1_duel.toml")
+    gm.key("O", keys=SHIFT)
+    gm.key("T")
+    assert (gm.window.notice.isVisible(), gm.card.isVisible()) == (True, True)
+    gm.key("Escape")
+    assert (gm.window.notice.isVisible(), gm.card.isVisible(), len(gm.selected)) == (0, 0, 1)
+    gm.key("Escape")
+    assert not gm.selected
+
+
+@pytest.mark.parametrize("enter", ["Return", "Enter"])
+def test_shift_and_either_enter_makes_the_planned_moves(gm, stage, enter):
+    stage(
+        hero("H", 5, 5, weapon="shortbow"), orc("O", 25, 5, automatic=True, temperament="berserk")
+    )
+    gm.key("T")
+    gm.key(enter, keys=SHIFT)
+    assert gm["O"].at[0] < 25
+    assert gm["H"].sheet.weapon == gm.desk.session.history.start.fighters[1].sheet.weapon
+
+
+def test_the_arrows_step_the_tables_frame_while_it_is_in_hand(gm, stage):
+    stage(hero("H", 5, 5))
+    gm.tabs.turn_to("Table")
+    for name in ("True scale", "Drag it"):
+        gm.press(gm.players.buttons[name])
+    gm.key("Right", "Down", "Down")
+    assert (gm.players.display.centre, gm["H"].at) == (pytest.approx((6, 7)), (5, 5))

@@ -1,9 +1,11 @@
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
+from arena import hero, orc
 from gm import CTRL, NO_BUTTON, PLAIN, RIGHT, SHIFT
+from lanik_qt.model.commands import Edit
 from lanik_qt.ui.panels.house import HouseDialog
 
 
@@ -186,3 +188,31 @@ def test_no_tag_is_cut_off_at_the_edge_of_the_map(gm):
     for item in map(gm.scene.tactics._items.get, tags):
         box = item.deviceTransform(gm.view.viewportTransform()).mapRect(item.boundingRect())
         assert box.left() >= gm.pixel((0, 0)).x() - 2
+
+
+def badge(gm, name):
+    return gm.scene.tokens.by_id[gm[name].id].badge.pixmap().toImage()
+
+
+def test_two_of_a_side_with_one_number_are_told_apart(gm, stage):
+    stage(orc("Orc 1", 5, 5), orc("Orc 2", 7, 5), hero("Guard 1", 9, 5))
+    assert badge(gm, "Orc 1") == badge(gm, "Guard 1") != badge(gm, "Orc 2")
+    gm.desk.submit(Edit((gm["Orc 2"].id,), "name", "Sailor 1"))
+    assert badge(gm, "Orc 1") != badge(gm, "Sailor 1") != badge(gm, "Guard 1")
+
+
+def test_the_card_beside_the_map_cuts_no_button_in_half(gm):
+    gm.open("0_first_fight.toml")
+    gm.desk.select([gm["Archer"].id])
+    gm.point("Lookout")
+    table, aside = gm.window.table, 0
+    for height in range(640, 800, 10):
+        gm.window.resize(1366, height)
+        QApplication.processEvents()
+        gm.desk.show(None)
+        gm.desk.point_at(gm["Lookout"].id)
+        aside += gm.card.x() >= gm.view.width()
+        for button in (gm.turn.resolve, gm.turn.forecast):
+            box = QRect(button.mapTo(table, QPoint()), button.size())
+            assert gm.card.geometry().contains(box) or not gm.card.geometry().intersects(box)
+    assert aside

@@ -15,6 +15,7 @@ from arena import hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.files.screen_setup import read_setup
+from lanik_qt.model.commands import Move
 from screens import focus, picture, pixel, scenario, shows, unlike
 
 
@@ -235,7 +236,7 @@ def test_a_ruler_that_was_kept_off_does_not_show_once_he_has_moved(gm, tmp_path)
     gm.desk.select([gm["O"].id])
     gm.key("R")
     gm.drag("H", "O")
-    gm.key("Down")
+    gm.desk.submit(Move({gm["O"].id: ((8, 2), (8, 2.5))}))
     assert (gm["O"].at != (8, 2), picture(gm) == before) == (True, True)
 
 

@@ -16,8 +16,8 @@ from lanik_qt.ui.panels.widgets import button, capital, text
 
 _PROMPTS = {
     "appearance": "Eyes, hair, build, scars…",
-    "personality": "What does he want, and what does he fear?",
-    "background": "Where was he raised, and how did he learn what he knows?",
+    "personality": "Wishes, fears, habits…",
+    "background": "Home, family, teachers, deeds…",
 }
 _MOST_SCALES = 20
 

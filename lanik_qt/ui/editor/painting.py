@@ -23,7 +23,7 @@ def circle(centre: Point, radius: float) -> Path:
 
 
 class EaselTool(Tool):
-    cursor = Qt.CursorShape.CrossCursor
+    cursor, aimed = Qt.CursorShape.CrossCursor, True
 
     def __init__(self, easel: Easel, brush: str = "") -> None:
         self._easel, self._name, self._show = easel, brush, easel.scene.tool.show
@@ -54,6 +54,10 @@ class Sketch(EaselTool):
         "Drag, or for a line click each corner and end with a double click, Enter or a right click"
         " · Backspace: a corner back · Shift: no snapping"
     )
+
+    @property
+    def dragged_out(self) -> bool:
+        return self._brush.figure != "line"
 
     def _at(self, pointer: Pointer) -> Point:
         loose = self._brush.figure == "freehand"
@@ -267,7 +271,7 @@ class Eraser(EaselTool):
 
 class Scale(EaselTool):
     hint = "Drag across a length that you know, from a corner of the picture’s grid if it has one"
-    bold_grid = True
+    bold_grid = dragged_out = True
 
     def press(self, pointer: Pointer) -> None:
         self._points = [pointer.at]

@@ -187,11 +187,14 @@ class Picker(EaselTool):
     def _set_down(self, things: Iterable[Thing], by: Point) -> None:
         self._easel.add([parts.shifted(thing, by) for thing in things], "pasting", pick=True)
 
-    def nudge(self, bearing: float) -> None:
+    def arrow(self, bearing: float) -> bool:
+        if not self._easel.picked:
+            return False
         by = ahead((0, 0), bearing, self._easel.board.square / 2)
         self._easel.carry(
             {p: parts.shifted(t, by) for p, t in self._easel.carried.items()}, "moving"
         )
+        return True
 
     def turn(self, degrees: float) -> None:
         held = self._easel.carried

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.forecast import Share
@@ -41,7 +41,9 @@ class Bars(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, named, figured = theme.current(), round(self.width() * 0.3), 92
+        colours, metrics, figured = theme.current(), QFontMetrics(theme.font(13, bold=True)), 92
+        longest = max((metrics.horizontalAdvance(bar.name) + 10 for bar in self.bars), default=0)
+        named = round(min(max(longest, self.width() * 0.3), self.width() * 0.48))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for n, (name, chance, colour, bold) in enumerate(self.bars):

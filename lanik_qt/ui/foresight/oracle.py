@@ -84,9 +84,9 @@ def _in_words(name: str, odds: Odds | None, terms: Terms) -> tuple[str, str]:
         return "In a duel to the end…", "Working it out"
     lasts = f"about {terms.lasting(max(1, round(odds.segments)))}"
     if not odds.runs:
-        return (
-            f"{odds.a_wins:.1%} that {name} wins a duel",
-            f"Exact, if left to themselves · {lasts}",
-        )
+        chance = f"{odds.a_wins:.1%}"
+        if 1e-9 < odds.a_wins < 1 - 1e-9:  # so that rounding does not make it certain
+            chance = {"0.0%": "Under 0.1%", "100.0%": "Over 99.9%"}.get(chance, chance)
+        return f"{chance} that {name} wins a duel", f"Exact, if left to themselves · {lasts}"
     share = share_of(odds.a_wins * odds.runs, odds.runs)
     return f"{share} that {name} wins a duel", f"Simulated in {odds.runs} runs · {lasts}"

@@ -14,7 +14,7 @@ from lanik_qt.net.messages import Line, Ready, Say, Status, Throw, Withdraw
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui.joining.desk import SLOW, GuestDesk
 from lanik_qt.ui.panels.chat import Chat
-from lanik_qt.ui.panels.log import paint_entry, spoken
+from lanik_qt.ui.panels.log import Lines, paint_entry, spoken
 from lanik_qt.ui.panels.rows import Rows
 from lanik_qt.ui.panels.turn import ROW, paint_intent
 from lanik_qt.ui.panels.widgets import button, entry, literal, text
@@ -28,7 +28,7 @@ class Side(QWidget):
         self.heading, self.fighter = text(style="heading"), text(style="strong")
         self.summary, self.details, self.chat = text(style="muted"), text(style="muted"), Chat()
         self.turns = Rows(ROW, self._paint_turn, self._spoken)
-        self.log = Rows(38, self._paint_line, spoken)
+        self.log = Lines(38, self._paint_line, spoken)
         self.ready = button("", self.toggle_ready, "primary")
         self.act, self.bring = button("Act", bool), button("Bring a character", bool)
         self.withdraw = button("Take it back", partial(desk.ask, Withdraw()))

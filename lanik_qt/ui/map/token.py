@@ -20,6 +20,7 @@ SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be small
 _POINTER = polygon(((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3)))
 _FILL, _EDGE = QBrush(QColor("#fff")), pen("#15161a", 0.05)
 IN_AN_ARMY = 9.0
+NUMBER = re.compile(r"\d{1,3}$")
 
 
 class Token:
@@ -55,9 +56,12 @@ class Token:
         zoom: float,
         ratio: float,
         smallest: float,
+        *,
+        initial: bool,
     ) -> None:
+        """With an `initial` before his number, where that alone could be another's."""
         self.radius = max(smallest, body.radius * zoom)
-        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state)
+        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state, initial)
         if drawn != self.drawn:
             self.drawn = drawn
             centre(self.sprite, sprites.token(look, self.radius, ratio))
@@ -67,14 +71,14 @@ class Token:
             self.pointer.setScale(self.radius)
             self.pointer.setVisible(not look.fallen)
             # His number tells him from his fellows when his label has no room.
-            number = (
-                None if look.fallen or self.radius < 11 else re.search(r"\d{1,3}$", fighter.name)
-            )
+            number = None if look.fallen or self.radius < 11 else NUMBER.search(fighter.name)
             self.numbered = number is not None
             self.badge.setVisible(self.numbered)
             if number:
                 size = 9 if self.radius < 26 else 13
-                centre(self.badge, sprites.badge(number[0], size, ratio))
+                centre(
+                    self.badge, sprites.badge(fighter.name[0] * initial + number[0], size, ratio)
+                )
                 self.badge.setPos(round(self.radius * 0.62), round(self.radius * 0.66))
             self._name, self._label_size = (fighter.name, ratio), None
         at = QPointF(*fighter.at)

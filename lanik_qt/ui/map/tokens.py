@@ -1,6 +1,7 @@
 """The fighters on the scene."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 
@@ -21,7 +22,7 @@ from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.labels import Labels
 from lanik_qt.ui.map.pins import Cell, Rack
 from lanik_qt.ui.map.standards import Colours
-from lanik_qt.ui.map.token import IN_AN_ARMY, SMALLEST_RADIUS, Token
+from lanik_qt.ui.map.token import IN_AN_ARMY, NUMBER, SMALLEST_RADIUS, Token
 from lanik_qt.ui.map.units import Units
 
 
@@ -31,6 +32,7 @@ class Tokens:
         self._game, self._survey = session.game, session.survey
         self._sides: dict[str, int] = {}
         self._units: list[int] = []
+        self._mixed: set[int] = set()  # the colours in which two have the same number
         self.by_id: dict[int, Token] = {}
         self.units = Units(scene)
         self._colours: dict[int, tuple[Fighter, Colours]] = {}
@@ -73,10 +75,21 @@ class Tokens:
         number = partial(table_colour, game) if self.discreet else game.side_number
         sides = {side: number(side) for side in game.sides}
         units = [id for id, one in game.fighters.items() if one.unit]
-        if (view, sides, bool(units)) != (self._view, self._sides, bool(self._units)):
+        numbers = Counter(
+            (sides[one.side], found[0])
+            for one in game.fighters.values()
+            if (found := NUMBER.search(one.name[-3:]))
+        )
+        mixed = {side for (side, _), count in numbers.items() if count > 1}
+        if (view, sides, mixed, bool(units)) != (
+            self._view,
+            self._sides,
+            self._mixed,
+            bool(self._units),
+        ):
             self._shown, self._colours = {}, {}
             self._labels.forget()
-        self._view, self._sides, self._units = view, sides, units
+        self._view, self._sides, self._mixed, self._units = view, sides, mixed, units
         self._terms = self._ruleset.terms.of(game)
         if not units:
             self.units.show({}, [], self._zoom, self._ratio)
@@ -113,7 +126,9 @@ class Tokens:
             self.by_id[id] = Token(self._rack)
         smallest = IN_AN_ARMY if self._units else SMALLEST_RADIUS
         token, tag = self.by_id[id], self.by_id[id].tag
-        token.show(one, body, look, state, self._zoom, self._ratio, smallest)
+        token.show(
+            one, body, look, state, self._zoom, self._ratio, smallest, initial=side in self._mixed
+        )
         was = self._shown.get(id)
         if not was or _footprint(*was) != _footprint(one, body) or tag != token.tag:
             self._labels.move(id)
@@ -174,8 +189,8 @@ def _state(fighter: Fighter, condition: Condition, terms: Terms) -> str:
     return states[0] + " …" * (len(states) > 1 and condition.health > 0 and states[0][-1:] != "…")
 
 
-def _kind(one: Fighter) -> tuple[str, bool]:
-    return one.side, one.unit is None
+def _kind(one: Fighter) -> tuple[str, str, bool]:
+    return one.side, one.name, one.unit is None
 
 
 def _footprint(fighter: Fighter, body: Body) -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QInputEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -15,13 +16,23 @@ from shiboken6 import isValid
 
 from lanik_qt.model.board import FARTHEST
 from lanik_qt.model.plane import Point
+from lanik_qt.ui.map.crosshair import Crosshair
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.panels.widgets import ENTER, plain_tip
-from lanik_qt.ui.tools.tool import Pointer, Tool
+from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
 
 _CLOSEST = 240.0  # pixels to the metre
 _ARROWS: tuple[int, ...] = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up)
+
+
+def _with_keys(at: Point, event: QInputEvent) -> Pointer:
+    held = event.modifiers()
+    return Pointer(
+        at,
+        shift=bool(held & Qt.KeyboardModifier.ShiftModifier),
+        control=bool(held & Qt.KeyboardModifier.ControlModifier),
+    )
 
 
 class _ScaleBar(QWidget):
@@ -58,6 +69,8 @@ class MapView(QGraphicsView):
         self.viewport().setMouseTracking(True)
         self.setAccessibleName("Battle map")
         self._scale_bar = _ScaleBar(self, scene)
+        self.crosshair = Crosshair(scene, self)
+        self.crosshair.moved.connect(self._follow_keys)
         self._grabbed: QPoint | None = None
         self._panned = False
         self._held, self._void = False, False  # the left button; whether that press counts
@@ -74,9 +87,12 @@ class MapView(QGraphicsView):
     def pixel(self, place: Point) -> QPoint:
         return self.mapFromScene(QPointF(*place))
 
-    def use(self, tool: Tool) -> None:
+    def use(self, tool: Tool, start: Point | None = None) -> None:
+        """Keys aim it from the `start`, or else from the pointer or a square in the middle."""
         self.tool.put_down()
-        self.tool = tool
+        self.tool, pointing = tool, self.underMouse() or self.crosshair.shown
+        middle = snapped(self.middle, self.map.game.board)
+        self.crosshair.rest(start or (self.pointed_at if pointing else middle))
         self.viewport().setCursor(tool.cursor)
 
     def _set_zoom(self, zoom: float, middle: Point) -> None:
@@ -127,11 +143,22 @@ class MapView(QGraphicsView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            if not self.tool.arrow(way := 90 * _ARROWS.index(event.key())):
+        tool, crosshair = self.tool, self.crosshair
+        pointer, aims = _with_keys(crosshair.at, event), tool.aimed and not self._held
+        if event.key() in _ARROWS and not tool.arrow(way := 90 * _ARROWS.index(event.key())):
+            if aims:
+                crosshair.step(tool, way, short=pointer.shift)
+            else:
                 self.nudged.emit(way)
-        elif event.key() in ENTER and not (event.isAutoRepeat() or self.tool.enter()):
-            self.entered.emit()
+        elif event.key() in ENTER and not event.isAutoRepeat():
+            if aims and (crosshair.shown or not tool.confirm()):
+                crosshair.press(tool, pointer)
+            elif not (aims or tool.confirm()):
+                self.entered.emit()
+
+    def _follow_keys(self, place: Point) -> None:
+        self.pointed_at = place
+        self.reveal(place)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
@@ -146,16 +173,12 @@ class MapView(QGraphicsView):
         )
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        held = event.modifiers()
-        return Pointer(
-            self.place(event.position()),
-            shift=bool(held & Qt.KeyboardModifier.ShiftModifier),
-            control=bool(held & Qt.KeyboardModifier.ControlModifier),
-        )
+        return _with_keys(self.place(event.position()), event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         if event.button() == Qt.MouseButton.LeftButton:
+            self.crosshair.rest(self.place(event.position()))
             self.tool.press(self._pointer(event))
             self._held, self._void, self._once = True, False, self.tool.once
         else:
@@ -171,14 +194,15 @@ class MapView(QGraphicsView):
 
     @property
     def drawing(self) -> bool:
-        return self._held and not self._void
+        return (self._held and not self._void) or self.crosshair.held
 
     def call_off(self) -> bool:
         """Drops what is being dragged out, and says whether anything was."""
+        held = self._held or self.crosshair.held
         if self.drawing:
-            self._void = True
+            self._void, self.crosshair.held = True, False
             self.tool.leave()
-        return self._held
+        return held
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grabbed is not None:
@@ -189,9 +213,10 @@ class MapView(QGraphicsView):
         elif event.buttons() & Qt.MouseButton.LeftButton:
             if not self._void:
                 self.tool.drag(self._pointer(event))
-        else:
+        elif not self.crosshair.held:
             self._held = False  # a dialog may have taken the release
             self.pointed_at = self.place(event.position())
+            self.crosshair.rest(self.pointed_at)
             self.setToolTip(
                 plain_tip(words) if (words := self.map.note_at(self.pointed_at)) else ""
             )

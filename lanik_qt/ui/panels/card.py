@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.plane import between
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lanik_qt.ui.foresight.oracle import Oracle
 
 _WEIGHED = 100  # fighters; among more, every corner hides some
+_RIM = 4  # pixels
 
 
 class Card(QWidget):
@@ -28,7 +29,7 @@ class Card(QWidget):
         super().__init__(table)
         self._desk, self._view, self._table = desk, view, table
         self._drawn: tuple[object, ...] = ()
-        self._pixmap = QPixmap()
+        self._pixmap, self._aside = QPixmap(), False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         desk.aimed.connect(self._refresh)
@@ -58,7 +59,6 @@ class Card(QWidget):
         if drawn != self._drawn:
             face = CardFace(said, footer, self.duel, self._desk.session.ruleset.damage_kinds)
             self._drawn, self._pixmap = drawn, face.pixmap(ratio)
-            self.resize(self._pixmap.deviceIndependentSize().toSize())
             self.setAccessibleName(f"{aim.title}: needs {aim.needed}, {said.figure}")
             self.update()
         self._keep_clear(aim)
@@ -83,7 +83,7 @@ class Card(QWidget):
         label = self._desk.session.ruleset.actions[aim.attack.action].lower()
         if aim.allowed and aim.declares:
             return "Click: declare it  ·  Shift-click: roll it now  ·  O: override"
-        click = f"Click: {label}" if aim.allowed else "Shift-click: allow it"
+        click = f"Click or Enter: {label}" if aim.allowed else "Shift-click: allow it"
         return f"{click}  ·  A: other action  ·  O: override"
 
     def _keep_clear(self, aim: Assessment) -> None:
@@ -92,9 +92,9 @@ class Card(QWidget):
         attack = aim.attack
         end = attack.at if isinstance(attack, Batter) else fighters[attack.target].at
         ends = fighters[attack.actor].at, end
-        margin = round(24 + 0.6 * view.map.survey.crowd.widest * view.map.zoom)
+        wide, size = view.map.survey.crowd.widest * view.map.zoom, self._size
         spots = [view.pixel(between(*ends, n / 8)) for n in range(9)]
-        right, bottom = view.width() - self.width() - 10, view.height() - self.height() - 10
+        right, bottom = view.width() - size.width() - 10, view.height() - size.height() - 10
         corners = [
             QPoint(10, 10),
             QPoint(right, 10),
@@ -103,18 +103,34 @@ class Card(QWidget):
         ]
 
         def hides(corner: QPoint, places: Iterable[QPoint], margin: int) -> int:
-            box = QRect(corner, self.size()).adjusted(-margin, -margin, margin, margin)
+            box = QRect(corner, size).adjusted(-margin, -margin, margin, margin)
             return sum(map(box.contains, places))
 
-        clear = [corner for corner in corners if not hides(corner, spots, margin)]
+        clear = [corner for corner in corners if not hides(corner, spots, round(24 + 0.6 * wide))]
         stays = [c for c in clear if view.pos() + c == self.pos() and self.isVisible()]
         if clear and not stays and len(fighters) <= _WEIGHED:
             others = [view.pixel(one.at) for one in fighters.values()]
-            clear = [corner for corner in clear if not hides(corner, others, 0)]
-        aside = self._table.rect().bottomRight() - self.rect().bottomRight() - QPoint(4, 4)
+            clear = [corner for corner in clear if not hides(corner, others, round(wide / 2))]
         corner = next(iter(stays or clear), None)
-        self.move(aside if corner is None else view.pos() + corner)
+        self._aside = corner is None
+        self.setGeometry(self._beside() if corner is None else QRect(view.pos() + corner, size))
+
+    @property
+    def _size(self) -> QSize:
+        return self._pixmap.deviceIndependentSize().toSize()
+
+    def _beside(self) -> QRect:
+        """At the foot of the side panel. What it would cut in half there, it covers whole."""
+        box = QRect(QPoint(), self._size + QSize(2 * _RIM, 2 * _RIM))
+        box.moveBottomRight(self._table.rect().bottomRight())
+        cut = self._table.childAt(box.left() + 40, box.top())
+        if isinstance(cut, QAbstractButton | QLabel):
+            box.setTop(int(cut.mapTo(self._table, QPoint()).y()))
+        return box
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self._aside:
+                painter.fillRect(self.rect(), QColor(theme.current().window))
+                painter.translate(_RIM, self.height() - self._size.height() - _RIM)
             painter.drawPixmap(0, 0, self._pixmap)

@@ -121,12 +121,19 @@ class CardFace:
                 painter.setPen(NO_PEN)
                 painter.setBrush(QColor(colours.raised))
                 painter.drawRoundedRect(box.adjusted(-5, 0, 5, 0), 4, 4)
-            name, font = f"{self.keys[choice.kind]} {choice.kind}", theme.font(11, bold=chosen)
-            write(painter, box, name, font, ink)
+            self._key(painter, QRectF(_PAD - 1.5, box.top() + 1.5, 14, 14), self.keys[choice.kind])
+            write(painter, box.adjusted(17, 0, 0, 0), choice.kind, theme.font(11, bold=chosen), ink)
             if choice.chance is not None:
-                painter.drawText(QRect(_PAD, box.top(), 116, _LINE), _RIGHT, f"{choice.chance:.0%}")
-            left = 86 if choice.chance is None else 120
+                painter.drawText(QRect(_PAD, box.top(), 120, _LINE), _RIGHT, f"{choice.chance:.0%}")
+            left = 94 if choice.chance is None else 124
             write(painter, box.adjusted(left, 0, 0, 0), choice.effect, theme.font(11), ink)
+
+    def _key(self, painter: QPainter, cap: QRectF, key: int) -> None:
+        painter.setPen(pen(self.colours.muted, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(cap, 3, 3)
+        painter.setFont(theme.font(10))
+        painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, str(key))
 
     def _duel(self, painter: QPainter) -> None:
         if self.duel:
@@ -137,11 +144,12 @@ class CardFace:
 
     def _outline(self, painter: QPainter, cover: Cover) -> None:
         """The target as the shooter sees him, with what hides him."""
-        width = min(46.0, 52 * (aspect := min(3.5, cover.aspect)))
+        width, middle = min(46.0, 40 * (aspect := min(3.5, cover.aspect))), _WIDTH - _PAD - 23
+        painter.setFont(theme.font(10))
+        painter.setPen(QColor(self.colours.muted))
+        painter.drawText(QRect(middle - 23, 75, 46, 13), Qt.AlignmentFlag.AlignCenter, "cover")
         painter.save()
-        painter.setTransform(
-            QTransform(width, 0, 0, -width / aspect, _WIDTH - _PAD - width, 86), True
-        )
+        painter.setTransform(QTransform(width, 0, 0, -width / aspect, middle - width / 2, 74), True)
         painter.setPen(NO_PEN)
         painter.fillRect(QRectF(0, 0, 1, 1), QColor("#f0c9a0"))
         for shadows, colour in ((cover.soft_shadows, "#4f8a3c"), (cover.solid_shadows, "#55585f")):

@@ -108,8 +108,12 @@ class DeedPanel(QWidget):
         else:
             many = f"{len(ids)} fighters. Each does it if he can."
             self._heading.setText(many if ids else "Select a fighter to see what he can do.")
+        held = [name for name, each in self.buttons.items() if each.hasFocus()]
         old, self._list = self._list, self._listed(ids)
         self._layout.replaceWidget(old, self._list)
+        if held and self.buttons:  # or his next Space would resolve the segment
+            self._list.show()
+            self.buttons.get(held[0], next(iter(self.buttons.values()))).setFocus()
         old.hide()
         old.deleteLater()
 

@@ -1,10 +1,10 @@
 """The list of keys and mouse gestures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from lanik_qt.ui.panels.widgets import button, scrolling, text
 
@@ -19,6 +19,7 @@ _MOUSE = (
     ("Wheel", "Zoom"),
     ("Arrows", "Move the selection, or pan"),
     ("Enter", "Attack the target"),
+    ("Arrows, Enter", "With any other tool: aim, click"),
 )
 
 
@@ -28,21 +29,36 @@ class KeysDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys and mouse")
-        native, rows = QKeySequence.SequenceFormat.NativeText, [("On the map", ""), *mouse]
+        native, sections = QKeySequence.SequenceFormat.NativeText, {"On the map": list(mouse)}
         for menu in menus:
             keyed = (each for each in menu.actions() if each.shortcuts())
-            rows.append((menu.title().replace("&", ""), ""))
-            rows += ((each.shortcut().toString(native), each.iconText()) for each in keyed)
-        grid, tall = QGridLayout(page := QWidget()), (len(rows) + 2) // 3
-        grid.setHorizontalSpacing(16)
-        grid.setVerticalSpacing(3)
-        for n, (key, does) in enumerate(rows):
-            row, column = n % tall, n // tall * 2
-            grid.addWidget(text(key, "strong" if does else "section", wrap=False), row, column)
-            grid.addWidget(text(does, wrap=False), row, column + 1)
+            sections[menu.title().replace("&", "")] = [
+                (each.shortcut().toString(native), each.iconText()) for each in keyed
+            ]
+        row = QHBoxLayout(page := QWidget())
+        page.setStyleSheet("QLabel { font-size: 12px; } QLabel#section { margin: 0; }")
+        row.setSpacing(24)
+        for titles in _columns({title: len(keys) + 1 for title, keys in sections.items()}):
+            row.addLayout(form := QFormLayout())
+            form.setVerticalSpacing(1)
+            for title in titles:
+                form.addRow(heading := text(title, "section"))
+                heading.setContentsMargins(0, 8 * (title != titles[0]), 0, 0)
+                heading.setIndent(0)
+                for key, does in sections[title]:
+                    form.addRow(text(key, "strong", wrap=False), text(does, wrap=False))
         layout = QVBoxLayout(self)
         layout.addWidget(scroll := scrolling(page))
         scroll.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         layout.addWidget(button("Close", self.close), 0, Qt.AlignmentFlag.AlignRight)
         self.resize((page.sizeHint() + QSize(40, 70)).boundedTo(parent.window().size()))
+
+
+def _columns(lengths: Mapping[str, int]) -> list[list[str]]:
+    """Three of about one length, with no section split."""
+    columns: list[list[str]] = [[], [], []]
+    for title in sorted(lengths, key=lengths.__getitem__, reverse=True):
+        min(columns, key=lambda column: sum(map(lengths.__getitem__, column))).append(title)
+    place = list(lengths).index
+    return sorted((sorted(each, key=place) for each in columns if each), key=lambda c: place(c[0]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFont, QPainter, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.logbook import Entry, Logbook
@@ -17,12 +17,21 @@ from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import button, capital, text
 
 
+class Lines(Rows):
+    """The keyboard starts at the latest."""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if not self.selectionModel().hasSelection():
+            self.selectRow(self.model().rowCount() - 1)
+        super().focusInEvent(event)
+
+
 class LogPanel(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self._book = desk, Logbook(desk.terms)
         self.entries = self._book.entries
-        self.rows = Rows(38, self._paint_row, spoken)
+        self.rows = Lines(38, self._paint_row, spoken)
         self.rows.setAccessibleName("Log")
         self.rows.selectionModel().selectionChanged.connect(self._itemise)
         self.details = text(style="muted")

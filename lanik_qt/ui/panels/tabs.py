@@ -13,6 +13,7 @@ class Tabs(QTabWidget):
         self._panels = panels
         for name in panels:
             self.addTab(QWidget(), name)
+        self.setTabPosition(QTabWidget.TabPosition.South)  # where no taller tab moves them
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._fill)
         self._fill()

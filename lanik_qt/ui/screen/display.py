@@ -24,6 +24,7 @@ from lanik_qt.files.screen_setup import Edge, keep_setup, read_setup
 from lanik_qt.model.board import Board
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.state import Value
+from lanik_qt.ui import theme
 from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.render import widened
 from lanik_qt.ui.screen.strip import strip
@@ -199,7 +200,11 @@ class Display(QWidget):
                 size = _CARD * self._dots
                 painter.setPen(pen("#fff", 1))
                 painter.setBrush(Qt.GlobalColor.darkBlue)
-                painter.drawRect(QRectF(QPointF(-size.width() / 2, -size.height() / 2), size))
+                painter.drawRect(
+                    card := QRectF(QPointF(-size.width() / 2, -size.height() / 2), size)
+                )
+                painter.setFont(theme.font(max(9, round(size.height() / 10))))
+                painter.drawText(card, Qt.AlignmentFlag.AlignCenter, "Lay a bank card here")
             if self._news and self.setup.edge != "nowhere":
                 self._paint_strip(painter, self._news)
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 import shapely
 from msgspec.structs import asdict
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -56,6 +57,8 @@ class ScreenPanel(QWidget):
         self.tools = {"Drag it": framing, "Reveal": Revealing(presenter)}
         self.buttons: dict[str, QPushButton] = {}
         self.fog, self.form, self.state = Form(), Form(), text(style="muted")
+        self.state.setFixedHeight(32)  # or the buttons would move under the pointer
+        self.state.setAlignment(Qt.AlignmentFlag.AlignTop)
         page = QWidget()
         column = self._column = QVBoxLayout(page)
         column.setContentsMargins(0, 0, 8, 0)

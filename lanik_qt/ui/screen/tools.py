@@ -9,7 +9,7 @@ from lanik_qt.engine.fog import patches_of
 from lanik_qt.geometry.vision import room_at
 from lanik_qt.model.commands import Reveal
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point
+from lanik_qt.model.plane import Point, ahead
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.tools.tool import Pointer, Tool
@@ -19,7 +19,7 @@ _BRUSH = 22  # pixels
 
 class Framing(Tool):
     cursor = Qt.CursorShape.SizeAllCursor
-    hint = "Drag the table’s frame, in whole squares · Shift: freely · Esc: back to play"
+    hint = "Drag the table’s frame, or step it with the arrows · Shift: freely · Esc: back to play"
 
     def __init__(self, presenter: Presenter, display: Display) -> None:
         self._desk, self._display = presenter.desk, display
@@ -40,6 +40,10 @@ class Framing(Tool):
         square = self._desk.game.board.square
         self._move(self._centre(), (across * square, down * square))
 
+    def arrow(self, bearing: float) -> bool:
+        self.step(*map(round, ahead((0, 0), bearing, 1)))
+        return True
+
     def press(self, pointer: Pointer) -> None:
         self._from = pointer.at, self._centre()
 
@@ -54,7 +58,7 @@ class Framing(Tool):
 
 
 class Revealing(Tool):
-    once = True
+    once = aimed = True
     cursor = Qt.CursorShape.CrossCursor
     hint = "Click a room to reveal it, or drag to brush · Shift: cover it again · Esc: back to play"
 

@@ -26,7 +26,6 @@ class Arrival(SettingDown):
         return tuple(id for id in self._ids if there and id in there.fighters)
 
     def hover(self, pointer: Pointer | None) -> None:
-        self._at = pointer.at if pointer else self._at
         marks = []
         if pointer and (ids := self._coming()):
             game, (x, y) = self._desk.game, pointer.at

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from lanik_qt.model.commands import Add
 from lanik_qt.model.marks import Mark
-from lanik_qt.model.plane import Point, ahead, bearing
+from lanik_qt.model.plane import ahead, bearing
 from lanik_qt.model.state import Fighter
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, Tool, snapped
@@ -17,23 +17,10 @@ _SPACING = 1.25  # widths
 
 
 class SettingDown(Tool):
-    """At a place that is clicked, or reached with the arrows."""
-
-    cursor = Qt.CursorShape.CrossCursor
+    cursor, aimed = Qt.CursorShape.CrossCursor, True
 
     def __init__(self, presenter: Presenter) -> None:
         self._desk, self._scene = presenter.desk, presenter.scene
-        self._at: Point | None = None
-
-    def arrow(self, bearing: float) -> bool:
-        if self._at:
-            self.hover(Pointer(ahead(self._at, bearing, self._desk.game.board.square)))
-        return True
-
-    def enter(self) -> bool:
-        if self._at:
-            self.release(Pointer(self._at))
-        return True
 
     def leave(self) -> bool:
         self._scene.tool.show()
@@ -70,7 +57,6 @@ class Placer(SettingDown):
         return placed, body.radius
 
     def hover(self, pointer: Pointer | None) -> None:
-        self._at = pointer.at if pointer else self._at
         band, radius = self._band(pointer) if pointer else ([], 0.0)
         marks = [Mark("sector", (fighter.at,), radius=radius, spread=360) for fighter in band]
         if band and (unit := band[0].unit):

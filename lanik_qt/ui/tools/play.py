@@ -46,6 +46,11 @@ class PlayTool(Tool):
         self._desk.dragging = False
         self._scene.tool.show()
 
+    @property
+    def pointing(self) -> bool:
+        """Whether the card is there for the mouse, and not for a key."""
+        return self._over is not None or self._gesture is not None
+
     def _look_again(self) -> None:
         self._over = None
 

@@ -14,6 +14,7 @@ from lanik_qt.ui.tools.tool import Pointer, Tool
 class Ruler(Tool):
     cursor = Qt.CursorShape.CrossCursor
     hint = "Drag to measure. The ends jump to a fighter’s centre · Esc: back to play"
+    aimed = dragged_out = True
 
     def __init__(self, presenter: Presenter) -> None:
         self._presenter, self._scene = presenter, presenter.scene

@@ -19,6 +19,12 @@ class Tool:
     hint = ""
     bold_grid = False
     once = False  # a double click is one click
+    aimed = False  # the arrows and Enter work it as the mouse does
+
+    @property
+    def dragged_out(self) -> bool:
+        """Whether it is chiefly dragged, not clicked."""
+        return False
 
     def press(self, pointer: Pointer) -> None:
         """The left button goes down."""
@@ -36,9 +42,6 @@ class Tool:
     def confirm(self) -> bool:
         """Enter, Space or a right click."""
         return False
-
-    def enter(self) -> bool:
-        return self.confirm()
 
     def arrow(self, bearing: float) -> bool:
         return False

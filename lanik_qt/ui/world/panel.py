@@ -98,7 +98,7 @@ class WorldPanel(FeatPane):
 
 
 class _Aiming(Tool):
-    cursor, once = Qt.CursorShape.CrossCursor, True
+    cursor, once, aimed = Qt.CursorShape.CrossCursor, True, True
     hint = "Click a fighter, then the place or enemy that he aims at · Ctrl-click selects anyone"
 
     def __init__(self, panel: WorldPanel) -> None:
