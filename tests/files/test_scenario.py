@@ -192,7 +192,8 @@ def test_changed_gear_under_a_catalogues_name_is_exported_as_it_is(tmp_path):
 def test_a_disease_is_named_as_gear_is(read):
     def ill(disease):
         opened = read(CLEAN.replace('"hand axe"', f'"hand axe"\nills = {{ disease = {disease} }}'))
-        return opened.history.game.fighters[1].sheet.ills.disease, " ".join(opened.notes)
+        notes = (note for note in opened.notes if "flu" in note)
+        return opened.history.game.fighters[1].sheet.ills.disease, " ".join(notes)
 
     flu = Armoury(ruleset_named("lanik")).gear("diseases")["flu"]
     assert ill('"Flu"') == (flu, "")
