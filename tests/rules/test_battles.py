@@ -605,3 +605,14 @@ def test_machines_are_not_counted_as_men():
     arena = battle(unit("T", 100, 100, "Trebuchet", 4), unit("b", 300, 100))
     counts = [arena.condition(arena[name]).summary.split(" · ")[0] for name in "Tb"]
     assert counts == ["4 of 4 machines", "200 of 200 men"]
+
+
+def test_players_learn_no_more_of_a_units_numbers_than_its_block_shows():
+    def told(men):
+        arena = battle(unit("A", 100, 300, "Longbowman"), unit("b", 200, 300, men=men, files=40))
+        outward = arena.ruleset.outward(arena["b"], arena.survey.terrain.house)
+        return outward, [
+            part.name for part in arena.explain("A", "b", "shoot").outlook.scores[0].parts
+        ]
+
+    assert told(781) == told(800)

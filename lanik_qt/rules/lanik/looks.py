@@ -6,7 +6,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from lanik_qt.model.state import Fighter, House
-from lanik_qt.model.units import Post, Unit
+from lanik_qt.model.units import MOST_MEN, Post, Unit
 from lanik_qt.rules.lanik.gear import ON_FOOT, Mount, Weapon
 from lanik_qt.rules.lanik.health import damage_taken, flight, is_out
 from lanik_qt.rules.lanik.sheet import LanikSheet, sheet_of
@@ -59,8 +59,10 @@ def outward(fighter: Fighter, house: House) -> Fighter:
 
 
 def _ranks(unit: Unit) -> Unit:
-    whole = max(unit.men, unit.muster)
-    men = math.ceil(whole * math.ceil(3 * unit.men / whole) / 3)
+    """Of its full strength they learn what its block shows: files and ranks."""
+    thirds = math.ceil(3 * unit.men / (whole := max(unit.men, unit.muster)))
+    whole = min(MOST_MEN, min(unit.files, whole) * math.ceil(whole / unit.files))
+    men = math.ceil(whole * thirds / 3)
     return Unit(men, whole, unit.files, unit.formation, unit.cohesion, gone=unit.gone)
 
 

@@ -111,7 +111,7 @@ class Volley:
         walks = ridden <= pace(war.fighters[self.id], war.house, hurry=False) + SLACK
         gait = "standstill" if not ridden else "walk" if walks else "trot"
         aim += (
-            Part(f"group of {men.men}", tables.group_size_bonus(men.men), "book"),
+            Part("size of the group", tables.group_size_bonus(men.men), "book", secret=True),
             Part(f"{density} order", tables.DENSITY[density] * (men.men > 1), "book"),
             FROM_BEHIND if side == 180 or victim.routed else None,
             Part("from above", int(above >= war.house["high_ground"]), "derived"),
