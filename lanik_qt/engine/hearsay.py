@@ -52,7 +52,7 @@ def own_scores(report: Report, names: Names, party: Container[int]) -> tuple[Sco
     whose = report.actor, report.target if names.only(both, report.text) else None
     return tuple(
         Score(
-            f"{game.fighters[id].name}’s {score.name}",
+            f"{game.fighters[id].name}’s {score.name}".replace("s’s ", "s’ "),
             tuple(p for p in score.parts if not p.secret),
         )
         for id, score in zip(whose, report.scores, strict=False)
@@ -150,4 +150,5 @@ class Hearsay:
             report.strike and (report.strike[0], 0),
             report.effect,
             roll=report.roll,
+            way=report.way if report.actor in self._party and len(report.way) == 2 else (),
         )

@@ -21,6 +21,7 @@ Id = Annotated[int, Meta(ge=0, le=2**53)]
 _AT_HAND = 1.0  # how far he reaches for a door, in metres
 _SQUEEZE = 0.02  # his way was found on walls that had been rounded
 _LONGEST = 2000  # metres of one move
+_BLOCKED = "Something is in his way."
 
 
 class _Wish(Struct, frozen=True, tag=str.lower, forbid_unknown_fields=True):
@@ -82,6 +83,7 @@ class Petition(NamedTuple):
     objection: str = ""  # why it takes his leave
     weight: Literal["slight", "plain", "too far"] = "plain"
     way: Path = ()
+    remark: str = ""  # for the player, once it is done
 
 
 def wish_for(command: c.Command, game: Game, actor: int | None) -> Wish | None:
@@ -171,7 +173,7 @@ def _walk(walk: Walk, session: Session) -> Petition:
     ):  # it may no longer be a step that his opponents give way to
         path = _as_far_as_clear(asked, session, id, ())
     if length(path) <= _SQUEEZE:
-        raise BadInput("Something is in his way.")
+        raise BadInput(_BLOCKED)
     moved = game.fighters[id].moved_to(path[-1], survey.height(path[-1]))
     after = session.surveyor.measure(replace(game, fighters=game.fighters | {id: moved}))
     move = judge.movement(id, path, after)
@@ -187,6 +189,7 @@ def _walk(walk: Walk, session: Session) -> Petition:
         objection,
         "too far" if move.fault == "too far" else "plain",
         path,
+        _BLOCKED * (length(asked) - length(path) > body.radius),
     )
 
 

@@ -126,6 +126,8 @@ class Clerk:
             self._perform(petition.command, seat, ask)
         except BadInput:  # the cause may be a secret
             raise BadInput("That cannot be done now.") from None
+        if petition.remark:
+            seat.tell(petition.remark)
 
     def _perform(self, command: Command, seat: Seat, ask: m.Ask) -> None:
         before = self.stage.session.history.last

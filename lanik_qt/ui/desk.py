@@ -127,6 +127,11 @@ class Desk(QObject):
     def turn_order(self) -> list[int]:
         return list(dict.fromkeys(intent.actor for intent in self.agenda))
 
+    def bound_for(self, id: int) -> Point:
+        """Where he stands, or is to go."""
+        one = self.game.fighters[id]
+        return one.order.way[-1] if one.order and one.order.way else one.at
+
     def _mark(self) -> object:
         return self.session.history.last or self.session.history.start
 

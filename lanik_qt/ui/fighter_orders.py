@@ -42,7 +42,9 @@ class FighterOrders:
     def next_target(self) -> None:
         desk = self._desk
         if desk.actor is not None and (enemies := desk.session.survey.enemies(desk.actor)):
-            desk.point_at(_after(desk.aimed_attack.target if desk.aimed_attack else None, enemies))
+            target = _after(desk.aimed_attack.target if desk.aimed_attack else None, enemies)
+            self._view.reveal(desk.game.fighters[target].at)
+            desk.point_at(target)
 
     def next_action(self) -> None:
         if attack := self._desk.aimed_attack:
@@ -67,12 +69,7 @@ class FighterOrders:
         drag = Drag(desk.session, desk.selection[0], desk.selection)
         board = desk.game.board
         step = board.square if board.hexes else board.square / 2
-        one = desk.game.fighters[drag.leader]
-        x, y = ahead(
-            one.order.way[-1] if one.order and one.order.way else one.at,
-            bearing + board.hexes,
-            step,
-        )
+        x, y = ahead(desk.bound_for(drag.leader), bearing + board.hexes, step)
         drag.to((round(x, 6), round(y, 6)))
         if command := drag.command():
             desk.submit(command)

@@ -13,10 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import hero, orc, wall
-from gm import CTRL, GM, RIGHT
+from gm import CTRL, GM, RIGHT, SHIFT
 from lanik_qt.files.characters import read_character
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Found, Revise, Visit
+from lanik_qt.model.commands import Add, Edit, Found, Remove, Revise, Visit
 from lanik_qt.model.state import Site
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
@@ -197,12 +197,8 @@ def test_chat_dice_and_pings_reach_the_gm_as_plain_text(table):
 
 
 def test_he_brings_his_own_character(table, monkeypatch):
-    monkeypatch.setattr(dialogs, "ask", lambda *words, **keys: "Accept")
-    monkeypatch.setattr(dialogs, "file_to_open", lambda *words: CHARACTER)
     gm, ann = table.gm, table.join(fighter=None)
-    (menu := ann.side.bring.menu()).aboutToShow.emit()
-    ann.pick("From a file", menu)
-    wait(lambda: table.panel.requests)[0][0].click()
+    bring(table, ann, monkeypatch)
     (id,) = wait(lambda: ann.desk.own)
     assert gm.game.fighters[id].tie
     assert ann.game.fighters[id].sheet == gm.game.fighters[id].sheet
@@ -457,3 +453,66 @@ def test_in_a_crowd_he_is_told_once_the_gms_window_is_idle(table, monkeypatch):
     front(gm).drag("Guard", (4, 8))
     wait(lambda: ann["Guard"].at == gm["Guard"].at != (2, 8))
     assert his_log(ann) == [gm.desk.session.history.last.reports[0].text]
+
+
+def test_his_steps_are_one_line_and_his_log_follows_after_he_has_itemised_a_roll(table):
+    gm, ann = table.gm, table.join()
+    ann.key(*["Up"] * 4)
+    wait(lambda: [entry.report.text for entry in ann.side.entries] == ["H moves 2 m"])
+    gm.desk.submit(Edit((gm["H"].id, gm["Guard"].id), "sheet.health", 5000))
+    front(gm).drag("Guard", (5.8, 3), keys=SHIFT)
+    bar = ann.side.log.verticalScrollBar()
+    for _ in range(2):
+        gm.key(*["Space"] * 8)
+        wait(lambda: ann.game.segment == gm.game.segment)
+        assert bar.value() == bar.maximum() > 0
+        rolls = [n for n, entry in enumerate(ann.side.entries) if entry.report.scores]
+        ann.choose_row(ann.side.log, rolls[-1])
+        QApplication.processEvents()
+
+
+def test_under_wait_for_me_his_steps_add_up_to_one_request(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).key(*["Up"] * 4)
+    wait(lambda: any(mark.points[-1] == (7, 3) for mark in ann.scene.requests.marks))
+    front(gm).key("Return", keys=CTRL)
+    assert gm["H"].at == (7, 3)
+
+
+def test_he_is_told_whom_he_plays_and_that_a_move_fell_short(table):
+    gm, ann = table.gm, table.join()
+    assert ann.window.notice.message.text() == "You now play H."
+    gm.desk.submit(Add((replace(gm["Guard"], name="Spy", at=(7, 2.5), hidden=True),)))
+    front(ann).drag("H", (7, 1))
+    wait(lambda: ann.window.notice.message.text() == "Something is in his way.")
+    assert 2.5 < gm["H"].at[1] < 5
+
+
+def bring(table, ann, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask", lambda *words, **keys: "Accept")
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *words: CHARACTER)
+    (menu := ann.side.bring.menu()).aboutToShow.emit()
+    ann.pick("From a file", menu)
+    wait(lambda: table.panel.requests)[0][0].click()
+    return next(one for one in table.gm.game.fighters.values() if one.tie)
+
+
+def test_a_brought_character_is_set_down_clear_of_a_lurker(table, monkeypatch):
+    gm, ann = table.gm, table.join(fighter=None)
+    gm.desk.submit(Edit((gm["H"].id,), "facing", 0))
+    gm.desk.submit(Add((replace(gm["Guard"], name="Spy", at=(5, 5), hidden=True),)))
+    assert bring(table, ann, monkeypatch).id not in gm.desk.session.survey.contacts
+
+
+def test_the_first_of_the_party_is_not_shown_where_he_lands(table, monkeypatch):
+    gm, ann = table.gm, table.join(fighter=None)
+    gm.desk.submit(Remove((gm["H"].id,)))
+    wait(lambda: not ann.names)
+    him = bring(table, ann, monkeypatch)
+    wait(lambda: ann.window.banner.isVisible())
+    assert not ann.names
+    front(gm).drag(him.name, (3, 2), keys=SHIFT)
+    gm.press(table.panel.pause)
+    wait(lambda: ann.desk.own)
+    assert (ann.names, ann.view.shows((3, 2))) == (["Guard", him.name], True)

@@ -1,5 +1,6 @@
 """Sending characters onto the map, and bringing them back."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from lanik_qt.model import progress
 from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.facts import Survey
 from lanik_qt.model.plane import Point, ahead
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.handbook import fielding
@@ -20,6 +22,14 @@ from lanik_qt.ui.table import Table
 
 _CARRY, _TAKE, _LEAVE = "Bring them back", "Take this game’s", "Leave the roster as it is"
 _KEEP = "Keep the roster’s"
+_AROUND, _NEAREST, _SAFE = (180, 135, 225, 90, 270, 45, 315, 0), 24, 3.0  # degrees, enemies, metres
+
+
+def _beside(comrade: Fighter, survey: Survey) -> Point:
+    """Behind him, unless that is within an enemy's reach."""
+    enemies = [survey.bodies[id].at for id in survey.enemies(comrade.id)[:_NEAREST]]
+    spots = (ahead(comrade.at, comrade.facing + turn, 1.5) for turn in _AROUND)
+    return max(spots, key=lambda at: min([_SAFE, *(math.dist(at, foe) for foe in enemies)]))
 
 
 class Muster:
@@ -89,9 +99,8 @@ class Muster:
     def put_on_map(self, ids: Sequence[str], parent: QWidget, at: Point | None = None) -> bool:
         shelf, table, here = self._shelf, self._table(), self._here()
         if table is None or table.desk.throw:
-            raise BadInput(
-                "A roll is awaited on the map." if table else "Open a game or a map first."
-            )
+            nowhere = "Open a game or a map first. At another’s table, use Bring a character."
+            raise BadInput("A roll is awaited on the map." if table else nowhere)
         if not table.desk.terms.characters:
             raise BadInput("Characters play by Lanik’s rules, and the open game does not.")
         game, known = table.desk.game, shelf.roster.characters
@@ -113,7 +122,7 @@ class Muster:
             return False
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
         first = None if at else next(party, None)
-        at = ahead(first.at, first.facing + 180, 1.5) if first else at
+        at = _beside(first, table.desk.session.survey) if first else at
         at = at or table.view.place(QPointF(table.view.viewport().rect().center()))
         side, fighters = next(iter(game.player_sides), "heroes"), []
         for id in ids:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from lanik_qt.engine.fog import party
 from lanik_qt.engine.session import Session
 from lanik_qt.files.opening import CHARACTER
 from lanik_qt.model.commands import Command, ResolveSegment, Wait
@@ -263,7 +264,7 @@ class Hosting(QObject):
             if not allow:
                 host.clerk.strike_off(seat, ask, "The GM has refused that.")
             elif isinstance(ask.request, Bring):
-                name = self._take_in(ask.request.character, seat.name)
+                name = self._seat_character(host, ask.request.character, seat.name)
                 why = "" if name else "The GM has not taken your character."
                 if (player := host.register.player_of(name)) and player is not seat:
                     self._window.notice.say(why := f"{name} is {player.name}’s already.")
@@ -272,6 +273,18 @@ class Hosting(QObject):
                     host.give(seat, name)
             else:
                 host.clerk.allow(seat, ask)
+
+    def _seat_character(self, host: Host, file: bytes, player: str) -> str:
+        """The first of the party lands in the middle of the GM's view, which may be a secret."""
+        game, register = self.session.game, host.register
+        if register.paused or game.fog != "sight" or party(game):
+            return self._take_in(file, player)
+        register.paused = True
+        register.paused = bool(name := self._take_in(file, player))
+        if name:
+            words = f"The laptops are paused. Shift-drag {name} to his place, then press Pause."
+            self._window.notice.say(words)
+        return name
 
     def _take_in(self, file: bytes, player: str) -> str:
         """As if his file had been dropped on the map. Returns his name there."""

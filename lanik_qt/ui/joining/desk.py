@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.atlas import GuestSession
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.wishes import Wish, wish_for
+from lanik_qt.engine.wishes import Walk, Wish, wish_for
 from lanik_qt.files.autosave import Journal
-from lanik_qt.model.commands import Command
+from lanik_qt.model.commands import Attack, Command
+from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
 from lanik_qt.net.messages import Request, Say, Throw
 from lanik_qt.rules.protocol import Intent
@@ -58,6 +59,11 @@ class GuestDesk(Desk):
     def kept_waiting(self) -> bool:
         return self.unanswered and time.monotonic() - self._since > SLOW
 
+    def bound_for(self, id: int) -> Point:
+        status = self.visit.news.status
+        asked = (w for w in (status.waiting if status else ()) if isinstance(w, Walk))
+        return next((walk.path[-1] for walk in asked if walk.id == id), super().bound_for(id))
+
     def in_turn(self, order: Callable[[], object]) -> None:
         """For a key that builds on what the last has done."""
         self._keys.append(order)
@@ -79,6 +85,8 @@ class GuestDesk(Desk):
             self.warned.emit("Your last request has yet to be answered.")
         elif not self.dragging and (wish := wish_for(command, self.game, self.actor)):
             self.ask(wish)
+            if isinstance(command, Attack):
+                self.point_at(None)  # the card may lie on the log
 
     def ask(self, request: Request) -> None:
         lost = self.visit.state is not None and self.visit.state.kind == "lost"

@@ -34,6 +34,10 @@ def menus_for(table: GuestTable) -> list[QMenu]:
             table.use(table.play)
             desk.point_at(None)
 
+    def chat() -> None:
+        desk.point_at(None)  # the card may lie on it
+        table.side.chat.line.setFocus()
+
     action(
         play,
         "Ready, or set a waypoint",
@@ -51,7 +55,7 @@ def menus_for(table: GuestTable) -> list[QMenu]:
     play.addSeparator()
     action(play, "Ruler", "R", lambda: table.use(table.ruler))
     action(play, "Ping at the pointer", "F8", lambda: table.ping(view.pointed_at))
-    action(play, "Chat or roll", "Ctrl+R", table.side.chat.line.setFocus)
+    action(play, "Chat or roll", "Ctrl+R", chat)
     for key, kind in enumerate(ruleset.damage_kinds, 1):
         action(act, kind.capitalize(), str(key), partial(orders.call_for, kind))
     act.addSeparator()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from lanik_qt.engine.logbook import Entry
+from lanik_qt.engine.logbook import Entry, write_down
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.reports import itemised
@@ -37,6 +37,8 @@ class Side(QWidget):
         self.turns.setAccessibleName("Turn order")
         self.turns.setFixedHeight(4 * ROW + 3)
         self.log.setAccessibleName("Log")
+        self._following = True
+        self.log.verticalScrollBar().actionTriggered.connect(self._scrolled)
         self.log.selectionModel().selectionChanged.connect(self._itemise)
         self.summary.setFixedHeight(32)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -78,6 +80,7 @@ class Side(QWidget):
             self.turns.scrollTo(self.turns.model().index(rows[0], 0))
         self.fighter.setText(
             f"{him.name} · {desk.session.condition(him).summary}"
+            + f" · {him.posture} (C)" * (him.posture != "standing")
             if him
             else "Your fighter is not in play here."
             if news.status.given
@@ -86,23 +89,24 @@ class Side(QWidget):
         self.ready.setText("Not ready after all" if self._is_ready() else "Ready  ·  Space")
         for widget in (self.ready, self.act):
             widget.setVisible(him is not None)
-        self.bring.setVisible(
-            desk.terms.characters and not (him or news.status.given or news.status.waiting)
-        )
+        self.bring.setVisible(desk.terms.characters and not (him or news.status.waiting))
         self.withdraw.setVisible(bool(news.status.waiting))
         self.summary.setText(self._summary(news.status))
         self.chat.show_remarks(news.chat)
         if news.lines != self._lines:
-            self._lines, self.entries = (
-                news.lines,
-                [Entry(0, desk.terms.numeral(n.segment), n.report) for n in news.lines],
-            )
-            bar = self.log.verticalScrollBar()
-            following = bar.value() == bar.maximum()
+            self._lines, self.entries = news.lines, []
+            for line in news.lines:
+                new = Entry(0, desk.terms.numeral(line.segment), line.report)
+                write_down(self.entries, [new], desk.terms)
             self.log.show_rows(self.entries)
-            if following:
-                self.log.scrollToBottom()
             self._itemise()
+            if self._following:
+                self.log.scrollToBottom()
+
+    def _scrolled(self) -> None:
+        """By his own hand. The list's end also moves when the details take room from it."""
+        bar = self.log.verticalScrollBar()
+        self._following = bar.sliderPosition() >= bar.maximum()
 
     def _summary(self, status: Status) -> str:
         if status.waiting:
@@ -126,7 +130,7 @@ class Side(QWidget):
             return f"{own} GM gives you one. Until then you see what the party sees."
         if not self._is_ready():
             segment = self._desk.terms.segment
-            return f"Move and attack, then say that you are ready. The GM ends the {segment}."
+            return f"When you have done all that you want, say so. The GM ends the {segment}."
         others = [fellow.name for fellow in status.company if fellow.plays and not fellow.ready]
         return f"Waiting for {', '.join(others) or 'the GM'}."
 

@@ -95,9 +95,16 @@ class GuestTable(QWidget):
         self._show_hint()
         if was.atlas and was.atlas.board.size != news.atlas.board.size:
             self._framed = False
-        if news.atlas.charted and not self._framed:
-            self._framed = True
+        fighters, known = self.desk.game.fighters, was.glimpse.game.fighters if was.glimpse else ()
+        new = (one.at for id, one in fighters.items() if id not in known)
+        missed = self.view.fitted and not self.desk.dragging and not all(map(self.view.shows, new))
+        if news.atlas.charted and (missed or not self._framed):
+            self._framed = bool(fighters or news.atlas.known.shape.area)
             self.view.fit()
+        his = was.status.own if was.status else self.desk.own
+        if given := [id for id in self.desk.own if id not in his]:
+            more = " N turns from one to the next." * (len(self.desk.own) > 1)
+            self.desk.informed.emit(f"You now play {fighters[given[0]].name}.{more}")
         if self.desk.actor is not None and was.glimpse and not self.desk.dragging:
             at, before = (
                 self.desk.game.fighters[self.desk.actor].at,

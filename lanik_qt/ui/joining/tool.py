@@ -69,5 +69,5 @@ class GuestCard(Card):
         if self._view.map.game is not self._desk.game or isinstance(aim.attack, Batter):
             return super()._footer(aim)
         label = self._desk.session.ruleset.actions[aim.attack.action].lower()
-        click = "Click: declare it" if aim.at_once or aim.declares else f"Click: {label}"
+        click = f"Click or Enter: {'declare it' if aim.at_once or aim.declares else label}"
         return f"{click if aim.allowed else 'Shift-click: ask the GM'}  ·  A: other action"

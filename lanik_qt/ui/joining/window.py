@@ -121,6 +121,7 @@ class SeatWindow(QMainWindow):
             page.desk.warned.connect(
                 lambda words: self.notice.say(words) if words else self.notice.hide()
             )
+            page.desk.informed.connect(self.notice.say)
             page.view.setFocus()
         else:
             self._menus = [menu := QMenu("&Screen", page)]

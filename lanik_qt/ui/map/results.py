@@ -23,7 +23,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         if at is None or report.actor is None or report.actor not in bodies:
             continue
         actor = bodies[report.actor]
-        if report.strike or (report.scores and report.damage):
+        if report.strike or (report.damage and (report.scores or report.blow)):
             damage[at] += 0 if report.effect else report.damage
             effects[at] = report.effect or effects.get(at, "")
             hit.update([at] * (" misses " not in report.text))

@@ -77,7 +77,7 @@ class MapView(QGraphicsView):
         self._once = False  # of the tool that took the last press, which may have handed over
         self._typing: QWidget | None = None  # what the last click left the keys with
         self.pointed_at: Point = (0.0, 0.0)
-        self._fitted = True  # until the GM chooses a view, it follows the window's size
+        self.fitted = True  # until the GM chooses a view, it follows the window's size
 
     def place(self, position: QPointF) -> Point:
         view, edge = self.viewportTransform(), FARTHEST - 1000.0
@@ -89,11 +89,16 @@ class MapView(QGraphicsView):
 
     def use(self, tool: Tool, start: Point | None = None) -> None:
         """Keys aim it from the `start`, or else from the pointer or a square in the middle."""
-        self.tool.put_down()
-        self.tool, pointing = tool, self.underMouse() or self.crosshair.shown
+        pointing = self.underMouse() or self.crosshair.shown
+        self.put_down()
+        self.tool = tool
         middle = snapped(self.middle, self.map.game.board)
         self.crosshair.rest(start or (self.pointed_at if pointing else middle))
         self.viewport().setCursor(tool.cursor)
+
+    def put_down(self) -> None:
+        self.tool.put_down()
+        self.crosshair.rest(self.crosshair.at)
 
     def _set_zoom(self, zoom: float, middle: Point) -> None:
         self.setTransform(QTransform.fromScale(zoom, zoom))
@@ -107,7 +112,7 @@ class MapView(QGraphicsView):
         area = self.map.extent()
         self._set_zoom(self._zoom_for(area), (area.center().x(), area.center().y()))
         self.centerOn(area.center())
-        self._fitted = True
+        self.fitted = True
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         around = around or QRectF(self.viewport().rect()).center()
@@ -117,7 +122,7 @@ class MapView(QGraphicsView):
         self.pan_by(around.toPoint() - self.pixel(held))
 
     def pan_by(self, pixels: QPoint) -> None:
-        self._fitted = False
+        self.fitted = False
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - pixels.x())
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() - pixels.y())
 
@@ -125,14 +130,17 @@ class MapView(QGraphicsView):
     def middle(self) -> Point:
         return self.place(QRectF(self.viewport().rect()).center())
 
+    def shows(self, place: Point) -> bool:
+        return self.viewport().rect().contains(self.pixel(place))
+
     def reveal(self, place: Point) -> None:
-        if not self.viewport().rect().contains(self.pixel(place)):
+        if not self.shows(place):
             self.pan_by(self.viewport().rect().center() - self.pixel(place))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._scale_bar.move(10, self.height() - SCALE_BAR.height() - 10)
-        if self._fitted:
+        if self.fitted:
             self.fit()
 
     def event(self, event: QEvent) -> bool:
@@ -178,8 +186,9 @@ class MapView(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         if event.button() == Qt.MouseButton.LeftButton:
+            if not self.crosshair.held:  # or this click ends what Enter began
+                self.tool.press(self._pointer(event))
             self.crosshair.rest(self.place(event.position()))
-            self.tool.press(self._pointer(event))
             self._held, self._void, self._once = True, False, self.tool.once
         else:
             self._grabbed, self._panned = event.position().toPoint(), False
@@ -213,7 +222,9 @@ class MapView(QGraphicsView):
         elif event.buttons() & Qt.MouseButton.LeftButton:
             if not self._void:
                 self.tool.drag(self._pointer(event))
-        elif not self.crosshair.held:
+        elif self.crosshair.held:
+            self.crosshair.move(self.tool, self.place(event.position()))
+        else:
             self._held = False  # a dialog may have taken the release
             self.pointed_at = self.place(event.position())
             self.crosshair.rest(self.pointed_at)
