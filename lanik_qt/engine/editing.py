@@ -96,7 +96,9 @@ def editable(ruleset: Ruleset, fighter: Fighter | None = None) -> tuple[Field, .
 
 def _in_feet(field: Field) -> Field:
     label = field.label.replace("(m)", "(ft)")
-    return field if label == field.label else replace(field, label=label, unit=FOOT)
+    low, high = (3 * FOOT * end for end in (field.low, field.high))  # round numbers in feet too
+    in_feet = replace(field, label=label, low=low, high=high, unit=FOOT)
+    return field if label == field.label else in_feet
 
 
 def _has(fighter: Fighter, key: str) -> bool:

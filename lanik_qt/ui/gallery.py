@@ -1,6 +1,7 @@
 """The page that the app opens on: games to continue, ready encounters and recent files."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.files import autosave, recents
 from lanik_qt.files.opening import known_as, open_file
+from lanik_qt.files.saves import SUFFIX
 from lanik_qt.files.scenario import caption
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.rules.registry import GAMES
@@ -47,6 +49,12 @@ _WAYS: dict[int, QPoint] = {
 
 def _dated(when: float) -> str:
     return f"{datetime.fromtimestamp(when):%d %b %Y, %H:%M}"
+
+
+def _saved_since(game: autosave.Unfinished) -> bool:
+    with suppress(OSError):  # the journal counts whole seconds
+        return game.file is not None and game.file.stat().st_mtime >= game.changed + 1
+    return False
 
 
 class Tile(QAbstractButton):
@@ -115,7 +123,7 @@ class Gallery(QScrollArea):
         self._sections: list[tuple[QGridLayout, list[Tile]]] = []
         self._encounters: dict[Path, Tile] = {}
         self._pictures: dict[Path, QImage] = {}
-        self._playing = False
+        self._playing: autosave.Journal | None = None
         self._painter = QTimer(self)
         self._painter.timeout.connect(self._draw_next)
 
@@ -123,8 +131,8 @@ class Gallery(QScrollArea):
     def tiles(self) -> list[Tile]:
         return [tile for _, tiles in self._sections for tile in tiles]
 
-    def fill(self, *, playing: bool) -> None:
-        """`playing` says whether a game is open behind the gallery."""
+    def fill(self, playing: autosave.Journal | None) -> None:
+        """`playing` is the game that is open behind the gallery."""
         self._playing, self._sections, page = playing, [], QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(34, 20, 34, 24)
@@ -144,7 +152,11 @@ class Gallery(QScrollArea):
         unsaved = autosave.unfinished()
         older = list(map(self._unfinished, unsaved[4:]))
         latest = [(game.changed, self._unfinished(game)) for game in unsaved[:4]]
-        latest += ((when, self._recent(path, when)) for path, when in recents.last_used().items())
+        # One tile for each game, and that with its latest play.
+        outrun = {game.file for game in unsaved[:4] if not _saved_since(game)}
+        outrun |= {playing.file} if playing and playing.holds_play else set()
+        files = recents.last_used().items()
+        latest += ((when, self._recent(path, when)) for path, when in files if path not in outrun)
         latest.sort(key=lambda dated: -dated[0])
         ready = [
             (
@@ -155,7 +167,7 @@ class Gallery(QScrollArea):
             for name, (title, _) in GAMES.items()
         ]
         for heading, tiles, game in (
-            ("Continue a game", [tile for _, tile in latest], ""),
+            ("Your games and files", [tile for _, tile in latest], ""),
             ("Ready encounters", ready[0][1], ""),
             *ready[1:],
             ("Older unsaved games", older, ""),
@@ -206,6 +218,8 @@ class Gallery(QScrollArea):
 
     def _unfinished(self, game: autosave.Unfinished) -> Tile:
         kept = f"Newer than {game.file.name}" if game.file else "Not saved to a file"
+        if game.file and _saved_since(game):
+            kept = f"Not in {game.file.name}, which was saved later"
         about = f"{game.moment.capitalize()} · {_dated(game.changed)}\n{kept}"
         picture = QImage(str(game.journal.with_suffix(".png")))
         tile = Tile(
@@ -220,7 +234,8 @@ class Gallery(QScrollArea):
         return tile
 
     def _recent(self, path: Path, when: float) -> Tile:
-        picture, about = QImage(str(recents.preview_of(path))), f"{_dated(when)}\n{path.parent}"
+        what = _dated(when) if path.suffix.lower() == SUFFIX else "Starts a new game"
+        picture, about = QImage(str(recents.preview_of(path))), f"{what}\n{path.parent}"
         return Tile(path.name, about, picture, partial(self.file_chosen.emit, path))
 
     def _discard(self, game: autosave.Unfinished) -> None:
@@ -228,7 +243,7 @@ class Gallery(QScrollArea):
         if dialogs.may_discard(self, question):
             if game in autosave.unfinished():  # another window may have taken it up since
                 autosave.discard(game.journal)
-            self.fill(playing=self._playing)
+            self.fill(self._playing)
 
     def _draw_next(self) -> None:
         """One picture at a time, so that the page answers at once."""

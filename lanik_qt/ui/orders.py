@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from lanik_qt.model import commands as c
 from lanik_qt.model.state import Fighter
 from lanik_qt.ui.fighter_orders import FighterOrders
+from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.table import Table
 
 if TYPE_CHECKING:
@@ -25,16 +26,17 @@ class Orders(FighterOrders):
     def escape(self) -> None:
         """Backs out of one thing at a time."""
         table, desk = self._table, self._desk
-        desk.warned.emit("")
         if table.planner.stop() or desk.throw:
             desk.stop_asking()
         elif table.call_off():
             return
+        elif (notice := table.window().findChild(Notice)) and notice.isVisible():
+            notice.hide()
         elif table.editing and not table.view.hasFocus():
             table.view.setFocus()
         elif table.view.tool is not table.play:
             if not table.view.tool.leave():
-                table.use(table.play)
+                table.back_to_play()
         elif not table.view.hasFocus():
             table.view.setFocus()
         elif desk.aim and not table.play.pointing:
@@ -48,9 +50,12 @@ class Orders(FighterOrders):
         table = self._table
         return table.editor.picker if table.editing and table.editor.easel.picked else None
 
+    def _drop_keys(self) -> bool:
+        return self._table.view.crosshair.held and self._table.view.call_off()
+
     def undo(self) -> None:
         self._table.planner.stop()
-        if not (self._table.view.tool.back() or self._table.call_off()):
+        if not (self._drop_keys() or self._table.view.tool.back() or self._table.call_off()):
             self._desk.go_by(-1)
 
     def select_all(self) -> None:
@@ -101,7 +106,8 @@ class Orders(FighterOrders):
             self._add(replace(one, at=(one.at[0] + dx, one.at[1] + dy)) for one in self._copied)
 
     def remove(self) -> None:
-        if not (self._table.view.tool.delete() or self._table.view.drawing):
+        view = self._table.view
+        if not (self._drop_keys() or view.tool.delete() or view.drawing or self._table.editing):
             self._desk.submit(c.Remove(self._desk.selection))
 
     def send_to(self, site: int) -> None:

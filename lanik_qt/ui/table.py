@@ -83,7 +83,7 @@ class Table(QWidget):
         desk.asked.connect(self._follow_dice)
         desk.changed.connect(self._follow_map)
         desk.selected.connect(self._aim_afresh)
-        desk.leaving.connect(lambda: self.view.tool.put_down())
+        desk.leaving.connect(self.view.put_down)
         self.tabs.currentChanged.connect(self._tab_changed)
         desk.select_next_to_act()
         if not desk.game.fighters:
@@ -204,6 +204,12 @@ class Table(QWidget):
             self.view.setFocus()
         self.tool_changed.emit()
 
+    def back_to_play(self) -> None:
+        """A feat that stayed lit would seem to be still in hand."""
+        if self.tabs.current == "World" and self.view.tool is self.world.tool:
+            self.tabs.turn_to("Log")
+        self.use(self.play)
+
     def _aim_afresh(self) -> None:
         if self.desk.actor and not self.view.crosshair.shown:
             self.view.crosshair.rest(self.desk.game.fighters[self.desk.actor].at)
@@ -213,6 +219,16 @@ class Table(QWidget):
         self.hint.setText(
             IN_BATTLE if tool is self.play and self.desk.game.embattled else tool.hint
         )
+
+    def news(self) -> str:
+        """What the GM must not miss of the last act."""
+        act, game = self.desk.session.history.last, self.desk.game
+        reports, watched = act.reports if act else (), "players" in vars(self)
+        if reports and reports[-1].kind == "end":
+            return f"{reports[-1].text}."
+        strikers = (game.fighters.get(r.actor or 0) for r in reports if watched and r.attack)
+        name = next((one.name for one in strikers if one and one.hidden), "")
+        return name and f"{name} has attacked, and is still hidden. Right-click him to reveal him."
 
     def guide_through(self) -> None:
         from lanik_qt.ui.guide import Guide
@@ -260,6 +276,7 @@ class Table(QWidget):
             self._show_hint()
         if (shown := (self.desk.game.site, self.desk.game.board.size)) != self._shown:
             if shown[0] != self._shown[0]:
+                self.view.call_off()
                 self.view.tool.leave()
             self._shown = shown
             self.view.fit()

@@ -299,9 +299,8 @@ class Window(QMainWindow):
             self.notice.hide()
 
     def _announce(self) -> None:
-        act = self.table.desk.session.history.last if self.table else None
-        if act and act.reports and act.reports[-1].kind == "end" and not self.notice.isVisible():
-            self.notice.say(f"{act.reports[-1].text}.")
+        if self.table and not self.notice.isVisible() and (words := self.table.news()):
+            self.notice.say(words)
 
     def _retitle(self) -> None:
         desk = self.table.desk if self.table and self._pages.currentWidget() is self.table else None
@@ -317,7 +316,7 @@ class Window(QMainWindow):
         if self.table:
             self.table.planner.stop()
             self.notice.hide()
-        self.gallery.fill(playing=self.table is not None)
+        self.gallery.fill(self.table.desk.journal if self.table else None)
         self._pages.setCurrentWidget(self.gallery)
         self.gallery.setFocus()
         self._retitle()

@@ -122,3 +122,19 @@ def test_the_gallery_begins_with_the_game_that_was_played_last(gm, start, tmp_pa
         "eve.lanik",
         "A duel at dawn",
     ]
+
+
+def test_a_game_has_one_tile_unless_its_file_was_saved_after_other_play(gm, start, tmp_path):
+    def tiles():
+        return [tile.title for tile in start().window.gallery.tiles[:2]]
+
+    gm.open("1_duel.toml")
+    gm.desk.save(path := tmp_path / "eve.lanik")
+    gm.open(path)
+    gm.key("Space")
+    gm.key("G", keys=CTRL)
+    assert gm.window.gallery.tiles[0].title == "Your first fight"
+    gm.window.close()
+    assert tiles() == ["A duel at dawn", "Your first fight"]
+    os.utime(path, (autosave.unfinished()[0].changed + 60,) * 2)
+    assert tiles() == ["eve.lanik", "A duel at dawn"]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from operator import attrgetter
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -9,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import Arena, encounters, hero, orc, wall
-from gm import CTRL, SHIFT
+from gm import CTRL, PLAIN, SHIFT
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.plane import between
 from lanik_qt.rules.registry import GAMES
@@ -200,7 +201,9 @@ def test_escape_puts_away_a_complaint_and_the_card_before_the_selection(gm):
     gm.key("T")
     assert (gm.window.notice.isVisible(), gm.card.isVisible()) == (True, True)
     gm.key("Escape")
-    assert (gm.window.notice.isVisible(), gm.card.isVisible(), len(gm.selected)) == (0, 0, 1)
+    assert (gm.window.notice.isVisible(), gm.card.isVisible()) == (False, True)
+    gm.key("Escape")
+    assert (gm.card.isVisible(), len(gm.selected)) == (False, 1)
     gm.key("Escape")
     assert not gm.selected
 
@@ -223,3 +226,55 @@ def test_the_arrows_step_the_tables_frame_while_it_is_in_hand(gm, stage):
         gm.press(gm.players.buttons[name])
     gm.key("Right", "Down", "Down")
     assert (gm.players.display.centre, gm["H"].at) == (pytest.approx((6, 7)), (5, 5))
+
+
+@pytest.mark.parametrize("key", [("Z", CTRL), ("Backspace", PLAIN)])
+def test_taking_back_a_room_that_the_keys_began_leaves_enter_in_step(gm, stage, key):
+    stage()
+    gm.brush("Room")
+    gm.key("Return", "Right", "Down")
+    gm.key(key[0], keys=key[1])
+    gm.key("Return", "Right", "Right", "Down", "Return")
+    assert min(gm.game.board.floors[0].points) == (16, 11)
+
+
+def test_a_click_ends_what_enter_began(gm, stage):
+    stage()
+    gm.brush("Room")
+    gm.key("Return", "Right")
+    gm.click((20, 14))
+    assert sorted(gm.game.board.floors[0].points)[::3] == [(15, 10), (20, 14)]
+
+
+def test_the_keys_cut_a_wall_and_the_eraser_shows_all_that_a_click_would_take(gm, stage):
+    stage(walls=[wall((5, 10), (25, 10), (25, 15))])
+    gm.brush("Erase")
+    gm.point((15, 10))
+    assert ((5, 10), (25, 10), (25, 15)) in [mark.points for mark in gm.scene.tool.marks]
+    gm.key("Return", "Right", "Right", "Return")
+    assert len(gm.game.board.walls) == 2
+
+
+def test_backspace_in_the_map_tab_removes_no_fighter(gm, stage):
+    stage(hero("H", 5, 5))
+    gm.brush("Wall")
+    gm.desk.select([gm["H"].id])
+    gm.key("Backspace")
+    assert gm.game.fighters
+
+
+def test_on_hexes_the_crosshair_keeps_to_their_centres(gm):
+    gm.open("15_scouts.toml")
+    gm.key("N", "R", "Return")
+    y = gm.view.crosshair.at[1]
+    gm.key(*["Right"] * 5)
+    assert (gm.view.crosshair.at[1], gm.tags("tool")) == (pytest.approx(y), ["5 hexes"])
+
+
+def test_twelve_squares_of_five_feet_are_sixty(gm):
+    gm.window.file_menu.empty_map("talislanta")
+    gm.key("L", keys=SHIFT)
+    gm.key(*["Left"] * 6, "Return", *["Right"] * 12, "Return")
+    assert math.dist(*attrgetter("start", "end")(gm.game.templates[0])) == pytest.approx(
+        60 * 0.3048
+    )

@@ -267,3 +267,11 @@ def test_blackout_works_from_the_gallery_and_after_another_game(gm, qtbot):
     gm.key("G", keys=CTRL)
     gm.key("F9")
     assert gm.players.display.blackout
+
+
+def test_the_gm_is_reminded_of_one_who_attacks_and_stays_hidden(gm, tmp_path):
+    gm.open(scenario(tmp_path / "h.toml", hero("H", 5, 5), orc("O", 6.1, 5, hidden=True)))
+    picture(gm)
+    gm.desk.select([gm["O"].id])
+    gm.click("H", keys=SHIFT)
+    assert gm.window.notice.message.text().startswith("O has attacked, and is still hidden")

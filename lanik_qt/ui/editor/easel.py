@@ -8,14 +8,20 @@ from PySide6.QtCore import QObject, Signal
 
 from lanik_qt.geometry import parts
 from lanik_qt.geometry.parts import Part, Thing
-from lanik_qt.model.board import Board, Wall
+from lanik_qt.model.board import Board, Floor, Wall
 from lanik_qt.model.commands import Redraw
-from lanik_qt.model.plane import Point
+from lanik_qt.model.marks import Mark, Tone
+from lanik_qt.model.plane import Path, Point
 from lanik_qt.ui.editor.brushes import BRUSHES
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, snapped
 
 _PULL = 9  # pixels
+
+
+def outline_of(thing: Thing) -> Path:
+    points = parts.points_of(thing)
+    return (*points, points[0]) if isinstance(thing, Floor) else points
 
 
 class _Journey(NamedTuple):
@@ -66,6 +72,11 @@ class Easel(QObject):
         return (
             min(corners, key=lambda end: math.dist(end, at)) if corners else snapped(at, self.board)
         )
+
+    def traced(self, thing: Thing, tone: Tone) -> Mark:
+        if isinstance(thing, Wall | Floor):
+            return Mark("line", outline_of(thing), tone)
+        return Mark("ring", (thing.at,), tone, radius=2 * self.pull)
 
     def pick(self, picked: Iterable[Part]) -> None:
         wanted = list(picked)

@@ -38,6 +38,9 @@ class EaselTool(Tool):
         board = self._easel.board
         return self._brush.width * (board.square if board.hexes else 1)
 
+    def _part_at(self, at: Point) -> parts.Part | None:
+        return parts.part_at(self._easel.desk.session.survey.walls, at, self._easel.pull)
+
     def _dot(self, at: Point) -> Mark:
         return Mark("ring", (at,), "guard", radius=self._easel.pull / 2)
 
@@ -236,18 +239,22 @@ class Stamp(EaselTool):
 
 
 class Eraser(EaselTool):
-    once = True
+    once = dragged_out = True
     hint = (
         "Drag over walls to cut them away · Click anything to remove it whole · Esc: back to play"
     )
 
     def hover(self, pointer: Pointer | None) -> None:
-        ring = (
-            [Mark("ring", (pointer.at,), "bad", radius=1.5 * self._easel.pull)] if pointer else []
-        )
-        self._show(
-            [*ring, *([Mark("bar", tuple(self._points), "bad")] if len(self._points) > 1 else ())]
-        )
+        easel, marks = self._easel, list[Mark]()
+        if pointer:
+            marks.append(Mark("ring", (pointer.at,), "bad", radius=1.5 * easel.pull))
+        if len(self._points) > 1:
+            marks.append(Mark("bar", tuple(self._points), "bad"))
+        elif pointer and (part := self._part_at(pointer.at)):  # all that a click would remove
+            walls = easel.desk.session.survey.walls.walls
+            shelf = walls if part.shelf == "walls" else getattr(easel.board, part.shelf)
+            marks.append(easel.traced(shelf[part.key], "bad"))
+        self._show(marks)
 
     def press(self, pointer: Pointer) -> None:
         self._points = [pointer.at]
@@ -263,9 +270,7 @@ class Eraser(EaselTool):
         if any(math.dist(stroke[0], point) > easel.pull / 2 for point in stroke):
             radius = 1.5 * easel.pull
             easel.redraw(lambda board: drafting.rubbed_out(board, stroke, radius), "erasing")
-        elif stroke and (
-            part := parts.part_at(easel.desk.session.survey.walls, stroke[0], easel.pull)
-        ):
+        elif stroke and (part := self._part_at(stroke[0])):
             easel.change({part: None}, "erasing")
 
 

@@ -12,17 +12,12 @@ from lanik_qt.geometry.parts import Part, Thing, points_of
 from lanik_qt.model.board import Floor, Wall
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path, Point, ahead, between
-from lanik_qt.ui.editor.easel import Easel
+from lanik_qt.ui.editor.easel import Easel, outline_of
 from lanik_qt.ui.editor.painting import EaselTool
 from lanik_qt.ui.tools.tool import Pointer, box_between, snapped
 
 # More corners than this are not shown as handles.
 _MOST_HANDLES = 300
-
-
-def _outline(thing: Thing) -> Path:
-    points = points_of(thing)
-    return (*points, points[0]) if isinstance(thing, Floor) else points
 
 
 def _across(points: Path) -> float:
@@ -53,7 +48,7 @@ class Picker(EaselTool):
 
     def _middles(self) -> Iterator[tuple[Point, Part, int]]:
         for part, thing in self._easel.picked.items() if self._corners() else ():
-            for n, (a, b) in enumerate(pairwise(_outline(thing)), 1):
+            for n, (a, b) in enumerate(pairwise(outline_of(thing)), 1):
                 if math.dist(a, b) > 5 * self._easel.pull:
                     yield between(a, b), part, n
 
@@ -62,11 +57,7 @@ class Picker(EaselTool):
         return nearest if nearest and math.dist(nearest, at) <= self._easel.pull else None
 
     def _drawn(self, things: Iterator[Thing]) -> Iterator[Mark]:
-        for thing in things:
-            if isinstance(thing, Wall | Floor):
-                yield Mark("line", _outline(thing), "guard")
-            else:
-                yield Mark("ring", (thing.at,), "guard", radius=2 * self._easel.pull)
+        return (self._easel.traced(thing, "guard") for thing in things)
 
     def show_picks(self) -> None:
         size = self._easel.pull / 2
@@ -97,7 +88,7 @@ class Picker(EaselTool):
             (part, n), self._corner = middles[middle], rounded([middle])[0]
             points = points_of(thing := easel.picked[part])
             self._held = {part: parts.with_points(thing, (*points[:n], middle, *points[n:]))}
-        elif part_there := self._part(pointer):
+        elif part_there := self._part_at(pointer.at):
             # An area lies under much else, so a drag on it is a box until it has been picked.
             if (
                 part_there not in easel.picked
@@ -106,9 +97,6 @@ class Picker(EaselTool):
             ):
                 easel.pick([part_there])
             self._held = easel.carried if part_there in easel.picked else {}
-
-    def _part(self, pointer: Pointer) -> Part | None:
-        return parts.part_at(self._easel.desk.session.survey.walls, pointer.at, self._easel.pull)
 
     def _moved(self, start: Point, pointer: Pointer) -> dict[Part, Thing]:
         if self._corner:
@@ -156,7 +144,7 @@ class Picker(EaselTool):
             )
             easel.pick([*(easel.picked if pointer.control else ()), *inside])
         elif pressed and not self._corner:
-            clicked = set(filter(None, [self._part(pointer)]))
+            clicked = set(filter(None, [self._part_at(pointer.at)]))
             easel.pick(easel.picked.keys() ^ clicked if pointer.control else clicked)
 
     def delete(self) -> bool:

@@ -1,13 +1,29 @@
 """A pointer for the keyboard: the arrows move it, and Enter is its button."""
 
-from PySide6.QtCore import QObject, Signal
+from functools import lru_cache
 
-from lanik_qt.model.marks import Mark
+from PySide6.QtCore import QLineF, QObject, Signal
+from PySide6.QtGui import QPainter, QPixmap
+
 from lanik_qt.model.plane import Point, ahead
+from lanik_qt.ui.icons import blank
+from lanik_qt.ui.map.pins import Rack, centre
 from lanik_qt.ui.map.scene import MapScene
+from lanik_qt.ui.map.shapes import pen
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
-_SIZE = 9  # pixels
+
+@lru_cache(maxsize=2)
+def _cross(ratio: float) -> QPixmap:
+    pixmap = blank(26, 26, ratio)
+    arms = [
+        QLineF(*ahead((13, 13), way, 4), *ahead((13, 13), way, 11)) for way in range(0, 360, 90)
+    ]
+    with QPainter(pixmap) as painter:
+        for colour, width in (("#000", 4), ("#fff", 2)):
+            painter.setPen(pen(colour, width))
+            painter.drawLines(arms)
+    return pixmap
 
 
 class Crosshair(QObject):
@@ -15,24 +31,27 @@ class Crosshair(QObject):
 
     def __init__(self, scene: MapScene, parent: QObject) -> None:
         super().__init__(parent)
-        self._scene = scene
+        self._scene, self._item = scene, Rack(scene).pin(35)
         self.at: Point = (0.0, 0.0)
         self.shown = self.held = False
 
     def rest(self, at: Point) -> None:
         """Unseen, until a key moves it on from there."""
         self.at, self.shown, self.held = at, False, False
-        self._scene.crosshair.show()
+        self._item.hide()
 
     def step(self, tool: Tool, bearing: float, *, short: bool) -> None:
         board, area = self._scene.game.board, self._scene.extent()
-        x, y = ahead(self.at, bearing + board.hexes, board.square / (4 if short else 1))
-        self.at = (
-            round(max(area.left(), min(area.right(), x)), 6),
-            round(max(area.top(), min(area.bottom(), y)), 6),
-        )
+        x, y = ahead(self.at, bearing, board.square / (4 if short else 1))
+        if board.lattice and not short:  # of two hexes as near, always the one to the right
+            x, y = board.lattice.centre(ahead(self.at, bearing + 1, board.square))
+        x, y = max(area.left(), min(area.right(), x)), max(area.top(), min(area.bottom(), y))
+        self.move(tool, (round(x, 6), round(y, 6)))
+
+    def move(self, tool: Tool, to: Point) -> None:
+        self.at = to
         self._show()
-        (tool.drag if self.held else tool.hover)(Pointer(self.at))
+        (tool.drag if self.held else tool.hover)(Pointer(to))
 
     def press(self, tool: Tool, pointer: Pointer) -> None:
         """What is dragged out takes one press to begin and another to end."""
@@ -45,9 +64,8 @@ class Crosshair(QObject):
             tool.release(pointer)
 
     def _show(self) -> None:
-        self.shown, far = True, _SIZE / self._scene.zoom
-        arms = (
-            (ahead(self.at, way, far / 3), ahead(self.at, way, far)) for way in range(0, 360, 90)
-        )
-        self._scene.crosshair.show(Mark("line", arm) for arm in arms)
+        self.shown = True
+        centre(self._item, _cross(self._scene.ratio))
+        self._item.setPos(*self.at)
+        self._item.show()
         self.moved.emit(self.at)

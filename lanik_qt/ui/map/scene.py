@@ -54,7 +54,7 @@ class MapScene(QGraphicsScene):
         self.picks, self.faults = Layer(me, 3), Layer(me, 3)
         self.torches, self.frame = Layer(me, 0.1), Layer(me, 4.6)
         self.pings, self.requests = Layer(me, 20), Layer(me, 2.6)
-        self.areas, self.crosshair = Layer(me, 0.5), Layer(me, 40)
+        self.areas = Layer(me, 0.5)
         self.trails, self.plan = Layer(me, 0.8), Layer(me, 2.5)
         self.fights = Layer(me, 1)
         self.measurements = Layer(me, 2, self.tokens, self.fights, self.tactics)

@@ -1,6 +1,7 @@
 """One fighter on the scene."""
 
 import re
+from collections.abc import Collection
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QColor, QPixmap
@@ -20,7 +21,25 @@ SMALLEST_RADIUS = 5.0  # pixels; a token is true to size until it would be small
 _POINTER = polygon(((1.3, 0.0), (0.82, 0.3), (0.9, 0.0), (0.82, -0.3)))
 _FILL, _EDGE = QBrush(QColor("#fff")), pen("#15161a", 0.05)
 IN_AN_ARMY = 9.0
-NUMBER = re.compile(r"\d{1,3}$")
+_NUMBER = re.compile(r"\d{1,3}$")
+
+
+def initials_among(names: Collection[str]) -> dict[str, str]:
+    """To go before their numbers, if two have the same. Each band gets letters of its own."""
+    found = {name: number for name in names if (number := _NUMBER.search(name[-3:]))}
+    if len({number[0] for number in found.values()}) == len(found):
+        return {}
+    bands = {name: name.removesuffix(number[0]).strip() for name, number in found.items()}
+    letters: dict[str, str] = {}
+    for band in dict.fromkeys(bands.values()):
+        first = band[:1].upper()
+        tries = [
+            first,
+            *(first + word[0] for word in band.split()[1:]),
+            *(first + c for c in band[1:]),
+        ]
+        letters[band] = next((each for each in tries if each not in letters.values()), first)
+    return {name: letters[band] for name, band in bands.items()}
 
 
 class Token:
@@ -56,12 +75,10 @@ class Token:
         zoom: float,
         ratio: float,
         smallest: float,
-        *,
-        initial: bool,
+        initials: str,
     ) -> None:
-        """With an `initial` before his number, where that alone could be another's."""
         self.radius = max(smallest, body.radius * zoom)
-        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state, initial)
+        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state, initials)
         if drawn != self.drawn:
             self.drawn = drawn
             centre(self.sprite, sprites.token(look, self.radius, ratio))
@@ -71,14 +88,12 @@ class Token:
             self.pointer.setScale(self.radius)
             self.pointer.setVisible(not look.fallen)
             # His number tells him from his fellows when his label has no room.
-            number = None if look.fallen or self.radius < 11 else NUMBER.search(fighter.name)
+            number = None if look.fallen or self.radius < 11 else _NUMBER.search(fighter.name)
             self.numbered = number is not None
             self.badge.setVisible(self.numbered)
             if number:
                 size = 9 if self.radius < 26 else 13
-                centre(
-                    self.badge, sprites.badge(fighter.name[0] * initial + number[0], size, ratio)
-                )
+                centre(self.badge, sprites.badge(initials + number[0], size, ratio))
                 self.badge.setPos(round(self.radius * 0.62), round(self.radius * 0.66))
             self._name, self._label_size = (fighter.name, ratio), None
         at = QPointF(*fighter.at)

@@ -13,7 +13,7 @@ from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.tools.tool import Pointer, Tool
 
 SHAPES: tuple[Shape, ...] = get_args(Shape)
-_STEP = 0.5  # metres
+_STEP = 0.5  # metres; other games go by whole feet or hexes
 
 
 class TemplateTool(Tool):
@@ -30,7 +30,8 @@ class TemplateTool(Tool):
         self._start: Point | None = None
 
     def _template(self, pointer: Pointer) -> Template | None:
-        far = round(math.dist(self._start, pointer.at) / _STEP) * _STEP if self._start else 0
+        step = _STEP if (unit := self._desk.terms.unit_metres) == 1 else unit
+        far = round(math.dist(self._start, pointer.at) / step) * step if self._start else 0
         if not (self._start and far):
             return None
         return Template(self._shape, self._start, toward(self._start, pointer.at, far))

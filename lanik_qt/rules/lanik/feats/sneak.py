@@ -135,7 +135,7 @@ class Sneak(Going):
                 (self.battle.bodies[id].at, place),
             )
             needs = (
-                "It takes a novice"
+                "Too hard for the unskilled"
                 if self.unskilled
                 else f"Needs {self.score.total} or less".replace("-", "−")
             )
