@@ -35,9 +35,10 @@ def tile(ground: Ground) -> Mipmap:
 
 def load_tiles_ahead(board: Board) -> None:
     """On another core, while the window is being built."""
-    grounds = dict.fromkeys(
-        ("rock" if board.picture else board.ground, *(f.ground for f in board.floors))
-    )
+    grounds: list[Ground] = ["rock" if board.picture else board.ground]
+    grounds += (floor.ground for floor in board.floors)
+    if "water" in grounds:
+        grounds.append("sand")  # of its shores
     threading.Thread(target=lambda: [*map(tile, grounds)]).start()
 
 

@@ -15,7 +15,7 @@ from lanik_qt.model.plane import Path, ahead, between
 from lanik_qt.ui.map.shapes import NO_PEN, faded, pen, polygon, polyline
 
 _LEAVES = (("#1f3319", 1.0, 0.0), ("#35592a", 0.82, -0.02), ("#4f7c39", 0.5, -0.07))
-_CROWNS, _SHARPEST = 5, 700  # different ones, and pixels across
+_CROWNS, _SHARPEST = 3, 700  # different ones, and pixels across
 _SPREAD = 1.25
 
 

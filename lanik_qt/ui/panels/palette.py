@@ -90,10 +90,14 @@ class Palette(QWidget):
         desk.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._all and self.window().windowHandle().isExposed():
+        if self._all or self.window().windowHandle().isExposed():
+            self._fill()
+        else:  # as the app starts, the map comes first
+            when_idle(self, self._fill)
+
+    def _fill(self) -> None:
+        if not self._all:
             self._restock()
-        elif not self._all:  # as the app starts, the map comes first
-            when_idle(self, self._restock)
         self._offer_units()
         self._offer_sides()
 
