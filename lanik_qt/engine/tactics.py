@@ -66,14 +66,14 @@ def _reach(
     *,
     free: bool,
 ) -> Iterator[Mark]:
-    """For one who is in a fight, and so seldom moves, only his first pace is drawn."""
+    """For one who is in a fight, and so seldom moves, only the edge of his first pace is drawn."""
     paces = paces if free else dict(islice(paces.items(), 1))
     regions = terrain.routes.ways(body, shares).within(body.at, list(paces.values()))
     for (pace, far), rings, tone in zip(paces.items(), regions, _PACES, strict=False):
         if hexes := terrain.barriers.index.board.lattice:
             rim = shapely.Polygon(hexes.rim(body.at, far / hexes.across))
             rings = refuge.rings_of(shapely.build_area(shapely.MultiLineString(rings)) & rim)
-        if tone == _PACES[0]:
+        if free and tone == _PACES[0]:
             yield Mark("region", (), tone, rings=rings)
         edges = frontier(rings, body, terrain.barriers)
         yield Mark("contour", (), tone, rings=tuple(edges))

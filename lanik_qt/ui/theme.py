@@ -129,7 +129,7 @@ def apply(app: QApplication, *, dark: bool) -> None:
         QLabel#banner {{ background: {t.accent}; color: {t.on_accent}; padding: 7px; }}
         QLabel#strong {{ font-weight: bold; }}
         QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
-        QTabWidget::pane:bottom {{ border-bottom: 1px solid {t.line}; }}
+        QTabWidget::pane:bottom {{ border-top: 0; border-bottom: 1px solid {t.line}; }}
         QTabBar::tab {{ padding: 7px 5px; border: 0; color: {t.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:bottom {{ border-bottom: 0; border-top: 2px solid transparent;
