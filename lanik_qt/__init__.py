@@ -1,3 +1,3 @@
 """Lanik: the tactical table."""
 
-__version__ = "0.11.0"
+__version__ = "0.12.0"
