@@ -132,6 +132,9 @@ class Desk(QObject):
         one = self.game.fighters[id]
         return one.order.way[-1] if one.order and one.order.way else one.at
 
+    def stay(self, id: int) -> None:
+        """A player has stepped back to where he stands, and no longer asks to move."""
+
     def _mark(self) -> object:
         return self.session.history.last or self.session.history.start
 

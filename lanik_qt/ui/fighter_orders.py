@@ -73,6 +73,8 @@ class FighterOrders:
         drag.to((round(x, 6), round(y, 6)))
         if command := drag.command():
             desk.submit(command)
+        else:
+            desk.stay(drag.leader)
 
     def next_posture(self) -> None:
         if ids := self._desk.selection:

@@ -123,7 +123,8 @@ class Gallery(QScrollArea):
         self._sections: list[tuple[QGridLayout, list[Tile]]] = []
         self._encounters: dict[Path, Tile] = {}
         self._pictures: dict[Path, QImage] = {}
-        self._playing: autosave.Journal | None = None
+        self._playing = False
+        self._outplayed: Path | None = None
         self._painter = QTimer(self)
         self._painter.timeout.connect(self._draw_next)
 
@@ -131,9 +132,9 @@ class Gallery(QScrollArea):
     def tiles(self) -> list[Tile]:
         return [tile for _, tiles in self._sections for tile in tiles]
 
-    def fill(self, playing: autosave.Journal | None) -> None:
-        """`playing` is the game that is open behind the gallery."""
-        self._playing, self._sections, page = playing, [], QWidget()
+    def fill(self, *, playing: bool, outplayed: Path | None) -> None:
+        """`playing` says that a game is open behind it, which may have `outplayed` its file."""
+        self._playing, self._outplayed, self._sections, page = playing, outplayed, [], QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(34, 20, 34, 24)
         layout.setSpacing(8)
@@ -153,8 +154,7 @@ class Gallery(QScrollArea):
         older = list(map(self._unfinished, unsaved[4:]))
         latest = [(game.changed, self._unfinished(game)) for game in unsaved[:4]]
         # One tile for each game, and that with its latest play.
-        outrun = {game.file for game in unsaved[:4] if not _saved_since(game)}
-        outrun |= {playing.file} if playing and playing.holds_play else set()
+        outrun = {game.file for game in unsaved[:4] if not _saved_since(game)} | {outplayed}
         files = recents.last_used().items()
         latest += ((when, self._recent(path, when)) for path, when in files if path not in outrun)
         latest.sort(key=lambda dated: -dated[0])
@@ -243,7 +243,7 @@ class Gallery(QScrollArea):
         if dialogs.may_discard(self, question):
             if game in autosave.unfinished():  # another window may have taken it up since
                 autosave.discard(game.journal)
-            self.fill(self._playing)
+            self.fill(playing=self._playing, outplayed=self._outplayed)
 
     def _draw_next(self) -> None:
         """One picture at a time, so that the page answers at once."""

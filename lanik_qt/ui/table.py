@@ -28,7 +28,7 @@ from lanik_qt.ui.tools.placer import Placer, SettingDown
 from lanik_qt.ui.tools.play import IN_BATTLE, PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
 from lanik_qt.ui.tools.template import SHAPES, TemplateTool
-from lanik_qt.ui.tools.tool import Pointer, Tool
+from lanik_qt.ui.tools.tool import Tool
 
 if TYPE_CHECKING:
     from lanik_qt.ui.editor.panel import MapPanel
@@ -82,7 +82,6 @@ class Table(QWidget):
 
         desk.asked.connect(self._follow_dice)
         desk.changed.connect(self._follow_map)
-        desk.selected.connect(self._aim_afresh)
         desk.leaving.connect(self.view.put_down)
         self.tabs.currentChanged.connect(self._tab_changed)
         desk.select_next_to_act()
@@ -186,8 +185,7 @@ class Table(QWidget):
         return self.tabs.current == "Map"
 
     def use(self, tool: Tool) -> None:
-        actor = None if isinstance(tool, SettingDown) else self.desk.actor
-        self.view.use(tool, self.desk.game.fighters[actor].at if actor else None)
+        self.view.use(tool)
         if tool is self.placer:
             self.tabs.turn_to("Add")
         elif self.editing and tool in (self.play, *self.templates.values()):
@@ -199,7 +197,11 @@ class Table(QWidget):
         self._show_hint()
         self.scene.embolden_grid(tool.bold_grid)
         if isinstance(tool, SettingDown):
-            tool.hover(Pointer(self.view.crosshair.at))
+            self.view.crosshair.move(tool, self.view.crosshair.at)
+        elif tool.from_the_selected and self.desk.actor:
+            at = self.desk.game.fighters[self.desk.actor].at
+            if self.view.shows(at):
+                self.view.crosshair.move(tool, at)
         if not self.tabs.tabBar().hasFocus():  # where the arrows go on to the next tab
             self.view.setFocus()
         self.tool_changed.emit()
@@ -209,10 +211,6 @@ class Table(QWidget):
         if self.tabs.current == "World" and self.view.tool is self.world.tool:
             self.tabs.turn_to("Log")
         self.use(self.play)
-
-    def _aim_afresh(self) -> None:
-        if self.desk.actor and not self.view.crosshair.shown:
-            self.view.crosshair.rest(self.desk.game.fighters[self.desk.actor].at)
 
     def _show_hint(self) -> None:
         tool = self.view.tool

@@ -316,7 +316,8 @@ class Window(QMainWindow):
         if self.table:
             self.table.planner.stop()
             self.notice.hide()
-        self.gallery.fill(self.table.desk.journal if self.table else None)
+        file = self.table.desk.journal.file if self.table and self.table.desk.modified else None
+        self.gallery.fill(playing=self.table is not None, outplayed=file)
         self._pages.setCurrentWidget(self.gallery)
         self.gallery.setFocus()
         self._retitle()

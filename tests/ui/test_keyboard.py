@@ -109,7 +109,7 @@ def test_a_template_is_laid_from_the_selected_fighter_who_stays_put(gm, stage):
 def test_escape_drops_what_the_keys_are_dragging_out(gm, stage):
     stage(hero("H", 5, 5))
     gm.key("C", keys=SHIFT)
-    gm.key("Return", "Right", "Right", "Escape", "Right", "Return", "Right", "Return")
+    gm.key("Up", "Return", "Right", "Right", "Escape", "Right", "Return", "Right", "Return")
     (circle,) = gm.game.templates
     assert math.dist(circle.start, circle.end) == 1
 
@@ -137,7 +137,7 @@ def test_a_jump_is_aimed_by_the_arrows(gm, stage):
 def test_a_room_with_a_door_and_a_wall_are_drawn_and_picked_by_keys(gm, stage):
     stage()
     gm.brush("Room")
-    gm.key("Return", *["Right"] * 4, *["Down"] * 3, "Return")
+    gm.key("Return", "Return", *["Right"] * 4, *["Down"] * 3, "Return")
     (room,) = gm.game.board.floors
     assert sorted(room.points) == [(15, 10), (15, 13), (19, 10), (19, 13)]
     gm.brush("Door")
@@ -232,7 +232,7 @@ def test_the_arrows_step_the_tables_frame_while_it_is_in_hand(gm, stage):
 def test_taking_back_a_room_that_the_keys_began_leaves_enter_in_step(gm, stage, key):
     stage()
     gm.brush("Room")
-    gm.key("Return", "Right", "Down")
+    gm.key("Return", "Return", "Right", "Down")
     gm.key(key[0], keys=key[1])
     gm.key("Return", "Right", "Right", "Down", "Return")
     assert min(gm.game.board.floors[0].points) == (16, 11)
@@ -241,7 +241,7 @@ def test_taking_back_a_room_that_the_keys_began_leaves_enter_in_step(gm, stage, 
 def test_a_click_ends_what_enter_began(gm, stage):
     stage()
     gm.brush("Room")
-    gm.key("Return", "Right")
+    gm.key("Return", "Return", "Right")
     gm.click((20, 14))
     assert sorted(gm.game.board.floors[0].points)[::3] == [(15, 10), (20, 14)]
 
@@ -251,7 +251,7 @@ def test_the_keys_cut_a_wall_and_the_eraser_shows_all_that_a_click_would_take(gm
     gm.brush("Erase")
     gm.point((15, 10))
     assert ((5, 10), (25, 10), (25, 15)) in [mark.points for mark in gm.scene.tool.marks]
-    gm.key("Return", "Right", "Right", "Return")
+    gm.key("Return", "Return", "Right", "Right", "Return")
     assert len(gm.game.board.walls) == 2
 
 
@@ -278,3 +278,14 @@ def test_twelve_squares_of_five_feet_are_sixty(gm):
     assert math.dist(*attrgetter("start", "end")(gm.game.templates[0])) == pytest.approx(
         60 * 0.3048
     )
+
+
+def test_enter_reveals_nothing_at_a_crosshair_that_is_not_seen(gm, stage):
+    stage(hero("H", 5, 5), orc("O", 25, 5), fog="by hand")
+    gm.tabs.turn_to("Table")
+    gm.press(gm.players.buttons["Reveal"])
+    gm.key("N", "Return")
+    assert not gm.game.patches
+    gm.key("Return")
+    gm.key("Return", keys=SHIFT)
+    assert [patch.shown for patch in gm.game.patches] == [True, False]

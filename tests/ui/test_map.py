@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from arena import hero, orc
 from gm import CTRL, NO_BUTTON, PLAIN, RIGHT, SHIFT
 from lanik_qt.model.commands import Edit
-from lanik_qt.ui.map.token import initials_among
+from lanik_qt.ui.map.token import initials
 from lanik_qt.ui.panels.house import HouseDialog
 
 
@@ -220,6 +220,5 @@ def test_the_card_beside_the_map_cuts_no_button_in_half(gm):
 
 
 def test_each_band_has_letters_of_its_own():
-    names = ["Goblin 1", "Goblin archer 1", "Ghoul 12", "Goblin 2", "Chief"]
-    assert list(initials_among(names).values()) == ["G", "Ga", "Gh", "G"]
-    assert not initials_among(names[2:])
+    names = ["Goblin 1", "Goblin archer 1", "Ghoul 12", "7"]
+    assert list(map(initials, names)) == ["Go", "GA", "Gh", ""]

@@ -474,7 +474,7 @@ def test_his_steps_are_one_line_and_his_log_follows_after_he_has_itemised_a_roll
 def test_under_wait_for_me_his_steps_add_up_to_one_request(table):
     gm, ann = table.gm, table.join()
     gm.set(table.panel.form.editors["leash"].widget, "wait for me")
-    front(ann).key(*["Up"] * 4)
+    front(ann).key("Down", *["Up"] * 5)
     wait(lambda: any(mark.points[-1] == (7, 3) for mark in ann.scene.requests.marks))
     front(gm).key("Return", keys=CTRL)
     assert gm["H"].at == (7, 3)
@@ -516,3 +516,15 @@ def test_the_first_of_the_party_is_not_shown_where_he_lands(table, monkeypatch):
     gm.press(table.panel.pause)
     wait(lambda: ann.desk.own)
     assert (ann.names, ann.view.shows((3, 2))) == (["Guard", him.name], True)
+
+
+def test_he_asks_again_by_a_click_once_enter_has_put_his_card_away(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).point("Guard")
+    ann.key("Return")
+    assert not ann.card.isVisible()
+    wait(lambda: table.panel.requests)[0][1].click()
+    wait(lambda: "refused" in ann.window.notice.message.text())
+    ann.click("Guard")
+    assert wait(lambda: table.panel.requests)

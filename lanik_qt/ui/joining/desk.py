@@ -10,10 +10,10 @@ from lanik_qt.engine.atlas import GuestSession
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.wishes import Walk, Wish, wish_for
 from lanik_qt.files.autosave import Journal
-from lanik_qt.model.commands import Attack, Command
+from lanik_qt.model.commands import Command
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
-from lanik_qt.net.messages import Request, Say, Throw
+from lanik_qt.net.messages import Request, Say, Throw, Withdraw
 from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.joining.visit import Visit
@@ -64,6 +64,10 @@ class GuestDesk(Desk):
         asked = (w for w in (status.waiting if status else ()) if isinstance(w, Walk))
         return next((walk.path[-1] for walk in asked if walk.id == id), super().bound_for(id))
 
+    def stay(self, id: int) -> None:
+        if self.bound_for(id) != self.game.fighters[id].at:
+            self.ask(Withdraw())
+
     def in_turn(self, order: Callable[[], object]) -> None:
         """For a key that builds on what the last has done."""
         self._keys.append(order)
@@ -85,8 +89,6 @@ class GuestDesk(Desk):
             self.warned.emit("Your last request has yet to be answered.")
         elif not self.dragging and (wish := wish_for(command, self.game, self.actor)):
             self.ask(wish)
-            if isinstance(command, Attack):
-                self.point_at(None)  # the card may lie on the log
 
     def ask(self, request: Request) -> None:
         lost = self.visit.state is not None and self.visit.state.kind == "lost"
@@ -94,7 +96,7 @@ class GuestDesk(Desk):
             self.warned.emit("That will be sent when the table is back." * lost)
             self.visit.guest.ask(request, self.game.segment)
             self._serial = max(self._serial, self._answered) + 1
-            if isinstance(request, Wish):
+            if isinstance(request, Wish | Withdraw):
                 self._wished, self._since = self._serial, time.monotonic()
             self.asked.emit()
         else:

@@ -1,5 +1,6 @@
 """A player's menus and keys."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -27,16 +28,19 @@ def menus_for(table: GuestTable) -> list[QMenu]:
     orders = FighterOrders(desk, view)
     play, act, look = (QMenu(name, table) for name in ("&Play", "&Act", "&View"))
     view.nudged.connect(lambda way: desk.in_turn(partial(orders.nudge, way)))
-    view.entered.connect(lambda: orders.attack())
+
+    def clear_of_the_card(does: Callable[[], object]) -> None:
+        """It may lie on the log and the chat."""
+        does()
+        table.play.leave()
+        desk.point_at(None)
+
+    view.entered.connect(lambda: clear_of_the_card(orders.attack))
 
     def escape() -> None:
         if not view.tool.leave():
             table.use(table.play)
             desk.point_at(None)
-
-    def chat() -> None:
-        desk.point_at(None)  # the card may lie on it
-        table.side.chat.line.setFocus()
 
     action(
         play,
@@ -55,7 +59,9 @@ def menus_for(table: GuestTable) -> list[QMenu]:
     play.addSeparator()
     action(play, "Ruler", "R", lambda: table.use(table.ruler))
     action(play, "Ping at the pointer", "F8", lambda: table.ping(view.pointed_at))
-    action(play, "Chat or roll", "Ctrl+R", chat)
+    action(
+        play, "Chat or roll", "Ctrl+R", partial(clear_of_the_card, table.side.chat.line.setFocus)
+    )
     for key, kind in enumerate(ruleset.damage_kinds, 1):
         action(act, kind.capitalize(), str(key), partial(orders.call_for, kind))
     act.addSeparator()

@@ -100,7 +100,7 @@ class Side(QWidget):
                 write_down(self.entries, [new], desk.terms)
             self.log.show_rows(self.entries)
             self._itemise()
-            if self._following:
+            if self._following and not self.log.hasFocus():
                 self.log.scrollToBottom()
 
     def _scrolled(self) -> None:

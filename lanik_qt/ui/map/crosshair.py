@@ -49,23 +49,18 @@ class Crosshair(QObject):
         self.move(tool, (round(x, 6), round(y, 6)))
 
     def move(self, tool: Tool, to: Point) -> None:
-        self.at = to
-        self._show()
+        self.at, self.shown = to, True
+        centre(self._item, _cross(self._scene.ratio))
+        self._item.setPos(*to)
+        self._item.show()
+        self.moved.emit(to)
         (tool.drag if self.held else tool.hover)(Pointer(to))
 
     def press(self, tool: Tool, pointer: Pointer) -> None:
         """What is dragged out takes one press to begin and another to end."""
-        self._show()
         begins = not self.held
         self.held = begins and tool.dragged_out
         if begins:
             tool.press(pointer)
         if not self.held:
             tool.release(pointer)
-
-    def _show(self) -> None:
-        self.shown = True
-        centre(self._item, _cross(self._scene.ratio))
-        self._item.setPos(*self.at)
-        self._item.show()
-        self.moved.emit(self.at)

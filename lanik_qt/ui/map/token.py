@@ -1,7 +1,7 @@
 """One fighter on the scene."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QColor, QPixmap
@@ -24,22 +24,15 @@ IN_AN_ARMY = 9.0
 _NUMBER = re.compile(r"\d{1,3}$")
 
 
-def initials_among(names: Collection[str]) -> dict[str, str]:
-    """To go before their numbers, if two have the same. Each band gets letters of its own."""
-    found = {name: number for name in names if (number := _NUMBER.search(name[-3:]))}
-    if len({number[0] for number in found.values()}) == len(found):
-        return {}
-    bands = {name: name.removesuffix(number[0]).strip() for name, number in found.items()}
-    letters: dict[str, str] = {}
-    for band in dict.fromkeys(bands.values()):
-        first = band[:1].upper()
-        tries = [
-            first,
-            *(first + word[0] for word in band.split()[1:]),
-            *(first + c for c in band[1:]),
-        ]
-        letters[band] = next((each for each in tries if each not in letters.values()), first)
-    return {name: letters[band] for name, band in bands.items()}
+def share_a_number(names: Iterable[str]) -> bool:
+    numbers = [found[0] for name in names if (found := _NUMBER.search(name[-3:]))]
+    return len(set(numbers)) < len(numbers)
+
+
+def initials(name: str) -> str:
+    """By his name alone, so that they are the same on every screen."""
+    words = _NUMBER.sub("", name).split()
+    return words[0][0] + words[1][0].upper() if len(words) > 1 else "".join(words)[:2]
 
 
 class Token:
@@ -75,10 +68,11 @@ class Token:
         zoom: float,
         ratio: float,
         smallest: float,
-        initials: str,
+        *,
+        lettered: bool,
     ) -> None:
         self.radius = max(smallest, body.radius * zoom)
-        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state, initials)
+        drawn = (look, self.radius, ratio, fighter.name, fighter.hidden, state, lettered)
         if drawn != self.drawn:
             self.drawn = drawn
             centre(self.sprite, sprites.token(look, self.radius, ratio))
@@ -93,7 +87,10 @@ class Token:
             self.badge.setVisible(self.numbered)
             if number:
                 size = 9 if self.radius < 26 else 13
-                centre(self.badge, sprites.badge(initials + number[0], size, ratio))
+                centre(
+                    self.badge,
+                    sprites.badge(initials(fighter.name) * lettered + number[0], size, ratio),
+                )
                 self.badge.setPos(round(self.radius * 0.62), round(self.radius * 0.66))
             self._name, self._label_size = (fighter.name, ratio), None
         at = QPointF(*fighter.at)

@@ -22,7 +22,7 @@ from lanik_qt.ui.map import sprites
 from lanik_qt.ui.map.labels import Labels
 from lanik_qt.ui.map.pins import Cell, Rack
 from lanik_qt.ui.map.standards import Colours
-from lanik_qt.ui.map.token import IN_AN_ARMY, SMALLEST_RADIUS, Token, initials_among
+from lanik_qt.ui.map.token import IN_AN_ARMY, SMALLEST_RADIUS, Token, share_a_number
 from lanik_qt.ui.map.units import Units
 
 
@@ -32,7 +32,7 @@ class Tokens:
         self._game, self._survey = session.game, session.survey
         self._sides: dict[str, int] = {}
         self._units: list[int] = []
-        self._initials: dict[int, str] = {}
+        self._mixed: set[int] = set()  # the colours in which two have the same number
         self.by_id: dict[int, Token] = {}
         self.units = Units(scene)
         self._colours: dict[int, tuple[Fighter, Colours]] = {}
@@ -75,11 +75,15 @@ class Tokens:
         number = partial(table_colour, game) if self.discreet else game.side_number
         sides = {side: number(side) for side in game.sides}
         units = [id for id, one in game.fighters.items() if one.unit]
-        if (view, sides, bool(units)) != (self._view, self._sides, bool(self._units)):
+        names = defaultdict[int, list[str]](list)
+        for one in game.fighters.values():
+            names[sides[one.side]].append(one.name)
+        mixed = {colour for colour in names if share_a_number(names[colour])}
+        was = self._view, self._sides, self._mixed, bool(self._units)
+        if (view, sides, mixed, bool(units)) != was:
             self._shown, self._colours = {}, {}
             self._labels.forget()
-        self._view, self._sides, self._units = view, sides, units
-        self._letter_bands()
+        self._view, self._sides, self._mixed, self._units = view, sides, mixed, units
         self._terms = self._ruleset.terms.of(game)
         if not units:
             self.units.show({}, [], self._zoom, self._ratio)
@@ -93,17 +97,6 @@ class Tokens:
         return [
             id for id, one in game.fighters.items() if id not in shown or shown[id][0] is not one
         ]
-
-    def _letter_bands(self) -> None:
-        names = defaultdict[int, dict[int, str]](dict)  # by colour
-        for id, one in self._game.fighters.items():
-            names[self._sides[one.side]][id] = one.name
-        was, self._initials = self._initials, {}
-        for alike in names.values():
-            letters = initials_among(alike.values())
-            self._initials |= {id: letters[name] for id, name in alike.items() if name in letters}
-        for id, _ in was.items() ^ self._initials.items():
-            self._shown.pop(id, None)
 
     def _show_units(self) -> None:
         fighters, bodies = self._game.fighters, self._survey.bodies
@@ -128,7 +121,7 @@ class Tokens:
         smallest = IN_AN_ARMY if self._units else SMALLEST_RADIUS
         token, tag = self.by_id[id], self.by_id[id].tag
         token.show(
-            one, body, look, state, self._zoom, self._ratio, smallest, self._initials.get(id, "")
+            one, body, look, state, self._zoom, self._ratio, smallest, lettered=side in self._mixed
         )
         was = self._shown.get(id)
         if not was or _footprint(*was) != _footprint(one, body) or tag != token.tag:

@@ -1,5 +1,7 @@
 """The view on the scene. It pans and zooms, and hands all other input to the active tool."""
 
+from typing import cast
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QInputEvent,
@@ -87,13 +89,14 @@ class MapView(QGraphicsView):
     def pixel(self, place: Point) -> QPoint:
         return self.mapFromScene(QPointF(*place))
 
-    def use(self, tool: Tool, start: Point | None = None) -> None:
-        """Keys aim it from the `start`, or else from the pointer or a square in the middle."""
-        pointing = self.underMouse() or self.crosshair.shown
+    def use(self, tool: Tool) -> None:
+        """Keys will aim it from the pointer, or else from a square in the middle."""
+        pointing = (self.underMouse() or self.crosshair.shown) and self.shows(self.pointed_at)
         self.put_down()
         self.tool = tool
-        middle = snapped(self.middle, self.map.game.board)
-        self.crosshair.rest(start or (self.pointed_at if pointing else middle))
+        self.crosshair.rest(
+            self.pointed_at if pointing else snapped(self.middle, self.map.game.board)
+        )
         self.viewport().setCursor(tool.cursor)
 
     def put_down(self) -> None:
@@ -148,6 +151,9 @@ class MapView(QGraphicsView):
             self._set_zoom(self.map.zoom, self.middle)
         elif event.type() == QEvent.Type.Leave:
             self.tool.hover(None)
+        elif event.type() == QEvent.Type.ShortcutOverride and self.crosshair.shown:
+            event.setAccepted(cast(QKeyEvent, event).key() in ENTER)  # with Shift too
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -159,9 +165,13 @@ class MapView(QGraphicsView):
             else:
                 self.nudged.emit(way)
         elif event.key() in ENTER and not event.isAutoRepeat():
-            if aims and (crosshair.shown or not tool.confirm()):
+            if aims and crosshair.shown:
                 crosshair.press(tool, pointer)
-            elif not (aims or tool.confirm()):
+            elif tool.confirm():
+                return
+            elif aims:  # it must be seen before it acts
+                crosshair.move(tool, crosshair.at)
+            else:
                 self.entered.emit()
 
     def _follow_keys(self, place: Point) -> None:

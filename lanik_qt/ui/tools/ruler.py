@@ -14,7 +14,7 @@ from lanik_qt.ui.tools.tool import Pointer, Tool
 class Ruler(Tool):
     cursor = Qt.CursorShape.CrossCursor
     hint = "Drag to measure. The ends jump to a fighter’s centre · Esc: back to play"
-    aimed = dragged_out = True
+    aimed = dragged_out = from_the_selected = True
 
     def __init__(self, presenter: Presenter) -> None:
         self._presenter, self._scene = presenter, presenter.scene

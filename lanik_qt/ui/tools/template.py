@@ -22,7 +22,7 @@ class TemplateTool(Tool):
         "Drag from where it starts. Those inside are listed in the log and selected"
         " · Click a template’s start to remove it · Esc: back to play"
     )
-    aimed = dragged_out = True
+    aimed = dragged_out = from_the_selected = True
 
     def __init__(self, presenter: Presenter, shape: Shape) -> None:
         self._desk, self._scene, self._shape = presenter.desk, presenter.scene, shape

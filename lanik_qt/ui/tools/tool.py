@@ -20,6 +20,7 @@ class Tool:
     bold_grid = False
     once = False  # a double click is one click
     aimed = False  # the arrows and Enter work it as the mouse does
+    from_the_selected = False  # they start at him
 
     @property
     def dragged_out(self) -> bool:

@@ -98,7 +98,8 @@ class WorldPanel(FeatPane):
 
 
 class _Aiming(Tool):
-    cursor, once, aimed = Qt.CursorShape.CrossCursor, True, True
+    cursor = Qt.CursorShape.CrossCursor
+    once = aimed = from_the_selected = True
     hint = "Click a fighter, then the place or enemy that he aims at · Ctrl-click selects anyone"
 
     def __init__(self, panel: WorldPanel) -> None:

@@ -216,9 +216,10 @@ class Fray(War):
         one = self.fighters[id]
         self.break_cover(by)
         men = min(men, one.unit.men) if one.unit else men
-        text = f"{self.name(by)} {words} {one.name}: {men} damage"
         if one.unit:
             text = f"{one.name}: {men or 'none'} fall{'s' * (men == 1)} to {self.name(by)}"
+        else:
+            text = f"{self.name(by)} {words} {one.name}: {men} damage"
         self.play.tell(Report("hit" if men else "miss", text, detail, scores, by, id, men))
         if not one.unit:
             self.wound(id, men)
