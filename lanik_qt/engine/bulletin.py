@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.hearsay import Names, own_scores, saw_it_coming
+from lanik_qt.engine.hearsay import Names, from_nowhere, own_scores, saw_it_coming
 from lanik_qt.engine.history import History
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.reports import Report, itemised, ways_taken
@@ -68,7 +68,7 @@ def _open_rolls(
     shown: Container[tuple[str, int | None]],
     before: Container[int],
 ) -> Iterator[list[Report]]:
-    """Of each act, latest first, those that name no one unseen.
+    """Of each act, latest first, those that name no one unseen, and blows that the party felt.
 
     An enemy who is in sight now may not have been before, so his earlier rolls are no news.
     """
@@ -85,13 +85,15 @@ def _open_rolls(
             return known or in_sight(report) or saw_it_coming(report, moved, names, before)
         return (known or (report.actor or report.target) in own) and in_sight(report)
 
+    def as_told(report: Report, *, last: bool) -> Report | None:
+        if is_news(report, last=last):
+            return report
+        felt = report.actor and report.damage and report.target in own
+        return from_nowhere(report, names.game) if felt else None
+
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
-        yield [
-            report
-            for report in act.reports
-            if (report.roll is not None or (report.scores and report.damage))
-            and not report.withheld(own)
-            and is_news(report, last=act is history.last)
-        ]
+        rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))
+        told = (as_told(roll, last=act is history.last) for roll in rolls if not roll.withheld(own))
+        yield list(filter(None, told))
         if act.replaces:  # the act before it no longer happened
             return

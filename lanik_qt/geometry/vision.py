@@ -11,8 +11,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from lanik_qt.geometry.barriers import Barriers, Piece, WallIndex, cast
+from lanik_qt.geometry.battlefield import RAMPART
 from lanik_qt.geometry.cover import looks_through
 from lanik_qt.geometry.sight import Sight
+from lanik_qt.model.blocks import Block
 from lanik_qt.model.facts import Body
 from lanik_qt.model.keeping import kept_for_the_game, kept_with_its_map
 from lanik_qt.model.plane import SLACK, Point, bearing
@@ -81,6 +83,12 @@ def _disc(at: Point, radius: float) -> Area:
     return Area(shapely.Point(at).buffer(radius, 12))
 
 
+@lru_cache(maxsize=256)
+def _around(block: Block) -> Area:
+    """As far as it can be in touch with another."""
+    return Area(shapely.Polygon(block.outline).buffer(RAMPART, 3))
+
+
 _Last = list[tuple[frozenset[int], Area]]  # with what was clear then
 
 
@@ -143,7 +151,8 @@ class Vision:
 
     def felt(self, body: Body) -> list[Area]:
         """What he knows of without seeing it."""
-        return lit_parts([self.field(body)], _disc(body.at, max(body.reach, body.width)))
+        near = _around(body.as_block) if body.block else _disc(body.at, max(body.reach, body.width))
+        return lit_parts([self.field(body)], near)
 
     @cached_property
     def _slits(self) -> list[Piece]:

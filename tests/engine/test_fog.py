@@ -313,3 +313,15 @@ def test_a_leader_arrives_with_his_unit():
 def test_a_torchs_glow_ends_at_the_edge_of_the_map():
     (glow,) = view(Arena(hero("H", 1, 1, torch=5), size=[20, 10], light="dark")).glows
     assert min(n for ring in glow.rings for point in ring for n in point) == 0
+
+
+def test_a_wound_from_the_dark_is_told_without_a_name():
+    arena = Arena(A, B | {"hidden": True})
+    arena.roll(c.Attack(2, 1, "attack", True), 1, 2)
+    assert (told(arena).rolls, told(arena).explanation) == (("Someone unseen hits A for 2",), "")
+
+
+def test_in_the_dark_a_unit_knows_whom_it_fights_and_no_one_else():
+    units = unit("A", 100, 100), unit("near", 106, 130), unit("far", 130, 100)
+    arena = battle(*units, light="dark", fog="sight")
+    assert names(arena) == ["A", "near"]

@@ -268,3 +268,12 @@ def test_a_shot_through_a_slit_endangers_no_friend_inside_the_wall():
         return "friend" in " ".join(arena.explain("A", "O", "shoot").notes)
 
     assert (endangers((4.4, 6.2)), endangers((7.9, 5.1))) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("shooter", "target", "shoots"),
+    [({}, {}, False), ({}, {"torch": 3}, True), ({"dark_sight": True}, {}, True)],
+)
+def test_left_to_himself_he_shoots_at_no_one_whom_the_dark_hides(shooter, target, shoots):
+    arena = Arena(archer(**shooter), orc("T", 20, 0, **target), light="dark")
+    assert any(intent.action for intent in arena.judge.agenda()) == shoots

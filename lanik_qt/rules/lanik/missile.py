@@ -242,7 +242,7 @@ def best_shot(battle: Battle, actor: int, target: int) -> Shot:
 def planned_shot(battle: Battle, actor: int) -> Shot | None:
     """What he does unless told otherwise: he keeps his target, or takes the nearest.
 
-    Left to himself he neither gives away a hiding place nor shoots where a friend stands.
+    Left to himself he neither gives away a hiding place nor shoots by a friend, or into the dark.
     One whom the app plays shoots only where it has aimed him.
     """
     fighter, sheet = battle.fighters[actor], battle.sheet(actor)
@@ -257,7 +257,8 @@ def planned_shot(battle: Battle, actor: int) -> Shot | None:
     free = (
         id
         for id in enemies
-        if _fair_game(battle, id) and (id == aim or not battle.sheet(id).machine)
+        if _fair_game(battle, id)
+        and (id == aim or not (battle.sheet(id).machine or battle.light(actor, id) == "dark"))
     )
     nearest = list(islice(free, 0 if fighter.automatic else _CANDIDATES))
     if aim is not None and (aim in nearest or aim in free):

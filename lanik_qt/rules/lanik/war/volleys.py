@@ -200,12 +200,14 @@ def planned(war: War, id: int) -> Volley | None:
     if not can_shoot(war, id) or (war.fighters[id].lurks and not order.target):
         return None
     reach = longest_shot(war.sheet(id)) + block.depth
+    sees = war.fighters[id].automatic or war.sheet(id).dark_sight
     before = (
         n
         for n in war.enemies(id)[:_IN_VIEW]
         if war.apart(id, n) < reach + war.blocks[n].frontage / 2
         and war.fighters[n].post is None
         and not war.touching(n)
+        and (sees or war.light_at(war.blocks[n].at) != "dark")
         and angle_between(block.facing, bearing(block.at, war.blocks[n].at)) <= 90
     )
     chosen = [order.target] if order.target and order.shoots else []
