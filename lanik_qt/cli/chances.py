@@ -84,6 +84,6 @@ def simulate(arguments: Namespace) -> Answer:
     lines = [
         f"{game.title}: {found.runs:,} runs with seed {forecast.seed}",
         *(f"{name:<{width}}{each!s:>10}" for name, each in (*rows.items(), *heroes)),
-        f"It lasts {found.mean_length:.1f} {_segments(game)} on average. Each ± is 95% sure.",
+        f"It lasts {found.mean_length:.1f} {_segments(game)} on average. Margins are 95% sure.",
     ]
     return data, "\n".join(lines)

@@ -139,7 +139,9 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
             play.fighters[id] = _with(play.fighters[id], field.clears.split("."), 0)
         now, then = (shown(named(each), field.unit) for each in (new, was))
         text = f"{fighter.name}: {field.label.lower()} set to {now}"
-        play.tell(Report("gm", text, f"It was {then}.", actor=id))
+        if field.kind == "flag":
+            text = f"{fighter.name}: “{field.label.lower()}” turned {'on' if new else 'off'}"
+        play.tell(Report("gm", text, f"It was {then}." * (field.kind != "flag"), actor=id))
 
 
 def _own_name(play: Play, fighter: Fighter, name: str) -> str:
@@ -210,7 +212,8 @@ def add(play: Play, surveyor: Surveyor, command: Add) -> None:
             replace(one, id=id, status=status, routed=False, mind=Mind(), order=None, post=None)
         )
     for fighter in map(play.fighters.__getitem__, set_down(play, surveyor, new, command.seen_from)):
-        play.tell(Report("gm", f"{fighter.name} joins the {fighter.side}", actor=fighter.id))
+        joins = f"{fighter.name}{':' * bool(fighter.unit)} joins the {fighter.side}"
+        play.tell(Report("gm", joins, actor=fighter.id))
 
 
 def set_down(

@@ -92,7 +92,7 @@ def tiled_pdf(scene: MapScene, title: str, paper: Paper) -> tuple[bytes, int]:
             progress.step(f"Drawing sheet {done + 1} of {len(tiles)}", done / len(tiles))
             writer.newPage()
             _sheet(painter, scene, part, paper.square / board.square)
-            _caption(painter, f"Row {row}, column {column} · {title}")
+            _caption(painter, f"Row {row}, column {column}")  # the title may tell too much
         progress.step("Packing the sheets", 0)
     return pdf.finished(), len(tiles)
 

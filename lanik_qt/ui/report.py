@@ -133,7 +133,9 @@ def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> l
                 one = chapter.after.fighters.get(fall.target or fall.actor or 0)
                 if one and one.id in gone and one.name in fall.text:  # or he was renamed since
                     left[one.id] = one
-    return [*known.fighters.values(), *left.values()]
+    # The men of a contact are counted in their units.
+    named = (one for one in left.values() if not (one.post and one.post.rank == "soldier"))
+    return [*known.fighters.values(), *named]
 
 
 def _roll_call(

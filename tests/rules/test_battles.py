@@ -616,3 +616,29 @@ def test_players_learn_no_more_of_a_units_numbers_than_its_block_shows():
         ]
 
     assert told(781) == told(800)
+
+
+@pytest.mark.parametrize(("light", "shoots"), [("starlight", True), ("dark", False)])
+def test_a_unit_with_no_order_does_not_shoot_into_the_dark(light, shoots):
+    arena = battle(unit("A", 100, 300, "Longbowman"), unit("b", 160, 300), light=light)
+    assert any(line.endswith(" to A") for line in turns(arena, 1)) == shoots
+
+
+def test_a_commander_between_two_enemies_does_not_pace():
+    foes = unit("west", 150, 100), unit("east", 350, 100)
+    chief = single("Chief", 240, 330, rank="commander", automatic=True)
+    arena, places = battle(unit("A", 250, 300), *foes, chief), []
+    for _ in range(8):
+        arena.submit(SPACE)
+        places.append(arena["Chief"].at)
+    assert len(set(places[3:])) == 1
+
+
+def test_a_battered_wall_shows_what_is_left_of_it():
+    arena = battle(unit("A", 150, 300, "Trebuchet", men=1), unit("b", 400, 300), walls=[FORT])
+    arena.submit(c.Batter(arena.id("A"), (300, 300)))
+    for _ in range(30):
+        if not arena.game.dents:
+            arena.submit(SPACE)
+    tags = [mark.text for mark in arena.judge.overview() if mark.shape == "tag"]
+    assert tags == [f"{30 - arena.game.dents[0].damage} of 30"]

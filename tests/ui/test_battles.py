@@ -146,3 +146,12 @@ def test_standards_keep_clear_of_each_other_in_the_thick_of_it(gm):
         boxes = [unit.box.adjusted(4, 4, -4, -4) for unit in shown]
         assert len(boxes) > 10
         assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
+
+
+def test_an_army_is_placed_unit_by_unit_on_one_side(gm, stage):
+    stage(size=[900, 600], square=25)
+    for words, at in (("400 spearmen", (200, 200)), ("200 archers", (200, 400))):
+        gm.key("F", keys=CTRL)
+        gm.type(words)
+        gm.click(at)
+    assert [one.side for one in gm.game.fighters.values()] == ["heroes"] * 2

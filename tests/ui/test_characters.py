@@ -359,7 +359,7 @@ def test_doctored_gear_and_claimed_points_are_pointed_out(gm, asked, tmp_path):
         replace(him, kit=kit, skills=(Study("stealth", training=900),)), tmp_path / "s.character"
     )
     gm.window.open(tmp_path / "s.character")
-    assert "longsword is not as in your catalogue: factor 2, wound 15" in asked[0]
+    assert "longsword is not as in your catalogue: factor 2 · wound 15" in asked[0]
     assert ("900 skill points" in asked[0], kept()) == (True, {})
 
 

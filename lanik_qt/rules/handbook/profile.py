@@ -210,4 +210,4 @@ class Profile:
         }  # fmt: skip
         found = ((words, getattr(gear, key, None)) for key, words in units.items())
         bare = gear.name == "none"
-        return ", ".join(words.format(f"{n:g}") for words, n in found if n and not bare)
+        return " · ".join(words.format(f"{n:g}") for words, n in found if n and not bare)

@@ -9,6 +9,7 @@ from lanik_qt.model.facts import Body, Line, Link
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, Segment, across, ahead, bearing, between, metres, toward
 from lanik_qt.model.reports import signed
+from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
@@ -55,13 +56,13 @@ def overview(battle: Battle, kept: Kept[Mark], lined: Kept[Mark]) -> list[Mark]:
         if fight.loner not in kept:
             kept[fight.loner] = list(_fight(battle, fight))
         marks += kept[fight.loner]
-    return marks + list(_dents(battle))
+    return marks + list(dents(battle.game, battle.house))
 
 
-def _dents(battle: Battle) -> Iterator[Mark]:
-    walls = {wall.id: wall for wall in battle.game.board.walls} if battle.game.dents else {}
-    for dent in battle.game.dents:
-        full = structure(walls[dent.wall], battle.house)
+def dents(game: Game, house: House) -> Iterator[Mark]:
+    walls = {wall.id: wall for wall in game.board.walls} if game.dents else {}
+    for dent in game.dents:
+        full = structure(walls[dent.wall], house)
         yield Mark("ring", (dent.at,), "bad", radius=0.3)
         yield Mark("tag", (dent.at,), "warn", f"{full - dent.damage} of {full}", row=0.4)
 

@@ -125,7 +125,7 @@ class ForecastDialog(QDialog):
         done = f"{found.runs:,}" + f" of {self._wanted:,}" * (found.runs < self._wanted)
         moment = self._terms.moment(start.segment)
         state = f"{done} runs from {moment}, with everyone played by the app."
-        late = "The game has changed since." if self.outdated else "Each ± is 95% sure."
+        late = "The game has changed since." if self.outdated else "Margins are 95% sure."
         self.state.setText(f"{state} {capital(next(iter(self.labour.faults), late))}")
         self._show_figures(forecast, found)
         party, heroes = self.whose.currentIndex(), set(forecast.heroes)

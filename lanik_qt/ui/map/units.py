@@ -23,7 +23,8 @@ _FEW = 40  # among more units, names give way sooner, and standards have no pole
 _SIDES, _SLANTS = (180, 90, 270, 0), (180, 135, 225, 90, 270, 45, 315, 0)
 _NAMELESS = [(False, side, 6) for side in _SIDES]
 _TIGHT = [(True, 180, 6), *_NAMELESS, _NAMELESS[0]]
-_ROOMY = [*((True, side, off) for off in (6, 24, 48, 80) for side in _SLANTS), *_TIGHT[1:]]
+_NEAR = 24  # up to so far off, a standard would be taken for that of whichever unit is nearest
+_ROOMY = [*((True, side, off) for off in (6, _NEAR, 48, 80) for side in _SLANTS), *_TIGHT[1:]]
 # For each degree of cohesion: the share of its place that a company fills, and how far it strays.
 _ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
 
@@ -136,7 +137,8 @@ class Units:
             out = max(_THINNEST, (block.frontage if side % 180 == 90 else block.depth) * zoom) / 2
             out += (abs(cos) * wide + abs(sin) * high) / 2 + off
             x, y = block.at[0] * zoom + cos * out, block.at[1] * zoom + sin * out
-            if self.taken.isdisjoint(cells_under(x, y, wide - 8, high - 8)):
+            free = self.taken.isdisjoint(cells_under(x, y, wide - 8, high - 8))
+            if free and not (few and named and off <= _NEAR and self._nearer(block, (x, y))):
                 break
         else:
             if block.frontage * zoom < _CROWDED:
@@ -153,6 +155,12 @@ class Units:
             edge = 1 / max(2 * abs(dx) / wide, 2 * abs(dy) / high)
             item.pole.setLine(*block.at, (x + dx * edge) / zoom, (y + dy * edge) / zoom)
             item.pole.show()
+
+    def _nearer(self, block: Block, pixel: Point) -> bool:
+        """Whether another unit is nearer to that spot than this one."""
+        at = pixel[0] / self._view[0], pixel[1] / self._view[0]
+        standing = (other for other, colours in self._shown.values() if not colours.fallen)
+        return min(standing, key=lambda other: max(other.outside(at))) is not block
 
     def at(self, point: Point) -> int | None:
         """A standard before a block, and a block before what is left of one."""

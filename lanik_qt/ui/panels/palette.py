@@ -119,6 +119,7 @@ class Palette(QWidget):
         if not self.isVisible() or (sides := self._in_play()) == self._offered[0]:
             return
         self._chosen |= self.side.currentText() != self._offered[1]
+        self._chosen |= self._in_battle and self._offered[0] is not None  # an army has many units
         typed = self.side.currentText() * self._chosen
         self.side.clear()
         self.side.addItems(self._sides())

@@ -11,6 +11,7 @@ from lanik_qt.model.plane import Path, ahead, bearing, length, toward
 from lanik_qt.model.reports import Score
 from lanik_qt.model.units import Order
 from lanik_qt.rules import protocol as p
+from lanik_qt.rules.lanik.marks import dents
 from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, War
@@ -102,7 +103,7 @@ class WarJudge:
 
     @cached_property
     def _overview(self) -> Sequence[Mark]:
-        return list(self._marks())
+        return [*self._marks(), *dents(self._war.game, self._war.house)]
 
     def _marks(self) -> Iterator[Mark]:
         war = self._war

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from functools import partial
+from heapq import nsmallest
 from itertools import islice
 
 from lanik_qt.model.plane import Point, ahead, bearing, between
@@ -36,15 +38,22 @@ def marshal(play: Play) -> None:
 
 def _oversee(war: War, id: int) -> Order:
     """A commander keeps behind his nearest units."""
-    body, foes = war.bodies[id], war.enemies(id)
-    own = [n for n in war.blocks if war.fighters[n].unit and war.bodies[n].side == body.side]
-    near = sorted((n for n in own if not war.sheet(n).machine), key=lambda n: war.apart(id, n))[:4]
-    if not (near and foes):
+    body, foes = war.bodies[id], [war.blocks[n].at for n in war.enemies(id)]
+    units = (n for n in war.blocks if war.fighters[n].unit and not war.sheet(n).machine)
+    own = [war.blocks[n].at for n in units if war.bodies[n].side == body.side]
+    if not (own and foes):
         return HOLD
-    x, y = (sum(war.blocks[n].at[axis] for n in near) / len(near) for axis in (0, 1))
-    goal = ahead((x, y), bearing(war.blocks[foes[0]].at, (x, y)), _BEHIND)
-    moves = war.game.board.holds(goal) and math.dist(goal, body.at) > _BEHIND / 2
-    return Order((goal,)) if moves and not war.survey.walled(body.at, goal) else HOLD
+
+    def place_from(at: Point) -> Point:
+        near = nsmallest(4, own, key=partial(math.dist, at))
+        x, y = (sum(each[axis] for each in near) / len(near) for axis in (0, 1))
+        return ahead((x, y), bearing(min(foes, key=partial(math.dist, at)), (x, y)), _BEHIND)
+
+    goal = place_from(body.at)
+    # Between two enemies he would pace to and fro.
+    stays = any(math.dist(at, body.at) <= _BEHIND / 2 for at in (goal, place_from(goal)))
+    barred = not war.game.board.holds(goal) or war.survey.walled(body.at, goal)
+    return HOLD if stays or barred else Order((goal,))
 
 
 def _choose(war: War, id: int, claimed: Counter[int]) -> Order:
