@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -26,7 +26,7 @@ from lanik_qt.ui.map.pictures import Mipmap, decode_picture
 from lanik_qt.ui.map.scale import SCALE_BAR, paint_scale_bar
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.printing import PAPERS, tiled_pdf
-from lanik_qt.ui.render import draw, scene_of
+from lanik_qt.ui.render import draw, encoded, scene_of
 from lanik_qt.ui.screen.projector import Projector, surveyed
 from lanik_qt.ui.waiting import aside
 
@@ -65,12 +65,6 @@ def _players_view(game: Game) -> View:
     if game.fog != "off" and not (manned or game.patches):
         game = replace(game, fog="off", fighters={}, dropped=(), open_doors=frozenset())
     return Onlooker().view(game, Surveyor(game).measure(game))
-
-
-def encoded(image: QImage, kind: str) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, kind, 85)  # type: ignore[call-overload, unused-ignore]  # 6.8 types it as bytes
-    return bytes(buffer.data().data())
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMarginsF, QPointF, QRect, QRectF, QSize
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from lanik_qt.engine.history import History
@@ -56,6 +56,12 @@ def paint_scene(scene: MapScene, image: QImage, area: QRectF, only: QRect | None
         wide = QMarginsF(_LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET, _LABEL_OFFSET)
         whole = QRectF(QPointF(), image.deviceIndependentSize())
         scene.render(painter, whole + wide * scene.zoom, area + wide)
+
+
+def encoded(image: QImage, kind: str) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, kind, 85)  # type: ignore[call-overload, unused-ignore]  # 6.8 types it as bytes
+    return bytes(buffer.data().data())
 
 
 def preview(session: Session, picture: Mipmap | None = None) -> QImage:

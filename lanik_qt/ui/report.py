@@ -22,11 +22,11 @@ from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.reports import Report, itemised
 from lanik_qt.model.state import Fighter, Game, among
 from lanik_qt.ui import theme
-from lanik_qt.ui.exports import encoded, start_qt
+from lanik_qt.ui.exports import start_qt
 from lanik_qt.ui.map.pictures import decode_picture
 from lanik_qt.ui.map.results import result_marks, trail_marks
 from lanik_qt.ui.map.scene import MapScene
-from lanik_qt.ui.render import draw
+from lanik_qt.ui.render import draw, encoded
 from lanik_qt.ui.screen.projector import Projector
 from lanik_qt.ui.waiting import aside
 

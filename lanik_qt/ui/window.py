@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from lanik_qt.engine.history import History
@@ -28,7 +28,7 @@ from lanik_qt.ui.gallery import Gallery
 from lanik_qt.ui.idle import when_idle
 from lanik_qt.ui.panels.notice import TOP, Notice
 from lanik_qt.ui.panels.widgets import action, finish_typing
-from lanik_qt.ui.render import preview
+from lanik_qt.ui.render import encoded, preview
 from lanik_qt.ui.table import Table
 from lanik_qt.ui.waiting import step_by_step, waited_for
 
@@ -258,14 +258,16 @@ class Window(QMainWindow):
         self._display = self._display or Display(self)
         return self._display
 
-    def _last_look(self) -> QImage | None:
+    def _last_look(self) -> bytes:
         """For the gallery."""
         finish_typing()
         if (table := self.table) and (table.desk.modified or self._source):
-            return preview(table.desk.session, table.scene.backdrop.picture)
-        return None
+            image = preview(table.desk.session, table.scene.backdrop.picture)
+            progress.step("Drawing the map", 0)
+            return encoded(image, "png")
+        return b""
 
-    def _put_away(self, last_look: QImage | None) -> None:
+    def _put_away(self, last_look: bytes) -> None:
         """Closes the open game. If its play cannot be kept, this raises and it stays open."""
         if table := self.table:
             table.planner.stop()
@@ -285,7 +287,7 @@ class Window(QMainWindow):
                 recent = self._source and recents.preview_of(self._source)
                 for picture in (kept, None if kept else recent):  # the file lacks unsaved play
                     if picture and last_look:
-                        last_look.save(str(picture), None, 80)
+                        picture.write_bytes(last_look)
 
     def _top_of_the_map(self) -> int:
         """Below the guide, if that is shown."""
