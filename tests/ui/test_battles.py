@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from gm import CTRL, PLAIN, RIGHT, SHIFT
 from lanik_qt.files.opening import open_file
+from lanik_qt.ui.report import export_report
 
 
 @pytest.fixture
@@ -113,6 +114,9 @@ def test_a_hero_joins_and_his_contact_is_played_man_by_man(field, tmp_path):
     assert field["Red hands"].unit.men == men - fallen < men
     field.desk.save(tmp_path / "battle.lanik")
     assert open_file(tmp_path / "battle.lanik").history.game == field.game
+    export_report(field.desk.session.history, page := tmp_path / "battle.html", public=False)
+    table = page.read_text(encoding="utf-8").partition("<table>")[2].partition("</table>")[0]
+    assert table.count("<tr><td>") == len(field.game.fighters)
 
 
 def test_a_wall_is_bombarded_by_a_click_and_a_garrison_starved_from_the_menu(gm):

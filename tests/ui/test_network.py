@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import hero, orc, wall
+from armies import unit
 from gm import CTRL, GM, RIGHT, SHIFT
 from lanik_qt.files.characters import read_character
 from lanik_qt.model.board import Board
@@ -528,3 +529,16 @@ def test_he_asks_again_by_a_click_once_enter_has_put_his_card_away(table):
     wait(lambda: "refused" in ann.window.notice.message.text())
     ann.click("Guard")
     assert wait(lambda: table.panel.requests)
+
+
+def test_he_sees_a_battles_losses_on_his_map(table, tmp_path):
+    gm, ann = table.gm, table.join()
+    units = [unit("H", 100, 100, "Halberdier"), unit("foe", 106, 100, "Goblin")]
+    (path := tmp_path / "b.toml").write_text(
+        tomli_w.dumps({"map": {"size": [300, 200]}, "units": units})
+    )
+    front(gm).open(path)
+    gm.press(table.panel.pause)
+    wait(lambda: "foe" in ann.names and ann.window.visit.news.atlas.charted)
+    gm.key("Space")
+    assert f"−{200 - gm['foe'].unit.men}" in wait(lambda: ann.tags("results"))
