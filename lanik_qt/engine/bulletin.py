@@ -88,8 +88,7 @@ def _open_rolls(
     def as_told(report: Report, *, last: bool) -> Report | None:
         if is_news(report, last=last):
             return report
-        felt = report.actor and report.damage and report.target in own
-        return from_nowhere(report, names.game) if felt else None
+        return from_nowhere(report, names.game) if report.felt_by(own) else None
 
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
         rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))

@@ -58,6 +58,16 @@ _PLACING = tuple(
         Field("routed", "Routed", "flag"),
     )
 )
+_IN_FEET = {
+    "elevation": {
+        "label": "Elevation (ft)",
+        "low": -3000 * FOOT,
+        "high": 3000 * FOOT,
+        "unit": FOOT,
+    },
+    "torch": {"label": "Torch (ft)", "high": 3000 * FOOT, "unit": FOOT},
+}
+_PLACING_IN_FEET = tuple(replace(field, **_IN_FEET.get(field.key, {})) for field in _PLACING)
 _OF_A_UNIT = tuple(
     replace(field, key=f"unit.{field.key}", section="The unit")
     for field in (
@@ -85,20 +95,11 @@ def editable(ruleset: Ruleset, fighter: Fighter | None = None) -> tuple[Field, .
     """What he is and bears comes first, as a GM most often looks for that."""
     first = [field for field in ruleset.fields if not field.section]
     rest = [field for field in ruleset.fields if field.section]
-    placing = [
-        _in_feet(field) if ruleset.terms.unit_metres == FOOT else field for field in _PLACING
-    ]
+    placing = _PLACING_IN_FEET if ruleset.terms.unit_metres == FOOT else _PLACING
     if fighter and fighter.unit:
         own = (field for field in (*_COMMON[2:], *first, *placing) if field.key not in _OF_A_MAN)
         return (*_COMMON[:2], *_OF_A_UNIT, *(replace(f, section="Its men") for f in own), *rest)
     return (*_COMMON, *first, *(_OF_A_POST if fighter and fighter.post else ()), *placing, *rest)
-
-
-def _in_feet(field: Field) -> Field:
-    label = field.label.replace("(m)", "(ft)")
-    low, high = (3 * FOOT * end for end in (field.low, field.high))  # round numbers in feet too
-    in_feet = replace(field, label=label, low=low, high=high, unit=FOOT)
-    return field if label == field.label else in_feet
 
 
 def _has(fighter: Fighter, key: str) -> bool:
@@ -137,11 +138,15 @@ def edit(play: Play, ruleset: Ruleset, command: Edit) -> None:
             raise BadInput(f"{field.label} {cause}.") from None
         if field.clears:
             play.fighters[id] = _with(play.fighters[id], field.clears.split("."), 0)
-        now, then = (shown(named(each), field.unit) for each in (new, was))
-        text = f"{fighter.name}: {field.label.lower()} set to {now}"
-        if field.kind == "flag":
-            text = f"{fighter.name}: “{field.label.lower()}” turned {'on' if new else 'off'}"
-        play.tell(Report("gm", text, f"It was {then}." * (field.kind != "flag"), actor=id))
+        words, detail = _told(field, named(was), named(new))
+        play.tell(Report("gm", f"{fighter.name}: {words}", detail, actor=id))
+
+
+def _told(field: Field, was: Value, new: Value) -> tuple[str, str]:
+    label = field.label.lower()
+    if field.kind == "flag":
+        return f"“{label}” turned {'on' if new else 'off'}", ""
+    return f"{label} set to {shown(new, field.unit)}", f"It was {shown(was, field.unit)}."
 
 
 def _own_name(play: Play, fighter: Fighter, name: str) -> str:

@@ -118,7 +118,7 @@ class Hearsay:
             seen_done = witnessed and in_sight and self._names.only(seen, words)
             if report.public or seen_done or saw_it_coming(report, moved, self._names, before):
                 yield n, "whole"
-            elif report.actor and report.damage and report.target in self._party:
+            elif report.felt_by(self._party):
                 yield n, "unwatched" if before is None else "unseen"
             elif report.attack and report.actor in self._party and report.actor in seen:
                 yield n, "lost"

@@ -1,6 +1,6 @@
 """The lines of the GM's log: a run of steps is one, and each change of map has a heading."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -73,6 +73,14 @@ def write_down(entries: list[Entry], new: Sequence[Entry], terms: Terms) -> None
         entries[-len(new) :] = whole
     else:
         entries += new
+
+
+def in_runs(lines: Iterable[tuple[str, Report]], terms: Terms) -> list[Entry]:
+    """For lines that come with their segment, but not act by act."""
+    entries: list[Entry] = []
+    for segment, report in lines:
+        write_down(entries, [Entry(0, segment, report)], terms)
+    return entries
 
 
 def _continued(old: Entry, new: Entry, terms: Terms) -> Entry | None:

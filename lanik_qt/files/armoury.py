@@ -66,7 +66,7 @@ def _laid_over(usual: Row, own: Row) -> Row:
 class Armoury:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset, self.names = ruleset, (*ruleset.gear, CREATURES, *ruleset.tables)
-        self._kinds = {**ruleset.gear, **ruleset.tables}
+        self.kinds = {**ruleset.gear, **ruleset.tables}
         self._columns: dict[str, dict[str, Column]] = {}
         self._read()
 
@@ -106,7 +106,7 @@ class Armoury:
         self._lore = lore
 
     def _merged(self, name: str, own: list[Any]) -> dict[str, Any]:
-        kind = self._kinds[name]
+        kind = self.kinds[name]
         items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
         items += [tables.record(row, kind, f"row {n} of {name}") for n, row in enumerate(own, 1)]
         if own and "parent" in tables.fields_of(kind):  # a branch has the spelling that came first
@@ -170,7 +170,7 @@ class Armoury:
         return self._columns[name]
 
     def _find_columns(self, name: str) -> dict[str, Column]:
-        fields = tables.fields_of(self._kinds.get(name, self.ruleset.sheet_type))
+        fields = tables.fields_of(self.kinds.get(name, self.ruleset.sheet_type))
         if name == CREATURES:
             fields = {key: tables.fields_of(FighterEntry)[key] for key in _OF_A_CREATURE} | fields
         found = {}
@@ -192,7 +192,7 @@ class Armoury:
     def _whole(self, name: str, row: Row) -> Any:
         if name == CREATURES:
             return self._creature(row, self.catalogues)
-        return tables.record(row, self._kinds[name], name)
+        return tables.record(row, self.kinds[name], name)
 
     def cells(self, name: str, row: Row) -> Cells:
         whole = self._whole(name, row)
@@ -289,8 +289,7 @@ class Shelves(Mapping[type, Mapping[str, Any]]):
     """Every catalogue by its kind of row. One that no fighter draws on is never read."""
 
     def __init__(self, armoury: Armoury) -> None:
-        names = {**armoury.ruleset.gear, **armoury.ruleset.tables}
-        self._armoury, self._names = armoury, {kind: name for name, kind in names.items()}
+        self._armoury, self._names = armoury, {kind: name for name, kind in armoury.kinds.items()}
 
     def __getitem__(self, kind: type) -> Mapping[str, Any]:
         return self._armoury.gear(self._names[kind])

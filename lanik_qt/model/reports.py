@@ -73,6 +73,10 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
         theirs = self.private and (self.actor or self.target or 0) not in party
         return not self.public and (self.kind == "gm" or self.secret or theirs)
 
+    def felt_by(self, party: Container[int | None]) -> bool:
+        """They know of it even if they did not see who did it."""
+        return bool(self.actor and self.damage) and self.target in party
+
     @property
     def attack(self) -> bool:
         """Feats number their dice below 0."""

@@ -151,13 +151,7 @@ class Gallery(QScrollArea):
             for path, s in scenarios.items()
         }
         unsaved = autosave.unfinished()
-        older = list(map(self._unfinished, unsaved[4:]))
-        latest = [(game.changed, self._unfinished(game)) for game in unsaved[:4]]
-        # One tile for each game, and that with its latest play.
-        outrun = {game.file for game in unsaved[:4] if not _saved_since(game)} | {outplayed}
-        files = recents.last_used().items()
-        latest += ((when, self._recent(path, when)) for path, when in files if path not in outrun)
-        latest.sort(key=lambda dated: -dated[0])
+        older, latest = list(map(self._unfinished, unsaved[4:])), self._latest(unsaved[:4])
         ready = [
             (
                 title,
@@ -167,7 +161,7 @@ class Gallery(QScrollArea):
             for name, (title, _) in GAMES.items()
         ]
         for heading, tiles, game in (
-            ("Your games and files", [tile for _, tile in latest], ""),
+            ("Your games and files", latest, ""),
             ("Ready encounters", ready[0][1], ""),
             *ready[1:],
             ("Older unsaved games", older, ""),
@@ -191,6 +185,14 @@ class Gallery(QScrollArea):
         self._flow()
         self.setWidget(page)
         self._painter.start(1)
+
+    def _latest(self, unsaved: list[autosave.Unfinished]) -> list[Tile]:
+        """One tile for each game, and that with its latest play."""
+        outplayed = {game.file for game in unsaved if not _saved_since(game)} | {self._outplayed}
+        files = recents.last_used().items()
+        dated = [(game.changed, self._unfinished(game)) for game in unsaved]
+        dated += ((when, self._recent(path, when)) for path, when in files if path not in outplayed)
+        return [tile for _, tile in sorted(dated, key=lambda each: -each[0])]
 
     def _heading(self, words: str, game: str) -> QHBoxLayout:
         row = QHBoxLayout()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 
 from lanik_qt.engine.chronicle import Chapter, beginning, chapters
 from lanik_qt.engine.history import History
-from lanik_qt.engine.logbook import Entry, write_down
+from lanik_qt.engine.logbook import in_runs
 from lanik_qt.engine.session import Session, outcome
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker, table_colour
@@ -99,9 +99,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         if n in pictured:
             caption = f"The map after {when}"
             page.append(painter.figure(chapter.after, chapter.reports, caption))
-        lines: list[Entry] = []
-        for report in chapter.reports:
-            write_down(lines, [Entry(0, "", report)], session.ruleset.terms)
+        lines = in_runs((("", report) for report in chapter.reports), session.ruleset.terms)
         page += "<ul>", *(_line(each.report) for each in lines), "</ul></section>"
     if not told and began.segment != game.segment:
         page += "<section><h2>In the end</h2>", painter.figure(game, (), "The map in the end")
@@ -133,7 +131,7 @@ def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> l
                 one = chapter.after.fighters.get(fall.target or fall.actor or 0)
                 if one and one.id in gone and one.name in fall.text:  # or he was renamed since
                     left[one.id] = one
-    # The men of a contact are counted in their units.
+    # The men of a contact have gone back into their units.
     named = (one for one in left.values() if not (one.post and one.post.rank == "soldier"))
     return [*known.fighters.values(), *named]
 

@@ -61,7 +61,7 @@ def outward(fighter: Fighter, house: House) -> Fighter:
 def _ranks(unit: Unit) -> Unit:
     """Of its full strength they learn what its block shows: files and ranks."""
     thirds = math.ceil(3 * unit.men / (whole := max(unit.men, unit.muster)))
-    whole = min(MOST_MEN, min(unit.files, whole) * math.ceil(whole / unit.files))
+    whole = min(MOST_MEN, min(unit.files, whole) * unit.ranks)
     men = math.ceil(whole * thirds / 3)
     return Unit(men, whole, unit.files, unit.formation, unit.cohesion, gone=unit.gone)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from lanik_qt.engine.logbook import Entry, write_down
+from lanik_qt.engine.logbook import Entry, in_runs
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.reports import itemised
@@ -94,10 +94,9 @@ class Side(QWidget):
         self.summary.setText(self._summary(news.status))
         self.chat.show_remarks(news.chat)
         if news.lines != self._lines:
-            self._lines, self.entries = news.lines, []
-            for line in news.lines:
-                new = Entry(0, desk.terms.numeral(line.segment), line.report)
-                write_down(self.entries, [new], desk.terms)
+            terms = desk.terms
+            dated = ((terms.numeral(line.segment), line.report) for line in news.lines)
+            self._lines, self.entries = news.lines, in_runs(dated, terms)
             self.log.show_rows(self.entries)
             self._itemise()
             if self._following and not self.log.hasFocus():
