@@ -222,7 +222,8 @@ def _deed(wish: Do, session: Session, seen: Game) -> Petition:
     if deed is None:
         raise BadInput(f"{him.name} cannot do that now.")
     objection = "That is for the GM to allow." * deed.leave
-    return Petition(c.Perform((him.id,), deed.name, item), f"{him.name}: {deed.label}", objection)
+    words = f"“{deed.label}” for {him.name}"
+    return Petition(c.Perform((him.id,), deed.name, item), words, objection)
 
 
 def _swing(wish: Swing, session: Session, public: Game, down: str) -> Petition:

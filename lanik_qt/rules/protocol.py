@@ -31,6 +31,7 @@ class Field(Struct, frozen=True):
     blank: str = ""  # what to call it when a number is left out, if it may be
     clears: str = ""  # the key of a count that goes back to 0 when this is set
     unit: float = 1  # what 1 stands for, where it is not shown as it is kept
+    secret: bool = False  # from his player
 
     def allows(self, value: Value) -> bool:
         if self.kind in ("whole", "number", "share"):

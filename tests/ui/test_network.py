@@ -542,3 +542,18 @@ def test_he_sees_a_battles_losses_on_his_map(table, tmp_path):
     wait(lambda: "foe" in ann.names and ann.window.visit.news.atlas.charted)
     gm.key("Space")
     assert f"−{200 - gm['foe'].unit.men}" in wait(lambda: ann.tags("results"))
+
+
+def test_he_reads_his_sheet_as_it_changes_but_not_the_poison_to_come(table):
+    gm, ann = table.gm, table.join()
+    ann.key("I")
+
+    def sheet():
+        return {field.label: value for field, value in ann.sheet.entries}
+
+    assert (ann.sheet.name.text(), sheet()["Health"]) == ("H", str(gm["H"].sheet.health))
+    assert "Fatigue" not in sheet()
+    gm.desk.submit(Edit((gm["H"].id,), "sheet.ills.venom", 4))
+    gm.desk.submit(Edit((gm["H"].id,), "sheet.fatigue", 2))
+    wait(lambda: sheet().get("Fatigue") == "2")
+    assert "Poison to come" not in sheet()

@@ -84,7 +84,7 @@ SHEET = (
     _number("weight", "Weighs (kg)", 10_000, _NATURE, "by size"),
     _choice("wings", "Wings", get_args(Wings), _NATURE),
     *(_whole(f"ills.{ill}", ill.capitalize(), 0, MOST_WOUNDS, "Other damage") for ill in ILLS),
-    _whole("ills.venom", "Poison to come", 0, MOST_WOUNDS, "Other damage"),
+    replace(_whole("ills.venom", "Poison to come", 0, MOST_WOUNDS, "Other damage"), secret=True),
 )
 
 UNITS = {

@@ -57,6 +57,7 @@ def menus_for(table: GuestTable) -> list[QMenu]:
     action(play, "Change posture", "C", partial(desk.in_turn, orders.next_posture))
     action(play, "Cancel", "Esc", escape)
     play.addSeparator()
+    action(play, "His sheet", "I", table.sheet.show)
     action(play, "Ruler", "R", lambda: table.use(table.ruler))
     action(play, "Ping at the pointer", "F8", lambda: table.ping(view.pointed_at))
     action(

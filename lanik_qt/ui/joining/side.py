@@ -31,6 +31,7 @@ class Side(QWidget):
         self.log = Lines(38, self._paint_line, spoken)
         self.ready = button("", self.toggle_ready, "primary")
         self.act, self.bring = button("Act", bool), button("Bring a character", bool)
+        self.sheet = button("Sheet", bool, "small")
         self.withdraw = button("Take it back", partial(desk.ask, Withdraw()))
         self.act.setMenu(QMenu(self))
         self.act.menu().aboutToShow.connect(self._list_deeds)
@@ -46,10 +47,13 @@ class Side(QWidget):
         self.chat.rolled.connect(lambda dice: desk.ask(Throw(dice)))
         self.chat.refused.connect(desk.warned)
         self.setFixedWidth(380)
-        column, row = QVBoxLayout(self), QHBoxLayout()
+        column, his, row = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
         column.setContentsMargins(12, 10, 12, 10)
-        for widget in (self.heading, self.turns, self.fighter):
-            column.addWidget(widget)
+        column.addWidget(self.heading)
+        column.addWidget(self.turns)
+        his.addWidget(self.fighter, 1)
+        his.addWidget(self.sheet)
+        column.addLayout(his)
         row.addWidget(self.ready, 1)
         for each in (self.act, self.bring, self.withdraw):
             each.setMinimumSize(72, self.ready.sizeHint().height())
@@ -87,7 +91,7 @@ class Side(QWidget):
             else "You have no fighter yet."
         )
         self.ready.setText("Not ready after all" if self._is_ready() else "Ready  ·  Space")
-        for widget in (self.ready, self.act):
+        for widget in (self.ready, self.act, self.sheet):
             widget.setVisible(him is not None)
         self.bring.setVisible(desk.terms.characters and not (him or news.status.waiting))
         self.withdraw.setVisible(bool(news.status.waiting))

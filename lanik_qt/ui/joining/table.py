@@ -13,6 +13,7 @@ from lanik_qt.net.messages import Ping
 from lanik_qt.net.replica import Told
 from lanik_qt.ui.joining.desk import GuestDesk
 from lanik_qt.ui.joining.scene import GuestScene
+from lanik_qt.ui.joining.sheet import SheetDialog
 from lanik_qt.ui.joining.side import Side
 from lanik_qt.ui.joining.tool import GuestCard, GuestTool
 from lanik_qt.ui.joining.visit import Visit
@@ -39,6 +40,8 @@ class GuestTable(QWidget):
         self.scout, self.view = Scout(self.presenter), MapView(self.scene)
         self.card, self.side, self.pings = GuestCard(desk, self.view, self), Side(desk), Pings(self)
         self.play, self.ruler = GuestTool(self.presenter, self.view), Ruler(self.presenter)
+        self.sheet = SheetDialog(desk, self)
+        self.side.sheet.clicked.connect(self.sheet.show)
         self.hint = text(style="muted", wrap=False)
         self.hint.setContentsMargins(10, 4, 10, 4)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
