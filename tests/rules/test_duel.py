@@ -15,6 +15,13 @@ def test_the_worked_duel():
     assert a.damage == pytest.approx({0: 0.55} | dict.fromkeys(range(1, 7), 0.075))
 
 
+def test_the_card_says_when_a_natural_roll_decides():
+    arena = Arena({**A, "weapon": {"combat_factor": 40, "length": 1}}, B)
+    sure, hopeless = arena.explain("A", "B"), arena.explain("B", "A")
+    assert (sure.chance, sure.test.endswith("but no 20")) == (0.95, True)
+    assert (hopeless.chance, hopeless.test.endswith("or a 1")) == (0.05, True)
+
+
 def test_the_worked_duel_to_the_end_has_the_published_odds():
     """A chain over the product's own scores, with the order of attacks written out again here."""
 

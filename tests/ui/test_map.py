@@ -4,7 +4,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import hero, orc
-from gm import CTRL, NO_BUTTON, PLAIN, RIGHT, SHIFT
+from gm import CTRL, GM, NO_BUTTON, PLAIN, RIGHT, SHIFT
 from lanik_qt.model.commands import Edit
 from lanik_qt.ui.map.token import initials
 from lanik_qt.ui.panels.house import HouseDialog
@@ -143,6 +143,19 @@ def test_light_wind_and_house_numbers_are_acts(gm):
     assert (gm.game.wind, gm.game.house) == (6, {"corridor_width": 2.5})
     gm.window.controls.undo.trigger()
     assert dialog.editors["corridor_width"].widget.value() == 3.2
+
+
+def test_house_numbers_are_searched_by_any_words_of_theirs(gm):
+    gm.key("H", keys=CTRL | SHIFT)
+    (dialog := gm.window.findChild(HouseDialog)).activateWindow()
+    gm.wait_while(lambda: not dialog.search.hasFocus())
+    GM(dialog).type("CORRIDOR")
+    found = [key for key, editor in dialog.editors.items() if editor.widget.isVisible()]
+    assert "corridor_width" in found
+    assert all("corridor" in f"{key} {dialog.editors[key].field.label}".lower() for key in found)
+    GM(dialog).key("A", keys=CTRL)
+    GM(dialog).key("Backspace")
+    assert all(editor.widget.isVisible() for editor in dialog.editors.values())
 
 
 def test_names_stay_text(gm):

@@ -22,7 +22,7 @@ from lanik_qt.rules.lanik.loading import shot_out_of_turn
 from lanik_qt.rules.lanik.missile import Shot
 from lanik_qt.rules.lanik.psychic import stare_blow
 from lanik_qt.rules.lanik.ring import limit_for
-from lanik_qt.rules.lanik.rolls import break_chance
+from lanik_qt.rules.lanik.rolls import break_chance, break_test
 from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.siege import Siege
@@ -243,10 +243,7 @@ def _assessed(
     notes: Iterable[str],
     drawn: Iterable[Mark],
 ) -> Assessment:
-    chance, sum_up = (
-        break_chance(blow.needed),
-        f"{blow.base} + {blow.attack.total} − {blow.defense.total}",
-    )
+    chance = break_chance(blow.needed)
     return Assessment(
         attack=attack,
         title=f"{battle.name(blow.actor)} {verb} {blow.victim}",
@@ -258,7 +255,7 @@ def _assessed(
         facts={fact: blow.facts.get(fact) for fact in _FACTS},
         scores={score.name.replace(" ", "_"): score for score in blow.scores},
         needed=blow.needed,
-        test=f"d20 ≤ {sum_up}".replace("+ -", "− ").replace("− -", "+ "),
+        test=break_test(blow.base, blow.attack.total, blow.defense.total),
         chance=chance,
         damage_roll=str(blow.damage_roll),
         purpose=_PURPOSES.get(blow.kind, "to hurt"),

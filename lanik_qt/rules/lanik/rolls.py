@@ -13,6 +13,12 @@ def break_chance(needed: int) -> float:
     return sum(breaks_defense(roll, needed) for roll in range(1, 21)) / 20
 
 
+def break_test(base: int, attack: int, defense: int) -> str:
+    needed = base + attack - defense
+    natural = ", or a 1" if needed < 1 else ", but no 20" * (needed >= 20)
+    return f"d20 ≤ {base} + {attack} − {defense}{natural}".replace("+ -", "− ").replace("− -", "+ ")
+
+
 class DamageRoll(NamedTuple):
     lead: int  # damage attack score less damage defense score
     times: int = 1

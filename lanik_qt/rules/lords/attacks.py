@@ -99,9 +99,10 @@ def chances(at: At, blow: Blow, *, armed: bool) -> Chances:
         notes.append(Insight(f"A Luck roll of {other.luck_roll} or less lets him off."))
     notes.append("A 1 also disarms him." if armed else "A 1 does double damage.")
     roll = "none" if _harmless(weapon) else spread.written(weapon.dice, weapon.sides, blow.extra)
+    natural = ", or a 1" if blow.edge < 1 else ", but no 20" * (blow.edge >= 20)
     return Chances(
         blow.edge,
-        f"d20 ≤ {blow.attack.total} − {blow.defense.total}".replace("-", "−"),
+        f"d20 ≤ {blow.attack.total} − {blow.defense.total}{natural}".replace("-", "−"),
         unlucky * sum(hits(roll, blow.edge) for roll in range(1, 21)) / 20,
         roll + f" ÷ {shares}" * (shares > 1),
         _damage(blow.edge, weapon, blow.extra, shares, unlucky, doubles=not armed),

@@ -4,8 +4,9 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from lanik_qt.files.tables import plain
 from lanik_qt.model.commands import SetHouse
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Housed
@@ -20,6 +21,12 @@ class HouseDialog(QDialog):
         super().__init__(parent)
         self._desk = desk
         self.editors: dict[str, Editor] = {}
+        self._rows: dict[QWidget, list[tuple[str, tuple[QWidget, ...]]]] = {}  # by heading
+        self.search, self._nothing = QLineEdit(), text("No house number has those words.", "muted")
+        self.search.setPlaceholderText("Search")
+        self.search.setAccessibleName("Search")
+        self.search.textChanged.connect(self._narrow)
+        self._nothing.hide()
         self.setWindowTitle("House numbers")
         form = QWidget()
         grid = QGridLayout(form)
@@ -27,16 +34,22 @@ class HouseDialog(QDialog):
         for section, numbers in groupby(
             desk.session.ruleset.house.values(), lambda n: n.field.section
         ):
-            grid.addWidget(text(section, "section"), grid.rowCount(), 0)
+            grid.addWidget(heading := text(section, "section"), grid.rowCount(), 0)
+            rows = self._rows[heading] = []
             for number in numbers:
                 key, row = number.field.key, grid.rowCount()
                 self.editors[key] = Editor(number.field, partial(self._set, key))
-                grid.addWidget(text(number.field.label), row, 0)
-                grid.addWidget(self.editors[key].widget, row, 1)
-                grid.addWidget(text(f"ours: {number.value:.3g}", "muted", wrap=False), row, 2)
+                ours = text(f"ours: {number.value:.3g}", "muted", wrap=False)
+                widgets = text(number.field.label), self.editors[key].widget, ours
+                for column, widget in enumerate(widgets):
+                    grid.addWidget(widget, row, column)
+                rows.append((plain(f"{section} {number.field.label} {key}"), widgets))
+        grid.addWidget(self._nothing, grid.rowCount(), 0)
+        grid.setRowStretch(grid.rowCount(), 1)
         layout = QVBoxLayout(self)
         about = "These are not in the rulebook. A change holds for this game, and can be undone."
         layout.addWidget(text(about))
+        layout.addWidget(self.search)
         layout.addWidget(scrolling(form))
         self.status, buttons = text(style="muted"), QHBoxLayout()
         self.keep = button("Use these in every new game", self._keep)
@@ -48,6 +61,17 @@ class HouseDialog(QDialog):
         desk.changed.connect(self._refresh)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
         self._refresh()
+        self.search.setFocus()
+
+    def _narrow(self, wanted: str) -> None:
+        words = list(map(plain, wanted.split()))
+        for heading, rows in self._rows.items():
+            found = [all(word in about for word in words) for about, _ in rows]
+            heading.setVisible(any(found))
+            for (_, widgets), shown in zip(rows, found, strict=True):
+                for widget in widgets:
+                    widget.setVisible(shown)
+        self._nothing.setVisible(all(heading.isHidden() for heading in self._rows))
 
     def _set(self, key: str, value: Value) -> None:
         self._desk.submit(SetHouse({key: float(value or 0)}))

@@ -9,7 +9,7 @@ from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
 from lanik_qt.rules.lanik import tables
-from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance
+from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance, break_test
 from lanik_qt.rules.lanik.structure import ASIDE, structure_left
 from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
@@ -43,7 +43,7 @@ def _told(
         attack, title, "house", "wound", (), reason, None,
         {fact: (facts or {}).get(fact) for fact in _FACTS},
         {each.name.replace(" ", "_"): each for each in scores},
-        needed, f"d20 ≤ {base} + {own} − {other}".replace("+ -", "− ").replace("− -", "+ "),
+        needed, break_test(base, own, other),
         chance, str(roll), "to hurt", roll.distribution(chance),
         () if reason else (*notes, _HOUSE), (), marks, declares=True,
     )  # fmt: skip
