@@ -33,9 +33,9 @@ class Surveyor:
         self._of: Mapping[int, Fighter] = {}  # whose those are
         self._survey: MapSurvey | None = None
 
-    def _new_terrain(self, game: Game, earlier: Terrain | None = None) -> Terrain:
+    def _new_terrain(self, game: Game) -> Terrain:
         house = {name: number.value for name, number in self.ruleset.house.items()} | game.house
-        return Terrain(Barriers(self._walls, game.open_doors), house, earlier)
+        return Terrain(Barriers(self._walls, game.open_doors), house)
 
     def body(self, game: Game, fighter: Fighter) -> Body:
         """The ruleset's, with what holds in every game: sides and reinforcements."""
@@ -62,7 +62,7 @@ class Surveyor:
         if rebuilt:
             self._walls = WallIndex(game.board)
         if rebuilt or (game.open_doors, game.house) != (last.open_doors, last.house):
-            self._terrain = self._new_terrain(game, self._terrain)
+            self._terrain = self._new_terrain(game)
         survey, bodies = self._survey, self._bodies_of(game)
         if not (survey and bodies is survey.bodies and survey.terrain is self._terrain):
             survey = self._survey = MapSurvey(bodies, self._terrain, survey)

@@ -47,18 +47,18 @@ _FEW = 12
 _CLEAR_OF_A_WALL = 0.3
 
 
+@lru_cache(maxsize=2)
+def _shelters(house: tuple[tuple[str, float], ...]) -> Callable[[Body, tuple[Piece, ...]], Shelter]:
+    """By the walls near him, which a far door or the players' copy of the map leaves the same."""
+    return lru_cache(maxsize=1024)(partial(shelter, house=dict(house)))
+
+
 class Terrain:
     """What stays the same while fighters move: barriers, shelter, land and lamplight."""
 
-    def __init__(self, barriers: Barriers, house: House, earlier: "Terrain | None" = None) -> None:
+    def __init__(self, barriers: Barriers, house: House) -> None:
         self.barriers, self.house = barriers, house
-        # A door or a new wall changes the shelter of only those who are near it.
-        among = (
-            earlier._among
-            if earlier and earlier.house == house
-            else lru_cache(maxsize=1024)(partial(shelter, house=house))
-        )
-        self._among: Callable[[Body, tuple[Piece, ...]], Shelter] = among
+        among = _shelters(tuple(house.items()))
         self.shelter = lru_cache(maxsize=4096)(
             lambda body: among(body, walls_around(body, barriers, house))
         )
