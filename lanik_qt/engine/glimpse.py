@@ -72,7 +72,8 @@ class Lookout:
         return key, Fighter(id, **shown, routed=routed, order=order)
 
     def glimpse(self, eyes: Collection[int]) -> Glimpse:
-        """With no eyes of his own, a seat has those of the whole party."""
+        """With no one of his own on his feet, a seat has the eyes of the whole party."""
+        eyes = [id for id in eyes if not self._survey.bodies[id].fallen]
         key = tuple(sorted(eyes or self.party)) if self._game.fog == "sight" else ()
         if key not in self._glimpses:
             public = self.view.game

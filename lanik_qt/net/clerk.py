@@ -42,16 +42,20 @@ class Clerk:
     def __init__(self, register: Register, stage: Stage, crier: Crier) -> None:
         self._register, self.stage, self._crier = register, stage, crier
         self._authors: deque[tuple[Act, Seat]] = deque(maxlen=50)
+        self._around: tuple[Act | None, Act | None] = None, None  # the last act, and the undone
         self._party: tuple[object, list[int]] = None, []
 
     @property
     def held(self) -> str:
         """Why the players' view stands still."""
-        game = self.stage.session.game
         if self._register.paused:
             return "The GM has paused the game."
-        away = game.other_sites and not party(game)
-        return "The GM is on another map." if away else ""
+        return "The GM is on another map." * self._away
+
+    @property
+    def _away(self) -> bool:
+        game = self.stage.session.game
+        return bool(game.other_sites) and not party(game)
 
     def fighters_of(self, seat: Seat) -> tuple[int, ...]:
         game, his = self.stage.session.game, [name.casefold() for name in seat.fighters]
@@ -90,6 +94,8 @@ class Clerk:
         seat.serial = ask.serial
 
     def _wish(self, seat: Seat, ask: m.Ask, wish: Wish) -> None:
+        if self.held:
+            raise BadInput(self.held)
         petition, leash = self._weighed(seat, ask, wish), self._register.leash
         excused = leash == "roam freely" and petition.weight == "too far"
         watched = leash == "wait for me" and petition.weight != "slight"
@@ -100,13 +106,15 @@ class Clerk:
 
     def _weighed(self, seat: Seat, ask: m.Ask, wish: Wish) -> Petition:
         session, glimpse = self.stage.session, self._crier.last(seat.key).glimpse
-        if self.held or not glimpse:
-            raise BadInput(self.held or "The game has yet to reach you.")
+        if not glimpse:
+            raise BadInput("The game has yet to reach you.")
+        if not (own := self.fighters_of(seat)) and seat.fighters:
+            raise BadInput("Your fighter is not in play here.")
         if ask.segment != session.game.segment:
             segment = session.ruleset.terms.of(session.game).segment
             raise BadInput(f"The {segment} ended before that was carried out.")
         public = self._crier.lookout.view.game
-        return weigh(wish, session, self.fighters_of(seat), glimpse.game, public)
+        return weigh(wish, session, own, glimpse.game, public)
 
     def _put_off(self, seat: Seat, ask: m.Ask) -> None:
         """It takes the place of one of its kind for the same fighter."""
@@ -136,14 +144,18 @@ class Clerk:
             self._authors.append((act, seat))
 
     def taken_back(self) -> str:
-        """If the GM has just undone a player’s act, the player is told, and these words are his."""
-        act = self.stage.session.history.undone
-        if not (found := next((each for each in self._authors if each[0] is act), None)):
-            return ""
-        self._authors.remove(found)
-        what = found[0].label.rpartition("’s ")[2]
-        found[1].tell(f"The GM has taken back your {what}.")
-        return f"That undid {found[1].name}’s {what}. Ctrl+Y brings it back."
+        """After each change. A player is told of an undo or a redo of his act, and so is the GM."""
+        history = self.stage.session.history
+        (last, undone), self._around = self._around, (history.last, history.undone)
+        for act, seat in self._authors:
+            what = act.label.rpartition("’s ")[2]
+            if act is undone and act is history.last:
+                seat.tell(f"The GM has brought back your {what}.")
+            elif act is last and act is history.undone:
+                seat.ready = 0
+                seat.tell(f"The GM has taken back your {what}.")
+                return f"That undid {seat.name}’s {what}. Ctrl+Y brings it back."
+        return ""
 
     def waiting(self) -> Iterator[Waiting]:
         """As each stands now. One that can no longer be done is dropped, and its player told."""
@@ -151,7 +163,7 @@ class Clerk:
             for ask in seat.waiting:
                 if not isinstance(ask.request, Wish):
                     yield Waiting(seat, ask, None)
-                elif self._crier.last(seat.key).glimpse and not self.held:
+                elif self._crier.last(seat.key).glimpse and not self._away:
                     try:
                         yield Waiting(seat, ask, self._weighed(seat, ask, ask.request))
                     except BadInput as error:

@@ -54,6 +54,7 @@ class Host:
         self.eyes: int | None = None  # the only fighter by whose sight it goes
         self._queue: list[tuple[Link, m.Ask]] = []
         self._own: dict[str, tuple[int, ...]] = {}  # as they last saw it
+        self._able: dict[str, list[int]] = {}  # those of them who have not fallen
         self._sheaf = self._on_screen = Sheaf()
         self._handing, self._game = threading.Lock(), stage.session.game
         self._server: Server | None = None
@@ -172,7 +173,8 @@ class Host:
         with self.changing():
             for each in self.register.seats.values():
                 kept = tuple(n for n in each.fighters if n.casefold() != name.casefold())
-                each.fighters = (*kept, name) if each is seat else kept
+                if (his := (*kept, name) if each is seat else kept) != each.fighters:
+                    each.fighters, each.ready = his, 0
 
     def _left(self, link: Link) -> None:
         self.knocks = [other for other in self.knocks if other is not link]
@@ -256,10 +258,11 @@ class Host:
         ]
         if present and not held:
             self.crier.read(session, exact=register.exact)
-        own = self._own
+        own, bodies = self._own, session.survey.bodies
         for seat in present:
             if not held:
                 own[seat.key] = self.clerk.fighters_of(seat)
+                self._able[seat.key] = [id for id in own[seat.key] if not bodies[id].fallen]
             if held or (seat.spectator and self.frozen):
                 self.crier.pass_over(seat.key)
             elif seat.spectator:
@@ -298,7 +301,7 @@ class Host:
 
     def plays(self, seat: Seat) -> bool:
         """So that the table waits for him."""
-        return seat.key in self.links and bool(self._own.get(seat.key))
+        return seat.key in self.links and bool(self._able.get(seat.key))
 
     def is_ready(self, seat: Seat) -> bool:
         return seat.ready == self.clerk.stage.session.game.segment and not seat.waiting

@@ -215,3 +215,16 @@ def test_an_actions_traffic_grows_with_neither_the_map_nor_the_game(hosted):
 
     # The order in which two changes are sent can add a status.
     assert traffic(400, 300) < traffic(2, 1) * 1.3 < 2000
+
+
+def test_no_one_waits_for_the_fallen_who_sees_with_the_party(table, ann):
+    bob = table.seat("Bob", "Friend")
+    table.act(c.Edit((1,), "wounds", 100))
+    assert [each.plays for each in bob.told.status.company] == [False, True]
+    assert ann.told.glimpse.eyeful.seen == bob.told.glimpse.eyeful.seen
+
+
+def test_another_fighter_finds_him_not_ready(table, ann):
+    table.ask(ann, m.Ready(True))
+    table.host.give(table.seat_of("Ann"), "Friend")
+    assert not table.host.is_ready(table.seat_of("Ann"))

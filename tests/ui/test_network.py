@@ -557,3 +557,31 @@ def test_he_reads_his_sheet_as_it_changes_but_not_the_poison_to_come(table):
     gm.desk.submit(Edit((gm["H"].id,), "sheet.fatigue", 2))
     wait(lambda: sheet().get("Fatigue") == "2")
     assert "Poison to come" not in sheet()
+
+
+def test_requests_keep_their_order_and_outlast_a_pause(table):
+    gm, panel = table.gm, table.panel
+    gm.desk.submit(Add((replace(gm["H"], name="G", at=(7, 8)),)))
+    ann, bob = table.join(), table.join("Bob", "G")
+    gm.choose(panel.form.editors["leash"].widget, "wait for me")
+    front(bob).drag("G", (6, 8))
+    wait(lambda: panel.requests)
+    front(ann).drag("H", (6, 5))
+    wait(lambda: len(panel.requests) == 2)
+    table.knock("Stranger")
+    wait(lambda: len(panel.requests) == 3)
+    front(gm).press(panel.pause)
+    gm.key("Space")
+    assert (gm.game.segment, len(panel.requests)) == (1, 3)
+    gm.key("Return", keys=CTRL)
+    assert (gm["G"].at, gm["H"].at) == (pytest.approx((6, 8), abs=0.05), (7, 5))
+
+
+def test_he_hears_of_each_undo_and_redo_of_his_act_and_is_no_longer_ready(table):
+    gm, ann = table.gm, table.join()
+    ann.key("Q", "Space")
+    wait(lambda: ann.side.ready.text().startswith("Not ready"))
+    for key, word in (("Z", "taken"), ("Y", "brought"), ("Z", "taken")):
+        front(gm).key(key, keys=CTRL)
+        wait(lambda word=word: f"has {word} back" in ann.window.visit.news.status.word[1])
+    assert ann.side.ready.text().startswith("Ready")

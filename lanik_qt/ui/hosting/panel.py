@@ -1,6 +1,6 @@
 """The players' panel: how to join, who knocks, what waits for the GM, the seats and the chat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, get_args
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _LEASH = Field("leash", "Players", "choice", choices=get_args(Leash))
 _EXACT = Field("exact", "Foes’ numbers", "choice", choices=("hidden", "open"))
 Answers = dict[str, Callable[[], object]]
+_Card = tuple[str, str, Answers]  # what is asked, and a remark
 
 
 class PlayersPanel(QDockWidget):
@@ -62,6 +63,7 @@ class PlayersPanel(QDockWidget):
         self.requests: list[list[QPushButton]] = []
         self.seats: dict[str, QPushButton] = {}
         self._listed: object = None
+        self._queue: list[object] = []
         self.chat.said.connect(hosting.say)
         self.chat.rolled.connect(hosting.roll)
         self.chat.refused.connect(lambda why: hosting.table.desk.warned.emit(why))
@@ -95,7 +97,7 @@ class PlayersPanel(QDockWidget):
     def put_away(self) -> None:
         """Its buttons would keep the last host, and all of his game."""
         self.hide()
-        self._listed, self.requests, self.seats = None, [], {}
+        self._listed, self._queue, self.requests, self.seats = None, [], [], {}
         self._list.setWidget(QWidget())
 
     def refresh(self, host: Host) -> None:
@@ -106,45 +108,45 @@ class PlayersPanel(QDockWidget):
         numbers = _EXACT.choices[register.exact]
         self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, self._set)
         self.chat.show_remarks(register.chat)
-        requests = [
-            (
-                f"{_name(link.hello.name)} wants to {'watch' if link.hello.spectator else 'play'}",
-                f"From {link.sender}",
-                link,
-            )
-            for link in host.knocks
-        ]
-        asked = [
-            (f"{each.seat.name}: {each.petition.words}", each.petition.objection, each.ask.serial)
-            if each.petition
-            else (f"{each.seat.name} brings a character", _brought(each.ask), each.ask.serial)
-            for each in host.waiting
-        ]
+        # In the order in which they came, or one could take another's place under the GM's finger.
+        cards = dict(self._cards(host))
+        self._queue = [key for key in dict.fromkeys((*self._queue, *cards)) if key in cards]
         seats = [(seat.key, *_described(host, seat)) for seat in register.seats.values()]
-        # Only when it differs, or a button could vanish under the GM's finger.
-        if (listed := (host, requests, asked, seats, host.clerk.held)) != self._listed:
+        asked = [(key, cards[key][:2]) for key in self._queue]
+        # Only when it differs, for the same reason.
+        if (listed := (host, asked, seats, host.clerk.held)) != self._listed:
             self._listed = listed
-            self._fill(host, [row[:2] for row in requests], [row[:2] for row in asked])
+            self._fill(host, [cards[key] for key in self._queue])
 
-    def _fill(
-        self, host: Host, knocks: Sequence[tuple[str, str]], asked: Sequence[tuple[str, str]]
-    ) -> None:
+    def _cards(self, host: Host) -> Iterator[tuple[object, _Card]]:
+        for link in host.knocks:
+            words = (
+                f"{_name(link.hello.name)} wants to {'watch' if link.hello.spectator else 'play'}"
+            )
+            answers: Answers = {
+                "Let in": partial(host.admit, link),
+                "Turn away": partial(host.turn_away, link),
+            }
+            yield link, (words, f"From {link.sender}", answers)
+        for each in host.waiting:
+            answer, name = partial(self._hosting.answer, each), each.seat.name
+            answers = {"Allow": partial(answer, allow=True), "Refuse": partial(answer, allow=False)}
+            said = (
+                (f"{name}: {each.petition.words}", each.petition.objection)
+                if each.petition
+                else (f"{name} brings a character", _brought(each.ask))
+            )
+            yield (each.seat.key, each.ask.serial), (*said, answers)
+
+    def _fill(self, host: Host, cards: Sequence[_Card]) -> None:
         page, self.requests, self.seats = QWidget(), [], {}
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 4, 2, 0)
         if host.clerk.held:
             why = "Paused." if host.register.paused else "None of the party is on this map."
             column.addWidget(text(f"{why} The players keep their last view.", "fault"))
-        for words, link in zip(knocks, host.knocks, strict=True):
-            answers: Answers = {
-                "Let in": partial(host.admit, link),
-                "Turn away": partial(host.turn_away, link),
-            }
-            column.addWidget(self._request(*words, answers))
-        for words, each in zip(asked, host.waiting, strict=True):
-            answer = partial(self._hosting.answer, each)
-            answers = {"Allow": partial(answer, allow=True), "Refuse": partial(answer, allow=False)}
-            column.addWidget(self._request(*words, answers))
+        for card in cards:
+            column.addWidget(self._request(*card))
         seats = sorted(host.register.seats.values(), key=lambda seat: seat.key not in host.links)
         playing = list(filter(host.plays, seats))
         ready = sum(map(host.is_ready, playing))
