@@ -34,6 +34,18 @@ def shape_of(floor: Floor) -> BaseGeometry:
     )
 
 
+def indoors(board: Board, wish: Point) -> Point:
+    """In a dungeon, the nearest place that is not solid rock."""
+    rooms = [shape_of(floor) for floor in board.floors if floor.room and board.ground == "rock"]
+    if not rooms or shapely.intersects_xy(list(map(shape_of, board.floors)), *wish).any():
+        return wish
+    inner = shapely.GeometryCollection(shapely.buffer(rooms, -0.6).tolist())
+    if inner.is_empty:
+        return wish
+    x, y = shapely.shortest_line(inner, shapely.Point(wish)).coords[0]
+    return x, y
+
+
 def _beside(a: Point, b: Point) -> Segment:
     return across(between(a, b), bearing(a, b), 1e-3)
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from msgspec.structs import astuple, replace
 from PIL import Image
@@ -485,3 +487,26 @@ def test_a_skill_that_is_renamed_keeps_its_points(gm):
     at(dialog).choose_row(dialog.view, len(dialog.model.rows) - 1)
     at(dialog).type("herbs", into=dialog.name)
     assert kept()["Sorgan"].skills == (Study("herbs", training=40),)
+
+
+@pytest.mark.parametrize("strength", [15, 16])
+def test_his_file_dropped_again_does_not_heal_him(gm, asked, tmp_path, strength):
+    write_character(him := champion(), path := tmp_path / "s.character")
+    gm.open("1_duel.toml")
+    drop_on_map(gm, (4, 4), path)
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", 5))
+    write_character(replace(him, abilities=replace(him.abilities, strength=strength)), path)
+    asked.wanted = ["Keep the roster’s"]
+    drop_on_map(gm, (4, 4), path)
+    assert (gm["Sorgan"].wounds, len(asked)) == (5, strength - 15)
+
+
+def test_in_a_dungeon_he_is_put_in_the_nearest_room_and_not_in_the_rock(gm, tmp_path):
+    rooms = [{"x": 0, "y": 0, "w": 3, "h": 3}, {"x": 12, "y": 0, "w": 6, "h": 3}]
+    (tmp_path / "d.json").write_text(json.dumps({"rects": rooms, "doors": []}))
+    gm.open(tmp_path / "d.json")
+    window, _ = roster(gm, champion())
+    window.commands["Put on the map"].trigger()
+    xs, ys = zip(*max((floor.points for floor in gm.game.board.floors), key=min), strict=True)
+    assert min(xs) < gm["Sorgan"].at[0] < min(xs) + 1
+    assert min(ys) < gm["Sorgan"].at[1] < max(ys)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
+from lanik_qt.geometry.land import indoors
 from lanik_qt.model import progress
 from lanik_qt.model.commands import Add
 from lanik_qt.model.errors import BadInput
@@ -123,7 +123,7 @@ class Muster:
         party = (one for one in game.fighters.values() if among(one.side, game.player_sides))
         first = None if at else next(party, None)
         at = _beside(first, table.desk.session.survey) if first else at
-        at = at or table.view.place(QPointF(table.view.viewport().rect().center()))
+        at = at or indoors(game.board, table.view.middle)
         side, fighters = next(iter(game.player_sides), "heroes"), []
         for id in ids:
             if id not in here or here[id].tie != known[id].tie or not self._in_step(known[id]):

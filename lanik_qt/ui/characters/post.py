@@ -41,8 +41,10 @@ class Post:
             except BadInput as error:
                 errors.append(str(error))
         if taken:
-            shelf.catch_up(taken)  # or the map's wounds would come on top of the file's
-            shelf.change("import", taken)
+            known = shelf.roster.characters
+            new = {id: him for id, him in taken.items() if him is not known.get(id)}
+            shelf.catch_up(new)  # or the map's wounds would come on top of the file's
+            shelf.change("import", new)
             shelf.select(taken)
         if errors and not taken:
             raise BadInput("\n".join(errors[:5]))
