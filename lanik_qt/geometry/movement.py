@@ -149,6 +149,9 @@ class Ground:
         return next(iter(self.free_spots(wish, seen_from)), None)
 
     def free_spots(self, wish: Point, seen_from: Point) -> Iterable[Point]:
+        # From a point on a wall, as a snapped click often is, every side is the other side.
+        beside = (at for at in _spiral(seen_from, 0.01) if not self.barriers.near(at, at))
+        seen_from = next(beside, seen_from)
         for spot in _spiral(wish, self.body.width / 4):
             if self.fits(spot) and (spot == seen_from or not self.barriers.near(seen_from, spot)):
                 yield spot

@@ -189,3 +189,10 @@ def test_a_reinforcement_waits_as_long_on_the_map_that_he_is_sent_to():
         arena.submit(command)
     arena.submit(c.Visit(2, (2,), origin=1, at=(8, 8)))
     assert (arena.game.segment, arena["Late"].enters) == (1, 3)
+
+
+def test_a_band_that_is_set_down_right_on_a_wall_stands_on_one_side_of_it():
+    arena = Arena(hero("H", 2, 2), walls=[wall((10, 0), (10, 20))], size=[20, 20])
+    arena.submit(c.Add((replace(arena["H"], at=(10, 10)),) * 5, (10, 10)))
+    sides = [one.at[0] > 10 for id, one in arena.game.fighters.items() if id > 1]
+    assert (len(sides), len(set(sides))) == (5, 1)
