@@ -101,7 +101,9 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
 
 
 def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Report | None:
-    """Blows and falls. The rest could give away a number, a way or a side that is unseen."""
+    """Blows, falls and what all hear of. The rest could give away a number, a way or a side."""
+    if report.public:
+        return Report(report.kind, report.text)
     involved = {report.actor, report.target} - {None}
     told = report.roll is not None or report.blow or report.kind == "fall"
     if not (involved and (told or report.effect == TAKEN_BACK)) or report.withheld(own):

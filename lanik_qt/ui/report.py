@@ -93,7 +93,10 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
     named = not public and len({game.site, *(chapter.after.site for chapter in told)}) > 1
     for n, chapter in enumerate(told):
         progress.step("Drawing the report", n / len(told))
-        where = f" · {escape(chapter.after.site_name(chapter.after.site))}" * named
+        site = chapter.after.site
+        where = (
+            f" · {escape((game if site in game.sites else chapter.after).site_name(site))}" * named
+        )
         when = session.ruleset.terms.of(chapter.after).moment(chapter.segment)
         page.append(f"<section><h2>{when.capitalize()}{where}</h2>")
         if n in pictured:

@@ -139,7 +139,7 @@ def test_a_long_climb_keeps_him_from_fighting_until_he_is_up():
     assert arena["H"].elevation == 9
     arena.submit(Edit((arena.id("O"),), "sheet.stunned", 50))
     for _ in range(4):
-        assert "on his way" in arena.explain("H", "O").reason
+        assert "under way" in arena.explain("H", "O").reason
         arena.submit(SPACE)
     assert arena.explain("H", "O").reason is None
 

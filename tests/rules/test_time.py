@@ -109,7 +109,7 @@ def test_a_week_heals_a_point_and_a_body_point_takes_two_and_a_healer():
 
 def test_he_bleeds_to_death_unless_an_expert_tends_him_and_the_card_says_so():
     arena = alone(wounds=12)
-    assert any("H is dead" in note for note in arena.foresee("time", "H", long=4).notes)
+    assert any("H would be dead" in note for note in arena.foresee("time", "H", long=4).notes)
     assert spend(arena, 5, "minutes") == 17
     spend(arena, 31, "minutes", 10, 20)
     assert arena.states("H") == ("dead",)
@@ -128,7 +128,7 @@ def test_the_card_foretells_the_death_of_one_who_is_not_chosen():
     scratched = [hero(f"h{n}", 8 + 2 * n, 5, wounds=1) for n in range(6)]
     arena = alone(*scratched, hero("B", 5, 9, ills={"venom": 25}))
     assert any(
-        note.startswith("B is dead")
+        note.startswith("B would be dead")
         for note in arena.foresee("time", "H", long=30, unit="days", doing="labour").notes
     )
 
@@ -231,7 +231,7 @@ def test_hardship_is_for_the_chosen_and_time_for_all():
     arena = alone(orc("O", 25, 5, concussion=3, modifiers=blessing), orc("Late", 25, 9, enters=50))
     spend(arena, 30, "hours", water="none")
     assert (damage_taken(arena["O"]), arena["O"].modifiers, arena["Late"].enters) == (0, (), 0)
-    assert arena.history.last.reports[1].detail == "Thirst 0 → 3."
+    assert [r.detail for r in arena.history.last.reports if r.target == 1] == ["Thirst 0 → 3."]
     arena.undo()
     assert damage_taken(arena["H"]) == 0
 
@@ -327,3 +327,11 @@ def test_the_card_gives_the_rate_of_short_rations_and_says_why_frostbite_stays()
     assert "50% short of water: after 2 days, a point every 4 hours." in notes
     notes = alone(ills={"frostbite": 14}).foresee("time", "H", long=10, unit="weeks").notes
     assert "H has lost body points, which only a skilled healer mends." in notes
+
+
+@pytest.mark.parametrize(("minutes", "ready"), [(0.3, False), (1, True)])
+def test_a_bow_is_loaded_while_time_passes(minutes, ready):
+    slow = {"range": 100, "rate_of_fire": 8}
+    arena = Arena(hero("H", 5, 5, weapon=slow, loading=7), orc("O", 25, 5, health=1000))
+    arena.roll(arena.feat("time", "H", long=minutes, unit="minutes", forced=True))
+    assert (arena.explain("H", "O", "shoot").reason is None) == ready

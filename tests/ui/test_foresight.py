@@ -16,7 +16,7 @@ from lanik_qt.engine.session import outcome
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Found, Remove
+from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove
 from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
@@ -262,3 +262,10 @@ def test_the_players_report_has_an_enemy_as_they_saw_him_fall(gm, stage, tmp_pat
     gm.desk.submit(Remove((gm["The duke"].id,)))
     export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
     assert re.findall(r"●</b> ([^<]+)", (tmp_path / "r.html").read_text("utf-8")) == ["A", "B"]
+
+
+def test_the_players_report_tells_of_time_that_passes(gm, stage, tmp_path):
+    stage(DUEL[0])
+    gm.desk.submit(Feat((), "time", {"long": 3, "unit": "days"}))
+    export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
+    assert "Time passes: 3 days" in (tmp_path / "r.html").read_text("utf-8")

@@ -38,7 +38,7 @@ def _states(fighter: Fighter, house: House) -> Iterator[str]:
         ("stunned", sheet.stunned),
         ("surprised", sheet.surprised),
         ("immobilised" if immobilised(fighter) else f"held {standing.grip}", standing.grips),
-        ("on his way", sheet.busy),
+        ("under way", sheet.busy),
         ("unnoticed", fighter.unnoticed),
         ("fleeing", standing.fleeing),
         ("waiting", standing.holding),

@@ -51,7 +51,7 @@ SHEET = (
     _flag("asleep", "Asleep", _STATE),
     _flag("under_water", "Under water", _STATE),
     _flag("daunted", "Daunted", _STATE),
-    _whole("busy", "On his way for", 0, MOST_SEGMENTS, _STATE),
+    _whole("busy", "Under way for", 0, MOST_SEGMENTS, _STATE),
     *(
         _whole(f"skills.{s}", s.capitalize(), 0, 20, "Skill levels", "usual" * (s == "jumping"))
         for s in Skills.__struct_fields__

@@ -96,7 +96,7 @@ def helpless(fighter: Fighter) -> str | None:
     if sheet.surprised:
         return "is surprised"
     if sheet.busy:
-        return "is still on his way"
+        return "is still under way"
     if immobilised(fighter):
         return "is immobilised"
     return "cannot steady himself in the air" if flight(fighter) == "unstable" else None

@@ -38,6 +38,12 @@ def next_loading(battle: Battle, id: int) -> int | None:
     return max(0, _work_left(battle, id) - (0 if interrupted else _hands(battle, id)))
 
 
+def loading_after(battle: Battle, id: int, segments: int) -> int | None:
+    """When that many pass with no fight."""
+    left = next_loading(battle, id)
+    return left and max(0, left - (segments - 1) * _hands(battle, id))
+
+
 def not_ready(battle: Battle, id: int) -> str | None:
     if wait := segments_to_load(battle, id):
         verb = "shoot" if battle.sheet(id).shoots else "strike"

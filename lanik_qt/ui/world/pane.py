@@ -85,6 +85,8 @@ class FeatPane(QWidget):
         return self._forms[self.name]
 
     def choose(self, name: str) -> None:
+        if name != self.name:
+            self.show_outcome(None)  # it would take the room of the next card
         self.name = name
         for other, each in self.buttons.items():
             each.setChecked(other == name)

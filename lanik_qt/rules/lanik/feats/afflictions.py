@@ -15,6 +15,8 @@ from lanik_qt.rules.protocol import FeatForm, Outlook
 
 STRENGTHS = ("mild", "moderate", "strong", "very strong", "maximum")
 
+_ENDS = "passes a health check", "fails a health check"
+
 
 class Poisoning(Attempt):
     form = FeatForm(
@@ -81,7 +83,7 @@ class Poisoning(Attempt):
             check, left = health_check(self.battle.fighters[id]), strength.total
             text = f"{name} gets {self.poison.name} of strength {max(0, left)}"
             play.tell(Report("order", text, scores=(strength,), target=id, secret=True))
-            while left > 0 and self.check(play, id, check, "holds out", "succumbs") >= 0:
+            while left > 0 and self.check(play, id, check, *_ENDS) >= 0:
                 left -= 1
             if left <= 0:
                 play.tell(Report("order", f"{name} withstands the poison", target=id, secret=True))

@@ -19,10 +19,11 @@ from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of,
 from lanik_qt.rules.lanik.feats.story import Story
 from lanik_qt.rules.lanik.health import damage_taken, injury, is_dead, is_limp
 from lanik_qt.rules.lanik.life import Life, Lot
+from lanik_qt.rules.lanik.loading import loading_after
 from lanik_qt.rules.lanik.physique import goes_under
 from lanik_qt.rules.lanik.scales import YEAR, span
 from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
-from lanik_qt.rules.lanik.standing import Clocks, off_the_field, standing_of
+from lanik_qt.rules.lanik.standing import Clocks, note, off_the_field, standing_of
 from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE, WEEK
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Outlook
@@ -188,9 +189,8 @@ class Passing(Attempt):
         # A long toil would take as long to foretell as to play.
         toil = self.terms["doing"] != "rest" and len(ids & self.ids) * self.segments > 14 * DAY
         stories = self._lives(play, ids, tiring=not toil).values()
-        ends = [
-            end for story in sorted(stories, key=lambda s: s.outlook) if (end := story.summary())
-        ]
+        worst_first = sorted(stories, key=lambda story: story.outlook)
+        ends = [end for story in worst_first if (end := story.summary(foretold=True))]
         some = f", for the {_FORETOLD} most at risk" * (len(self.living) > _FORETOLD)
         heading = f"With middling dice{' and fatigue aside' * toil}{some}:"
         more = [f"{len(ends) - _SHOWN} more, who fare no worse."] * (len(ends) > _SHOWN)
@@ -241,16 +241,19 @@ class Passing(Attempt):
         doing = "" if self.terms["doing"] == "rest" else f" of {self.terms['doing']}"
         detail = " ".join((f"{scales.time_class(self.segments).capitalize()}.", *self._rules()))
         play.tell(Report("gm", f"Time passes: {span(self.segments)}{doing}", detail, public=True))
+        loadings = {id: loading_after(self.battle, id, self.segments) for id in self.living}
         for id in self.living:
             play.fighters[id] = off_the_field(play.fighters[id])
         stories = self._lives(play, self.living)
-        for id in self.living:
+        for id in sorted(self.living, key=self.ids.__contains__):  # a log shows its end
             if id in stories:
                 play.reports += stories[id].told()
                 if any(up for _, up in stories[id].life.spells):
                     play.change(
                         id, posture="standing" if stories[id].life.spells[-1][1] else "lying"
                     )
+            if not is_limp(play.fighters[id], self.house):
+                note(play, id, loading=loadings[id])
             if play.fighters[id].tie:
                 write(
                     play, id, days=min(1e7, sheet_of(play.fighters[id]).days + self.segments / DAY)

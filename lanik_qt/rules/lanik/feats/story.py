@@ -32,7 +32,7 @@ class Story:
         """The share of his health that is left; below 0 he has lost body points."""
         return 1 - damage_taken(self.life.fighter) / self.life.sheet.health
 
-    def summary(self) -> Report | None:
+    def summary(self, *, foretold: bool = False) -> Report | None:
         life, was, health = self.life, self._was, self.life.sheet.health
         changes = [
             f"{kind} {was[kind]} → {n}" for kind, n in self._tally().items() if n != was[kind]
@@ -42,10 +42,11 @@ class Story:
         damage, dead = damage_taken(life.fighter), is_dead(life.fighter, life.house)
         if not (changes or dead) or is_dead(self._before, life.house):
             return None
+        be, have = ("would be", "would have") if foretold else ("is", "has")
         state = (
-            f"is dead after {span(life.lived)}"
+            f"{be} dead after {span(life.lived)}"
             if dead
-            else f"has health {max(0, health - damage)} of {health}"
+            else f"{have} health {max(0, health - damage)} of {health}"
         )
         kind: ReportKind = "hit" if damage > damage_taken(self._before) else "order"
         detail = ", ".join(changes).capitalize() + "." * bool(changes)
