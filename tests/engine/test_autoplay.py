@@ -426,3 +426,10 @@ def test_the_winners_do_not_go_looking_for_the_fallen():
     for _ in range(15):
         arena.submit(SPACE)
     assert arena["O"].at == (6.2, 5)
+
+
+def test_one_who_cannot_reach_his_comrades_fight_waits_for_it():
+    ledge = area(10, 0, 20, 20, height=6)
+    fighters = hero("H", 14, 5), auto("O", 15.2, 5), auto("Below", 5, 5)
+    arena = field(*fighters, floors=[ledge], size=(20, 20))
+    assert orders(arena)["Below"] == "finds no way to the enemy"

@@ -180,5 +180,9 @@ def _cut_off(band: Band, march: March, body: Body) -> None:
     enemy = band.nearest(body, 1)[0]
     if band.counsel.shoots(body.id) and archery.best_target(band, body.id, 1):
         march.stay(body.id, "stands to shoot")
-    elif not archery.lay_siege(band, march, body, enemy.at):
+    elif archery.lay_siege(band, march, body, enemy.at):
+        return
+    elif band.engaged and not band.restless:  # he would be far off when his comrades need him
+        march.stay(body.id, "finds no way to the enemy")
+    else:
         search(band, march, body)
