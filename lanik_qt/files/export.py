@@ -8,7 +8,7 @@ import tomli_w
 from msgspec.structs import replace
 
 from lanik_qt.engine.history import History
-from lanik_qt.files.armoury import Armoury
+from lanik_qt.files.armoury import Armoury, Shelves
 from lanik_qt.files.fighters import STATUS_KEYS, FighterEntry
 from lanik_qt.files.map_entry import entry_of
 from lanik_qt.files.pictures import open_picture, picture_key
@@ -69,18 +69,25 @@ def export_scenario(history: History, path: Path) -> None:
 
 
 def _entry(fighter: Fighter, segment: int, armoury: Armoury, portrait: str) -> dict[str, Any]:
-    """Gear goes by name only if that means the same to anyone who opens the file."""
     fighter = replace(fighter, enters=max(0, fighter.enters - segment + 1) if fighter.enters else 0)
     common = FighterEntry(*(getattr(fighter, name) for name in FighterEntry.__struct_fields__))
     # In a scenario 0 means on the ground, however deep that lies.
     elevation = fighter.elevation or 0.001 * fighter.aloft
     common = replace(common, portrait=portrait, elevation=elevation)
-    sheet = msgspec.to_builtins(fighter.sheet)
-    for key in sheet:
-        if armoury.is_stock(gear := getattr(fighter.sheet, key)):
-            sheet[key] = gear.name
-        elif type(gear) in armoury.catalogues:  # or it would seem to be left out by mistake
-            more = {k: getattr(gear, k) for k in unsaid(sheet[key], type(gear), armoury.catalogues)}
-            sheet[key] |= {k: value for k, value in more.items() if value is not None}
+    sheet = _spelled_out(fighter.sheet, armoury)
     status = {k: v for k, v in msgspec.to_builtins(fighter.status).items() if k in STATUS_KEYS}
     return dict(msgspec.to_builtins(common) | sheet | status)
+
+
+def _spelled_out(record: object, armoury: Armoury) -> dict[str, Any]:
+    """Gear goes by name only if that means the same to anyone who opens the file."""
+    table: dict[str, Any] = msgspec.to_builtins(record)
+    for key in table:
+        if armoury.is_stock(part := getattr(record, key)):
+            table[key] = part.name
+        elif isinstance(part, msgspec.Struct) and isinstance(table[key], dict):
+            table[key] = _spelled_out(part, armoury)
+    if type(record) in (shelves := Shelves(armoury)):  # or it would seem to be left out by mistake
+        more = {k: getattr(record, k) for k in unsaid(table, type(record), shelves)}
+        table |= {k: value for k, value in more.items() if value is not None}
+    return table

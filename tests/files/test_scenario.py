@@ -199,3 +199,12 @@ def test_a_disease_is_named_as_gear_is(read):
     assert ill('"Flu"') == (flu, "")
     assert ill('{ like = "flu", rise = 9 }') == (replace(flu, rise=9), "")
     assert "without the catalogue’s damage" in ill('{ name = "flu" }')[1]
+
+
+def test_a_changed_disease_is_exported_whole(read, tmp_path):
+    ills = 'ills = { disease = { like = "flu", damage = 1 } }'
+    first = read(CLEAN.replace('"hand axe"', f'"hand axe"\n{ills}'))
+    export_scenario(first.history, tmp_path / "out.toml")
+    again = read((tmp_path / "out.toml").read_text("utf-8"))
+    assert again.history.game.fighters[1].sheet.ills == first.history.game.fighters[1].sheet.ills
+    assert not any("catalogue" in note for note in again.notes)
