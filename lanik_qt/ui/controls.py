@@ -256,7 +256,8 @@ class Controls(QObject):
     def _refresh(self) -> None:
         history = self._desk.session.history
         for each, act in ((self.undo, history.last), (self.redo, history.undone)):
-            each.setEnabled(act is not None or self._desk.throw is not None or self._table.editing)
+            a_step = each is self.undo and bool(self._desk.throw or self._table.editing)
+            each.setEnabled(act is not None or a_step)
             each.setText(literal(f"{each.iconText()} {act.label if act else ''}".strip()))
         for tool, each in self._tools.items():
             each.setChecked(tool is self._table.view.tool)

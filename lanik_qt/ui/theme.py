@@ -118,6 +118,7 @@ def apply(app: QApplication, *, dark: bool) -> None:
                                           background: {t.panel}; width: 12px; height: 12px; }}
         QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 1px;
                      background: {t.panel}; }}
+        QLineEdit:disabled {{ background: transparent; border-color: transparent; }}
         QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: 0; padding: 0; }}
         QPushButton#primary:focus {{ border: 3px double {t.on_accent}; padding: 6px 12px; }}
         QPushButton#brush:checked:focus {{ border: 3px double {t.on_accent}; padding: 2px 0; }}

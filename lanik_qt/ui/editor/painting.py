@@ -163,6 +163,9 @@ class Sketch(EaselTool):
             outlines = self._bands(path)
         elif isinstance(brush.thing, Floor):
             outlines = [path[:-1] if path[0] == path[-1] else path] * drafting.encloses(path)
+            if not outlines:
+                self._easel.desk.warned.emit("That encloses no ground. Draw around the area.")
+                return
         self._easel.add(
             [parts.with_points(brush.thing, each) for each in outlines], brush.name.lower()
         )

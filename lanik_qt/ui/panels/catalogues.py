@@ -24,7 +24,8 @@ from lanik_qt.ui.panels.widgets import button, finish_typing, text
 
 _ABOUT = (
     "Type over a cell to change it. Your own rows are named in colour,"
-    " and kept in your Lanik folder.\nFighters already on a map keep the gear that they have."
+    " and kept in your Lanik folder.\n"
+    "Characters, and fighters on a map, keep their gear as it was until you choose it again."
 )
 
 
@@ -51,6 +52,7 @@ class CatalogueDialog(QDialog):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the row")
         self.name.setMaxLength(200)
+        self.name.setPlaceholderText("Choose a row, or add one")
         self.name.setProperty("editor", True)
         self.name.editingFinished.connect(self._rename)
         self.view.verticalHeader().setDefaultSectionSize(24)
@@ -62,7 +64,7 @@ class CatalogueDialog(QDialog):
         )
         self._lay_out()
         self.tabs.tabBarClicked.connect(finish_typing)
-        self.tabs.currentChanged.connect(self._load)
+        self.tabs.currentChanged.connect(self._turn)
         self.search.textChanged.connect(self._load)
         self.model.edited.connect(lambda row: self._done(f"“{row}” is saved."))
         self.model.refused.connect(self._complain)
@@ -92,6 +94,11 @@ class CatalogueDialog(QDialog):
         layout.addWidget(self.status)
         layout.addLayout(bottom)
         self.resize(1080, 580)
+
+    def _turn(self) -> None:
+        self._complain(self._armoury.fault)
+        self._load()
+        self.view.scrollToTop()
 
     def _load(self) -> None:
         if editor := self.view.indexWidget(self.view.currentIndex()):
@@ -158,7 +165,7 @@ class CatalogueDialog(QDialog):
     def _add(self) -> None:
         name, index = self.model.name, self.view.currentIndex()
         cells: Cells = self.model.rows[index.row()] if index.isValid() else {"name": "new"}
-        names = (f"{str(cells['name'])[:190]} {n}" for n in count(2))
+        names = (f"{str(cells['name'])[:190]} {n}" for n in count(1 + index.isValid()))
         new = next(each for each in names if tables.plain(each) not in self._armoury.rows(name))
         with self._reporting():
             self._armoury.put(name, [{"name": new}], like=str(cells["name"]))

@@ -9,6 +9,7 @@ from lanik_qt.ui import theme
 from lanik_qt.ui.panels.widgets import button, text
 
 TOP = 76  # clear of the toolbar
+_FOOT = 76  # and of the buttons under a page
 
 
 class Notice(QFrame):
@@ -41,7 +42,7 @@ class Notice(QFrame):
         right = 0 if self._low else 380  # and of the one beside a map
         self.setGeometry(
             left + max(10, (self._window.width() - left - right - width) // 2),
-            self._window.height() - self.heightForWidth(width) - 12 if self._low else self.top(),
+            self._window.height() - self.heightForWidth(width) - _FOOT if self._low else self.top(),
             width,
             self.heightForWidth(width),
         )
