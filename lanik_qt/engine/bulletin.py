@@ -88,7 +88,9 @@ def _open_rolls(
     def as_told(report: Report, *, last: bool) -> Report | None:
         if is_news(report, last=last):
             return report
-        return from_nowhere(report, names.game) if report.felt_by(own) else None
+        felt = from_nowhere(report, names.game) if report.felt_by(own) else None
+        # An older blow may have been seen, from one who has gone since.
+        return felt if felt and (last or (felt.text, felt.roll) in shown) else None
 
     for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
         rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))

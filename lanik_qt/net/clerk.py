@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.free_roll import in_the_open
 from lanik_qt.engine.session import Session
-from lanik_qt.engine.wishes import Petition, Wish, weigh
+from lanik_qt.engine.wishes import Petition, Walk, Wish, weigh
 from lanik_qt.model.commands import Command, Declare
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
@@ -36,6 +36,10 @@ class Waiting(NamedTuple):
     seat: Seat
     ask: m.Ask
     petition: Petition | None  # None for a character
+
+
+def _kind(ask: m.Ask) -> object:
+    return type(ask.request), getattr(ask.request, "id", 0)
 
 
 class Clerk:
@@ -81,8 +85,10 @@ class Clerk:
                     self.say(seat.name, text)
                 case m.Ready(ready):
                     seat.ready = ask.segment * ready
-                case m.Withdraw():
+                case m.Withdraw(None):
                     seat.waiting = []
+                case m.Withdraw(id):
+                    seat.waiting = [each for each in seat.waiting if _kind(each) != (Walk, id)]
                 case m.Bring():
                     self._put_off(seat, ask)
                 case m.Throw(dice):
@@ -118,11 +124,7 @@ class Clerk:
 
     def _put_off(self, seat: Seat, ask: m.Ask) -> None:
         """It takes the place of one of its kind for the same fighter."""
-
-        def kind(each: m.Ask) -> object:
-            return type(each.request), getattr(each.request, "id", 0)
-
-        others = [each for each in seat.waiting if kind(each) != kind(ask)]
+        others = [each for each in seat.waiting if _kind(each) != _kind(ask)]
         if len(others) >= MOST_WAITING:
             raise BadInput("Too much of yours is waiting for the GM already.")
         seat.waiting = [*others, ask]

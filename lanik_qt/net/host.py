@@ -175,6 +175,8 @@ class Host:
                 kept = tuple(n for n in each.fighters if n.casefold() != name.casefold())
                 if (his := (*kept, name) if each is seat else kept) != each.fighters:
                     each.fighters, each.ready = his, 0
+                    if each is not seat:
+                        each.tell(f"You no longer play {name}.")
 
     def _left(self, link: Link) -> None:
         self.knocks = [other for other in self.knocks if other is not link]

@@ -67,7 +67,9 @@ class Bring(_Message, frozen=True):
 
 
 class Withdraw(_Message, frozen=True):
-    """All that waits for the GM."""
+    """All that waits for the GM, or only the move of one fighter."""
+
+    walker: Id | None = None
 
 
 Request = Wish | Say | Throw | Ready | Bring | Withdraw

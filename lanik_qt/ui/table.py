@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files.autosave import Journal
+from lanik_qt.geometry.land import indoors
 from lanik_qt.model import progress
 from lanik_qt.model.commands import Visit
 from lanik_qt.ui.desk import Desk
@@ -197,11 +198,8 @@ class Table(QWidget):
         self._show_hint()
         self.scene.embolden_grid(tool.bold_grid)
         if isinstance(tool, SettingDown):
-            self.view.crosshair.move(tool, self.view.crosshair.at)
-        elif tool.from_the_selected and self.desk.actor:
-            at = self.desk.game.fighters[self.desk.actor].at
-            if self.view.shows(at):
-                self.view.crosshair.move(tool, at)
+            self.view.crosshair.move(tool, indoors(self.desk.game.board, self.view.crosshair.at))
+        self.view.aim_from(self.desk.actor)
         if not self.tabs.tabBar().hasFocus():  # where the arrows go on to the next tab
             self.view.setFocus()
         self.tool_changed.emit()

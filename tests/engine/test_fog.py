@@ -325,3 +325,11 @@ def test_in_the_dark_a_unit_knows_whom_it_fights_and_no_one_else():
     units = unit("A", 100, 100), unit("near", 106, 130), unit("far", 130, 100)
     arena = battle(*units, light="dark", fog="sight")
     assert names(arena) == ["A", "near"]
+
+
+def test_a_blow_that_they_saw_is_not_told_again_as_unseen():
+    arena = Arena(hero("H", 5, 5, health=500), orc("O", 6.2, 5, skills={"duel": 20}))
+    while not arena["H"].wounds:
+        arena.submit(SPACE)
+    arena.submit(c.Remove((2,)))
+    assert not any("unseen" in line for line in told(arena).rolls)

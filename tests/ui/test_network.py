@@ -510,9 +510,10 @@ def test_the_first_of_the_party_is_not_shown_where_he_lands(table, monkeypatch):
     gm, ann = table.gm, table.join(fighter=None)
     gm.desk.submit(Remove((gm["H"].id,)))
     wait(lambda: not ann.names)
+    gm.window.display().show()
     him = bring(table, ann, monkeypatch)
     wait(lambda: ann.window.banner.isVisible())
-    assert not ann.names
+    assert (ann.names, gm.window.display().frozen) == ([], True)
     front(gm).drag(him.name, (3, 2), keys=SHIFT)
     gm.press(table.panel.pause)
     wait(lambda: ann.desk.own)
@@ -585,3 +586,45 @@ def test_he_hears_of_each_undo_and_redo_of_his_act_and_is_no_longer_ready(table)
         front(gm).key(key, keys=CTRL)
         wait(lambda word=word: f"has {word} back" in ann.window.visit.news.status.word[1])
     assert ann.side.ready.text().startswith("Ready")
+
+
+def test_ctrl_enter_allows_and_a_ping_stays_at_the_mouse_with_the_ruler_in_hand(table):
+    gm, ann, pings = table.gm, table.join(), []
+    ann.window.visit.pinged.connect(lambda ping: pings.append(ping.at))
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).drag("H", (7, 2))
+    wait(lambda: table.panel.requests)
+    front(gm).click("Lurker")
+    gm.point((3, 3))
+    gm.key("R", "F8")
+    gm.key("Return", keys=CTRL)
+    assert gm["H"].at == pytest.approx((7, 2), abs=0.05)
+    assert wait(lambda: pings) == [pytest.approx((3, 3), abs=0.05)]
+
+
+def test_a_step_back_withdraws_only_that_move(table):
+    gm, ann = table.gm, table.join()
+    gm.set(table.panel.form.editors["leash"].widget, "wait for me")
+    front(ann).key("C", "Up")
+    wait(lambda: len(table.panel.requests) == 2)
+    ann.key("Down")
+    wait(lambda: len(table.panel.requests) == 1)
+    assert "crouching" in gm.window.hosting.host.waiting[0].petition.words
+
+
+def test_his_view_takes_in_the_room_that_a_door_opens_on(table):
+    ann = table.join()
+    ann.window.resize(900, 700)
+    wait(lambda: not ann.view.shows((19, 5)))
+    front(table.gm).click((10, 5.3))
+    wait(lambda: ann.view.shows((19, 5)))
+    assert ann.view.shows((1, 1))
+
+
+def test_his_click_puts_his_card_away_from_the_log(table):
+    gm, ann = table.gm, table.join()
+    front(gm).drag("Guard", (5.7, 5))
+    wait(lambda: ann["Guard"].at == gm["Guard"].at)
+    front(ann).click("Guard")
+    wait(lambda: not ann.desk.unanswered)
+    assert (len(gm.desk.session.history.acts), ann.card.isVisible()) == (2, False)

@@ -192,7 +192,9 @@ class Hosting(QObject):
             return ""
         self._warned_of = asks
         self.panel.show()
-        return f"{waiting[0].seat.name} is waiting for your answer. Press again to go on without."
+        names = dict.fromkeys(each.seat.name for each in waiting)
+        who = f"{' and '.join(names)} {'are' if len(names) > 1 else 'is'}"
+        return f"{who} waiting for your answer. Press again to go on without."
 
     def _follow_screen(self) -> None:
         display = self._window.display()
@@ -276,14 +278,19 @@ class Hosting(QObject):
 
     def _seat_character(self, host: Host, file: bytes, player: str) -> str:
         """The first of the party lands in the middle of the GM's view, which may be a secret."""
-        game, register = self.session.game, host.register
-        if register.paused or game.fog != "sight" or party(game):
+        game, register, screen = self.session.game, host.register, self._window.display()
+        if game.fog != "sight" or party(game):
             return self._take_in(file, player)
+        paused, live = register.paused, screen.isVisible() and not screen.frozen
         register.paused = True
-        register.paused = bool(name := self._take_in(file, player))
-        if name:
-            words = f"The laptops are paused. Shift-drag {name} to his place, then press Pause."
-            self._window.notice.say(words)
+        screen.adjust("frozen", screen.frozen or live)
+        if name := self._take_in(file, player):
+            held = "The laptops are paused" + " and the table screen is frozen" * live
+            go_on = "Pause" + " and F10" * live
+            self._window.notice.say(f"{held}. Shift-drag {name} to his place, then press {go_on}.")
+        else:
+            register.paused = paused
+            screen.adjust("frozen", screen.frozen and not live)
         return name
 
     def _take_in(self, file: bytes, player: str) -> str:

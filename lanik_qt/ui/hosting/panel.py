@@ -200,8 +200,9 @@ class PlayersPanel(QDockWidget):
         menu.clear()
         here = [game.fighters[id].name for id in party(game) if not seat.spectator]
         for name in here + [name for name in seat.fighters if not among(name, here)]:
-            his = host.register.player_of(name) is seat
-            offered = entry(menu, literal(name), partial(host.give, None if his else seat, name))
+            his = (player := host.register.player_of(name)) is seat
+            words = literal(f"{name} ({player.name} has him)" if player and not his else name)
+            offered = entry(menu, words, partial(host.give, None if his else seat, name))
             offered.setCheckable(True)
             offered.setChecked(his)
         if menu.isEmpty() and not seat.spectator:

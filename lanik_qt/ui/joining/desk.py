@@ -66,7 +66,7 @@ class GuestDesk(Desk):
 
     def stay(self, id: int) -> None:
         if self.bound_for(id) != self.game.fighters[id].at:
-            self.ask(Withdraw())
+            self.ask(Withdraw(id))
 
     def in_turn(self, order: Callable[[], object]) -> None:
         """For a key that builds on what the last has done."""

@@ -61,6 +61,7 @@ class GuestTable(QWidget):
 
     def use(self, tool: Tool) -> None:
         self.view.use(tool)
+        self.view.aim_from(self.desk.actor)
         self._show_hint()
         self.view.setFocus()
 
@@ -98,10 +99,8 @@ class GuestTable(QWidget):
         self._show_hint()
         if was.atlas and was.atlas.board.size != news.atlas.board.size:
             self._framed = False
-        fighters, known = self.desk.game.fighters, was.glimpse.game.fighters if was.glimpse else ()
-        new = (one.at for id, one in fighters.items() if id not in known)
-        missed = self.view.fitted and not self.desk.dragging and not all(map(self.view.shows, new))
-        if news.atlas.charted and (missed or not self._framed):
+        fighters = self.desk.game.fighters
+        if news.atlas.charted and (self._outgrown() or not self._framed):
             self._framed = bool(fighters or news.atlas.known.shape.area)
             self.view.fit()
         his = was.status.own if was.status else self.desk.own
@@ -115,6 +114,14 @@ class GuestTable(QWidget):
             )
             if not before or before.at != at:
                 self.view.reveal(at)
+
+    def _outgrown(self) -> bool:
+        """Until he chooses a view of his own, it shows all that he knows."""
+        if not self.view.fitted or self.desk.dragging:
+            return False
+        known = self.scene.extent().adjusted(1, 1, -1, -1)
+        corners = (known.left(), known.top()), (known.right(), known.bottom())
+        return not all(map(self.view.shows, corners))
 
     def _requests(self, news: Told) -> Iterator[Mark]:
         for wish in news.status.waiting if news.status else ():

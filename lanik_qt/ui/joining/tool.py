@@ -48,6 +48,14 @@ class GuestTool(PlayTool):
         self._pointer = Pointer(pointer.at)  # only a GM lifts a fighter over the walls
         super().drag(self._pointer)
 
+    def release(self, pointer: Pointer) -> None:
+        """The card would lie on the log, where he looks for what came of his attack."""
+        attacks = self.once and self._desk.aim and not self._gesture
+        super().release(pointer)
+        if attacks:
+            self.leave()
+            self._desk.point_at(None)
+
     def _game_changed(self) -> None:
         self._over = None
         if self._gesture and self._footing() != self._from:

@@ -27,7 +27,7 @@ def _cross(ratio: float) -> QPixmap:
 
 
 class Crosshair(QObject):
-    moved = Signal(object)
+    stepped = Signal(object)
 
     def __init__(self, scene: MapScene, parent: QObject) -> None:
         super().__init__(parent)
@@ -46,14 +46,14 @@ class Crosshair(QObject):
         if board.lattice and not short:  # of two hexes as near, always the one to the right
             x, y = board.lattice.centre(ahead(self.at, bearing + 1, board.square))
         x, y = max(area.left(), min(area.right(), x)), max(area.top(), min(area.bottom(), y))
-        self.move(tool, (round(x, 6), round(y, 6)))
+        self.stepped.emit(to := (round(x, 6), round(y, 6)))
+        self.move(tool, to)
 
     def move(self, tool: Tool, to: Point) -> None:
         self.at, self.shown = to, True
         centre(self._item, _cross(self._scene.ratio))
         self._item.setPos(*to)
         self._item.show()
-        self.moved.emit(to)
         (tool.drag if self.held else tool.hover)(Pointer(to))
 
     def press(self, tool: Tool, pointer: Pointer) -> None:

@@ -72,7 +72,7 @@ class MapView(QGraphicsView):
         self.setAccessibleName("Battle map")
         self._scale_bar = _ScaleBar(self, scene)
         self.crosshair = Crosshair(scene, self)
-        self.crosshair.moved.connect(self._follow_keys)
+        self.crosshair.stepped.connect(self._follow_keys)
         self._grabbed: QPoint | None = None
         self._panned = False
         self._held, self._void = False, False  # the left button; whether that press counts
@@ -91,13 +91,18 @@ class MapView(QGraphicsView):
 
     def use(self, tool: Tool) -> None:
         """Keys will aim it from the pointer, or else from a square in the middle."""
-        pointing = (self.underMouse() or self.crosshair.shown) and self.shows(self.pointed_at)
+        at = self.crosshair.at if self.crosshair.shown else self.pointed_at
+        pointing = (self.underMouse() or self.crosshair.shown) and self.shows(at)
         self.put_down()
         self.tool = tool
-        self.crosshair.rest(
-            self.pointed_at if pointing else snapped(self.middle, self.map.game.board)
-        )
+        self.crosshair.rest(at if pointing else snapped(self.middle, self.map.game.board))
         self.viewport().setCursor(tool.cursor)
+
+    def aim_from(self, selected: int | None) -> None:
+        """The pointer stays where it is: a ping there must not give him away."""
+        him = self.map.game.fighters.get(selected or 0)
+        if him and self.tool.from_the_selected and self.shows(him.at):
+            self.crosshair.move(self.tool, him.at)
 
     def put_down(self) -> None:
         self.tool.put_down()
@@ -152,7 +157,8 @@ class MapView(QGraphicsView):
         elif event.type() == QEvent.Type.Leave:
             self.tool.hover(None)
         elif event.type() == QEvent.Type.ShortcutOverride and self.crosshair.shown:
-            event.setAccepted(cast(QKeyEvent, event).key() in ENTER)  # with Shift too
+            key = cast(QKeyEvent, event)  # Shift forces a feat, but Ctrl answers a player
+            event.setAccepted(key.key() in ENTER and not _with_keys((0, 0), key).control)
             return True
         return super().event(event)
 
@@ -233,7 +239,8 @@ class MapView(QGraphicsView):
             if not self._void:
                 self.tool.drag(self._pointer(event))
         elif self.crosshair.held:
-            self.crosshair.move(self.tool, self.place(event.position()))
+            self.pointed_at = self.place(event.position())
+            self.crosshair.move(self.tool, self.pointed_at)
         else:
             self._held = False  # a dialog may have taken the release
             self.pointed_at = self.place(event.position())
