@@ -159,7 +159,7 @@ def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[s
         harm = f" for {damage}" if damage else ", but does no damage"
         if (stray.victim, stray.target) == (blow.victim, blow.target):
             return f"goes wide and hits {stray.victim}{harm}", ""
-        return f"misses {blow.victim} and hits {stray.victim}{harm}", ""
+        return f"hits {stray.victim}{harm} ({blow.victim} was meant)", ""
     if not damage:
         effect = "gains nothing" if blow.kind == "switch" else "does no damage"
         return f"hits {blow.victim}, but {effect}" if hit else f"misses {blow.victim}", ""

@@ -53,7 +53,7 @@ class MapScene(QGraphicsScene):
         self.tactics, self.notes = Layer(me, 0.3, self.tokens), Layer(me, 0.4)
         self.picks, self.faults = Layer(me, 3), Layer(me, 3)
         self.torches, self.frame = Layer(me, 0.1), Layer(me, 4.6)
-        self.pings, self.requests = Layer(me, 20), Layer(me, 2.6)
+        self.pings, self.requests = Layer(me, 20), Layer(me, 2.6, self.tokens)
         self.areas = Layer(me, 0.5)
         self.trails, self.plan = Layer(me, 0.8), Layer(me, 2.5)
         self.fights = Layer(me, 1)
