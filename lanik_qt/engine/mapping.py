@@ -1,6 +1,7 @@
 """Changing the map, and keeping several in one game."""
 
 import math
+from collections.abc import Collection
 from itertools import pairwise
 
 import msgspec
@@ -13,7 +14,8 @@ from lanik_qt.model.commands import Redraw, Visit
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.reports import Report
-from lanik_qt.model.state import MOST_SEGMENTS, Game, Mind, Site
+from lanik_qt.model.state import MOST_SEGMENTS, Fighter, Game, Mind, Site
+from lanik_qt.model.units import Post
 from lanik_qt.rules.play import Play
 
 MOST_SITES = 200
@@ -83,9 +85,11 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     """Those who come along keep their sheets and wounds, and leave their fights behind."""
     if command.origin:
         play.restart(play.game.turned_to(command.origin))
+    if command.ids:
+        surveyor.ruleset.leave(play, command.ids)
     leaving = (
-        replace(play.fighters[id], routed=False, mind=Mind(), order=None, post=None)
-        for id in command.ids
+        replace(one, routed=False, mind=Mind(), order=None, post=_post_kept(one, command.ids))
+        for one in map(play.fighters.__getitem__, command.ids)
     )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
     before = play.game
@@ -105,6 +109,14 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     for id in editing.set_down(play, surveyor, party, entry):
         text = f"{play.fighters[id].name} goes to {play.scene.site_name(command.site)}"
         play.tell(Report("gm", text, actor=id))
+    if party:
+        editing.take_off(play, ())  # where there is no battle there is no post
+
+
+def _post_kept(one: Fighter, along: Collection[int]) -> Post | None:
+    if not one.post or one.post.site:
+        return None
+    return one.post if one.post.unit in along else one.post.apart()
 
 
 def swing(play: Play, door: int, surveyor: Surveyor, by: int | None = None) -> None:

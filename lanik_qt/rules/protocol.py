@@ -407,6 +407,9 @@ class Ruleset(Protocol):
     def off_the_field(self, fighter: Fighter) -> Fighter:
         """As he goes to another map: with all that ails him, and out of his fight."""
 
+    def leave(self, play: Play, ids: Collection[int]) -> None:
+        """Before they are sent to another map, ends what belongs to this one."""
+
     def set_right(self, play: Play, before: Game) -> None:
         """Ends what cannot go on once the GM has moved, changed or removed someone."""
 

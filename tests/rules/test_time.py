@@ -4,12 +4,15 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from arena import SPACE, A, Arena, B, area, hero, orc
+from armies import battle, single, unit
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
-from lanik_qt.model.commands import Edit, Wait
+from lanik_qt.model.commands import Edit, Found, Visit, Wait
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Site
 from lanik_qt.rules.lanik.health import damage_taken
 from lanik_qt.rules.lanik.lore import Disease, Poison
+from lanik_qt.rules.lanik.standing import Effect, Standing
 
 VENOM = Poison("venom", damage=2)
 FLU = Disease("flu", damage=10, incubation=2, rise=2, decline=5)
@@ -335,3 +338,68 @@ def test_a_bow_is_loaded_while_time_passes(minutes, ready):
     arena = Arena(hero("H", 5, 5, weapon=slow, loading=7), orc("O", 25, 5, health=1000))
     arena.roll(arena.feat("time", "H", long=minutes, unit="minutes", forced=True))
     assert (arena.explain("H", "O", "shoot").reason is None) == ready
+
+
+def sent(arena, *names):
+    ids, first = tuple(map(arena.id, names)), arena.game.site
+    arena.submit(Found(Site(arena.game.board)))
+    arena.submit(Visit(arena.game.site, ids, first))
+
+
+def test_a_crew_loads_its_machine_while_time_passes():
+    places = (8.3, 10), (10, 11.7), (10, 8.3), (8.6, 11.3)
+    crew = (single(f"C{n}", *at, "Artillerist") for n, at in enumerate(places))
+    arena = Arena(
+        single("M", 10, 10, "Ballista"), *crew, orc("O", 60, 10, health=900), size=[99, 40]
+    )
+    arena.submit(arena.attack("M", "O", "shoot"))
+    arena.submit(arena.feat("time", "C0", long=1, unit="hours", forced=True))
+    assert arena.explain("M", "O", "shoot").allowed
+
+
+def test_another_map_ends_what_was_of_this_one_but_loads_no_bow():
+    state = {"weapon": {"range": 100, "rate_of_fire": 8}, "daunted": True}
+    arena = Arena(hero("H", 5, 5, batters=[9, 9], **state), orc("O", 25, 5, health=900))
+    arena.submit(arena.attack("H", "O", "shoot"))
+    arena.submit(Edit((1,), "sheet.under_water", True))
+    sent(arena, "H")
+    him = arena["H"]
+    assert (him.status.loading, him.sheet.daunted, him.sheet.under_water) == (7, False, False)
+    assert him.sheet.batters is None
+
+
+def test_a_knock_out_that_was_rolled_goes_along_to_another_map():
+    start = Arena(hero("H", 5, 5), orc("O", 6.2, 5)).game
+    due = replace(start.fighters[2], status=Standing(later=(Effect("knock out", 1, 9),)))
+    session = Session(History(replace(start, fighters=start.fighters | {2: due})))
+    session.submit(Found(Site(start.board)))
+    session.submit(Visit(2, (2,), 1))
+    assert session.game.fighters[2].sheet.knocked_out == 9
+
+
+@pytest.mark.parametrize("game", ["lanik", "andras"])
+def test_he_holds_his_action_through_a_rest(game):
+    arena = Arena(hero("H", 5, 5), orc("O", 25, 5), top={"ruleset": game})
+    arena.do("H", "hold")
+    arena.submit(arena.feat("time", "H"))
+    assert arena["H"].status.holding
+
+
+def test_old_bandages_stop_no_new_bleeding():
+    arena = alone(tended=True)
+    arena.submit(Edit((1,), "wounds", 13))
+    assert any("bleeding" in state for state in arena.states("H"))
+
+
+def test_a_leader_who_is_sent_with_his_unit_keeps_his_post():
+    leader = single("Cap", 100, 100, rank="leader", unit="A", command=15)
+    arena = battle(unit("A", 100, 100), unit("b", 800, 300), leader)
+    post = arena["Cap"].post
+    sent(arena, "A", "Cap")
+    assert arena["Cap"].post == post
+
+
+def test_one_who_is_knocked_out_comes_round_in_a_battle():
+    arena = battle(unit("A", 100, 100), unit("b", 800, 300), single("Z", 200, 200, knocked_out=3))
+    arena.submit(SPACE)
+    assert "Z comes round" in arena.said()

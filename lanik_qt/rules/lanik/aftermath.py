@@ -1,9 +1,13 @@
 """What cannot go on once the GM has moved, changed or removed someone."""
 
+from collections.abc import Collection
+
 from lanik_qt.model.differences import replaced
 from lanik_qt.model.state import Fighter, Game
-from lanik_qt.rules.lanik.effects import wound_mount
+from lanik_qt.rules.lanik.battle import Battle
+from lanik_qt.rules.lanik.effects import take_effects, wound_mount
 from lanik_qt.rules.lanik.health import injury, is_out
+from lanik_qt.rules.lanik.loading import next_loading
 from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.standing import NO_ONE, note, standing_of
@@ -21,6 +25,22 @@ def set_right(play: Play, before: Game) -> None:
             note(play, id, grips=tuple(grip for grip in now.standing(id).grips if grip[0] in awake))
 
 
+def break_off(play: Play, ids: Collection[int]) -> None:
+    """Their fight ends in mid-segment. What was rolled still tells, and a shot is still spent."""
+    battle = Battle.of(play)
+    for id in ids:
+        if battle.standing(id).shot and not battle.bodies[id].fallen:
+            note(play, id, loading=next_loading(battle, id), shot=False)
+        write(play, id, daunted=False)
+    take_effects(play, battle, ids, switches=False)
+
+
+def leave(play: Play, ids: Collection[int]) -> None:
+    break_off(play, ids)
+    for id in ids:
+        write(play, id, batters=None, under_water=False, busy=0)
+
+
 def _follow_his_sheet(play: Play, was: Fighter) -> None:
     id, old = was.id, sheet_of(was)
     sheet, standing = sheet_of(one := play.fighters[id]), standing_of(one)
@@ -32,6 +52,8 @@ def _follow_his_sheet(play: Play, was: Fighter) -> None:
         note(play, id, loading=None)
     if sheet.fights_on and old.fights_on and injury(one, play.house) != "crippled":
         write(play, id, fights_on=False)
+    if sheet.tended and old.tended and was.wounds < sheet.health <= one.wounds:
+        write(play, id, tended=False)  # that was for wounds that have healed
     if sheet.mounted and sheet.mount_wounds >= sheet.mount.health:
         wound_mount(play, id, 0)
     leads = one.post and one.post.rank == "leader" and not one.post.site

@@ -28,6 +28,7 @@ def healed(fighter: Fighter) -> Fighter:
     sheet = sheet_of(fighter)
     whole = replace(sheet, concussion=0, fatigue=0, mount_wounds=0, knocked_out=0, stunned=0)
     whole = replace(whole, fights_on=False, tended=False, busy=0, ills=Ills())
+    whole = replace(whole, surrendered=False, daunted=False)
     return replace(
         fighter, wounds=0, sheet=whole, tie=None, unit=fighter.unit and fighter.unit.restored()
     )

@@ -67,6 +67,7 @@ class Lanik:
     overridable = fields.OVERRIDABLE
     healed = staticmethod(healed)
     off_the_field = staticmethod(off_the_field)
+    leave = staticmethod(aftermath.leave)
     set_right = staticmethod(aftermath.set_right)
     outward = staticmethod(looks.outward)
     among = staticmethod(looks.among)

@@ -102,7 +102,8 @@ standing_of: Callable[[Fighter], Standing] = attrgetter("status")
 def off_the_field(fighter: Fighter) -> Fighter:
     old = standing_of(fighter)
     nets = tuple(grip for grip in old.grips if grip[0] == NO_ONE)
-    return replace(fighter, status=Standing(loading=old.loading, grips=nets, clocks=old.clocks))
+    kept = Standing(loading=old.loading, grips=nets, holding=old.holding, clocks=old.clocks)
+    return replace(fighter, status=kept)
 
 
 def unbidden(fighter: Fighter) -> Fighter:

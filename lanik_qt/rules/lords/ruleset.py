@@ -5,12 +5,15 @@ from functools import partial
 from types import MappingProxyType
 from typing import cast, get_args
 
+from msgspec.structs import replace
+
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import Dropped, Fighter, House
 from lanik_qt.rules.lords import attacks
 from lanik_qt.rules.lords.attacks import At, Playing
 from lanik_qt.rules.lords.sheet import FIELDS, Armor, LordsSheet, Tactic, Weapon, attacks_of
+from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed, FeatForm, Field, Outlook
 from lanik_qt.rules.rounds import moves, plans
 from lanik_qt.rules.rounds.arms import ArmedRounds, used
@@ -75,6 +78,11 @@ class LordsOfCreation(ArmedRounds[LordsSheet, Turn]):
     def _bleeds(self, fighter: Fighter, house: House) -> bool:
         hurt = self.health(fighter)[0] < 0 and not self.sheet(fighter).tended
         return hurt and not self._is_dead(fighter, house)
+
+    def follow_a_change(self, play: Play, was: Fighter) -> None:
+        one = play.fighters[was.id]
+        if self.sheet(was).tended and self.health(one)[0] < 0 <= self.health(was)[0]:
+            play.change(one.id, sheet=replace(self.sheet(one), tended=False))
 
     def states(self, fighter: Fighter, house: House) -> Iterator[str]:
         if self._is_dead(fighter, house):

@@ -1,7 +1,7 @@
 """The ruleset protocol, as it follows from a game’s `Rules`."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -94,7 +94,10 @@ class Rounds(Rules[S, T]):
         return replace(fighter, wounds=0, sheet=replace(sheet, **fresh), status=self.status_type())
 
     def off_the_field(self, fighter: Fighter) -> Fighter:
-        return replace(fighter, status=self.status_type())
+        return replace(fighter, status=self.status_type(holding=self.turn(fighter).holding))
+
+    def leave(self, play: Play, ids: Collection[int]) -> None:
+        """All that belongs to a map is in the status."""
 
     def set_right(self, play: Play, before: Game) -> None:
         for id in replaced(before.fighters, play.fighters) or ():

@@ -12,6 +12,7 @@ from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter, among
 from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.lanik import fatigue, hardship, recovery, scales
+from lanik_qt.rules.lanik.aftermath import break_off
 from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.falling import bring_down
@@ -241,8 +242,10 @@ class Passing(Attempt):
         doing = "" if self.terms["doing"] == "rest" else f" of {self.terms['doing']}"
         detail = " ".join((f"{scales.time_class(self.segments).capitalize()}.", *self._rules()))
         play.tell(Report("gm", f"Time passes: {span(self.segments)}{doing}", detail, public=True))
-        loadings = {id: loading_after(self.battle, id, self.segments) for id in self.living}
-        for id in self.living:
+        battle = self.battle
+        machines = [id for id in battle.crews if not battle.bodies[id].fallen]
+        break_off(play, present := [*self.living, *machines])
+        for id in present:
             play.fighters[id] = off_the_field(play.fighters[id])
         stories = self._lives(play, self.living)
         for id in sorted(self.living, key=self.ids.__contains__):  # a log shows its end
@@ -252,12 +255,13 @@ class Passing(Attempt):
                     play.change(
                         id, posture="standing" if stories[id].life.spells[-1][1] else "lying"
                     )
-            if not is_limp(play.fighters[id], self.house):
-                note(play, id, loading=loadings[id])
             if play.fighters[id].tie:
                 write(
                     play, id, days=min(1e7, sheet_of(play.fighters[id]).days + self.segments / DAY)
                 )
+        for id in present:
+            if not is_limp(play.fighters[id], self.house):
+                note(play, id, loading=loading_after(battle, id, self.segments))
         if len(play.reports) == 1:
             play.tell(Report("order", "No one’s health changes"))
         play.elapsed = self.segments

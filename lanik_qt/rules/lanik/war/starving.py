@@ -6,13 +6,14 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.war.field import Fray, War
 from lanik_qt.rules.lanik.war.morale import morale
+from lanik_qt.rules.lanik.war.turn import come_round
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
 MAN_BY_MAN = "That is done man by man. Open a contact first."
 FORM = FeatForm(
     "Starve",
-    "Lets days of a siege pass. Units rest, and eat their supplies.",
+    "Lets days of a siege pass. Units rest, fill their quivers, and eat their supplies.",
     ((Field("days", "Days", "whole", 1, 1000), 7),),
     verb="Let them pass",
     for_units=True,
@@ -55,7 +56,8 @@ def attempt(play: Play, feat: Feat) -> None:
     play.tell(Report("order", f"{days} day{'s pass' if days > 1 else ' passes'}", public=True))
     for id in [id for id in fray.blocks if fray.fighters[id].unit]:
         before = fray.unit(id)
-        fray.mark(id, weariness=0, hurt=(), shots=0, cohesion="closed", outlook=0)
+        cohesion = before.cohesion if fray.fighters[id].routed else "closed"
+        fray.mark(id, weariness=0, hurt=(), shots=0, cohesion=cohesion, outlook=0)
         if before.supplies is None:
             continue
         fray.mark(id, supplies=max(0, before.supplies - days))
@@ -70,4 +72,5 @@ def attempt(play: Play, feat: Feat) -> None:
                 break
         if lost := before.men - fray.unit(id).men:
             fray.say(id, f"loses {lost} to hunger", kind="hit")
+    come_round(play, days * tables.DAY)
     play.elapsed = days * tables.DAY // int(house["battle_turn"])

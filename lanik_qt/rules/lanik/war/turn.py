@@ -1,6 +1,9 @@
 """One turn of a large battle: orders, volleys, hand combat and morale."""
 
+from lanik_qt.model.reports import Report
 from lanik_qt.model.units import COHESION
+from lanik_qt.rules.lanik.health import is_out
+from lanik_qt.rules.lanik.sheet import sheet_of, write
 from lanik_qt.rules.lanik.war import fighting, impulses, march, morale, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, Fray
 from lanik_qt.rules.play import Play
@@ -22,7 +25,20 @@ def resolve_turn(play: Play) -> None:
     for id, one in fray.fighters.items():
         if one.order and (id not in fray.blocks or fray.order(id) == HOLD):
             play.change(id, order=None)
+    come_round(play, int(play.house["battle_turn"]))
     play.set(segment=play.scene.segment + 1)
+
+
+def come_round(play: Play, segments: int) -> None:
+    """Individuals who are stunned or knocked out."""
+    for id, one in list(play.fighters.items()):
+        sheet = sheet_of(one)
+        if (sheet.stunned or sheet.knocked_out) and not (one.unit or one.enters):
+            stunned, out = (max(0, left - segments) for left in (sheet.stunned, sheet.knocked_out))
+            write(play, id, stunned=stunned, knocked_out=out)
+            if sheet.knocked_out and not is_out(play.fighters[id], play.house):
+                play.change(id, posture="standing")
+                play.tell(Report("order", f"{one.name} comes round", target=id))
 
 
 def _move(fray: Fray) -> None:
