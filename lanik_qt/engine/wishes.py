@@ -181,7 +181,7 @@ def _walk(walk: Walk, session: Session) -> Petition:
     if moved.post and not moved.post.site and (unit := game.fighters.get(moved.post.unit or 0)):
         objection = objection or f"He would leave {unit.name}"
     far = session.ruleset.terms.of(game).far(length(path))
-    in_all = move.text if move.text.startswith(far) else f"{far} · {move.text}"
+    in_all = move.text if move.text.startswith(far) or game.embattled else f"{far} · {move.text}"
     words = f"{moved.name} moves" + f" {in_all}" * (not objection)
     return Petition(
         c.Move({id: path}),

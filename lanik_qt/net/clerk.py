@@ -11,6 +11,7 @@ from lanik_qt.engine.wishes import Petition, Walk, Wish, weigh
 from lanik_qt.model.commands import Command, Declare
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
+from lanik_qt.model.state import Game
 from lanik_qt.net import messages as m
 from lanik_qt.net.crier import Crier
 from lanik_qt.net.register import Register, Seat
@@ -36,6 +37,14 @@ class Waiting(NamedTuple):
     seat: Seat
     ask: m.Ask
     petition: Petition | None  # None for a character
+
+
+def _given_as(game: Game, id: int) -> str:
+    """The men of a contact are played by whoever has their unit."""
+    post = (one := game.fighters[id]).post
+    if post and post.rank == "soldier" and (battle := game.other_sites.get(post.site or 0)):
+        return battle.fighters.get(post.unit or 0, one).name
+    return one.name
 
 
 def _kind(ask: m.Ask) -> object:
@@ -65,7 +74,7 @@ class Clerk:
         game, his = self.stage.session.game, [name.casefold() for name in seat.fighters]
         if self._party[0] is not game:
             self._party = game, party(game)
-        return tuple(id for id in self._party[1] if game.fighters[id].name.casefold() in his)
+        return tuple(id for id in self._party[1] if _given_as(game, id).casefold() in his)
 
     def roll(self, by: str, dice: str) -> None:
         self.say(by, in_the_open(m.plain(dice)), rolled=True)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.session import Session
 from lanik_qt.files.opening import CHARACTER
-from lanik_qt.model.commands import Command, ResolveSegment, Wait
+from lanik_qt.model.commands import Command, FoldBack, OpenContact, ResolveSegment, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.net.clerk import Waiting
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 KEPT_AS = "table"
 _RETRY_MS, _KEEP_MS = 30, 1000
+_ENDS = ResolveSegment, Wait, OpenContact, FoldBack
 
 
 class Hosting(QObject):
@@ -185,9 +186,9 @@ class Hosting(QObject):
         return len(self.session.game.fighters) > CROWD
 
     def _objection(self, command: Command) -> str:
-        """Once, to ending a segment that a request would lapse with."""
+        """Once, to an act that a request would lapse with."""
         waiting = [each for each in (self.host.waiting if self.host else ()) if each.petition]
-        asks, ends = [each.ask for each in waiting], isinstance(command, ResolveSegment | Wait)
+        asks, ends = [each.ask for each in waiting], isinstance(command, _ENDS)
         if not (asks and ends) or asks == self._warned_of:
             return ""
         self._warned_of = asks

@@ -1,13 +1,13 @@
 """The sheet of a player's own fighter, which he can read but not change."""
 
-from itertools import groupby
+from itertools import chain, groupby
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
 
-from lanik_qt.engine.editing import shown, value_of
+from lanik_qt.engine.editing import editable, shown, value_of
 from lanik_qt.model.state import Fighter
 from lanik_qt.rules.protocol import Field, Ruleset
 from lanik_qt.ui.joining.desk import GuestDesk
@@ -18,13 +18,24 @@ Entries = list[tuple[Field, str]]
 
 def _entries(ruleset: Ruleset, fighter: Fighter) -> Entries:
     """Under a heading, only what sets him apart: a man with no wings has a flying speed too."""
-    anyone = replace(fighter, sheet=ruleset.sheet_type())
-    values = ((field, value_of(fighter, field.key)) for field in ruleset.fields if not field.secret)
-    return [
-        (field, (value is None and field.blank) or shown(value, field.unit).replace("-", "−"))
-        for field, value in values
-        if not field.section or value != value_of(anyone, field.key)
-    ]
+    anyone, keys = replace(fighter, sheet=ruleset.sheet_type()), {f.key for f in ruleset.fields}
+    first = {field.key for field in ruleset.fields if not field.section}
+    sections: dict[str, Entries] = {}
+    for field in editable(ruleset, fighter):
+        value, gear = value_of(fighter, field.key), field.key.rpartition(".")[0]
+        if field.key in first or gear in ("unit", "post"):
+            matters = True
+        elif gear in keys:
+            name = value_of(fighter, gear)
+            field = replace(field, section=f"{field.section}: {name}")
+            counted = bool(value) or (value == 0 and bool(field.blank))  # as an empty quiver is
+            matters = counted and name != value_of(anyone, gear)
+        else:
+            matters = field.key in keys and value != value_of(anyone, field.key)
+        if matters and not field.secret:
+            words = (value is None and field.blank) or shown(value, field.unit).replace("-", "−")
+            sections.setdefault(field.section, []).append((field, words))
+    return list(chain(*sections.values()))
 
 
 class SheetDialog(QDialog):
@@ -32,7 +43,7 @@ class SheetDialog(QDialog):
         super().__init__(parent)
         self._desk = desk
         self.entries: Entries = []
-        self.setWindowTitle("Your fighter")
+        self.setWindowTitle("Sheet")
         self.name, self.summary = text(style="heading"), text(style="muted")
         self._scroll, column = scrolling(QWidget()), QVBoxLayout(self)
         for widget in (self.name, self.summary, self._scroll):

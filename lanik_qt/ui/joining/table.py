@@ -106,7 +106,8 @@ class GuestTable(QWidget):
         his = was.status.own if was.status else self.desk.own
         if given := [id for id in self.desk.own if id not in his]:
             more = " N turns from one to the next." * (len(self.desk.own) > 1)
-            self.desk.informed.emit(f"You now play {fighters[given[0]].name}.{more}")
+            others = f" and {len(given) - 1} more" * (len(given) > 1)
+            self.desk.informed.emit(f"You now play {fighters[given[0]].name}{others}.{more}")
         if self.desk.actor is not None and was.glimpse and not self.desk.dragging:
             at, before = (
                 self.desk.game.fighters[self.desk.actor].at,

@@ -1,5 +1,6 @@
 """A player's mouse: he moves only his own, and others' acts do not break off what he does."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 
 from lanik_qt.model.commands import Attack, Batter
@@ -68,6 +69,8 @@ class GuestCard(Card):
     _desk: GuestDesk
 
     def _outlook(self, aim: Assessment) -> Outlook:
+        if not aim.scores:
+            return replace(aim.outlook, figure="", lines=())
         return aim.outlook if self._desk.exact and isinstance(aim.attack, Attack) else aim.guess
 
     def _duel(self, attack: Attack | None) -> tuple[str, ...]:
