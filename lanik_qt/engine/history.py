@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 
 import msgspec
 
-from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, apply
+from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, Wounded, Written, apply
 from lanik_qt.model.state import Fighter, Game
 
 # A state is kept after so many acts and events, so an undo replays few however long the game is.
@@ -105,11 +105,29 @@ class History:
         games = (*map(self.game_at, losses), self.game)
         return (one for game in games for one in game.on_all_maps.values())
 
+    def last_changed(self, ids: Iterable[int]) -> dict[int, int]:
+        """For each, the cursor since which his wounds and his sheet have been as they are."""
+        found = dict.fromkeys(ids, 0)
+        sought = set(found)
+        for cursor in range(self.cursor, 0, -1):
+            for event in self.acts[cursor - 1].events:
+                if isinstance(event, Placed | Wounded | Written):
+                    id = event.fighter.id if isinstance(event, Placed) else event.id
+                    if id in sought:
+                        sought.remove(id)
+                        found[id] = cursor
+            if not sought:
+                break
+        return found
+
     def landmark(self, cursor: int) -> tuple[int, int]:
         """The same in every copy of a game that has come that way, even if it was undone since."""
         acts = self.acts[max(0, cursor - 8) : cursor]
         words = [(act.label, [(r.text, r.detail) for r in act.reports]) for act in acts]
         return self.nearest(cursor), zlib.crc32(msgspec.json.encode(words))
+
+    def has_passed(self, landmark: tuple[int, int] | None) -> bool:
+        return not landmark or self.landmark(landmark[0]) == landmark
 
     def nearest(self, cursor: int) -> int:
         return max(0, min(cursor, len(self.acts)))

@@ -22,6 +22,7 @@ from lanik_qt.model.bundled import FIRST_FIGHT
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui import dialogs, drops, storing, sweeper, waiting
+from lanik_qt.ui.characters.behind import check_the_party
 from lanik_qt.ui.controls import Controls
 from lanik_qt.ui.file_menu import FileMenu
 from lanik_qt.ui.gallery import Gallery
@@ -251,6 +252,7 @@ class Window(QMainWindow):
         self.notice.hide()
         self._show_table()
         self.seated.emit()
+        when_idle(table, partial(check_the_party, table, self.notice))
 
     def display(self) -> "Display":
         from lanik_qt.ui.screen.display import Display

@@ -510,3 +510,75 @@ def test_in_a_dungeon_he_is_put_in_the_nearest_room_and_not_in_the_rock(gm, tmp_
     xs, ys = zip(*max((floor.points for floor in gm.game.board.floors), key=min), strict=True)
     assert min(xs) < gm["Sorgan"].at[0] < min(xs) + 1
     assert min(ys) < gm["Sorgan"].at[1] < max(ys)
+
+
+def wound(gm, total):
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "wounds", total))
+
+
+def test_undo_in_the_roster_keeps_the_arrows_that_he_has_shot_since(gm, wounded):
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["weapon"].widget, "longbow")
+    at(wounded).set(wounded.gear.editors["weapon quality"].widget, QUALITIES[-1])
+    gm.desk.submit(Edit((gm["Sorgan"].id,), "sheet.weapon.ammunition", 7))
+    at(wounded).key("Z", keys=CTRL)
+    bow = gm["Sorgan"].sheet.weapon
+    assert (bow.ammunition, bow.quality) == (7, "normal")
+
+
+def test_an_undone_healing_adds_to_wounds_that_happen_to_be_as_many(gm, wounded):
+    wounded.commands["Heal fully"].trigger()
+    wound(gm, 5)
+    at(wounded).key("Z", keys=CTRL)
+    assert gm["Sorgan"].wounds == 5 + 5
+
+
+def test_undo_on_the_map_past_a_return_leaves_him_in_touch(gm, wounded, asked):
+    at(wounded).key("B", keys=CTRL)
+    at(gm.window).key("Z", keys=CTRL)
+    wound(gm, 7)
+    asked.wanted = ["Bring them back"]
+    gm.open("1_duel.toml")
+    assert (wounds(), len(asked)) == (7, 1)
+
+
+def test_a_save_from_a_fight_that_left_no_mark_is_behind_the_roster(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "mid.lanik")
+    wound(gm, 0)
+    gm.open("1_duel.toml")
+    assert not asked
+    gm.open(tmp_path / "mid.lanik")
+    gm.wait_while(lambda: "other wounds" not in gm.window.notice.message.text())
+    wounded.commands["Put on the map"].trigger()
+    assert (wounds(), "has moved on" in asked[0]) == (0, True)
+
+
+def test_a_save_from_after_his_last_wound_is_not_behind(gm, wounded, asked, tmp_path):
+    gm.desk.save(tmp_path / "end.lanik")
+    at(gm.window).key("Space")
+    asked.wanted = ["Bring them back"]
+    gm.open(tmp_path / "end.lanik")
+    wound(gm, 6)
+    gm.open("1_duel.toml")
+    assert wounds() == 6
+
+
+def test_his_file_has_the_maps_wounds_and_so_has_he_after_a_removal(
+    gm, wounded, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dialogs, "file_to_write", lambda *words: tmp_path / "s.character")
+    at(wounded).key("E", keys=CTRL)
+    assert (read_character(tmp_path / "s.character").harm.wounds, wounds()) == (5, 0)
+    at(wounded).key("Delete", keys=CTRL)
+    gm.open("1_duel.toml")
+    at(wounded).key("Z", keys=CTRL)
+    assert wounds() == 5
+
+
+def test_two_files_of_him_in_one_drop_are_asked_about(gm, asked, tmp_path):
+    write_character(him := champion(), old := tmp_path / "old.character")
+    write_character(replace(him, background="Long"), new := tmp_path / "new.character")
+    gm.open("1_duel.toml")
+    asked.wanted = ["Keep the roster’s"]
+    drop_on_map(gm, (4, 4), new, old)
+    assert (kept()["Sorgan"].background, len(asked)) == ("Long", 1)

@@ -17,7 +17,7 @@ from armies import unit
 from gm import CTRL, GM, RIGHT, SHIFT
 from lanik_qt.files.characters import read_character
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Found, Remove, Revise, Visit
+from lanik_qt.model.commands import Add, Edit, Found, OpenContact, Remove, Revise, Visit
 from lanik_qt.model.state import Site
 from lanik_qt.net.addresses import LOOPBACK
 from lanik_qt.net.beacon import Beacon
@@ -628,3 +628,19 @@ def test_his_click_puts_his_card_away_from_the_log(table):
     front(ann).click("Guard")
     wait(lambda: not ann.desk.unanswered)
     assert (len(gm.desk.session.history.acts), ann.card.isVisible()) == (2, False)
+
+
+def test_he_reads_his_units_morale_and_plays_its_men_in_a_contact(table, tmp_path):
+    gm, ann = table.gm, table.join()
+    units = [unit("H", 100, 100, morale=17), unit("foe", 105.1, 100)]
+    (tmp_path / "b.toml").write_text(tomli_w.dumps({"map": {"size": [300, 200]}, "units": units}))
+    front(gm).open(tmp_path / "b.toml")
+    gm.press(table.panel.pause)
+    wait(lambda: ann.game.embattled and ann.desk.own)
+    front(ann).key("I")
+    assert {field.label: value for field, value in ann.sheet.entries}["Morale"] == "17"
+    gm.desk.submit(OpenContact(gm["H"].id, gm["foe"].id))
+    wait(lambda: not ann.game.embattled and ann.desk.own)
+    assert {ann.game.fighters[id].name for id in ann.desk.own} == {
+        one.name for one in gm.game.fighters.values() if one.side == "heroes"
+    }

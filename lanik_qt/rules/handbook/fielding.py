@@ -3,7 +3,9 @@
 import math
 from collections.abc import Mapping
 from random import Random
+from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from lanik_qt.model.state import MOST_WOUNDS, SIZES, Fighter, Size, Tie
@@ -13,12 +15,14 @@ from lanik_qt.rules.handbook.character import Character, Harm, Kit
 from lanik_qt.rules.handbook.skills import Mastery, masteries
 from lanik_qt.rules.handbook.training import grown_older
 from lanik_qt.rules.lanik.physique import fitness
-from lanik_qt.rules.lanik.sheet import ON_THE_SHEET, LanikSheet, Skills, sheet_of
+from lanik_qt.rules.lanik.sheet import ILLS, ON_THE_SHEET, LanikSheet, Skills, sheet_of
 from lanik_qt.rules.lanik.standing import Standing, standing_of
 
 _SWIMS = (0.0, 0.25, 0.4)  # by expertise
 _ON_HIS_SHEET = Harm.__struct_fields__[2:]
-_POINTS = "wounds", "concussion", "fatigue", "mount_wounds"
+_POINTS = "wounds", "concussion", "fatigue", "mount_wounds", "venom", *ILLS
+_COUNTS = {"ammunition": 10_000, "days": 1e7}  # and the most of each
+R = TypeVar("R", bound=Struct)
 _DERIVED = (
     "strength", "health", "charisma", "style", "skills", "top_speed", "swim_speed",
     "pack", "weight", "knacks", *Kit.__struct_fields__, *_ON_HIS_SHEET,
@@ -107,19 +111,32 @@ def carried(fighter: Fighter) -> tuple[Kit, Harm]:
     return kit, Harm(fighter.wounds, standing_of(fighter).clocks, *ailing)
 
 
+def _merged(there: R, old: R, new: R) -> R:
+    """Where the map and the roster have both changed a count, both changes hold."""
+    changes = {}
+    for name, now in asdict(new).items():
+        was, his = getattr(old, name), getattr(there, name)
+        if his == was:
+            changes[name] = now
+        elif name == "ills":
+            changes[name] = _merged(his, was, now)
+        elif name in _POINTS and now != was:
+            changes[name] = min(MOST_WOUNDS, now + max(0, his - was))
+        elif name in _COUNTS and None not in (his, was, now):
+            changes[name] = min(_COUNTS[name], max(0, now + his - was))
+    return replace(there, **changes)
+
+
 def mirrored(fighter: Fighter, old: Character, new: Character) -> Fighter:
     """With what has changed from `old` to `new`, on top of what has befallen him since."""
-    kit, harm = map(asdict, carried(fighter))
+    arms, suffered = carried(fighter)
+    kit = asdict(arms)
     taken = {
-        slot: gear
+        slot: _merged(kit[slot], was, gear) if gear.name == was.name else gear
         for slot, gear in asdict(new.kit).items()
         if gear != (was := getattr(old.kit, slot)) and kit[slot].name == was.name
     }
-    for name, now in asdict(new.harm).items():
-        if harm[name] == (was := getattr(old.harm, name)):
-            harm[name] = now
-        elif name in _POINTS and now not in (was, harm[name]):
-            harm[name] = min(MOST_WOUNDS, now + max(0, harm[name] - was))
+    harm = asdict(_merged(suffered, old.harm, new.harm))
     if "mount" in taken and new.kit.mount.name != old.kit.mount.name:
         harm["mount_wounds"] = new.harm.mount_wounds
     fields = taken | {name: harm[name] for name in _ON_HIS_SHEET}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from lanik_qt.model.reports import Score, score
 from lanik_qt.model.state import Fighter
@@ -166,7 +166,8 @@ class Profile:
         was, has = ({name for _, name, _ in each.arms()} for each in (old, self))
         yield from (f"without his {name}" for name in sorted(was - has))
         yield from (f"with {name}" for name in sorted(has - was))
-        if was == has and self.character.kit != old.character.kit:
+        pairs = zip(astuple(self.character.kit), astuple(old.character.kit), strict=True)
+        if any(a != b and (a.name == b.name or was == has) for a, b in pairs):
             yield "with other ammunition or wear"
         yield from self.aged_since(old)
 

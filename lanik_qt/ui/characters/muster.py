@@ -35,7 +35,7 @@ def _beside(comrade: Fighter, survey: Survey) -> Point:
 class Muster:
     def __init__(self, shelf: Shelf, table: Callable[[], Table | None]) -> None:
         self._shelf, self._table = shelf, table
-        shelf.mirror, shelf.catch_up = self._mirror, self.catch_up
+        shelf.mirror, shelf.returning = self._mirror, self._returning
 
     def fielded(self) -> dict[str, Fighter]:
         """The roster's characters in the open game, or as they were when they left it."""
@@ -48,8 +48,7 @@ class Muster:
 
     def _in_step(self, him: Character) -> bool:
         """Not if he has since come back from later in the open game, or from another branch."""
-        table, mark = self._table(), him.returned
-        return not (table and mark) or table.desk.session.history.landmark(mark[0]) == mark
+        return not (table := self._table()) or table.desk.session.history.has_passed(him.returned)
 
     def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> Landmarks:
         """Makes on the map what the roster changes of arms and harm."""
@@ -69,32 +68,44 @@ class Muster:
             who = behind[0] if len(behind) == 1 else f"these {len(behind)} characters"
             words = f"Changed in the roster only. “Put on the map” updates {who} in the open game."
             self._shelf.told.emit(words, False)
+        return self._landmarks(fighters)
+
+    def _landmarks(self, fighters: Mapping[str, Fighter]) -> Landmarks:
+        """A save from before his is behind him."""
+        table = self._table()
+        assert table
         history = table.desk.session.history
-        return dict.fromkeys(fighters, history.landmark(history.cursor))
+        since = history.last_changed(one.id for one in fighters.values())
+        marks = {id: history.landmark(since[one.id]) for id, one in fighters.items()}
+        table.desk.landmarks.update(marks.values())
+        return marks
 
     def _returning(
         self, only: Iterable[str] | None = None, *, outdated: bool = False
     ) -> dict[str, Character]:
-        """Those for whom the map has news."""
+        """Those for whom the map has news. Of the rest it is noted how far they have come."""
         if not (table := self._table()):
             return {}
-        history = table.desk.session.history
-        known, fielded, book = self._shelf.roster.characters, self.fielded(), self._shelf.book
-        back = {
-            id: fielding.brought_back(known[id], fielded[id], book, outdated=outdated)
+        roster, fielded, news = self._shelf.roster, self.fielded(), {}
+        # What the GM has undone in this sitting is no other branch.
+        heeded = {
+            id: fielded[id]
             for id in (fielded if only is None else only)
-            if id in fielded and (outdated or self._in_step(known[id]))
+            if id in fielded
+            and (
+                outdated
+                or self._in_step(him := roster.characters[id])
+                or him.returned in table.desk.landmarks
+            )
         }
-        mark = history.landmark(history.cursor)
-        return {
-            id: replace(him, returned=mark)
-            for id, him in back.items()
-            if him.untied != known[id].untied
-        }
-
-    def catch_up(self, ids: Iterable[str]) -> None:
-        """Before the roster builds on their harm."""
-        self._shelf.change("return", self._returning(ids), from_map=True)
+        for id, mark in self._landmarks(heeded).items():
+            old = roster.characters[id]
+            new = fielding.brought_back(old, heeded[id], self._shelf.book, outdated=outdated)
+            if new.untied != old.untied:
+                news[id] = replace(new, returned=mark)
+            elif not outdated and old.tie == heeded[id].tie and old.returned != mark:
+                roster.put(replace(old, returned=mark))
+        return news
 
     def put_on_map(self, ids: Sequence[str], parent: QWidget, at: Point | None = None) -> bool:
         shelf, table, here = self._shelf, self._table(), self._here()
@@ -116,7 +127,7 @@ class Muster:
                 if dialogs.ask(parent, "Irregular", irregular(profile), ACCEPT, "Cancel") != ACCEPT:
                     return False
                 shelf.change("acceptance", {id: profile.accepted})
-        self.catch_up(ids)
+        shelf.catch_up(ids)
         at_stake = {*here, *self._played(table)}
         if self._offer_outdated(parent, [n for n in ids if n in at_stake], onto_map=True) is None:
             return False
@@ -125,8 +136,10 @@ class Muster:
         at = _beside(first, table.desk.session.survey) if first else at
         at = at or indoors(game.board, table.view.middle)
         side, fighters = next(iter(game.player_sides), "heroes"), []
+        fielded = self.fielded()
         for id in ids:
-            if id not in here or here[id].tie != known[id].tie or not self._in_step(known[id]):
+            holds = id in fielded and fielded[id].tie == known[id].tie
+            if not (holds and self._in_step(known[id])):
                 shelf.roster.put(fielding.setting_out(known[id], shelf.rng))
             fighters.append(
                 fielding.refreshed(here[id], known[id], shelf.book)

@@ -1,6 +1,6 @@
 """Characters coming in and going out as files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -31,20 +31,20 @@ class Post:
 
     def take_in(self, paths: Sequence[Path], parent: QWidget) -> list[str]:
         """Returns who is in the roster for it. One bad file keeps no other out."""
-        shelf, taken, errors = self._shelf, {}, []
+        shelf, taken, errors = self._shelf, dict[str, Character | None](), []
         shelf.leaving.emit()
         shelf.refresh()
         for path in paths:
             try:
-                if character := self._admitted(read_character(path, shelf.book.skills), parent):
-                    taken[character.id] = character
+                new = read_character(path, shelf.book.skills)
+                if new.id in taken:  # so that he is asked which version to keep
+                    self._enrol({new.id: taken[new.id]})
+                    taken[new.id] = None
+                taken |= self._admitted(new, parent)
             except BadInput as error:
                 errors.append(str(error))
         if taken:
-            known = shelf.roster.characters
-            new = {id: him for id, him in taken.items() if him is not known.get(id)}
-            shelf.catch_up(new)  # or the map's wounds would come on top of the file's
-            shelf.change("import", new)
+            self._enrol(taken)
             shelf.select(taken)
         if errors and not taken:
             raise BadInput("\n".join(errors[:5]))
@@ -52,11 +52,19 @@ class Post:
             dialogs.ask(parent, "Not imported", "\n".join(errors[:10]), "OK")
         return list(taken)
 
-    def _admitted(self, new: Character, parent: QWidget) -> Character | None:
+    def _enrol(self, taken: Mapping[str, Character | None]) -> None:
+        shelf, new = self._shelf, {id: him for id, him in taken.items() if him}
+        shelf.catch_up(new)  # or the map's wounds would come on top of the file's
+        for id in new:
+            shelf.roster.keep_copy(id)
+        shelf.change("import", new)
+
+    def _admitted(self, new: Character, parent: QWidget) -> dict[str, Character | None]:
+        """By his id, or nothing if he is turned away. None stands for the roster's own."""
         shelf = self._shelf
         if old := shelf.roster.characters.get(new.id):
             if replace(old.untied, accepted=()) == new:
-                return old
+                return {old.id: None}
             question = (
                 f"The roster has another version of {old.name}."
                 " Replacing it replaces his wounds, gear and skill points too."
@@ -65,8 +73,7 @@ class Post:
                 parent, "Import", question, "Keep the roster’s", "Replace it", "Keep both", "Cancel"
             )
             if answer in ("Keep the roster’s", "Cancel"):
-                return None if answer == "Cancel" else old
-            shelf.roster.keep_copy(old.id)
+                return {} if answer == "Cancel" else {old.id: None}
             new = (
                 replace(new, id=new_id(shelf.rng))
                 if answer == "Keep both"
@@ -82,10 +89,10 @@ class Post:
             )
         else:
             answer = remarks and dialogs.ask(parent, new.name, remarks, ACCEPT, "Cancel")
-        return None if answer == "Cancel" else profile.accepted if answer == ACCEPT else new
+        return {} if answer == "Cancel" else {new.id: profile.accepted if answer == ACCEPT else new}
 
     def export(self, parent: QWidget) -> None:
-        him = self._shelf.chosen[0]
+        him = self._shelf.chosen_as_in_play[0]
         if path := dialogs.file_to_write(parent, him.name, "Character", CHARACTER):
             keep_earlier(path)
             write_character(him.untied, path)
@@ -94,7 +101,7 @@ class Post:
     def print(self, parent: QWidget, paper: str) -> None:
         from lanik_qt.ui.characters.printed import export_sheets
 
-        shelf, chosen = self._shelf, self._shelf.chosen
+        shelf, chosen = self._shelf, self._shelf.chosen_as_in_play
         title = chosen[0].name if len(chosen) == 1 else chosen[0].party or "Characters"
         if path := dialogs.file_to_write(parent, title, "PDF", ".pdf"):
             export_sheets(list(map(shelf.profile, chosen)), path, paper)

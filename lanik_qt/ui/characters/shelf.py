@@ -39,12 +39,22 @@ class Shelf(QObject):
         self.undone: list[_Step] = []
         # Passes changes on to the open game, and says for whom it did, and where in that game.
         self.mirror: Callable[[Sequence[tuple[Character, Character]]], Landmarks] = lambda _: {}
-        self.catch_up: Callable[[Iterable[str]], None] = lambda _: None  # with the open game
+        # Those of these for whom the open game has news, as they are there.
+        self.returning: Callable[[Iterable[str]], Mapping[str, Character]] = lambda _: {}
         self._profiles: dict[str, Profile] = {}
 
     @property
     def chosen(self) -> list[Character]:
         return [self.roster.characters[id] for id in self.selection]
+
+    @property
+    def chosen_as_in_play(self) -> list[Character]:
+        news = self.returning(self.selection)
+        return [news.get(him.id, him) for him in self.chosen]
+
+    def catch_up(self, ids: Iterable[str]) -> None:
+        """Before the roster builds on their harm."""
+        self.change("return", self.returning(ids), from_map=True)
 
     @property
     def current(self) -> Profile | None:
@@ -69,6 +79,8 @@ class Shelf(QObject):
         """Takes in new rules and tables, and what another window has changed."""
         self.campaign.refresh()
         book = self.campaign.book
+        if not self.book.skills.keys() <= book.skills.keys():
+            self.done, self.undone = [], []  # a step would bring back a skill's old name
         if self.roster.refresh() | (book != self.book):
             self.book, self._profiles = book, {}
             self._settle()
@@ -131,8 +143,12 @@ class Shelf(QObject):
                 was, state = (step.before, step.after) if redo else (step.after, step.before)
                 gone = any(has_set_out(known[id], him) for id, him in was.items() if id in known)
                 state = {id: _redone(known.get(id), was[id], him) for id, him in state.items()}
+                # One who is taken out comes back as he is now, with his tie.
+                out = {id: known[id] for id, him in state.items() if not him and id in known}
                 self._write(state, from_map=step.from_map and not gone)
-                sink.append(source.pop())
+                source.pop()
+                was = {**was, **out}
+                sink.append(step._replace(before=was) if redo else step._replace(after=was))
                 self.selection = tuple(id for id in state if state[id]) or self.selection
                 self._settle()
 

@@ -190,7 +190,7 @@ class CharactersWindow(QMainWindow):
         dialog.open()
 
     def _downtime(self) -> None:
-        self.muster.catch_up(self.shelf.selection)
+        self.shelf.catch_up(self.shelf.selection)
         self._open(DowntimeDialog(self.shelf, self))
 
     def _catalogues(self) -> None:
@@ -232,11 +232,12 @@ class CharactersWindow(QMainWindow):
         )
 
     def _remove(self) -> None:
+        self.shelf.catch_up(self.shelf.selection)
         self.shelf.change("removal", dict.fromkeys(self.shelf.selection))
         self.notice.say("Removed. Ctrl+Z brings them back.")
 
     def _heal(self) -> None:
-        self.muster.catch_up(self.shelf.selection)
+        self.shelf.catch_up(self.shelf.selection)
         self.shelf.put(
             "healing", *(replace(him, harm=Harm(days=him.harm.days)) for him in self.shelf.chosen)
         )
