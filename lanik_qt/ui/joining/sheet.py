@@ -1,41 +1,49 @@
 """The sheet of a player's own fighter, which he can read but not change."""
 
-from itertools import chain, groupby
+from itertools import groupby
+from operator import attrgetter
 
-from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from msgspec import Struct
+from msgspec.structs import fields, replace
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from lanik_qt.engine.editing import editable, shown, value_of
+from lanik_qt.engine.editing import editable, named, shown, value_of
+from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Fighter
 from lanik_qt.rules.protocol import Field, Ruleset
 from lanik_qt.ui.joining.desk import GuestDesk
-from lanik_qt.ui.panels.widgets import button, scrolling, text
+from lanik_qt.ui.panels.widgets import button, capital, scrolling, text
 
 Entries = list[tuple[Field, str]]
+_UNSAID = "name", "emblem", "price"
 
 
 def _entries(ruleset: Ruleset, fighter: Fighter) -> Entries:
     """Under a heading, only what sets him apart: a man with no wings has a flying speed too."""
-    anyone, keys = replace(fighter, sheet=ruleset.sheet_type()), {f.key for f in ruleset.fields}
-    first = {field.key for field in ruleset.fields if not field.section}
-    sections: dict[str, Entries] = {}
+    anyone, own = replace(fighter, sheet=ruleset.sheet_type()), {f.key: f for f in ruleset.fields}
+    entries, gear = Entries(), Entries()
     for field in editable(ruleset, fighter):
-        value, gear = value_of(fighter, field.key), field.key.rpartition(".")[0]
-        if field.key in first or gear in ("unit", "post"):
-            matters = True
-        elif gear in keys:
-            name = value_of(fighter, gear)
-            field = replace(field, section=f"{field.section}: {name}")
-            counted = bool(value) or (value == 0 and bool(field.blank))  # as an empty quiver is
-            matters = counted and name != value_of(anyone, gear)
-        else:
-            matters = field.key in keys and value != value_of(anyone, field.key)
-        if matters and not field.secret:
-            words = (value is None and field.blank) or shown(value, field.unit).replace("-", "−")
-            sections.setdefault(field.section, []).append((field, words))
-    return list(chain(*sections.values()))
+        value, whose = value_of(fighter, field.key), field.key.rpartition(".")[0]
+        apart = field.key in own and value != value_of(anyone, field.key)
+        always = whose in ("unit", "post") or (field.key in own and not own[field.key].section)
+        if field.catalogue:
+            gear += _numbers(ruleset, field.label, attrgetter(field.key)(fighter)) if apart else ()
+        elif (apart or always) and not (value is None or field.secret or whose in own):
+            entries.append((field, shown(value, field.unit)))
+    return entries + gear
+
+
+def _numbers(ruleset: Ruleset, slot: str, gear: Struct) -> Entries:
+    unsaid = (*_UNSAID, "rate_of_fire") if not getattr(gear, "range", 0) else _UNSAID
+    heading, entries = Field("", "", "text", section=f"{slot}: {named(gear)}"), Entries()
+    for each in fields(gear):
+        value, label = getattr(gear, each.name), each.name.replace("_", " ")
+        counts = value != each.default or (value and type(value) in (int, float))
+        if counts and each.name not in unsaid:
+            field = replace(heading, label=label.upper() if len(label) < 3 else capital(label))
+            entries.append((field, f"{shown(named(value))} {ruleset.units.get(each.name, '')}"))
+    return entries or [(heading, "")]
 
 
 class SheetDialog(QDialog):
@@ -48,8 +56,12 @@ class SheetDialog(QDialog):
         self._scroll, column = scrolling(QWidget()), QVBoxLayout(self)
         for widget in (self.name, self.summary, self._scroll):
             column.addWidget(widget)
-        column.addWidget(button("Close", self.close), 0, Qt.AlignmentFlag.AlignRight)
-        self.resize(460, 480)
+        column.addLayout(foot := QHBoxLayout())
+        foot.addWidget(
+            text(f"Of the gear: {desk.terms.stock[0].lower()}{desk.terms.stock[1:]}", "muted"), 1
+        )
+        foot.addWidget(button("Close", self.close))
+        self.resize(460, 580)
         desk.changed.connect(self._refresh)
         desk.selected.connect(self._refresh)
 
@@ -63,7 +75,8 @@ class SheetDialog(QDialog):
         session = self._desk.session
         him = session.game.fighters.get(self._desk.actor or 0)
         self.name.setText(him.name if him else "You have no fighter here.")
-        self.summary.setText(session.condition(him).summary if him else "")
+        scores = (f"{capital(itemised(s))}." for s in session.judge.standing(him.id)) if him else ()
+        self.summary.setText("\n".join((session.condition(him).summary, *scores)) if him else "")
         if (entries := _entries(session.ruleset, him) if him else []) != self.entries:
             self.entries, place = entries, self._scroll.verticalScrollBar().value()
             self._scroll.setWidget(_page(entries))
@@ -82,7 +95,7 @@ def _page(entries: Entries) -> QWidget:
         for n, (field, value) in enumerate(together):
             row, column = first + n // 2, n % 2 * 2
             grid.addWidget(text(field.label, "muted", wrap=False), row, column)
-            grid.addWidget(text(value), row, column + 1)
+            grid.addWidget(text(value.replace("-", "−")), row, column + 1)
     for column in (1, 3):
         grid.setColumnStretch(column, 1)
     grid.setRowStretch(grid.rowCount(), 1)
