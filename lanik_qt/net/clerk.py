@@ -1,7 +1,7 @@
 """Deals with the players' requests: each is checked, and carried out once or not at all."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from lanik_qt.engine.fog import party
@@ -61,14 +61,11 @@ class Clerk:
     @property
     def held(self) -> str:
         """Why the players' view stands still."""
+        game = self.stage.session.game
         if self._register.paused:
             return "The GM has paused the game."
-        return "The GM is on another map." * self._away
-
-    @property
-    def _away(self) -> bool:
-        game = self.stage.session.game
-        return bool(game.other_sites) and not party(game)
+        away = game.other_sites and not party(game)
+        return "The GM is on another map." if away else ""
 
     def fighters_of(self, seat: Seat) -> tuple[int, ...]:
         game, his = self.stage.session.game, [name.casefold() for name in seat.fighters]
@@ -109,8 +106,6 @@ class Clerk:
         seat.serial = ask.serial
 
     def _wish(self, seat: Seat, ask: m.Ask, wish: Wish) -> None:
-        if self.held:
-            raise BadInput(self.held)
         petition, leash = self._weighed(seat, ask, wish), self._register.leash
         excused = leash == "roam freely" and petition.weight == "too far"
         watched = leash == "wait for me" and petition.weight != "slight"
@@ -121,8 +116,8 @@ class Clerk:
 
     def _weighed(self, seat: Seat, ask: m.Ask, wish: Wish) -> Petition:
         session, glimpse = self.stage.session, self._crier.last(seat.key).glimpse
-        if not glimpse:
-            raise BadInput("The game has yet to reach you.")
+        if self.held or not glimpse:
+            raise BadInput(self.held or "The game has yet to reach you.")
         if not (own := self.fighters_of(seat)) and seat.fighters:
             raise BadInput("Your fighter is not in play here.")
         if ask.segment != session.game.segment:
@@ -168,13 +163,18 @@ class Clerk:
                 return f"That undid {seat.name}’s {what}. Ctrl+Y brings it back."
         return ""
 
-    def waiting(self) -> Iterator[Waiting]:
-        """As each stands now. One that can no longer be done is dropped, and its player told."""
+    def waiting(self, before: Sequence[Waiting]) -> Iterator[Waiting]:
+        """As each stands now. One that can no longer be done is dropped, and its player told.
+
+        In a pause each stays as it was `before`, or he would learn what the GM does in it.
+        """
         for seat in self._register.seats.values():
             for ask in seat.waiting:
                 if not isinstance(ask.request, Wish):
                     yield Waiting(seat, ask, None)
-                elif self._crier.last(seat.key).glimpse and not self._away:
+                elif self._register.paused:
+                    yield from (each for each in before if each.ask is ask)
+                elif self._crier.last(seat.key).glimpse and not self.held:
                     try:
                         yield Waiting(seat, ask, self._weighed(seat, ask, ask.request))
                     except BadInput as error:

@@ -272,7 +272,7 @@ class Host:
             else:
                 self.crier.tell(seat, own[seat.key])
         if not at_once:
-            self.waiting = list(self.clerk.waiting())
+            self.waiting = list(self.clerk.waiting(self.waiting))
         company = tuple(
             m.Fellow(seat.name, self.plays(seat), self.is_ready(seat))
             for seat in register.seats.values()

@@ -86,7 +86,7 @@ def test_requests(seated):
         if rng.random() < 0.8:
             ask["request"] = fuzz.mutated(ask["request"], rng, kinds)
         table.host.clerk.deal_with(seat, decoded(fuzz.scrambled(packed(ask), rng), m.Ask))
-        for waiting in list(table.host.clerk.waiting()):
+        for waiting in list(table.host.clerk.waiting(())):
             table.host.clerk.allow(seat, waiting.ask)
         if session.history.cursor > 3:
             session.go_to(0)

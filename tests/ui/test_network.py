@@ -575,6 +575,11 @@ def test_requests_keep_their_order_and_outlast_a_pause(table):
     gm.key("Space")
     assert (gm.game.segment, len(panel.requests)) == (1, 3)
     gm.key("Return", keys=CTRL)
+    gm.desk.submit(Remove((gm["H"].id,)))
+    gm.key("Z", keys=CTRL)
+    assert (gm["G"].at, len(panel.requests)) == ((7, 8), 3)
+    gm.press(panel.pause)
+    gm.key("Return", keys=CTRL)
     assert (gm["G"].at, gm["H"].at) == (pytest.approx((6, 8), abs=0.05), (7, 5))
 
 

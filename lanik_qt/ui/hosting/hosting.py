@@ -263,6 +263,9 @@ class Hosting(QObject):
         if allow and (self.table.desk.throw or self.table.desk.dragging):
             self.table.desk.warned.emit("Finish your own act first.")
             return
+        if allow and waiting.petition and host.register.paused:
+            self.table.desk.warned.emit("End the pause first.")
+            return
         with host.changing():
             if not allow:
                 host.clerk.strike_off(seat, ask, "The GM has refused that.")

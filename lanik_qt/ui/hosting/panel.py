@@ -111,7 +111,7 @@ class PlayersPanel(QDockWidget):
         # In the order in which they came, or one could take another's place under the GM's finger.
         cards = dict(self._cards(host))
         self._queue = [key for key in dict.fromkeys((*self._queue, *cards)) if key in cards]
-        seats = [(seat.key, *_described(host, seat)) for seat in register.seats.values()]
+        seats = [(s.key, host.plays(s), *_described(host, s)) for s in register.seats.values()]
         asked = [(key, cards[key][:2]) for key in self._queue]
         # Only when it differs, for the same reason.
         if (listed := (host, asked, seats, host.clerk.held)) != self._listed:
