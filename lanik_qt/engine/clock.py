@@ -1,5 +1,6 @@
 """The end of a segment in any game: modifiers run out and reinforcements come."""
 
+import math
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -29,9 +30,10 @@ def draws_blood(play: Play, reports: Iterable[Report]) -> bool:
 
 
 def skip(play: Play, surveyor: Surveyor, segments: int) -> None:
-    """A long time counts as one segment of the log."""
+    """A long time counts as one segment of the log, or as the rest of a round."""
     _wear_off(play, segments)
-    now = play.scene.segment + 1
+    to_a_round = surveyor.ruleset.terms.to_a_round or 1
+    now = math.ceil(play.scene.segment / to_a_round) * to_a_round + 1
     for id, fighter in list(play.fighters.items()):
         if fighter.enters:
             play.change(id, enters=max(now, fighter.enters - segments + 1))

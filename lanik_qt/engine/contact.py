@@ -93,7 +93,9 @@ def _band(game: Game, surveyor: Surveyor, host: Fighter, middle: Point) -> list[
         for one in game.fighters.values()
         if one.post and one.post.unit == host.id and not bodies[one.id].fallen
     ]
-    man = away(ruleset.warfare.one_of(host), Post("soldier", host.id))
+    man = away(
+        ruleset.warfare.one_of(host, surveyor.measure(game).terrain.house), Post("soldier", host.id)
+    )
     hurt = [*unit.hurt, *[0] * _FILES * _RANKS][: min(unit.men, _FILES * _RANKS)]
     men = [replace(man, name=f"{host.name[:190]} {n}", wounds=w) for n, w in enumerate(hurt, 1)]
     places = _places(

@@ -301,7 +301,7 @@ class Warfare(Protocol):
     def commanding(self, fighter: Fighter) -> int | None:
         """His level in commanding troops, if his sheet has one."""
 
-    def one_of(self, unit: Fighter) -> Fighter:
+    def one_of(self, unit: Fighter, house: House) -> Fighter:
         """One of its men, with no id yet."""
 
     def space(self, fighter: Fighter) -> tuple[float, float]:

@@ -228,3 +228,9 @@ def test_a_missile_whose_damage_is_set_has_still_spent_the_missile_defense():
     first = [report.strike for report in arena.history.last.reports if report.strike][1]
     arena.roll(c.Revise(first, 1))
     assert arena["b"].wounds == 1 + 10
+
+
+def test_a_rest_ends_the_round():
+    arena = two({}, {})
+    arena.submit(arena.feat("time", "A"))
+    assert arena.game.segment == 11

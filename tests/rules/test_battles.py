@@ -642,3 +642,9 @@ def test_a_battered_wall_shows_what_is_left_of_it():
             arena.submit(SPACE)
     tags = [mark.text for mark in arena.judge.overview() if mark.shape == "tag"]
     assert tags == [f"{30 - arena.game.dents[0].damage} of 30"]
+
+
+def test_a_tired_units_men_are_as_tired_man_by_man():
+    arena = lines({"weariness": 10})  # a degree for every five turns
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    assert parts(arena.explain("A 1", arena.opponent("A 1")).scores["attack"])["tired"] == -2

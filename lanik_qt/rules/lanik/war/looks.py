@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Part
-from lanik_qt.model.state import Fighter, House
+from lanik_qt.model.state import Fighter, House, Modifier
 from lanik_qt.model.units import COHESION, Unit
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.physique import size_on_map, speed_factor
@@ -43,10 +43,15 @@ def having_shot(sheet: LanikSheet, shots: int) -> LanikSheet:
     return replace(sheet, weapon=replace(sheet.weapon, ammunition=left))
 
 
-def one_of(fighter: Fighter) -> Fighter:
-    """One of a unit's men, with what he has left to shoot."""
-    shots = fighter.unit.shots if fighter.unit else 0
-    return replace(fighter, id=0, unit=None, sheet=having_shot(sheet_of(fighter), shots))
+def one_of(fighter: Fighter, house: House) -> Fighter:
+    """One of a unit's men, as tired as it is and with what he has left to shoot."""
+    assert fighter.unit
+    sheet, tired = (
+        having_shot(sheet_of(fighter), fighter.unit.shots),
+        tiredness(fighter.unit, house),
+    )
+    modifiers = *fighter.modifiers, *[Modifier("tired", -tired, -tired)] * bool(tired)
+    return replace(fighter, id=0, unit=None, sheet=sheet, modifiers=modifiers)
 
 
 def tiredness(unit: Unit, house: House) -> int:
