@@ -39,6 +39,11 @@ def chapters(history: History, *, public: bool) -> list[Chapter]:
         for report in reports:
             if report.effect == TAKEN_BACK:
                 _take_back(told, report.actor)
+        if public and reports and all(report.public for report in reports):
+            # It opens no chapter, whose picture could show the GM's setting up.
+            if told and party(after):
+                told[-1].reports.extend(reports)
+            continue
         if told and (told[-1].segment, told[-1].after.site) == (segment, site):
             reports = told.pop().reports + reports
         if reports:
@@ -103,7 +108,7 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
 def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Report | None:
     """Blows, falls and what all hear of. The rest could give away a number, a way or a side."""
     if report.public:
-        return Report(report.kind, report.text)
+        return Report(report.kind, report.text, public=True)
     involved = {report.actor, report.target} - {None}
     told = report.roll is not None or report.blow or report.kind == "fall"
     if not (involved and (told or report.effect == TAKEN_BACK)) or report.withheld(own):

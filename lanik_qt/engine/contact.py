@@ -135,7 +135,7 @@ def fold_back(play: Play, surveyor: Surveyor) -> None:
         if not (post and post.rank == "soldier"):
             post = post if post and post.unit in there else post and post.apart()
             home = replace(one, at=at or near, post=post, routed=False, mind=Mind())
-            back.append(ruleset.off_the_field(home))
+            back.append(ruleset.unbidden(ruleset.off_the_field(home)))
     after = game.turned_to(site)
     play.restart(
         replace(after, other_sites={n: s for n, s in after.other_sites.items() if n != game.site})

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 from operator import itemgetter
 
 from lanik_qt.geometry.barriers import Barriers, Piece
 from lanik_qt.geometry.crowd import Crowd
+from lanik_qt.geometry.land import indoors
 from lanik_qt.model.facts import Body, Lane
 from lanik_qt.model.plane import SLACK, Path, Point, ahead, between, distance_to, foot, toward
 
@@ -149,12 +151,18 @@ class Ground:
         return next(iter(self.free_spots(wish, seen_from)), None)
 
     def free_spots(self, wish: Point, seen_from: Point) -> Iterable[Point]:
-        # From a point on a wall, as a snapped click often is, every side is the other side.
-        beside = (at for at in _spiral(seen_from, 0.01) if not self.barriers.near(at, at))
-        seen_from = next(beside, seen_from)
+        seen_from = self._off_the_wall(seen_from)
         for spot in _spiral(wish, self.body.width / 4):
             if self.fits(spot) and (spot == seen_from or not self.barriers.near(seen_from, spot)):
                 yield spot
+
+    def _off_the_wall(self, point: Point) -> Point:
+        """From a point on one, as a snapped click often is, every side is the other side."""
+        if not self.barriers.near(point, point):
+            return point
+        board = self.barriers.index.board
+        beside = (at for at in islice(_spiral(point, 0.01), 20) if not self.barriers.near(at, at))
+        return next((at for at in beside if board.holds(at) and indoors(board, at) == at), point)
 
 
 def _spiral(centre: Point, step: float) -> Iterable[Point]:

@@ -39,12 +39,13 @@ class Waiting(NamedTuple):
     petition: Petition | None  # None for a character
 
 
-def _given_as(game: Game, id: int) -> str:
-    """The men of a contact are played by whoever has their unit."""
+def _given_as(game: Game, id: int, register: Register) -> str:
+    """A man of a contact is played by whoever has his unit, unless he was given to another."""
     post = (one := game.fighters[id]).post
-    if post and post.rank == "soldier" and (battle := game.other_sites.get(post.site or 0)):
-        return battle.fighters.get(post.unit or 0, one).name
-    return one.name
+    if not (post and post.rank == "soldier") or register.player_of(one.name):
+        return one.name
+    battle = game.other_sites.get(post.site or 0)
+    return battle.fighters.get(post.unit or 0, one).name if battle else one.name
 
 
 def _kind(ask: m.Ask) -> object:
@@ -71,7 +72,8 @@ class Clerk:
         game, his = self.stage.session.game, [name.casefold() for name in seat.fighters]
         if self._party[0] is not game:
             self._party = game, party(game)
-        return tuple(id for id in self._party[1] if _given_as(game, id).casefold() in his)
+        names = ((id, _given_as(game, id, self._register)) for id in self._party[1])
+        return tuple(id for id, name in names if name.casefold() in his)
 
     def roll(self, by: str, dice: str) -> None:
         self.say(by, in_the_open(m.plain(dice)), rolled=True)

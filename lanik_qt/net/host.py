@@ -314,6 +314,7 @@ class Host:
         if (before.site, before.segment) != (game.site, game.segment):
             for seat in self.register.seats.values():
                 seat.ready = 0
+            self.waiting = []  # or a pause would keep them as they were there and then
         if before is game or before.seed != game.seed:
             return
         # One who is sent to another map gets a number if his name is taken there.

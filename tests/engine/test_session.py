@@ -196,3 +196,9 @@ def test_a_band_that_is_set_down_right_on_a_wall_stands_on_one_side_of_it():
     arena.submit(c.Add((replace(arena["H"], at=(10, 10)),) * 5, (10, 10)))
     sides = [one.at[0] > 10 for id, one in arena.game.fighters.items() if id > 1]
     assert (len(sides), len(set(sides))) == (5, 1)
+
+
+def test_one_who_is_set_down_on_the_outer_wall_stays_on_the_map():
+    arena = Arena(hero("H", 2, 2), walls=[wall((20, 0), (20, 20))], size=[20, 20])
+    arena.submit(c.Add((replace(arena["H"], at=(20, 10)),)))
+    assert arena["H 2"].at[0] < 20

@@ -264,8 +264,17 @@ def test_the_players_report_has_an_enemy_as_they_saw_him_fall(gm, stage, tmp_pat
     assert re.findall(r"●</b> ([^<]+)", (tmp_path / "r.html").read_text("utf-8")) == ["A", "B"]
 
 
-def test_the_players_report_tells_of_time_that_passes(gm, stage, tmp_path):
-    stage(DUEL[0])
-    gm.desk.submit(Feat((), "time", {"long": 3, "unit": "days"}))
+def test_the_players_report_tells_of_time_that_passes_but_does_not_draw_it(
+    gm, stage, tmp_path, monkeypatch
+):
+    stage(*DUEL)
+    gm.key("Space")
+    gm.desk.submit(Add((replace(gm["B"], name="Assassin", at=(9, 9)),)))
+    gm.desk.submit(Feat((), "time", {"long": 3, "unit": "days"}, forced=True))
+    gm.desk.submit(Found(Site(Board((10, 10)))))
+    gm.desk.submit(Feat((), "time", {"long": 5, "unit": "days"}))
+    pictured = []
+    monkeypatch.setattr(report._Illustrator, "figure", lambda _, g, *__: pictured.append(g) or "")
     export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
-    assert "Time passes: 3 days" in (tmp_path / "r.html").read_text("utf-8")
+    assert re.findall(r"Time passes: (\d)", (tmp_path / "r.html").read_text("utf-8")) == ["3"]
+    assert {(game.site, len(game.fighters)) for game in pictured} == {(1, 2)}

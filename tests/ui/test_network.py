@@ -649,3 +649,5 @@ def test_he_reads_his_units_morale_and_plays_its_men_in_a_contact(table, tmp_pat
     assert {ann.game.fighters[id].name for id in ann.desk.own} == {
         one.name for one in gm.game.fighters.values() if one.side == "heroes"
     }
+    bob = table.join("Bob", "H 1")
+    wait(lambda: bob.desk.own[0] not in ann.desk.own)

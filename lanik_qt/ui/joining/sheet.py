@@ -9,7 +9,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.engine.editing import editable, named, shown, value_of
-from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Fighter
 from lanik_qt.rules.protocol import Field, Ruleset
 from lanik_qt.ui.joining.desk import GuestDesk
@@ -75,8 +74,7 @@ class SheetDialog(QDialog):
         session = self._desk.session
         him = session.game.fighters.get(self._desk.actor or 0)
         self.name.setText(him.name if him else "You have no fighter here.")
-        scores = (f"{capital(itemised(s))}." for s in session.judge.standing(him.id)) if him else ()
-        self.summary.setText("\n".join((session.condition(him).summary, *scores)) if him else "")
+        self.summary.setText(session.condition(him).summary if him else "")
         if (entries := _entries(session.ruleset, him) if him else []) != self.entries:
             self.entries, place = entries, self._scroll.verticalScrollBar().value()
             self._scroll.setWidget(_page(entries))

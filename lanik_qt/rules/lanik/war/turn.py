@@ -36,7 +36,7 @@ def come_round(play: Play, segments: int) -> None:
         if (sheet.stunned or sheet.knocked_out) and not (one.unit or one.enters):
             stunned, out = (max(0, left - segments) for left in (sheet.stunned, sheet.knocked_out))
             write(play, id, stunned=stunned, knocked_out=out)
-            if sheet.knocked_out and not is_out(play.fighters[id], play.house):
+            if sheet.knocked_out and not (sheet.asleep or is_out(play.fighters[id], play.house)):
                 play.change(id, posture="standing")
                 play.tell(Report("order", f"{one.name} comes round", target=id))
 
