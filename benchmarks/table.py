@@ -49,6 +49,7 @@ with tempfile.TemporaryDirectory() as name:
         step, swing = p95(drag_steps(table)), SwingDoor(table.desk.game.board.doors[-1].id)
         timed(partial(table.desk.submit, Turn({1: 10})))  # it makes the autosave
         swings = [timed(partial(table.desk.submit, swing)) for _ in range(18)]
-        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2]), swings[0]
+        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2]), *swings[:2]
         told = (f"{ms:.0f} ms ({ms / plain:.2f})" for ms in costs)
-        print(f"{kind:8}{light:5}", "drag p95 {}, opening {}, shutting {}, first {}".format(*told))
+        words = "drag p95 {}, opening {}, shutting {}; the first time {} and {}"
+        print(f"{kind:8}{light:5}", words.format(*told))
