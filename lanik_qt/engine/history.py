@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 
 import msgspec
 
-from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, Wounded, Written, apply
+from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, apply
 from lanik_qt.model.state import Fighter, Game
 
 # A state is kept after so many acts and events, so an undo replays few however long the game is.
@@ -104,21 +104,6 @@ class History:
         )
         games = (*map(self.game_at, losses), self.game)
         return (one for game in games for one in game.on_all_maps.values())
-
-    def last_changed(self, ids: Iterable[int]) -> dict[int, int]:
-        """For each, the cursor since which his wounds and his sheet have been as they are."""
-        found = dict.fromkeys(ids, 0)
-        sought = set(found)
-        for cursor in range(self.cursor, 0, -1):
-            for event in self.acts[cursor - 1].events:
-                if isinstance(event, Placed | Wounded | Written):
-                    id = event.fighter.id if isinstance(event, Placed) else event.id
-                    if id in sought:
-                        sought.remove(id)
-                        found[id] = cursor
-            if not sought:
-                break
-        return found
 
     def landmark(self, cursor: int) -> tuple[int, int]:
         """The same in every copy of a game that has come that way, even if it was undone since."""

@@ -80,9 +80,9 @@ class Desk(QObject):
         super().__init__(parent)
         self.journal, self.session, self._window = journal, session, parent
         self._saved: object = self._mark() if saved else None
-        # Play that was interrupted may be as new to the roster as what follows.
-        self.characters_at_first = journal.history.characters() if saved else {}
-        self.landmarks: set[tuple[int, int]] = set()  # that the roster has heard of in this sitting
+        self.characters_at_first = journal.history.characters()
+        self.interrupted = False  # by a crash, so that this sitting began before it was opened
+        self.returns: set[tuple[int, int]] = set()  # where characters came back in this sitting
         self.agenda = self.session.judge.agenda()
         self.selection: tuple[int, ...] = ()
         self.aim: Assessment | None = None

@@ -102,6 +102,7 @@ class Window(QMainWindow):
         if file and not opened:
             QTimer.singleShot(0, self, lambda: self.open(file))
         elif interrupted and self.table:
+            self.table.desk.interrupted = not file
             where = "is in the gallery" if file else "is back as you left it"
             self.notice.say(f"Lanik stopped during “{interrupted[0].title}”. That game {where}.")
 

@@ -582,3 +582,19 @@ def test_two_files_of_him_in_one_drop_are_asked_about(gm, asked, tmp_path):
     asked.wanted = ["Keep the roster’s"]
     drop_on_map(gm, (4, 4), new, old)
     assert (kept()["Sorgan"].background, len(asked)) == ("Long", 1)
+
+
+def test_a_healing_that_is_undone_on_both_sides_at_once_counts_once(gm, wounded):
+    wounded.commands["Heal fully"].trigger()
+    at(gm.window).key("Z", keys=CTRL)
+    at(wounded).key("Z", keys=CTRL)
+    assert (gm["Sorgan"].wounds, wounds()) == (5, 5)
+
+
+def test_a_purchase_that_is_undone_on_the_map_is_not_dropped_unasked(gm, wounded, asked):
+    wounded.pages.setCurrentIndex(2)
+    at(wounded).set(wounded.gear.editors["shield"].widget, "buckler")
+    at(gm.window).key("Z", keys=CTRL)
+    at(gm.window).key("Space")
+    wounded.commands["Put on the map"].trigger()
+    assert (kept()["Sorgan"].kit.shield.name, len(asked)) == ("buckler", 1)

@@ -111,15 +111,21 @@ def carried(fighter: Fighter) -> tuple[Kit, Harm]:
     return kit, Harm(fighter.wounds, standing_of(fighter).clocks, *ailing)
 
 
-def _merged(there: R, old: R, new: R) -> R:
+def differs(fighter: Fighter, character: Character) -> bool:
+    """In arms or harm. The days that he has lived are no cause to choose between the two."""
+    kit, harm = carried(fighter)
+    return (kit, replace(harm, days=character.harm.days)) != (character.kit, character.harm)
+
+
+def _merged(there: R, old: R, new: R, undone: bool) -> R:
     """Where the map and the roster have both changed a count, both changes hold."""
     changes = {}
     for name, now in asdict(new).items():
         was, his = getattr(old, name), getattr(there, name)
-        if his == was:
+        if his == was or (undone and his == now):
             changes[name] = now
         elif name == "ills":
-            changes[name] = _merged(his, was, now)
+            changes[name] = _merged(his, was, now, undone)
         elif name in _POINTS and now != was:
             changes[name] = min(MOST_WOUNDS, now + max(0, his - was))
         elif name in _COUNTS and None not in (his, was, now):
@@ -127,16 +133,19 @@ def _merged(there: R, old: R, new: R) -> R:
     return replace(there, **changes)
 
 
-def mirrored(fighter: Fighter, old: Character, new: Character) -> Fighter:
-    """With what has changed from `old` to `new`, on top of what has befallen him since."""
+def mirrored(fighter: Fighter, old: Character, new: Character, *, undone: bool) -> Fighter:
+    """With what has changed from `old` to `new`, on top of what has befallen him since.
+
+    If the last such change was `undone` on the map, what is as in `new` there has been done.
+    """
     arms, suffered = carried(fighter)
     kit = asdict(arms)
     taken = {
-        slot: _merged(kit[slot], was, gear) if gear.name == was.name else gear
+        slot: _merged(kit[slot], was, gear, undone) if gear.name == was.name else gear
         for slot, gear in asdict(new.kit).items()
         if gear != (was := getattr(old.kit, slot)) and kit[slot].name == was.name
     }
-    harm = asdict(_merged(suffered, old.harm, new.harm))
+    harm = asdict(_merged(suffered, old.harm, new.harm, undone))
     if "mount" in taken and new.kit.mount.name != old.kit.mount.name:
         harm["mount_wounds"] = new.harm.mount_wounds
     fields = taken | {name: harm[name] for name in _ON_HIS_SHEET}

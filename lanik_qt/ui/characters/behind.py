@@ -29,13 +29,13 @@ def check_the_party(table: Table, notice: Notice) -> None:
 
 def _behind(history: History, tied: Sequence[Fighter]) -> list[str]:
     from lanik_qt.files.roster import Roster
-    from lanik_qt.rules.handbook.fielding import carried
+    from lanik_qt.rules.handbook.fielding import differs
 
     known = Roster().characters
     return [
         him.name
         for one in tied
         if (him := one.tie and known.get(one.tie.character))
-        and carried(one) != (him.kit, him.harm)
+        and differs(one, him)
         and not (him.tie == one.tie and history.has_passed(him.returned))
     ]

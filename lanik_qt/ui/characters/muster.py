@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
@@ -47,65 +48,67 @@ class Muster:
         return {one.tie.character: one for one in fighters if one.tie}
 
     def _in_step(self, him: Character) -> bool:
-        """Not if he has since come back from later in the open game, or from another branch."""
-        return not (table := self._table()) or table.desk.session.history.has_passed(him.returned)
+        """Not if he has since come back changed from later in this game, or another branch."""
+        if not (table := self._table()) or table.desk.session.history.has_passed(him.returned):
+            return True
+        at_first = table.desk.characters_at_first.get(him.id)
+        return bool(at_first and fielding.carried(at_first) == (him.kit, him.harm))
 
     def _mirror(self, changes: Sequence[tuple[Character, Character]]) -> Landmarks:
         """Makes on the map what the roster changes of arms and harm."""
         if (table := self._table()) is None:
             return {}
-        here = {} if table.desk.throw else self._here()
+        here, history = {} if table.desk.throw else self._here(), table.desk.session.history
+
+        def undone(him: Character) -> bool:
+            return bool(him.returned and him.returned[0] > history.cursor)
+
         fighters = {
-            new.id: fielding.mirrored(here[new.id], old, new)
+            new.id: fielding.mirrored(here[new.id], old, new, undone=undone(old))
             for old, new in changes
             if new.id in here and here[new.id].tie == old.tie and self._in_step(old)
         }
         if fighters:
             table.desk.submit(Add(tuple(fighters.values())))
-        left = [new for _, new in changes if new.id not in fighters]
-        fielded = self.fielded() if left else {}
-        if behind := [new.name for new in left if new.id in fielded]:
+        self.say_if_behind([new for _, new in changes if new.id not in fighters])
+        return dict.fromkeys(fighters, history.landmark(history.cursor))
+
+    def say_if_behind(self, changed: Sequence[Character]) -> None:
+        fielded = self.fielded() if changed else {}
+        if behind := [
+            him.name
+            for him in changed
+            if him.id in fielded and fielding.differs(fielded[him.id], him)
+        ]:
             who = behind[0] if len(behind) == 1 else f"these {len(behind)} characters"
             words = f"Changed in the roster only. “Put on the map” updates {who} in the open game."
             self._shelf.told.emit(words, False)
-        return self._landmarks(fighters)
-
-    def _landmarks(self, fighters: Mapping[str, Fighter]) -> Landmarks:
-        """A save from before his is behind him."""
-        table = self._table()
-        assert table
-        history = table.desk.session.history
-        since = history.last_changed(one.id for one in fighters.values())
-        marks = {id: history.landmark(since[one.id]) for id, one in fighters.items()}
-        table.desk.landmarks.update(marks.values())
-        return marks
 
     def _returning(
         self, only: Iterable[str] | None = None, *, outdated: bool = False
     ) -> dict[str, Character]:
-        """Those for whom the map has news. Of the rest it is noted how far they have come."""
+        """Those for whom the map has news.
+
+        When all are asked for, the GM hears what it is. Then a return that he has undone in this
+        sitting is no reason to hold it back.
+        """
         if not (table := self._table()):
             return {}
-        roster, fielded, news = self._shelf.roster, self.fielded(), {}
-        # What the GM has undone in this sitting is no other branch.
-        heeded = {
-            id: fielded[id]
+        history, returns = table.desk.session.history, table.desk.returns
+        known, fielded, book = self._shelf.roster.characters, self.fielded(), self._shelf.book
+
+        def heeded(him: Character) -> bool:
+            return outdated or self._in_step(him) or (only is None and him.returned in returns)
+
+        back = {
+            id: fielding.brought_back(known[id], fielded[id], book, outdated=outdated)
             for id in (fielded if only is None else only)
-            if id in fielded
-            and (
-                outdated
-                or self._in_step(him := roster.characters[id])
-                or him.returned in table.desk.landmarks
-            )
+            if id in fielded and heeded(known[id])
         }
-        for id, mark in self._landmarks(heeded).items():
-            old = roster.characters[id]
-            new = fielding.brought_back(old, heeded[id], self._shelf.book, outdated=outdated)
-            if new.untied != old.untied:
-                news[id] = replace(new, returned=mark)
-            elif not outdated and old.tie == heeded[id].tie and old.returned != mark:
-                roster.put(replace(old, returned=mark))
-        return news
+        mark = history.landmark(history.cursor)
+        news = [id for id, him in back.items() if him.untied != known[id].untied]
+        returns.update([mark] * bool(news))
+        return {id: replace(back[id], returned=mark) for id in news}
 
     def put_on_map(self, ids: Sequence[str], parent: QWidget, at: Point | None = None) -> bool:
         shelf, table, here = self._shelf, self._table(), self._here()
@@ -199,10 +202,21 @@ class Muster:
             shelf.change("return", back, from_map=True)
         if table:
             self._offer_outdated(parent, self._played(table))
+            self._note_the_end(table)
+
+    def _note_the_end(self, table: Table) -> None:
+        """Or a save from the middle of a fight that left no mark would pass for news."""
+        roster, history = self._shelf.roster, table.desk.session.history
+        mark = history.landmark(history.cursor)
+        for id, one in self.fielded().items():
+            him = roster.characters[id]
+            if him.tie == one.tie and him.returned != mark and not fielding.differs(one, him):
+                with suppress(BadInput):  # nothing of his is lost by that
+                    roster.put(replace(him, returned=mark))
 
     def _played(self, table: Table) -> list[str]:
         """Of an old game, only what has been played in this sitting is worth a question."""
-        then = table.desk.characters_at_first
+        then = {} if table.desk.interrupted else table.desk.characters_at_first
         return [
             id
             for id, one in self.fielded().items()

@@ -241,6 +241,7 @@ class CharactersWindow(QMainWindow):
         self.shelf.put(
             "healing", *(replace(him, harm=Harm(days=him.harm.days)) for him in self.shelf.chosen)
         )
+        self.muster.say_if_behind(self.shelf.chosen)
 
     def _import(self) -> None:
         if path := dialogs.file_to_open(self, "Characters", (CHARACTER,)):
