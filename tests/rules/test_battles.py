@@ -10,9 +10,10 @@ from lanik_qt.engine.session import outcome
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.engine.wishes import Walk, weigh
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Board
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import ahead
-from lanik_qt.model.state import Patch
+from lanik_qt.model.state import Patch, Site
 from lanik_qt.rules.lanik import tables
 
 TURN = 5 * tables.SEGMENT_SECONDS
@@ -304,6 +305,25 @@ def test_a_contact_is_opened_played_and_folded_back():
     assert arena.game == before
     arena.go_to(5)
     assert arena.game == after
+
+
+@pytest.mark.parametrize("to_the_battle", [False, True])
+def test_men_who_are_sent_out_of_a_contact_leave_their_unit(to_the_battle):
+    arena = lines({}, {})
+    field = arena.game.site
+    arena.submit(c.Found(Site(Board((30, 30)))))
+    camp = arena.game.site
+    arena.submit(c.Visit(field))
+    arena.submit(c.OpenContact(arena.id("A"), arena.id("b")))
+    contact, before, cursor = arena.game.site, arena.game, arena.history.cursor
+    sent = tuple(map(arena.id, ("b 1", "b 2", "A 3")))
+    arena.submit(c.Visit(field if to_the_battle else camp, sent))
+    arena.submit(c.Visit(contact))
+    arena.submit(c.FoldBack())
+    assert (arena["A"].unit.men, arena["b"].unit.men) == (200 - 1, 200 - 2)
+    assert set(sent) <= arena.game.on_all_maps.keys()
+    arena.go_to(cursor)
+    assert arena.game == before
 
 
 def test_only_a_contact_can_be_opened_and_folded_back():
