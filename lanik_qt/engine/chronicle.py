@@ -115,5 +115,4 @@ def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Re
         return None
     if involved <= known and names.only(known, report.text):
         return replace(report, detail="", scores=())
-    felt = report.damage and report.target in own
-    return from_nowhere(report, names.game) if felt else None
+    return from_nowhere(report, names.game) if report.felt_by(own) else None

@@ -139,15 +139,24 @@ def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> l
     return [*known.fighters.values(), *named]
 
 
+def _tallies(told: list[Chapter]) -> dict[str, Counter[int | None]]:
+    """By the titles of their columns. What a unit suffers is counted in men."""
+    blows, hits, dealt, felled = (Counter[int | None]() for _ in range(4))
+    for _, reports, after in told:
+        for report in (report for report in reports if report.blow):
+            target = after.fighters.get(report.target or 0)
+            blows[report.actor] += report.attack or after.embattled  # else it is a stray
+            hits[report.actor] += bool(report.damage)
+            (felled if target and target.unit else dealt)[report.actor] += report.damage
+    tallies = {"Attacks": blows, "Did damage": hits, "Damage in all": dealt}
+    return tallies | ({"Men felled": felled} if felled else {})
+
+
 def _roll_call(
     session: Session, known: Game, cast: list[Fighter], told: list[Chapter], *, public: bool
 ) -> Iterator[str]:
-    blows, hits, dealt = Counter[int | None](), Counter[int | None](), Counter[int | None]()
-    for report in (r for chapter in told for r in chapter.reports if r.blow):
-        blows[report.actor] += report.attack or session.game.embattled  # else it is a stray
-        hits[report.actor] += bool(report.damage)
-        dealt[report.actor] += report.damage
-    yield "<table><tr><th>Fighter<th>In the end<th>Attacks<th>Did damage<th>Damage in all"
+    tallies = _tallies(told)
+    yield "<table><tr><th>Fighter<th>In the end" + "".join(f"<th>{title}" for title in tallies)
     for one in cast:
         id, out = one.id, session.surveyor.body(session.game, one).fallen
         state = session.condition(one).summary + " · routed" * (one.routed and not one.unit)
@@ -156,5 +165,6 @@ def _roll_call(
             state = "Out of the fight" if out else state
         side = table_colour(known, one.side) if public else known.side_number(one.side)
         name = f'<b style="color:{theme.side_colour(side).name()}">●</b> {escape(one.name)}'
-        yield f"<tr><td>{name}<td>{escape(state)}<td>{blows[id]}<td>{hits[id]}<td>{dealt[id]}"
+        counts = "".join(f"<td>{tally[id]}" for tally in tallies.values())
+        yield f"<tr><td>{name}<td>{escape(state)}{counts}"
     yield "</table>"

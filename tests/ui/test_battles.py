@@ -1,12 +1,15 @@
 """Large battles through the window."""
 
+import re
 from itertools import combinations
 
 import pytest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from armies import NO_MORALE, battle, single, unit
 from gm import CTRL, PLAIN, RIGHT, SHIFT
 from lanik_qt.files.opening import open_file
+from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.ui.report import export_report
 
 
@@ -159,3 +162,19 @@ def test_an_army_is_placed_unit_by_unit_on_one_side(gm, stage):
         gm.type(words)
         gm.click(at)
     assert [one.side for one in gm.game.fighters.values()] == ["heroes"] * 2
+
+
+def test_a_report_counts_the_men_who_fall_apart_from_wounds(gm, tmp_path):
+    foes = unit("b", 106, 100), single("c", 100, 130, health=500)
+    arena = battle(unit("A", 100, 100), unit("B", 100, 180, "Archer"), *foes, house=NO_MORALE)
+    for attack in (("A", "b"), ("B", "c")):
+        arena.submit(arena.attack(*attack))
+    for _ in range(3):
+        arena.submit(ResolveSegment())
+    export_report(arena.history, tmp_path / "r.html", public=False)
+    page = (tmp_path / "r.html").read_text("utf-8")
+    rows = dict(re.findall(r"●</b> (\w)<td>.*<td>(\d+<td>\d+)\n", page))
+    fallen, wounds = 200 - arena["b"].unit.men, arena["c"].wounds
+    assert min(fallen, wounds) > 0
+    assert "<th>Damage in all<th>Men felled" in page
+    assert (rows["A"], rows["B"]) == (f"0<td>{fallen}", f"{wounds}<td>0")
