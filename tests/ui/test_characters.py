@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 from msgspec.structs import astuple, replace
@@ -12,6 +13,7 @@ from lanik_qt.files.characters import read_character, write_character
 from lanik_qt.files.roster import Campaign, Roster
 from lanik_qt.model.commands import Edit, Perform
 from lanik_qt.rules.handbook.character import Harm, Kit, Study
+from lanik_qt.rules.handbook.fielding import setting_out
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.printed import _head, export_sheets
@@ -573,6 +575,23 @@ def test_his_file_has_the_maps_wounds_and_so_has_he_after_a_removal(
     gm.open("1_duel.toml")
     at(wounded).key("Z", keys=CTRL)
     assert wounds() == 5
+
+
+def test_his_file_as_it_was_just_exported_is_no_other_version(
+    gm, wounded, asked, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dialogs, "file_to_write", lambda *words: tmp_path / "s.character")
+    at(wounded).key("E", keys=CTRL)
+    drop_on_map(gm, (4, 4), tmp_path / "s.character")
+    assert (list(asked), len(gm.game.fighters), gm["Sorgan"].wounds) == ([], 1, 5)
+
+
+def test_after_a_crash_an_outdated_games_wounds_are_asked_about(gm, wounded, asked, start):
+    Roster().put(setting_out(kept()["Sorgan"], Random(1)))  # as another window's game would
+    gm.desk.journal.release()
+    gm.window.table = None
+    (gm := start()).open("1_duel.toml")
+    assert (wounds(), ["has moved on" in each for each in asked]) == (0, [True])
 
 
 def test_two_files_of_him_in_one_drop_are_asked_about(gm, asked, tmp_path):

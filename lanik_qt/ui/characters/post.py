@@ -63,7 +63,8 @@ class Post:
         """By his id, or nothing if he is turned away. None stands for the roster's own."""
         shelf = self._shelf
         if old := shelf.roster.characters.get(new.id):
-            if replace(old.untied, accepted=()) == new:
+            versions = old, *shelf.returning([old.id]).values()  # an export has the map's wounds
+            if any(replace(him.untied, accepted=()) == new for him in versions):
                 return {old.id: None}
             question = (
                 f"The roster has another version of {old.name}."
