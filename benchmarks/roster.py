@@ -1,6 +1,5 @@
 """The Characters window, with a party and with rosters of 500 and 5,000."""
 
-import io
 import os
 import statistics
 import subprocess
@@ -8,33 +7,14 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from random import Random
-
-from msgspec.structs import replace
-from PIL import Image
 
 from benchmarks import scenes
+from benchmarks.people import stock
 from benchmarks.screen import plain_repaint, seat, timed
-from lanik_qt.files.characters import encode
-from lanik_qt.files.roster import Campaign, Roster
-from lanik_qt.rules.handbook.rolling import random_character
 from lanik_qt.ui.app import launch
 from lanik_qt.ui.characters.downtime import AwardDialog, DowntimeDialog
 from lanik_qt.ui.characters.printed import export_sheets
 from lanik_qt.ui.characters.window import CharactersWindow
-
-
-def stock(count: int) -> None:
-    campaign, rng, folder = Campaign(), Random(count), Roster().folder
-    for n in range(count):
-        Image.effect_noise((64, 64), 20 + n % 99).resize((256, 256)).save(
-            face := io.BytesIO(), "JPEG"
-        )
-        him = random_character(campaign.book, campaign.armoury.gear, rng)
-        him = replace(
-            him, party=f"Party {n // 5}", portrait=face.getvalue(), background="So. " * 400
-        )
-        (folder / f"{n}.character").write_bytes(encode(him))
 
 
 def typical(step: Callable[[int], object]) -> float:

@@ -12,6 +12,7 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
+from benchmarks.dialogs import Step, catalogue, opening, roster
 from benchmarks.screen import longest_stall, mouse, rest, seat
 from lanik_qt.files import autosave
 from lanik_qt.model import commands as c
@@ -22,7 +23,6 @@ from lanik_qt.ui.app import launch
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.foresight.replay import ReplayDialog
 
-Step = tuple[str, Callable[[], object]]
 _TABS = "Act", "World", "Fighter", "Add", "Map", "Table", "Override", "Log"
 _PLAYER = """
 import sys, threading
@@ -62,7 +62,7 @@ def with_a_player(desk: Desk) -> Iterator[Step]:
         player.kill()
 
 
-def steps(path: Path) -> Iterator[Step]:
+def steps(path: Path, scale: int) -> Iterator[Step]:
     dialogs.file_to_write = lambda _parent, _title, _kind, suffix: path.with_name(f"out{suffix}")
     rest(1)  # in which the garbage of making the file is collected
     yield "open", partial(window.open, path)
@@ -80,6 +80,9 @@ def steps(path: Path) -> Iterator[Step]:
     yield "first act", partial(desk.submit, c.Turn({1: 20}))
     for name in _TABS:
         yield f"the {name} tab", partial(table.tabs.turn_to, name)
+    yield from opening(window)
+    yield from catalogue(window, 50 * scale, path.with_name("creatures.csv"))
+    yield from roster(window, 50 * scale)
     yield "segment", partial(desk.submit, c.ResolveSegment())
     yield "undo it", partial(desk.go_by, -1)
     board = desk.game.board
@@ -140,8 +143,8 @@ def open_a_webp(folder: Path) -> float:
     return longest_stall(show)
 
 
-def measure(path: Path) -> dict[str, float]:
-    return {name: longest_stall(partial(and_after, step)) for name, step in steps(path)}
+def measure(path: Path, scale: int) -> dict[str, float]:
+    return {name: longest_stall(partial(and_after, step)) for name, step in steps(path, scale)}
 
 
 if __name__ == "__main__":  # a process that decodes the WebP imports this again
@@ -150,11 +153,14 @@ if __name__ == "__main__":  # a process that decodes the WebP imports this again
     with tempfile.TemporaryDirectory() as folder:
         sizes = [(1, 10_000), (10, 100_000)]
         usual, large = (
-            measure(scenes.with_history(scenes.write(Path(folder), "cave", scale), acts))
+            measure(scenes.with_history(scenes.write(Path(folder), "cave", scale), acts), scale)
             for scale, acts in sizes
         )
         webp = open_a_webp(Path(folder))
-    print("Milliseconds with 200 fighters, 4,000 walls and 10,000 acts; with ten times each")
+    print(
+        "Milliseconds with 200 fighters, 4,000 walls, 10,000 acts, 50 creatures and 50 characters;"
+    )
+    print("and with ten times each")
     for name in usual:
         print(f"  {name:28}{usual[name]:6.0f}{large[name]:7.0f}")
     print(f"  {'open a huge WebP':28}{webp:13.0f}")

@@ -1,6 +1,7 @@
 """The catalogues and house numbers: ours, with the GM's own laid over them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -78,6 +79,7 @@ class Armoury:
         """If the GM's file is unusable, ours stand alone and `fault` says why."""
         self.fault = ""
         self._stamp: int | None = None
+        self._wrote = b""  # unless it has been read since
         try:
             with naming(self.path):
                 self._stamp = self._written()
@@ -97,13 +99,14 @@ class Armoury:
             kind: self._merged(name, rows[name]) for name, kind in self.ruleset.gear.items()
         }
         lore = {name: self._merged(name, rows[name]) for name in self.ruleset.tables if rows[name]}
-        for row in rows[CREATURES]:
-            self._creature(row, catalogues)
+        creatures = [self._creature(row, catalogues) for row in rows[CREATURES]]
         for name, listed in rows.items():
             if not all("name" in row for row in listed):
                 raise BadInput(f"a row of {name} has no “name”")
         self._own, self.house, self.catalogues = rows, house, catalogues
         self._lore = lore
+        own_names = (tables.plain(row["name"]) for row in rows[CREATURES])
+        self._creatures = dict(zip(own_names, creatures, strict=True))
 
     def _merged(self, name: str, own: list[Any]) -> dict[str, Any]:
         kind = self.kinds[name]
@@ -162,7 +165,10 @@ class Armoury:
         return whole
 
     def creatures(self) -> list[Fighter]:
-        return [self._creature(row, self.catalogues) for row in self.rows(CREATURES).values()]
+        return [
+            self._creatures.get(key) or self._creature(row, self.catalogues)
+            for key, row in self.rows(CREATURES).items()
+        ]
 
     def columns(self, name: str) -> dict[str, Column]:
         if name not in self._columns:
@@ -209,7 +215,7 @@ class Armoury:
 
     def put(self, name: str, changed: Iterable[Cells], like: str = "") -> None:
         """Adds or changes rows, all or none. A new one starts as the row that it is `like`."""
-        self._reread()
+        self.reread()
         known = self.rows(name)
         stock = {tables.plain(row["name"]): row for row in self._stock(name)}
         own = {tables.plain(row["name"]): row for row in self._own[name]}
@@ -236,20 +242,20 @@ class Armoury:
         return {key: value for key, value in row.items() if value != {}}
 
     def rename(self, name: str, old: str, new: str) -> None:
-        self._reread()
+        self.reread()
         if tables.plain(new) in self.rows(name).keys() - {tables.plain(old)}:
             raise BadInput(f"There is a “{new}” already.")
         self._write({name: [r | {"name": new} if r["name"] == old else r for r in self._own[name]]})
 
     def forget(self, name: str, row: str) -> None:
         """Drops a row of the GM's own. If we have one of that name, it comes back."""
-        self._reread()
+        self.reread()
         self._write(
             {name: [r for r in self._own[name] if tables.plain(r["name"]) != tables.plain(row)]}
         )
 
     def keep_house(self, numbers: Mapping[str, float]) -> None:
-        self._reread()
+        self.reread()
         self._write({"house": dict(numbers)})
 
     def refresh(self) -> None:
@@ -260,8 +266,11 @@ class Armoury:
     def _written(self) -> int | None:
         return self.path.stat().st_mtime_ns if self.path.exists() else None
 
-    def _reread(self) -> None:
+    def reread(self) -> None:
         """Another window may have changed the file. One that cannot be read is never replaced."""
+        with suppress(OSError):
+            if self._wrote and self.path.read_bytes() == self._wrote:
+                return
         self._read()
         if self.fault:
             raise BadInput(self.fault)
@@ -279,7 +288,8 @@ class Armoury:
             with naming(self.path):
                 if self._stamp and b"#" in self.path.read_bytes():  # its comments will be lost
                     keep_earlier(self.path)
-                write_safely(self.path, tomli_w.dumps(table).encode())
+                write_safely(self.path, data := tomli_w.dumps(table).encode())
+            self._wrote = data
         except BadInput:
             self._read()
             raise

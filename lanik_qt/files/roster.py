@@ -13,6 +13,7 @@ from lanik_qt.files.folders import user_folder
 from lanik_qt.files.opening import CHARACTER
 from lanik_qt.files.reading import naming, read_toml
 from lanik_qt.files.writing import keep_earlier, write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.book import Handbook, campaign_rules
 from lanik_qt.rules.handbook.character import Character
@@ -74,15 +75,17 @@ class Roster:
 
     def refresh(self) -> bool:
         """Takes in what another window has changed, and says whether there was anything."""
-        before, self._read = self._read, {}
-        for path in sorted(self.folder.glob(f"*{CHARACTER}")):
+        paths, read = sorted(self.folder.glob(f"*{CHARACTER}")), {}
+        for n, path in enumerate(paths):
             try:
                 stamp = _stamp(path)
             except OSError:
                 continue
-            self._read[path] = (
-                before[path] if before.get(path, (0,))[0] == stamp else (stamp, _tried(path))
-            )
+            if not (known := self._read.get(path)) or known[0] != stamp:
+                progress.step("Reading the roster", n / len(paths))
+                known = stamp, _tried(path)
+            read[path] = known
+        before, self._read = self._read, read
         found = [(path, each) for path, (_, each) in self._read.items()]
         self.faults = [each for _, each in found if isinstance(each, str)]
         self._paths, self.characters = {}, {}

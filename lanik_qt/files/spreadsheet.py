@@ -14,6 +14,7 @@ from lanik_qt.files import tables
 from lanik_qt.files.armoury import MOST_ROWS, Armoury, Cells
 from lanik_qt.files.reading import MEGABYTE, naming, read_text
 from lanik_qt.files.writing import keep_earlier, write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.state import Value
 
@@ -64,6 +65,7 @@ def import_rows(armoury: Armoury, name: str, path: Path) -> str:
             raise BadInput(f"it is not valid CSV: {error}") from None
         if not rows:
             raise BadInput("it has no rows under its headings")
+        progress.step("Saving", 0)
         keep_earlier(armoury.path)
         armoury.put(name, rows)
     now = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}

@@ -19,7 +19,7 @@ Catalogues = Mapping[type, Mapping[str, Any]]
 _SPELLINGS = {"armour": "armor", "colour": "color", "defence": "defense"}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)  # the names of full catalogues
 def plain(word: str) -> str:
     """A key or name without regard to case, spacing, British spelling or an accent's encoding."""
     word = re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", word).casefold())

@@ -249,9 +249,9 @@ class Controls(QObject):
         (shown or CatalogueDialog(desk.armoury, desk.stocked.emit, self._table)).show()
 
     def _house_numbers(self) -> None:
-        from lanik_qt.ui.panels.house import HouseDialog
+        from lanik_qt.ui.panels.house import show_house_numbers
 
-        (self._table.findChild(HouseDialog) or HouseDialog(self._desk, self._table)).show()
+        show_house_numbers(self._desk, self._table)
 
     def _refresh(self) -> None:
         history = self._desk.session.history

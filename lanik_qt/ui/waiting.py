@@ -75,7 +75,7 @@ class _Wait:
         dialog.setBar(bar)
         dialog.setLabel(text(wrap=False))
         dialog.setWindowTitle("Lanik")
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)  # the roster too
         dialog.setFixedSize(420, 130)  # or Cancel would move as the words change
         dialog.show()
         return dialog

@@ -80,7 +80,8 @@ class Window(QMainWindow):
     @contextmanager
     def reporting(self) -> Iterator[None]:
         try:
-            yield
+            with suppress(progress.Cancelled):
+                yield
         except BadInput as error:
             self.notice.say(str(error), bad=True)
 
@@ -108,9 +109,13 @@ class Window(QMainWindow):
 
     @cached_property
     def characters(self) -> "CharactersWindow":
+        """Raises if the GM calls off its opening."""
         from lanik_qt.ui.characters.window import CharactersWindow
 
-        return CharactersWindow(lambda: self.table, self._show_table)
+        build = partial(CharactersWindow, lambda: self.table, self._show_table)
+        if not (built := step_by_step(self, "Characters", build, "Opening")):
+            raise progress.Cancelled
+        return built
 
     @cached_property
     def hosting(self) -> "Hosting":
@@ -133,9 +138,10 @@ class Window(QMainWindow):
         return dialog
 
     def show_characters(self) -> None:
-        self.characters.show()
-        self.characters.raise_()
-        self.characters.activateWindow()
+        with self.reporting():
+            self.characters.show()
+            self.characters.raise_()
+            self.characters.activateWindow()
 
     def open(self, path: Path) -> None:
         if waiting.under_way:  # the system may send a file at any time

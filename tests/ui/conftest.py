@@ -1,5 +1,6 @@
 import os
 import secrets
+from itertools import count
 
 import pytest
 import tomli_w
@@ -56,3 +57,19 @@ def stage(gm, tmp_path):
         gm.open(tmp_path / "s.toml")
 
     return opened
+
+
+@pytest.fixture
+def cancel_at(monkeypatch):
+    """The GM presses Cancel once, at that step of that work."""
+
+    def arrange(wanted, step):
+        steps, note = count(1), waiting._Wait.note
+
+        def noted(wait, doing, share):
+            wait.cancelled |= doing == wanted and next(steps) == step
+            note(wait, doing, share)
+
+        monkeypatch.setattr(waiting._Wait, "note", noted)
+
+    return arrange

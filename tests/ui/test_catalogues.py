@@ -59,7 +59,7 @@ def dialog(gm):
 
 def enter(dialog, words, row=None, key=None):
     if row:
-        rows = [cells["name"] for cells in dialog.model.rows]
+        rows = list(map(dialog.model.row_name, range(dialog.model.rowCount())))
         index = dialog.model.index(rows.index(row), dialog.model.keys.index(key))
         dialog.view.scrollTo(index)
         QTest.mouseClick(

@@ -16,6 +16,7 @@ from lanik_qt.rules.handbook.character import Harm, Kit, Study
 from lanik_qt.rules.handbook.fielding import setting_out
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
+from lanik_qt.ui.characters.downtime import AwardDialog
 from lanik_qt.ui.characters.printed import _head, export_sheets
 from lanik_qt.ui.panels.forms import Number
 from people import champion, person
@@ -486,7 +487,7 @@ def test_a_skill_that_is_renamed_keeps_its_points(gm):
     window.commands["Catalogues"].trigger()
     dialog = window.findChild(QDialog)
     dialog.tabs.setCurrentIndex(Campaign().armoury.names.index("skills"))
-    at(dialog).choose_row(dialog.view, len(dialog.model.rows) - 1)
+    at(dialog).choose_row(dialog.view, dialog.model.rowCount() - 1)
     at(dialog).type("herbs", into=dialog.name)
     assert kept()["Sorgan"].skills == (Study("herbs", training=40),)
 
@@ -592,6 +593,53 @@ def test_after_a_crash_an_outdated_games_wounds_are_asked_about(gm, wounded, ask
     gm.window.table = None
     (gm := start()).open("1_duel.toml")
     assert (wounds(), ["has moved on" in each for each in asked]) == (0, [True])
+
+
+def party_of(gm, count):
+    people = (replace(champion(), id=f"id{n}", name=f"Man {n}") for n in range(count))
+    window, _ = roster(gm, *people)
+    window.listing.rows.selectAll()
+    return window
+
+
+def test_a_change_to_many_that_is_stopped_says_so_and_can_be_undone(gm, cancel_at):
+    window, everyone = party_of(gm, 5), kept()
+    cancel_at("Saving", 2)
+    at(window).key("Delete", keys=CTRL)
+    assert (len(kept()), "3 of 5" in window.notice.message.text()) == (3, True)
+    at(window).key("Z", keys=CTRL)
+    assert kept() == everyone
+
+
+@pytest.mark.parametrize("doing", ["Awarding", "Drawing the sheets"])
+def test_points_and_sheets_for_many_can_be_called_off(gm, cancel_at, doing, tmp_path, monkeypatch):
+    monkeypatch.setattr(dialogs, "file_to_write", lambda *words: tmp_path / "s.pdf")
+    window, everyone = party_of(gm, 5), kept()
+    cancel_at(doing, 2)
+    at(window).key("L" if doing == "Awarding" else "P", keys=CTRL)
+    if doing == "Awarding":
+        window.findChild(AwardDialog).give.click()
+    assert (kept(), (tmp_path / "s.pdf").exists()) == (everyone, False)
+    assert not window.notice.isVisible()
+
+
+def test_points_that_cannot_be_saved_are_not_announced(gm, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    at(window := party_of(gm, 1)).key("L", keys=CTRL)
+    monkeypatch.setattr("lanik_qt.files.characters.write_safely", full)
+    window.findChild(AwardDialog).give.click()
+    assert "could not be saved" in window.notice.message.text()
+
+
+def test_the_roster_opens_after_its_opening_was_called_off(gm, cancel_at):
+    Roster().put(champion())
+    cancel_at("Reading the roster", 1)
+    gm.key("K", keys=CTRL)
+    assert "characters" not in vars(gm.window)
+    gm.key("K", keys=CTRL)
+    assert [him.name for him in gm.window.characters.listing.shown] == ["Sorgan"]
 
 
 def test_two_files_of_him_in_one_drop_are_asked_about(gm, asked, tmp_path):

@@ -158,6 +158,14 @@ def test_house_numbers_are_searched_by_any_words_of_theirs(gm):
     assert all(editor.widget.isVisible() for editor in dialog.editors.values())
 
 
+def test_house_numbers_open_whole_after_that_was_called_off(gm, cancel_at):
+    cancel_at("Listing them", 20)
+    gm.key("H", keys=CTRL | SHIFT)
+    assert not gm.window.findChild(HouseDialog)
+    gm.key("H", keys=CTRL | SHIFT)
+    assert gm.window.findChild(HouseDialog).editors.keys() == gm.desk.session.ruleset.house.keys()
+
+
 def test_names_stay_text(gm):
     gm.click("Ogre")
     gm.key("I")

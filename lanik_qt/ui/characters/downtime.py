@@ -1,20 +1,29 @@
 """Between encounters: skill points, checks and the passing of time."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
 from lanik_qt.engine.session import Session
+from lanik_qt.model import progress
 from lanik_qt.model.board import Board
+from lanik_qt.model.commands import Feat
+from lanik_qt.model.events import Act
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game, Value
 from lanik_qt.rules.handbook import training
+from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.fielding import brought_back
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.handbook.profile import Profile
+from lanik_qt.rules.protocol import Field, Outlook
 from lanik_qt.ui.characters.page import in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.forms import Form, Number
 from lanik_qt.ui.panels.widgets import button, text
+from lanik_qt.ui.waiting import waited_for
 from lanik_qt.ui.world.pane import FeatPane
 
 
@@ -42,49 +51,52 @@ class DowntimeDialog(QDialog):
         shelf.changed.connect(self._refresh)
         self.pane.choose("time")
 
-    def _session(self) -> Session:
-        shelf = self._shelf
-        fighters = {
-            id: replace(
-                shelf.profile(him).fighter, id=id, at=(20.0 * (id % 100), 20.0 * (id // 100))
-            )
-            for id, him in enumerate(shelf.chosen, 1)
-        }
-        armoury, seed = shelf.campaign.armoury, shelf.rng.getrandbits(48)
-        return Session(
-            History(
-                Game(
-                    "",
-                    armoury.ruleset.name,
-                    Board((2000, 2000)),
-                    fighters,
-                    seed,
-                    house=armoury.house,
-                )
-            )
-        )
+    @property
+    def _feat(self) -> Feat:
+        return self.pane.feat(range(1, len(self._shelf.selection) + 1))
 
     def _refresh(self) -> None:
-        session = self._session()
-        self.setWindowTitle(f"Time and checks: {_whom(self._shelf)}")
-        self.pane.show_outlook(session.judge.foresee(self.pane.feat(list(session.game.fighters))))
+        shelf, chosen, feat = self._shelf, self._shelf.chosen, self._feat
+        self.setWindowTitle(f"Time and checks: {_whom(shelf)}")
+        outlook = waited_for(
+            self, "Characters", lambda: _session(shelf, chosen).judge.foresee(feat), "Foretelling"
+        )
+        self.pane.show_outlook(outlook or Outlook(self.pane.form.label))
 
     def _attempt(self) -> None:
         shelf = self._shelf
         shelf.leaving.emit()
-        session = self._session()
         with shelf.reporting():
-            session.submit(self.pane.feat(list(session.game.fighters)))
-            act, before = session.history.last, list(map(shelf.profile, shelf.chosen))
-            lived = zip(shelf.chosen, session.game.fighters.values(), strict=True)
-            back = (brought_back(him, one, shelf.book, outdated=True) for him, one in lived)
-            shelf.put(self.pane.form.label.lower(), *back)
-            news = [
-                Report("gm", f"{him.name}: {', '.join(changes)}")
-                for him, old in zip(shelf.chosen, before, strict=True)
-                if (changes := list(shelf.profile(him).aged_since(old)))
-            ]
-            self.pane.show_outcome(act and replace(act, reports=(*act.reports, *news)))
+            work = partial(_lived, shelf, shelf.chosen, self._feat)
+            if lived := waited_for(self, "Characters", work, "Playing"):
+                act, back = lived
+                shelf.change(self.pane.form.label.lower(), {him.id: him for him in back})
+                self.pane.show_outcome(act)
+
+
+def _session(shelf: Shelf, chosen: Sequence[Character]) -> Session:
+    fighters = {}
+    for id, him in enumerate(chosen, 1):
+        progress.step("Mustering", id / len(chosen))
+        at = 20.0 * (id % 100), 20.0 * (id // 100)
+        fighters[id] = replace(shelf.profile(him).fighter, id=id, at=at)
+    armoury, seed = shelf.campaign.armoury, shelf.rng.getrandbits(48)
+    game = Game("", armoury.ruleset.name, Board((2000, 2000)), fighters, seed, house=armoury.house)
+    return Session(History(game))
+
+
+def _lived(
+    shelf: Shelf, chosen: Sequence[Character], feat: Feat
+) -> tuple[Act | None, list[Character]]:
+    """What happened, and what became of each."""
+    (session := _session(shelf, chosen)).submit(feat)
+    back, news = [], []
+    for him, one in zip(chosen, session.game.fighters.values(), strict=True):
+        back.append(now := brought_back(him, one, shelf.book, outdated=True))
+        if changes := list(Profile(now, shelf.book).aged_since(shelf.profile(him))):
+            news.append(Report("gm", f"{him.name}: {', '.join(changes)}"))
+    act = session.history.last
+    return act and replace(act, reports=(*act.reports, *news)), back
 
 
 class AwardDialog(QDialog):
@@ -139,13 +151,17 @@ class AwardDialog(QDialog):
             self._names[str(self.values["skill"])],
             self.values["kind"] == "experience",
         )
-        shelf.put(
-            "skill points",
-            *(
-                training.award(him, shelf.book, name, self._points, experience=lived)
-                for him in shelf.chosen
-            ),
+        award = partial(
+            training.award, book=shelf.book, name=name, points=self._points, experience=lived
         )
+        if len(taught := shelf.in_turn("Awarding", award, shelf.chosen)) == len(shelf.selection):
+            with shelf.reporting():
+                shelf.change("skill points", {him.id: him for him in taught})
+                self._tell_levels(name)
+            self.accept()
+
+    def _tell_levels(self, name: str) -> None:
+        shelf = self._shelf
         levels = [shelf.profile(him).skills.get(name) for him in shelf.chosen[:6]]
         now = [
             f"{him.name} {one.level}" + ", and needs a teacher" * one.needs_teacher
@@ -158,4 +174,3 @@ class AwardDialog(QDialog):
             else "Assign the points on the Skills page.",
             False,
         )
-        self.accept()

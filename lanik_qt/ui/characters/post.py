@@ -15,6 +15,7 @@ from lanik_qt.rules.handbook.profile import Profile
 from lanik_qt.rules.handbook.rolling import new_id
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.characters.shelf import Shelf
+from lanik_qt.ui.waiting import step_by_step
 
 ACCEPT = "Accept"
 
@@ -105,5 +106,9 @@ class Post:
         shelf, chosen = self._shelf, self._shelf.chosen_as_in_play
         title = chosen[0].name if len(chosen) == 1 else chosen[0].party or "Characters"
         if path := dialogs.file_to_write(parent, title, "PDF", ".pdf"):
-            export_sheets(list(map(shelf.profile, chosen)), path, paper)
-            shelf.told.emit(f"Wrote {path.name}.", False)
+
+            def write() -> None:
+                export_sheets(list(map(shelf.profile, chosen)), path, paper)
+                shelf.told.emit(f"Wrote {path.name}.", False)
+
+            step_by_step(parent, path.name, write, "Drawing the sheets")

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 
 from lanik_qt.files.reading import naming
 from lanik_qt.files.writing import write_safely
+from lanik_qt.model import progress
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.reports import itemised, signed
 from lanik_qt.rules.handbook.character import TALENTS
@@ -41,6 +42,7 @@ def export_sheets(profiles: Sequence[Profile], path: Path, paper: str) -> None:
         painter.scale(*[pdf.writer.resolution() / 25.4 / _DOTS] * 2)
         painter.translate(_MARGIN * _DOTS, _MARGIN * _DOTS)
         for n, profile in enumerate(profiles):
+            progress.step("Drawing the sheets", n / len(profiles))
             document = _document(profile, size)
             for page in range(pages := document.pageCount()):
                 if n or page:

@@ -3,19 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import asdict, replace
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from lanik_qt.files.roster import Campaign, Roster
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.fielding import has_set_out, recalled
 from lanik_qt.rules.handbook.profile import Profile
+from lanik_qt.ui.waiting import step_by_step
 
 State = Mapping[str, Character | None]  # None for one who is not in the roster
 Landmarks = dict[str, tuple[int, int]]
+T = TypeVar("T")
 
 
 class _Step(NamedTuple):
@@ -30,8 +34,9 @@ class Shelf(QObject):
     leaving = Signal()  # what stands typed must be entered now
     told = Signal(str, bool)  # and whether it is bad news
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        self._window = parent
         self.roster, self.campaign, self.rng = Roster(), Campaign(), Random()
         self.book = self.campaign.book
         self.selection: tuple[str, ...] = ()
@@ -127,11 +132,31 @@ class Shelf(QObject):
             )
             for old, new in pairs
         }
-        for id, character in state.items():
-            if character:
+
+        def write(id: str) -> None:
+            if character := state[id]:
                 self.roster.put(tied.get(id, character))
-            elif id in known:
+            elif id in self.roster.characters:
                 self.roster.remove(id)
+
+        for id in mirrored:  # the map has changed, so these cannot be called off
+            write(id)
+        rest = [id for id in state if id not in mirrored]
+        if left := len(rest) - len(self.in_turn("Saving", write, rest)):
+            raise BadInput(f"Stopped with {left:,} of {len(state):,} characters unchanged.")
+
+    def in_turn(self, doing: str, work: Callable[[Any], T], items: Sequence[Any]) -> list[T]:
+        """With progress. It has fewer results if the GM stopped it."""
+        done: list[T] = []
+
+        def go() -> None:
+            for item in items:
+                if done:
+                    progress.step(doing, len(done) / len(items))
+                done.append(work(item))
+
+        step_by_step(self._window, "Characters", go, doing)
+        return done
 
     def go_back(self, *, redo: bool = False) -> None:
         self.leaving.emit()

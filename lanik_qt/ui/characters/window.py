@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.files.importers.map_file import PICTURE_SUFFIXES
 from lanik_qt.files.opening import CHARACTER
+from lanik_qt.model import progress
 from lanik_qt.rules.handbook import rolling
 from lanik_qt.rules.handbook.character import Character, Harm
 from lanik_qt.ui import dialogs
@@ -41,6 +42,7 @@ from lanik_qt.ui.panels.notice import Notice
 from lanik_qt.ui.panels.widgets import action, button, finish_typing, scrolling, text
 from lanik_qt.ui.table import Table
 
+_BUILDING = "Opening"
 _WELCOME = (
     "Press New to build a character, or Random to have one made.\n"
     "A .character file that you were sent can be dropped here.\n\nEvery change is saved at once."
@@ -56,6 +58,7 @@ class CharactersWindow(QMainWindow):
         self.post, self.muster = Post(shelf), Muster(shelf, table)
         self.listing, self.summary = Listing(shelf), Summary(shelf)
         self.pages = QTabWidget()
+        progress.step(_BUILDING, 0)
         self.person, self.skills = PersonPage(shelf), SkillsPage(shelf)
         self.gear, self.story = GearPage(shelf), StoryPage(shelf)
         self.new, self.random = (
@@ -64,7 +67,9 @@ class CharactersWindow(QMainWindow):
         )
         self.commands: dict[str, QAction] = {}
         self._for_the_chosen: list[QAction] = []
+        progress.step(_BUILDING, 0)
         self._lay_out()
+        progress.step(_BUILDING, 0)
         self._menus()
         self.notice = Notice(self, low=True)
         self.setWindowTitle("Characters – Lanik")
@@ -81,6 +86,7 @@ class CharactersWindow(QMainWindow):
         faults = (shelf.campaign.fault, shelf.campaign.armoury.fault, *shelf.roster.faults[:4])
         if any(faults):
             self.notice.say("\n".join(filter(None, faults)), bad=True)
+        progress.step(_BUILDING, 0)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.notice.hide()

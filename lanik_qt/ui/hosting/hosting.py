@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.session import Session
 from lanik_qt.files.opening import CHARACTER
+from lanik_qt.model import progress
 from lanik_qt.model.commands import Command, FoldBack, OpenContact, ResolveSegment, Wait
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
@@ -299,8 +300,9 @@ class Hosting(QObject):
 
     def _take_in(self, file: bytes, player: str) -> str:
         """As if his file had been dropped on the map. Returns his name there."""
-        window, characters = self._window, self._window.characters
+        window = self._window
         try:
+            characters = window.characters
             with TemporaryDirectory() as folder:
                 (path := Path(folder, f"brought{CHARACTER}")).write_bytes(file)
                 ids = characters.post.take_in([path], window)
@@ -310,6 +312,8 @@ class Hosting(QObject):
         except (BadInput, OSError) as error:
             cause = str(error).rpartition(f"{CHARACTER}: ")[2]
             window.notice.say(f"{player}’s character cannot be taken: {cause}", bad=True)
+        except progress.Cancelled:
+            pass
         return ""
 
     def stop(self) -> None:

@@ -15,13 +15,19 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.files import tables
-from lanik_qt.files.armoury import Armoury, Cells
+from lanik_qt.files.armoury import Armoury, Cells, Row
 from lanik_qt.files.spreadsheet import read_cell
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.state import Value
 from lanik_qt.ui import theme
 from lanik_qt.ui.panels.rows import Index
 
 _ROLE = Qt.ItemDataRole
+_MEASURED = 80  # rows
+
+
+def _text(value: Value) -> str:
+    return "" if value is None else shown(value)
 
 
 class CatalogueModel(QAbstractTableModel):
@@ -31,18 +37,29 @@ class CatalogueModel(QAbstractTableModel):
         super().__init__(parent)
         self._armoury, self.name = armoury, armoury.names[0]
         self.keys: list[str] = []
-        self.rows: list[Cells] = []
+        self._rows: list[Row] = []
+        self._cells: dict[int, Cells] = {}  # of the rows that have been looked at
 
     def load(self, name: str, wanted: str) -> None:
         armoury = self._armoury
         self.beginResetModel()
         self.name, self.keys = name, list(armoury.columns(name))[1:]
         rows = armoury.rows(name).items()
-        self.rows = [armoury.cells(name, row) for key, row in rows if tables.plain(wanted) in key]
+        self._rows, self._cells = [row for key, row in rows if tables.plain(wanted) in key], {}
         self.endResetModel()
 
+    def cells(self, row: int) -> Cells:
+        if row not in self._cells:
+            self._cells[row] = self._armoury.cells(self.name, self._rows[row])
+        return self._cells[row]
+
+    def longest(self, column: int) -> str:
+        """Of the first rows' texts."""
+        rows = range(min(_MEASURED, len(self._rows)))
+        return max((_text(self.cells(row)[self.keys[column]]) for row in rows), key=len, default="")
+
     def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.rows)
+        return len(self._rows)
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.keys)
@@ -64,16 +81,16 @@ class CatalogueModel(QAbstractTableModel):
         return heading if role == _ROLE.DisplayRole else None
 
     def row_name(self, row: int) -> str:
-        return str(self.rows[row]["name"])
+        return str(self._rows[row]["name"])
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = 0) -> Any:
         key = self.keys[index.column()]
-        value = self.rows[index.row()][key]
+        value = self.cells(index.row())[key]
         if role in (_ROLE.DisplayRole, _ROLE.EditRole):
-            return "" if value is None else shown(value)
+            return _text(value)
         if role == _ROLE.ForegroundRole and value == self._armoury.columns(self.name)[key].default:
             return QColor(theme.current().muted)
         return None
@@ -89,7 +106,7 @@ class CatalogueModel(QAbstractTableModel):
         return ["no", "yes"] if isinstance(kind, types.BoolType) else []
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        armoury, key, old = self._armoury, self.keys[index.column()], self.rows[index.row()]
+        armoury, key, old = self._armoury, self.keys[index.column()], self.cells(index.row())
         if value == self.data(index):
             return False
         try:
@@ -99,7 +116,7 @@ class CatalogueModel(QAbstractTableModel):
         except BadInput as error:
             self.refused.emit(str(error))
             return False
-        self.rows[index.row()] = new
+        self._cells[index.row()] = new
         self.dataChanged.emit(index, index)
         self.headerDataChanged.emit(Qt.Orientation.Vertical, index.row(), index.row())
         self.edited.emit(str(new["name"]))

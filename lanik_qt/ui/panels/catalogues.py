@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 from PySide6.QtWidgets import (
@@ -21,7 +22,9 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.ui import dialogs, theme
 from lanik_qt.ui.panels.catalogue_table import CatalogueModel, CellDelegate
 from lanik_qt.ui.panels.widgets import button, finish_typing, text
+from lanik_qt.ui.waiting import waited_for
 
+_PADDING = 16  # pixels
 _ABOUT = (
     "Type over a cell to change it. Your own rows are named in colour,"
     " and kept in your Lanik folder.\n"
@@ -56,7 +59,6 @@ class CatalogueDialog(QDialog):
         self.name.setProperty("editor", True)
         self.name.editingFinished.connect(self._rename)
         self.view.verticalHeader().setDefaultSectionSize(24)
-        self.view.horizontalHeader().setResizeContentsPrecision(80)
         self.add, self.drop = button("Add a copy", self._add), button("Remove", self._drop)
         self.read, self.write = (
             button("Import CSV…", self._import),
@@ -104,9 +106,16 @@ class CatalogueDialog(QDialog):
         if editor := self.view.indexWidget(self.view.currentIndex()):
             self.view.commitData(editor)  # a tab takes no focus, so nothing else would
         self.model.load(self._armoury.names[self.tabs.currentIndex()], self.search.text())
-        self.view.resizeColumnsToContents()
+        self._fit_columns()
         self.view.horizontalScrollBar().setValue(0)
         self._follow()
+
+    def _fit_columns(self) -> None:
+        """Qt's own way asks for each cell many times over."""
+        header, metrics = self.view.horizontalHeader(), self.view.fontMetrics()
+        for n in range(self.model.columnCount()):
+            wide = metrics.horizontalAdvance(self.model.longest(n)) + _PADDING
+            header.resizeSection(n, max(wide, header.sectionSizeHint(n)))
 
     def _next_row(self) -> None:
         index = self.view.currentIndex()
@@ -116,7 +125,7 @@ class CatalogueDialog(QDialog):
     def _show(self, row: str) -> None:
         self.search.clear()
         self._load()
-        names = [cells["name"] for cells in self.model.rows]
+        names = list(map(self.model.row_name, range(self.model.rowCount())))
         self.view.setCurrentIndex(self.model.index(names.index(row), 0))
         self.view.scrollTo(self.view.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
 
@@ -164,7 +173,7 @@ class CatalogueDialog(QDialog):
 
     def _add(self) -> None:
         name, index = self.model.name, self.view.currentIndex()
-        cells: Cells = self.model.rows[index.row()] if index.isValid() else {"name": "new"}
+        cells: Cells = self.model.cells(index.row()) if index.isValid() else {"name": "new"}
         names = (f"{str(cells['name'])[:190]} {n}" for n in count(1 + index.isValid()))
         new = next(each for each in names if tables.plain(each) not in self._armoury.rows(name))
         with self._reporting():
@@ -185,12 +194,21 @@ class CatalogueDialog(QDialog):
     def _import(self) -> None:
         with self._reporting():
             if path := dialogs.file_to_open(self, "Spreadsheets", spreadsheet.SUFFIXES):
-                summary = spreadsheet.import_rows(self._armoury, self.model.name, path)
+                # With an armoury of its own, as the window goes on painting from this one.
+                ruleset, name = self._armoury.ruleset, self.model.name
+                summary = waited_for(
+                    self,
+                    path.name,
+                    lambda: spreadsheet.import_rows(Armoury(ruleset), name, path),
+                    writes=True,
+                )
+                self._armoury.reread()
                 self._load()
-                self._done(summary)
+                self._done(summary or "Nothing was imported.")
 
     def _export(self) -> None:
         with self._reporting():
             if path := dialogs.file_to_write(self, self.model.name, "Spreadsheet", ".csv"):
-                spreadsheet.export_rows(self._armoury, self.model.name, path)
+                work = partial(spreadsheet.export_rows, self._armoury, self.model.name, path)
+                waited_for(self, path.name, work, "Writing", writes=True)
                 self._done(f"Wrote {path.name}.")
