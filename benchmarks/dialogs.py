@@ -1,6 +1,7 @@
 """The steps of `stalls` that are taken in the other windows."""
 
 import csv
+import gc
 import io
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -60,6 +61,9 @@ def catalogue(window: Window, rows: int, path: Path) -> Iterator[Step]:
 
 def roster(window: Window, count: int) -> Iterator[Step]:
     stock(count)
+    if "characters" in vars(window):  # so that it is opened afresh
+        del window.characters
+        gc.collect()
     yield "roster: open", window.show_characters
     characters = window.characters
     commands = characters.commands
@@ -75,4 +79,3 @@ def roster(window: Window, count: int) -> Iterator[Step]:
     yield "roster: print all", commands["Sheet as PDF"].trigger
     yield "roster: remove all", commands["Remove"].trigger
     characters.close()
-    del window.characters  # so that the next is opened afresh

@@ -69,6 +69,8 @@ class Armoury:
         self.ruleset, self.names = ruleset, (*ruleset.gear, CREATURES, *ruleset.tables)
         self.kinds = {**ruleset.gear, **ruleset.tables}
         self._columns: dict[str, dict[str, Column]] = {}
+        self.catalogues: dict[type, dict[str, Any]] = {}
+        self._made: dict[int, Fighter] = {}  # of his own rows, by identity: none is ever changed
         self._read()
 
     @property
@@ -99,14 +101,15 @@ class Armoury:
             kind: self._merged(name, rows[name]) for name, kind in self.ruleset.gear.items()
         }
         lore = {name: self._merged(name, rows[name]) for name in self.ruleset.tables if rows[name]}
-        creatures = [self._creature(row, catalogues) for row in rows[CREATURES]]
+        made = self._made if catalogues == self.catalogues else {}
+        made = {
+            id(row): made.get(id(row)) or self._creature(row, catalogues) for row in rows[CREATURES]
+        }
         for name, listed in rows.items():
             if not all("name" in row for row in listed):
                 raise BadInput(f"a row of {name} has no “name”")
         self._own, self.house, self.catalogues = rows, house, catalogues
-        self._lore = lore
-        own_names = (tables.plain(row["name"]) for row in rows[CREATURES])
-        self._creatures = dict(zip(own_names, creatures, strict=True))
+        self._lore, self._made = lore, made
 
     def _merged(self, name: str, own: list[Any]) -> dict[str, Any]:
         kind = self.kinds[name]
@@ -165,10 +168,7 @@ class Armoury:
         return whole
 
     def creatures(self) -> list[Fighter]:
-        return [
-            self._creatures.get(key) or self._creature(row, self.catalogues)
-            for key, row in self.rows(CREATURES).items()
-        ]
+        return [self._whole(CREATURES, row) for row in self.rows(CREATURES).values()]
 
     def columns(self, name: str) -> dict[str, Column]:
         if name not in self._columns:
@@ -197,7 +197,7 @@ class Armoury:
 
     def _whole(self, name: str, row: Row) -> Any:
         if name == CREATURES:
-            return self._creature(row, self.catalogues)
+            return self._made.get(id(row)) or self._creature(row, self.catalogues)
         return tables.record(row, self.kinds[name], name)
 
     def cells(self, name: str, row: Row) -> Cells:

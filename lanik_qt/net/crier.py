@@ -46,7 +46,7 @@ class Crier:
     def close(self) -> None:
         """A closed host waits for the collector, and must keep no map meanwhile."""
         self.mapmaker.close()
-        self.lookout, self._acts, self._read = Lookout(), [], ()
+        self.lookout, self._acts, self._read, self._map = Lookout(), [], (), ()
 
     def last(self, key: str) -> Offer:
         return self._listeners[key].offer if key in self._listeners else Offer()

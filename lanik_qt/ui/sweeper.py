@@ -35,9 +35,9 @@ def clear_away(table: QObject, holders: list[object]) -> None:
     QTimer.singleShot(5 * _PAUSE, table, partial(when_idle, table, begin))
 
 
-def discard(dialog: QObject, *holders: object) -> None:
+def discard(dialog: QObject) -> None:
     """At once, but for any map that it shows."""
-    _go_on(_clearing(dialog, list(holders)))
+    _go_on(_clearing(dialog, [dialog]))
 
 
 def _go_on(steps: Iterator[bool]) -> None:

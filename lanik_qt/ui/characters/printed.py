@@ -56,8 +56,11 @@ def export_sheets(profiles: Sequence[Profile], path: Path, paper: str) -> None:
                 painter.drawText(
                     foot, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, where
                 )
+    progress.step("Writing", 1)
+    data = pdf.finished()
+    progress.step("Writing", 1)
     with naming(path):
-        write_safely(path, pdf.finished())
+        write_safely(path, data)
 
 
 def _draw(painter: QPainter, document: QTextDocument, page: int) -> None:

@@ -118,7 +118,7 @@ class ReplayDialog(QDialog):
     def done(self, result: int) -> None:
         self._clock.stop()
         super().done(result)
-        sweeper.discard(self, self)
+        sweeper.discard(self)
 
     def _lay_out(self) -> None:
         self.resize(1120, 660)
