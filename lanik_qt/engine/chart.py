@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from lanik_qt.engine.fog import HAIRLINE
 from lanik_qt.engine.leaves import OVERSHOOT, Cutter, Leaf
 from lanik_qt.geometry.vision import Area
+from lanik_qt.model import progress
 from lanik_qt.model.board import FARTHEST, Board
 from lanik_qt.model.state import Patch
 
@@ -75,6 +76,7 @@ class Chart:
             )
         leaves = dict(self.leaves)
         for cell in stale | looked:
+            progress.step("Charting", 0)
             known, was = self._known_in(cell, now), self._known.get(cell)
             if known.is_empty:
                 self._known.pop(cell, None)

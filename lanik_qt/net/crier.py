@@ -12,7 +12,7 @@ from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.engine.session import Session
 from lanik_qt.model.events import Act, Placed
 from lanik_qt.model.state import Fighter
-from lanik_qt.net.mapmaker import Mapmaker
+from lanik_qt.net.mapmaker import Mapmaker, Post
 from lanik_qt.net.messages import MOST_LINES, Line
 from lanik_qt.net.register import Seat, Witnessed
 from lanik_qt.net.stream import Offer, Sheaf
@@ -30,8 +30,8 @@ class _Listener:
 
 
 class Crier:
-    def __init__(self, charted: Callable[[Sheaf], object]) -> None:
-        self.lookout, self.mapmaker = Lookout(), Mapmaker(charted)
+    def __init__(self, charted: Callable[[Sheaf], object], post: Post) -> None:
+        self.lookout, self.mapmaker = Lookout(), Mapmaker(charted, post)
         self._listeners: dict[str, _Listener] = {}
         self._acts: list[Act] = []
         self._map: tuple[object, ...] = ()

@@ -17,12 +17,12 @@ from lanik_qt.net.addresses import EVERYWHERE, LOOPBACK, Address
 from lanik_qt.net.clerk import Clerk, Stage, Waiting
 from lanik_qt.net.crier import Crier
 from lanik_qt.net.gate import Gate
+from lanik_qt.net.mapmaker import Post
 from lanik_qt.net.register import Register, Seat, keep, key_for, new_code
 from lanik_qt.net.server import Link, Server
 from lanik_qt.net.stream import Sheaf
 
 MOST_SEATS, MOST_KNOCKS, _MOST_QUEUED = 40, 12, 100
-Post = Callable[[Callable[[], object]], object]
 
 
 class Host:
@@ -59,7 +59,7 @@ class Host:
         self._handing, self._game = threading.Lock(), stage.session.game
         self._server: Server | None = None
         self._unannounce: Callable[[], object] = bool
-        self.crier = Crier(self._charted)
+        self.crier = Crier(self._charted, post)
         self.clerk = Clerk(register, stage, self.crier)
 
     def open(self, *, or_any_port: bool = True) -> None:

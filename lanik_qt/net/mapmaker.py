@@ -1,16 +1,21 @@
 """Keeps the known ground up to date in a thread of its own, so that no act waits for it."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from lanik_qt.engine.chart import Cell, Chart, Knowledge
+from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Patch
 from lanik_qt.net.messages import Tile
 from lanik_qt.net.stream import Sheaf
 from lanik_qt.net.tiles import Tiler
+
+Post = Callable[[Callable[[], object]], object]  # a call, to the host's thread
+_LONG, _TURN = 0.1, 0.01  # seconds
 
 
 class _Job(NamedTuple):
@@ -20,8 +25,9 @@ class _Job(NamedTuple):
 
 
 class Mapmaker:
-    def __init__(self, made: Callable[[Sheaf], object]) -> None:
-        self._made, self._wake = made, threading.Condition()
+    def __init__(self, made: Callable[[Sheaf], object], post: Post) -> None:
+        self._made, self._post, self._wake = made, post, threading.Condition()
+        self._until = 0.0  # it next gives way
         self._job: _Job | None = None
         self._closed, self.busy = False, False
         self._sheaf = Sheaf()
@@ -50,12 +56,21 @@ class Mapmaker:
                 del self._chart, self._tiler
                 return
             try:
-                self._carry_out(job)
+                self._until = time.monotonic() + _LONG
+                with progress.told_to(self._give_way):
+                    self._carry_out(job)
             except Exception as error:  # the next job starts afresh
                 self._sheaf = Sheaf()
                 threading.excepthook(
                     threading.ExceptHookArgs((type(error), error, error.__traceback__, None))
                 )
+
+    def _give_way(self, *_: object) -> None:
+        """A long job waits whenever the host is busy, or their contention would stall him."""
+        if time.monotonic() > self._until:
+            self._post((free := threading.Event()).set)
+            free.wait(_LONG)
+            self._until = time.monotonic() + _TURN
 
     def _carry_out(self, job: _Job) -> None:
         size, fresh = job.knowledge.board.size, job.map != self._sheaf.map
@@ -80,6 +95,7 @@ class Mapmaker:
         for cell in leaves.keys() - self._tiled.keys() if self._tiler else ():
             if self._job or self._closed:
                 return
+            self._give_way()
             self._tiled[cell] = leaves[cell].ground
             if tile := self._tile(cell):
                 self._show(self._sheaf._replace(tiles={**self._sheaf.tiles, cell: tile}))
