@@ -130,6 +130,7 @@ class CharactersWindow(QMainWindow):
         chosen: bool = False,
     ) -> None:
         def reported() -> None:
+            self.notice.hide()  # it may be the advice to do this
             self.shelf.leaving.emit()
             with self.shelf.reporting():
                 does()
@@ -255,7 +256,6 @@ class CharactersWindow(QMainWindow):
             self.post.take_in([path], self)
 
     def _put_on_map(self) -> None:
-        self.notice.hide()  # it may be the advice to do this
         if self.muster.put_on_map(self.shelf.selection, self) and (table := self._table()):
             self._show_table()
             table.window().raise_()
