@@ -16,7 +16,7 @@ from lanik_qt.rules.handbook.character import Harm, Kit, Study
 from lanik_qt.rules.handbook.fielding import setting_out
 from lanik_qt.rules.lanik.gear import QUALITIES
 from lanik_qt.ui import dialogs
-from lanik_qt.ui.characters.downtime import AwardDialog
+from lanik_qt.ui.characters.downtime import AwardDialog, DowntimeDialog
 from lanik_qt.ui.characters.printed import _head, export_sheets
 from lanik_qt.ui.panels.forms import Number
 from people import champion, person
@@ -621,6 +621,14 @@ def test_points_and_sheets_for_many_can_be_called_off(gm, cancel_at, doing, tmp_
         window.findChild(AwardDialog).give.click()
     assert (kept(), (tmp_path / "s.pdf").exists()) == (everyone, False)
     assert not window.notice.isVisible()
+
+
+def test_a_closed_time_dialog_follows_the_roster_no_longer(gm):
+    (window := party_of(gm, 3)).commands["Time and checks"].trigger()
+    (dialog := window.findChild(DowntimeDialog)).close()
+    window.shelf.select(["id0"])
+    window.shelf.changed.emit()
+    assert dialog.windowTitle() == "Time and checks: 3 characters"
 
 
 def test_points_that_cannot_be_saved_are_not_announced(gm, monkeypatch):

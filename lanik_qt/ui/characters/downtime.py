@@ -49,6 +49,8 @@ class DowntimeDialog(QDialog):
         self.pane.changed.connect(self._refresh)
         self.pane.pressed.connect(self._attempt)
         shelf.changed.connect(self._refresh)
+        # Once closed, it could be deleted while it waits for an outlook.
+        self.finished.connect(lambda: shelf.changed.disconnect(self._refresh))
         self.pane.choose("time")
 
     @property
