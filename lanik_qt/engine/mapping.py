@@ -1,7 +1,6 @@
 """Changing the map, and keeping several in one game."""
 
 import math
-from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
@@ -93,7 +92,9 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
         for one in map(play.fighters.__getitem__, command.ids)
     )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
-    _leave_the_ranks(play, command.ids)
+    for id in command.ids:
+        if (post := play.fighters[id].post) and post.rank == "soldier":
+            _leave_the_ranks(play, post)
     before = play.game
     editing.take_off(play, command.ids)
     surveyor.ruleset.set_right(play, before)
@@ -115,17 +116,13 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
         editing.take_off(play, ())  # where there is no battle there is no post
 
 
-def _leave_the_ranks(play: Play, ids: Collection[int]) -> None:
+def _leave_the_ranks(play: Play, post: Post) -> None:
     """A man who is sent out of a contact would count both there and in his unit."""
-    posts = (play.fighters[id].post for id in ids)
-    for (number, id), men in Counter(
-        (post.site or 0, post.unit or 0) for post in posts if post and post.rank == "soldier"
-    ).items():
-        sites = play.scene.other_sites
-        if (site := sites.get(number)) and (host := site.fighters.get(id)) and host.unit:
-            host = replace(host, unit=replace(host.unit, men=max(0, host.unit.men - men)))
-            site = replace(site, fighters=site.fighters | {id: host})
-            play.set(other_sites=sites | {number: site})
+    sites, number = play.scene.other_sites, post.site or 0
+    if (site := sites.get(number)) and (host := site.fighters.get(post.unit or 0)) and host.unit:
+        host = replace(host, unit=replace(host.unit, men=max(0, host.unit.men - 1)))
+        site = replace(site, fighters=site.fighters | {host.id: host})
+        play.set(other_sites=sites | {number: site})
 
 
 def _post_kept(one: Fighter, along: Collection[int]) -> Post | None:

@@ -62,7 +62,8 @@ class Listing(QWidget):
     def _narrow(self) -> None:
         """Nothing is done to one who is out of sight."""
         ids = [him.id for him in self._found()]
-        self._shelf.select(list(filter(set(ids).__contains__, self._shelf.selection)) or ids[:1])
+        found = set(ids)
+        self._shelf.select([id for id in self._shelf.selection if id in found] or ids[:1])
 
     def _picked(self) -> None:
         if not self._filling:
