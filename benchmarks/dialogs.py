@@ -8,6 +8,7 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog
 
@@ -21,8 +22,8 @@ from lanik_qt.ui.window import Window
 Step = tuple[str, Callable[[], object]]
 
 
-def choose(window: Window, entry: str) -> None:
-    next(each for each in window.findChildren(QAction) if each.text().startswith(entry)).trigger()
+def choose(owner: QObject, entry: str) -> None:
+    next(each for each in owner.findChildren(QAction) if entry in each.text()).trigger()
 
 
 def put_away(window: Window) -> None:

@@ -12,7 +12,7 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QPoint
 
 from benchmarks import scenes
-from benchmarks.dialogs import Step, catalogue, opening, roster
+from benchmarks.dialogs import Step, catalogue, choose, opening, roster
 from benchmarks.screen import longest_stall, mouse, rest, seat
 from lanik_qt.files import autosave
 from lanik_qt.model import commands as c
@@ -37,10 +37,6 @@ def and_after(step: Callable[[], object]) -> None:
     """With what it sets going in other threads."""
     step()
     rest(0.6)
-
-
-def choose(entry: str) -> None:
-    next(each for each in window.file_menu.actions() if entry in each.text()).trigger()
 
 
 def with_a_player(desk: Desk) -> Iterator[Step]:
@@ -115,8 +111,8 @@ def steps(path: Path, scale: int) -> Iterator[Step]:
     rest(0.1, lambda: not window.findChild(ReplayDialog).measuring)
     replay.close()
     for name in ("scenario", "Universal VTT", "picture", "A4"):
-        yield f"export: {name}", partial(choose, name)
-    yield "save", partial(choose, "Save")
+        yield f"export: {name}", partial(choose, window.file_menu, name)
+    yield "save", partial(choose, window.file_menu, "Save")
     desk.submit(c.Turn({1: 40}))
     del table, desk, view, board, replay  # or it could not be freed
     yield "leave it unsaved", partial(window.open, MAPS / "1_duel.toml")
