@@ -1,23 +1,28 @@
 """Describing ready fighters, and finding one by what a GM types."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from operator import attrgetter
 
-from lanik_qt.model.state import Fighter
+from lanik_qt.model.state import Fighter, Sheet
 from lanik_qt.rules.protocol import Condition, Ruleset
+from lanik_qt.rules.registry import ruleset_named
 
 MOST_AT_ONCE = 500
 _PLURALS = (("ves", "f"), ("men", "man"), ("ies", "y"), ("es", ""), ("s", ""))
 
 
+@cache
+def _slots(game: str) -> list[tuple[Callable[[Sheet], str], str]]:
+    """What names each piece of his gear, and its name if he has none."""
+    ruleset = ruleset_named(game)
+    keys = (field.key.removeprefix("sheet.") for field in ruleset.fields if field.catalogue)
+    return [(of, of(ruleset.sheet_type())) for of in (attrgetter(f"{key}.name") for key in keys)]
+
+
 def describe(fighter: Fighter, ruleset: Ruleset, condition: Condition) -> str:
-    bare = ruleset.sheet_type()
-    keys = [field.key.removeprefix("sheet.") for field in ruleset.fields if field.catalogue]
-    gear = [attrgetter(key)(fighter.sheet).name for key in keys]
-    carried = [
-        name for key, name in zip(keys, gear, strict=True) if name != attrgetter(key)(bare).name
-    ]
+    carried = (name for of, none in _slots(ruleset.name) if (name := of(fighter.sheet)) != none)
     return " · ".join((fighter.size, f"health {condition.full_health}", *carried))
 
 
@@ -36,8 +41,8 @@ def search(
         whole = len(name.split()) == len(words) and all(map(set.__contains__, words, name.split()))
         return not whole, not _has(name, words)
 
-    found = [row for row in listed if _has(f"{row[0].name} {row[1]}".casefold(), words)]
-    return max(1, int(counted[1] or 1)), sorted(found, key=rank)
+    found = (row for row in listed if _has(f"{row[0].name} {row[1]}".casefold(), words))
+    return max(1, int(counted[1] or 1)), sorted(found, key=rank) if words else list(listed)
 
 
 def _forms(word: str) -> set[str]:

@@ -1,8 +1,7 @@
 """The catalogues and house numbers: ours, with the GM's own laid over them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +12,10 @@ from msgspec.structs import replace
 
 from lanik_qt.engine.editing import named, value_of
 from lanik_qt.files import tables
+from lanik_qt.files.catalogue_file import CatalogueFile, Row
 from lanik_qt.files.fighters import FighterEntry, read_fighter
 from lanik_qt.files.folders import user_folder
 from lanik_qt.files.reading import naming, read_toml
-from lanik_qt.files.writing import keep_earlier, write_safely
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Value
@@ -26,7 +25,6 @@ CREATURES = "creatures"
 MOST_ROWS = 5000
 _OF_A_CREATURE = ("name", "size", "elevation")
 
-Row = dict[str, Any]  # as in a scenario: the keys that differ from their defaults
 Cells = dict[str, Value]  # every column, with dotted names for nested keys
 
 
@@ -70,22 +68,22 @@ class Armoury:
         self.kinds = {**ruleset.gear, **ruleset.tables}
         self._columns: dict[str, dict[str, Column]] = {}
         self.catalogues: dict[type, dict[str, Any]] = {}
-        self._made: dict[int, Fighter] = {}  # of his own rows, by identity: none is ever changed
-        self._read()
+        self._made: dict[int, Any] = {}  # of his own rows, by identity: none is ever changed
+        self._file = CatalogueFile(user_folder("catalogues") / f"{ruleset.name}.toml")
+        self.refresh()
 
     @property
     def path(self) -> Path:
-        return user_folder("catalogues") / f"{self.ruleset.name}.toml"
+        return self._file.path
 
-    def _read(self) -> None:
-        """If the GM's file is unusable, ours stand alone and `fault` says why."""
-        self.fault = ""
-        self._stamp: int | None = None
-        self._wrote = b""  # unless it has been read since
+    def refresh(self) -> None:
+        """Takes in the GM's file. If that is unusable, ours stand alone and `fault` says why."""
+        if (file := self._file.now()) is self._file:
+            return
+        self._file, self.fault = file, ""
         try:
             with naming(self.path):
-                self._stamp = self._written()
-                self._take(read_toml(self.path) if self.path.exists() else {})
+                self._take(file.read())
         except BadInput as error:
             self.fault = f"Your own catalogues are not in use until this is mended: {error}"
             self._take({})
@@ -97,24 +95,30 @@ class Armoury:
             if not isinstance(listed := own.get(name, []), list) or len(listed) > MOST_ROWS:
                 raise BadInput(f"“{name}” must be a list of at most {MOST_ROWS:,} rows")
             rows[name] = list(map(_plainly_named, listed))
-        catalogues = {
-            kind: self._merged(name, rows[name]) for name, kind in self.ruleset.gear.items()
+        made: dict[int, Any] = {
+            id(row): self._made.get(id(row)) or tables.record(row, kind, f"row {n} of {name}")
+            for name, kind in self.kinds.items()
+            for n, row in enumerate(rows[name], 1)
         }
-        lore = {name: self._merged(name, rows[name]) for name in self.ruleset.tables if rows[name]}
-        made = self._made if catalogues == self.catalogues else {}
-        made = {
-            id(row): made.get(id(row)) or self._creature(row, catalogues) for row in rows[CREATURES]
+        merged = {
+            name: self._merged(name, [made[id(row)] for row in rows[name]])
+            for name in self.kinds
+            if rows[name] or name in self.ruleset.gear
         }
+        catalogues = {kind: merged[name] for name, kind in self.ruleset.gear.items()}
+        known = self._made if catalogues == self.catalogues else {}
+        for row in rows[CREATURES]:
+            made[id(row)] = known.get(id(row)) or self._creature(row, catalogues)
         for name, listed in rows.items():
             if not all("name" in row for row in listed):
                 raise BadInput(f"a row of {name} has no “name”")
         self._own, self.house, self.catalogues = rows, house, catalogues
-        self._lore, self._made = lore, made
+        self._named = cache(lambda name: {tables.plain(row["name"]): row for row in rows[name]})
+        self._gear, self._made = merged, made
 
     def _merged(self, name: str, own: list[Any]) -> dict[str, Any]:
         kind = self.kinds[name]
-        items: list[Any] = [msgspec.convert(row, kind) for row in self._stock(name)]
-        items += [tables.record(row, kind, f"row {n} of {name}") for n, row in enumerate(own, 1)]
+        items: list[Any] = [*(msgspec.convert(row, kind) for row in self._stock(name)), *own]
         if own and "parent" in tables.fields_of(kind):  # a branch has the spelling that came first
             spelled = {tables.plain(i.parent): i.parent for i in reversed(items) if i.parent}
             items = [replace(i, parent=i.parent and spelled[tables.plain(i.parent)]) for i in items]
@@ -130,10 +134,10 @@ class Armoury:
 
     def rows(self, name: str) -> dict[str, Row]:
         """By their plain names. One of the GM's own takes the place of ours."""
-        return {tables.plain(row["name"]): row for row in (*self._stock(name), *self._own[name])}
+        return {tables.plain(row["name"]): row for row in self._stock(name)} | self._named(name)
 
     def is_own(self, name: str, row: str) -> bool:
-        return any(tables.plain(own["name"]) == tables.plain(row) for own in self._own[name])
+        return tables.plain(row) in self._named(name)
 
     def is_ours(self, name: str, row: str) -> bool:
         return any(tables.plain(ours["name"]) == tables.plain(row) for ours in self._stock(name))
@@ -145,11 +149,9 @@ class Armoury:
 
     def gear(self, name: str) -> Mapping[str, Any]:
         """Or the rows of a table."""
-        if name in self.ruleset.gear:
-            return self.catalogues[self.ruleset.gear[name]]
-        if name not in self._lore:
-            self._lore[name] = self._merged(name, [])
-        return self._lore[name]
+        if name not in self._gear:
+            self._gear[name] = self._merged(name, [])
+        return self._gear[name]
 
     def filled_in(self, table: Any, who: str) -> Any:
         """A fighter of a scenario who names a `creature` has what he does not say from that."""
@@ -196,8 +198,10 @@ class Armoury:
         return found
 
     def _whole(self, name: str, row: Row) -> Any:
+        if id(row) in self._made:
+            return self._made[id(row)]
         if name == CREATURES:
-            return self._made.get(id(row)) or self._creature(row, self.catalogues)
+            return self._creature(row, self.catalogues)
         return tables.record(row, self.kinds[name], name)
 
     def cells(self, name: str, row: Row) -> Cells:
@@ -215,10 +219,10 @@ class Armoury:
 
     def put(self, name: str, changed: Iterable[Cells], like: str = "") -> None:
         """Adds or changes rows, all or none. A new one starts as the row that it is `like`."""
-        self.reread()
+        self._catch_up()
         known = self.rows(name)
         stock = {tables.plain(row["name"]): row for row in self._stock(name)}
-        own = {tables.plain(row["name"]): row for row in self._own[name]}
+        own = dict(self._named(name))
         for cells in changed:
             key = tables.plain(str(cells["name"]))
             if key in stock:  # its spelling is what scenarios and the defaults know it by
@@ -242,57 +246,37 @@ class Armoury:
         return {key: value for key, value in row.items() if value != {}}
 
     def rename(self, name: str, old: str, new: str) -> None:
-        self.reread()
+        self._catch_up()
         if tables.plain(new) in self.rows(name).keys() - {tables.plain(old)}:
             raise BadInput(f"There is a “{new}” already.")
         self._write({name: [r | {"name": new} if r["name"] == old else r for r in self._own[name]]})
 
     def forget(self, name: str, row: str) -> None:
         """Drops a row of the GM's own. If we have one of that name, it comes back."""
-        self.reread()
+        self._catch_up()
         self._write(
             {name: [r for r in self._own[name] if tables.plain(r["name"]) != tables.plain(row)]}
         )
 
     def keep_house(self, numbers: Mapping[str, float]) -> None:
-        self.reread()
+        self._catch_up()
         self._write({"house": dict(numbers)})
 
-    def refresh(self) -> None:
-        """Takes in what another window has changed."""
-        if self._stamp != self._written():
-            self._read()
+    def take_over(self, changed: "Armoury") -> None:
+        """From a copy of this one."""
+        vars(self).update(vars(changed))
 
-    def _written(self) -> int | None:
-        return self.path.stat().st_mtime_ns if self.path.exists() else None
-
-    def reread(self) -> None:
-        """Another window may have changed the file. One that cannot be read is never replaced."""
-        with suppress(OSError):
-            if self._wrote and self.path.read_bytes() == self._wrote:
-                return
-        self._read()
+    def _catch_up(self) -> None:
+        """Before a change. A file that cannot be read is never replaced."""
+        self.refresh()
         if self.fault:
             raise BadInput(self.fault)
 
     def _write(self, change: Mapping[str, Any]) -> None:
-        import tomli_w
-
-        table = {
-            key: value
-            for key, value in ({"house": self.house} | self._own | dict(change)).items()
-            if value
-        }
-        try:
-            self._take(table)
-            with naming(self.path):
-                if self._stamp and b"#" in self.path.read_bytes():  # its comments will be lost
-                    keep_earlier(self.path)
-                write_safely(self.path, data := tomli_w.dumps(table).encode())
-            self._wrote = data
-        except BadInput:
-            self._read()
-            raise
+        changed = copy(self)
+        changed._take({"house": self.house} | self._own | dict(change))
+        changed._file = self._file.write(changed.house, changed._own)
+        self.take_over(changed)
 
 
 class Shelves(Mapping[type, Mapping[str, Any]]):

@@ -56,6 +56,7 @@ def written(value: Value) -> str:
 
 def import_rows(armoury: Armoury, name: str, path: Path) -> str:
     """Says what has changed. If one row is bad, none is taken."""
+    armoury.refresh()
     before = {key: armoury.cells(name, row) for key, row in armoury.rows(name).items()}
     totals: list[str] = []
     with naming(path):

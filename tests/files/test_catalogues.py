@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from arena import Arena, hero, orc
@@ -280,3 +282,43 @@ def test_a_branch_of_skills_is_one_in_any_letter_case(read):
     ours = armoury().gear("skills")["duel"]
     own = read(f"name,talent,parent\nsabre,{ours.talent},{ours.parent.upper()}", "skills")
     assert own.gear("skills")["sabre"].parent == ours.parent
+
+
+def test_two_windows_keep_each_others_rows_though_the_file_keeps_its_date():
+    first, second = armoury(), armoury()
+    first.put("weapons", [{"name": "Pike A"}], like="longsword")
+    second.refresh()
+    date = first.path.stat().st_mtime_ns
+    first.put("creatures", [{"name": "Wight", "skills.duel": 9}])
+    os.utime(first.path, ns=(date, date))
+    second.refresh()
+    assert second.is_own("creatures", "wight")
+    second.put("weapons", [{"name": "Pike B"}], like="longsword")
+    first.put("creatures", [{"name": "Ghoul", "skills.duel": 3}])
+    again = armoury()
+    assert {"Pike A", "Pike B"} <= again.gear("weapons").keys()
+    assert [(one.name, one.sheet.skills.duel) for one in again.creatures()[-2:]] == [
+        ("Wight", 9),
+        ("Ghoul", 3),
+    ]
+
+
+def test_a_change_that_cannot_be_written_is_not_in_use(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (own := armoury()).put("weapons", [{"name": "Pike A"}], like="longsword")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BadInput, match="No space left"):
+        own.rename("weapons", "Pike A", "Pike B")
+    assert [each.is_own("weapons", "Pike A") for each in (own, armoury())] == [True, True]
+    assert "Pike B" not in own.gear("weapons")
+
+
+def test_a_file_that_was_mended_is_taken_up_again():
+    (own := armoury()).path.write_text("[[weapons]\n")
+    with pytest.raises(BadInput, match="not in use until this is mended"):
+        own.put("weapons", [{"name": "Pike A"}])
+    own.path.write_text('[[weapons]]\nname = "Pike B"\n')
+    own.put("weapons", [{"name": "Pike A"}])
+    assert (own.fault, list(armoury().gear("weapons"))[-2:]) == ("", ["Pike B", "Pike A"])

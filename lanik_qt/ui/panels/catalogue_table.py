@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 
 from lanik_qt.engine.editing import shown
 from lanik_qt.files import tables
-from lanik_qt.files.armoury import Armoury, Cells, Row
+from lanik_qt.files.armoury import Armoury, Cells
+from lanik_qt.files.catalogue_file import Row
 from lanik_qt.files.spreadsheet import read_cell
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Value

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from itertools import count
 
@@ -195,14 +196,10 @@ class CatalogueDialog(QDialog):
         with self._reporting():
             if path := dialogs.file_to_open(self, "Spreadsheets", spreadsheet.SUFFIXES):
                 # With an armoury of its own, as the window goes on painting from this one.
-                ruleset, name = self._armoury.ruleset, self.model.name
-                summary = waited_for(
-                    self,
-                    path.name,
-                    lambda: spreadsheet.import_rows(Armoury(ruleset), name, path),
-                    writes=True,
-                )
-                self._armoury.reread()
+                other = copy(self._armoury)
+                work = partial(spreadsheet.import_rows, other, self.model.name, path)
+                if summary := waited_for(self, path.name, work, writes=True):
+                    self._armoury.take_over(other)
                 self._load()
                 self._done(summary or "Nothing was imported.")
 

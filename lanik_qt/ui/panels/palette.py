@@ -140,8 +140,10 @@ class Palette(QWidget):
 
     def _restock(self) -> None:
         session, creatures = self._desk.session, self._desk.armoury.creatures()
+        known = {id(row[0]): row for row in self._all}
         self._all = [
-            (one, describe(one, session.ruleset, session.condition(one))) for one in creatures
+            known.get(id(one)) or (one, describe(one, session.ruleset, session.condition(one)))
+            for one in creatures
         ]
         self._search()
 
