@@ -80,6 +80,7 @@ class Desk(QObject):
         super().__init__(parent)
         self.journal, self.session, self._window = journal, session, parent
         self._saved: object = self._mark() if saved else None
+        self._saved_end = journal.history.acts[-1:]
         self.characters_at_first = journal.history.characters()
         self.interrupted = False  # by a crash, so that this sitting began before it was opened
         self.returns: set[tuple[int, int]] = set()  # where characters came back in this sitting
@@ -143,6 +144,12 @@ class Desk(QObject):
     @property
     def modified(self) -> bool:
         return self._mark() is not self._saved
+
+    @property
+    def unsaved(self) -> bool:
+        """So is play that was undone, unless that was one slip."""
+        acts, cursor = self.session.history.acts, self.session.history.cursor
+        return self.modified or (len(acts) > cursor + 1 and acts[-1:] != self._saved_end)
 
     def select(self, ids: Iterable[int]) -> None:
         self.selection = tuple(id for id in ids if id in self.game.fighters)
@@ -308,7 +315,8 @@ class Desk(QObject):
         with self._busy():
             if not (written := waited_for(self._window, path.name, write, "Saving", writes=True)):
                 return False
-        self._saved, (self.journal.file, self.journal.stamp) = mark, written
+        self._saved, self._saved_end = mark, history.acts[-1:]
+        self.journal.file, self.journal.stamp = written
         if self.modified:
             self._settle(record=True)
         else:
@@ -318,4 +326,4 @@ class Desk(QObject):
 
     def close(self) -> None:
         """Unsaved play stays in the autosave, so there is nothing to ask."""
-        self.journal.close(keep=self.modified)
+        self.journal.close(keep=self.unsaved)

@@ -162,6 +162,8 @@ class Window(QMainWindow):
                     return False
                 with suppress(BadInput):  # the next act tells of it
                     resumed[0].record()
+                if (undone := len((history := resumed[0].history).acts) - history.cursor) > 1:
+                    self.notice.say(f"You had undone {undone:,} acts. Ctrl+Y brings each back.")
                 return True
         return False
 
@@ -270,7 +272,7 @@ class Window(QMainWindow):
     def _last_look(self) -> bytes:
         """For the gallery."""
         finish_typing()
-        if (table := self.table) and (table.desk.modified or self._source):
+        if (table := self.table) and (table.desk.unsaved or self._source):
             image = preview(table.desk.session, table.scene.backdrop.picture)
             progress.step("Drawing the map", 0)
             return encoded(image, "png")
@@ -283,9 +285,7 @@ class Window(QMainWindow):
             if table.desk.session.history.characters():
                 self.characters.muster.before_leaving(self)
             journal = table.desk.journal
-            kept = (
-                journal.path.with_suffix(".png") if journal.path and table.desk.modified else None
-            )
+            kept = journal.path.with_suffix(".png") if journal.path and table.desk.unsaved else None
             try:
                 table.desk.close()
             except BadInput as error:

@@ -114,3 +114,23 @@ def test_a_long_history_is_written_ahead_but_offered_only_with_new_play(gm, nigh
     monkeypatch.setattr(autosave, "_ABANDONED", -1)
     (game,) = after_a_kill()
     assert (gm.window.resume(game.journal), gm.game.segment, left.exists()) == (True, 4, False)
+
+
+@pytest.mark.parametrize(("acts", "kept"), [(1, 0), (3, 1)])
+def test_play_that_was_all_undone_is_kept_unless_it_was_one_slip(gm, night, acts, kept):
+    gm.key(*["Space"] * acts)
+    gm.key(*"Z" * acts, keys=CTRL)
+    gm.open("4_charge.toml")
+    assert len(autosave.unfinished()) == kept
+    for game in autosave.unfinished():
+        gm.window.resume(game.journal)
+        assert gm.window.notice.message.text().startswith("You had undone 3 acts")
+        gm.key(*"Y" * acts, keys=CTRL)
+        assert gm.game.segment == 2 + acts
+
+
+def test_undoing_what_the_file_has_leaves_nothing_to_keep(gm, night):
+    gm.key("Space", "Space")
+    gm.key("Z", "Z", "S", keys=CTRL)
+    gm.open("4_charge.toml")
+    assert autosave.unfinished() == []
