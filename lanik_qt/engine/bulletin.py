@@ -51,13 +51,24 @@ def bulletin(rolls: Sequence[Report], public: Game, judge: Judge) -> Bulletin:
 
 
 def latest_rolls(
-    history: History, public: Game, shown: Iterable[Report] = (), before: Container[int] = ()
+    history: History,
+    public: Game,
+    shown: Iterable[Report] = (),
+    before: Container[int] = (),
+    missed: Container[int] = (),
 ) -> list[Report]:
-    """`shown` are those that they were given last, when they saw the fighters `before`."""
+    """`shown` are those that they were given last, when they saw the fighters `before`.
+
+    The acts that they `missed` were played while the screen was frozen or hidden.
+    """
     own, names = set(party(public)), Names(history.game)
     given = {(roll.text, roll.roll) for roll in shown}
-    open_rolls = _open_rolls(history, public, names, given, before)
-    rolls = next(filter(None, open_rolls), [])
+    rolls: list[Report] = []
+    for act, told in _open_rolls(history, public, names, given, before, missed):
+        # A wound is not crowded out by a later roll before they have read of it.
+        rolls[:0] = (roll for roll in told if roll.damage and roll.target in own) if rolls else told
+        if rolls and act - 1 not in missed:
+            break
     return [replace(roll, scores=own_scores(roll, names, own)) for roll in rolls]
 
 
@@ -67,7 +78,8 @@ def _open_rolls(
     names: Names,
     shown: Container[tuple[str, int | None]],
     before: Container[int],
-) -> Iterator[list[Report]]:
+    missed: Container[int],
+) -> Iterator[tuple[int, list[Report]]]:
     """Of each act, latest first, those that name no one unseen, and blows that the party felt.
 
     An enemy who is in sight now may not have been before, so his earlier rolls are no news.
@@ -85,16 +97,21 @@ def _open_rolls(
             return known or in_sight(report) or saw_it_coming(report, moved, names, before)
         return (known or (report.actor or report.target) in own) and in_sight(report)
 
-    def as_told(report: Report, *, last: bool) -> Report | None:
-        if is_news(report, last=last):
+    def as_told(report: Report, act: int) -> Report | None:
+        if is_news(report, last=(last := act == history.cursor - 1)):
             return report
-        felt = from_nowhere(report, names.game) if report.felt_by(own) else None
-        # An older blow may have been seen, from one who has gone since.
-        return felt if felt and (last or (felt.text, felt.roll) in shown) else None
+        if not report.felt_by(own):
+            return None
+        unseen = from_nowhere(report, names.game)
+        if last or (unseen.text, None) in shown:
+            return unseen
+        unwatched = from_nowhere(report, names.game, "Someone")
+        # Any other may have been seen, from one who has gone since.
+        return unwatched if act in missed or (unwatched.text, None) in shown else None
 
-    for act in reversed(history.acts[max(0, history.cursor - _LATELY) : history.cursor]):
+    for n in reversed(range(max(0, history.cursor - _LATELY), history.cursor)):
+        act = history.acts[n]
         rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))
-        told = (as_told(roll, last=act is history.last) for roll in rolls if not roll.withheld(own))
-        yield list(filter(None, told))
+        yield n, list(filter(None, (as_told(roll, n) for roll in rolls if not roll.withheld(own))))
         if act.replaces:  # the act before it no longer happened
             return

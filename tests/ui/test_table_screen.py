@@ -15,7 +15,7 @@ from arena import hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.files.screen_setup import read_setup
-from lanik_qt.model.commands import Move
+from lanik_qt.model.commands import Attack, Move, Revise
 from screens import focus, picture, pixel, scenario, shows, unlike
 
 
@@ -275,3 +275,17 @@ def test_the_gm_is_reminded_of_one_who_attacks_and_stays_hidden(gm, tmp_path):
     gm.desk.select([gm["O"].id])
     gm.click("H", keys=SHIFT)
     assert gm.window.notice.message.text().startswith("O has attacked, and is still hidden")
+
+
+def test_a_wound_during_a_freeze_is_told_when_it_ends(gm, tmp_path):
+    gm.open(scenario(tmp_path / "h.toml", hero("H", 5, 5), orc("O", 6.1, 5, hidden=True)))
+    picture(gm)
+    gm.key("F10")
+    gm.desk.submit(Attack(2, 1, "attack", forced=True))
+    gm.desk.submit(Revise((2, 0), 3))
+    gm.click("H")
+    gm.key("Q", "F10")
+    for _ in range(2):  # and it stays until there is other news
+        picture(gm)
+        assert gm.players.feed._news.rolls == ("Someone hits H for 3",)
+        gm.key("Q")

@@ -48,7 +48,9 @@ class Feed(QObject):
         self._judge: Judge | None = None
         self._news: Bulletin | None = None
         self._rolls: list[Report] = []
-        self._beheld: tuple[int, Container[int]] = 0, ()  # after how many acts they saw whom
+        # After how many acts they saw whom, and the acts before those that they did not watch.
+        self._beheld: tuple[int, Container[int]] = self._desk.session.history.cursor, ()
+        self._missed = range(0)
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
         self._soon.setSingleShot(True)
@@ -169,7 +171,9 @@ class Feed(QObject):
             judge = self._judge = projector.surveyor.read(view.game, self._judge)[1]
             history = self._desk.session.history
             before = self._beheld[1] if self._beheld[0] == history.cursor - 1 else ()
+            if self._beheld[0] != history.cursor:
+                self._missed = range(self._beheld[0], history.cursor)
             self._beheld = history.cursor, view.game.fighters
-            self._rolls = latest_rolls(history, view.game, self._rolls, before)
+            self._rolls = latest_rolls(history, view.game, self._rolls, before, self._missed)
             self._news = bulletin(self._rolls, view.game, judge)
         projector.cast(display, self._news)
