@@ -132,7 +132,7 @@ def fold_back(play: Play, surveyor: Surveyor) -> None:
         )
         if post and post.unit in there:
             bands.setdefault(post.unit or 0, []).append(one)
-        if not (post and post.rank == "soldier"):
+        if not one.from_the_ranks:
             post = post if post and post.unit in there else post and post.apart()
             home = replace(one, at=at or near, post=post, routed=False, mind=Mind())
             back.append(ruleset.unbidden(ruleset.off_the_field(home)))

@@ -76,10 +76,10 @@ def write_down(entries: list[Entry], new: Sequence[Entry], terms: Terms) -> None
 
 
 def in_runs(lines: Iterable[tuple[str, Report]], terms: Terms) -> list[Entry]:
-    """For lines that come with their segment, but not act by act."""
+    """For lines that come with their segment, but not act by act. The GM's are headings."""
     entries: list[Entry] = []
     for segment, report in lines:
-        write_down(entries, [Entry(0, segment, report)], terms)
+        write_down(entries, [Entry(0, segment, report, heading=report.kind == "gm")], terms)
     return entries
 
 

@@ -93,8 +93,8 @@ def visit(play: Play, surveyor: Surveyor, command: Visit) -> None:
     )
     party = list(map(surveyor.ruleset.off_the_field, leaving))
     for id in command.ids:
-        if (post := play.fighters[id].post) and post.rank == "soldier":
-            _leave_the_ranks(play, post)
+        if (one := play.fighters[id]).post and one.from_the_ranks:
+            _leave_the_ranks(play, one.post)
     before = play.game
     editing.take_off(play, command.ids)
     surveyor.ruleset.set_right(play, before)

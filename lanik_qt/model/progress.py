@@ -1,4 +1,4 @@
-"""How slow work says where it has got to, and learns that it is no longer wanted."""
+"""How slow work reports to the window, and learns that it is no longer wanted."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ class Cancelled(Exception):
     """A listener raises it to stop the work."""
 
 
+Relay = Callable[[Callable[[], object]], object]  # hands a call to the thread of the game
 Listener = Callable[[str, float], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

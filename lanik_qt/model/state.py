@@ -151,6 +151,11 @@ class Fighter(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.facing if not self.order or self.order.facing is None else self.order.facing
 
     @property
+    def from_the_ranks(self) -> bool:
+        """He is a nameless man of a unit, in a contact."""
+        return bool(self.post and self.post.rank == "soldier")
+
+    @property
     def lurks(self) -> bool:
         return self.hidden or self.unnoticed
 

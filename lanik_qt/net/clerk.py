@@ -42,7 +42,7 @@ class Waiting(NamedTuple):
 def _given_as(game: Game, id: int, register: Register) -> str:
     """A man of a contact is played by whoever has his unit, unless he was given to another."""
     post = (one := game.fighters[id]).post
-    if not (post and post.rank == "soldier") or register.player_of(one.name):
+    if not (post and one.from_the_ranks) or register.player_of(one.name):
         return one.name
     battle = game.other_sites.get(post.site or 0)
     return battle.fighters.get(post.unit or 0, one).name if battle else one.name

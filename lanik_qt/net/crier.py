@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import count, islice, takewhile
+from operator import attrgetter
 from zlib import crc32
 
 from lanik_qt.engine.chart import Knowledge
@@ -10,14 +11,18 @@ from lanik_qt.engine.glimpse import Glimpse, Lookout
 from lanik_qt.engine.hearsay import Hearsay, Names
 from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.engine.session import Session
-from lanik_qt.model.events import Act, Placed
+from lanik_qt.model.events import Act, Placed, Visited
+from lanik_qt.model.progress import Relay
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter
-from lanik_qt.net.mapmaker import Mapmaker, Post
+from lanik_qt.net.mapmaker import Mapmaker
 from lanik_qt.net.messages import MOST_LINES, Line
-from lanik_qt.net.register import Seat, Witnessed
+from lanik_qt.net.register import ELSEWHERE, Seat, Witnessed
 from lanik_qt.net.stream import Offer, Sheaf
 
 _RECALLED = 60  # acts that one who comes late is told of
+_OTHER_GAMES = 4  # whose logs a seat keeps
+_MOVED_ON = Report("gm", "On another map")  # its name is the GM's secret
 
 
 class _Listener:
@@ -27,10 +32,11 @@ class _Listener:
         self.overruled: list[Witnessed] = []  # they come back if the ruling is undone
         self.numbers, self.away = count(), False
         self.history = -1  # the number of the one that his log is of
+        self.site = 0  # the map on which his log ends, if that is known
 
 
 class Crier:
-    def __init__(self, charted: Callable[[Sheaf], object], post: Post) -> None:
+    def __init__(self, charted: Callable[[Sheaf], object], post: Relay) -> None:
         self.lookout, self.mapmaker = Lookout(), Mapmaker(charted, post)
         self._listeners: dict[str, _Listener] = {}
         self._acts: list[Act] = []
@@ -91,7 +97,7 @@ class Crier:
         glimpse = self.lookout.glimpse(eyes)
         lines = self._lines(listener, glimpse, eyes)
         listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
-        listener.away = False
+        listener.away, listener.site = False, self._game.site
 
     def pass_over(self, key: str) -> None:
         """What happens until he is told again, he does not witness."""
@@ -103,13 +109,22 @@ class Crier:
 
     def _recall(self, listener: _Listener, seat: Seat) -> None:
         """What he witnessed when this game was last hosted, or last open."""
-        listener.history = self._history
-        still = takewhile(lambda each: each.mark == self._mark(each.act, each.report), seat.log)
+        listener.history, listener.site = self._history, 0
+        logs = [log for log in (seat.log, *seat.other_logs) if log]
+        still = max((tuple(takewhile(self._stands, log)) for log in logs), key=len, default=())
+        seat.other_logs = [log for log in logs if log != still][:_OTHER_GAMES]
         listener.offer = Offer(lines=self._written(listener, [], still))
         listener.heard = listener.log[-1].act + 1 if listener.log else 0
 
+    def _stands(self, line: Witnessed) -> bool:
+        return line.mark == self._mark(line.act, line.report)
+
     def _mark(self, act: int, report: int) -> int | None:
-        reports = self._acts[act].reports if act < len(self._acts) else ()
+        if act >= len(self._acts):
+            return None
+        if report == ELSEWHERE:
+            return self._origin if Visited in map(type, self._acts[act].events) else None
+        reports = self._acts[act].reports
         return crc32(reports[report].text.encode(), self._origin) if report < len(reports) else None
 
     def _lines(
@@ -133,7 +148,15 @@ class Crier:
             for each in self._witnessed(first, glimpse, old.glimpse if watched else None)
             if each.manner != "lost" or acts[each.act].reports[each.report].actor in eyes
         ]
+        if kept and listener.site not in (0, self._game.site):
+            latest = sorted([*latest, *self._turned(first)], key=attrgetter("act"))
         return self._written(listener, kept, back + latest)
+
+    def _turned(self, first: int) -> Iterator[Witnessed]:
+        """The last change of map from that act on."""
+        acts = reversed(range(first, len(self._acts)))
+        lines = (Witnessed(act, ELSEWHERE, "whole", self._origin) for act in acts)
+        return islice(filter(self._stands, lines), 1)
 
     def _witnessed(self, first: int, now: Glimpse, then: Glimpse | None) -> list[Witnessed]:
         """Of the acts from that one on. Those who see the same hear the same."""
@@ -150,9 +173,8 @@ class Crier:
 
     def _no_longer_overruled(self, listener: _Listener) -> list[Witnessed]:
         still = (each for each in listener.overruled[-MOST_LINES:] if each.act < listener.heard)
-        still = (each for each in still if each.mark == self._mark(each.act, each.report))
         back, listener.overruled = list[Witnessed](), []
-        for each in still:
+        for each in filter(self._stands, still):
             (listener.overruled if _replaced(self._acts, each.act) else back).append(each)
         return back
 
@@ -160,10 +182,16 @@ class Crier:
         self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]
     ) -> tuple[Line, ...]:
         for each in new:
-            report = self._of(each.act).told(each.report, each.manner)
-            kept.append((each, Line(next(listener.numbers), self._acts[each.act].segment, report)))
+            kept.append((each, Line(next(listener.numbers), *self._worded(each))))
         listener.log = tuple(each for each, _ in kept[-MOST_LINES:])
         return tuple(line for _, line in kept[-MOST_LINES:])
+
+    def _worded(self, line: Witnessed) -> tuple[int, Report]:
+        """With its segment."""
+        if line.report == ELSEWHERE:
+            after = self._acts[line.act + 1 : line.act + 2]
+            return (after[0] if after else self._game).segment, _MOVED_ON
+        return self._acts[line.act].segment, self._of(line.act).told(line.report, line.manner)
 
     def _lately(self) -> Iterator[Fighter]:
         """All whom the acts that one who comes late is told of could name."""

@@ -10,6 +10,7 @@ from itertools import count
 from lanik_qt.engine.wishes import Wish
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
+from lanik_qt.model.progress import Relay
 from lanik_qt.model.state import Game, among
 from lanik_qt.net import addresses
 from lanik_qt.net import messages as m
@@ -17,7 +18,6 @@ from lanik_qt.net.addresses import EVERYWHERE, LOOPBACK, Address
 from lanik_qt.net.clerk import Clerk, Stage, Waiting
 from lanik_qt.net.crier import Crier
 from lanik_qt.net.gate import Gate
-from lanik_qt.net.mapmaker import Post
 from lanik_qt.net.register import Register, Seat, keep, key_for, new_code
 from lanik_qt.net.server import Link, Server
 from lanik_qt.net.stream import Sheaf
@@ -33,7 +33,7 @@ class Host:
         register: Register,
         kept_as: str,
         stage: Stage,
-        post: Post,
+        post: Relay,
         *,
         unattended: bool = False,
     ) -> None:
@@ -54,7 +54,7 @@ class Host:
         self.eyes: int | None = None  # the only fighter by whose sight it goes
         self._queue: list[tuple[Link, m.Ask]] = []
         self._own: dict[str, tuple[int, ...]] = {}  # as they last saw it
-        self._able: dict[str, list[int]] = {}  # those of them who have not fallen
+        self._able: dict[str, bool] = {}  # whether one of them can act
         self._sheaf = self._on_screen = Sheaf()
         self._handing, self._game = threading.Lock(), stage.session.game
         self._server: Server | None = None
@@ -264,7 +264,9 @@ class Host:
         for seat in present:
             if not held:
                 own[seat.key] = self.clerk.fighters_of(seat)
-                self._able[seat.key] = [id for id in own[seat.key] if not bodies[id].fallen]
+                self._able[seat.key] = any(
+                    session.judge.can_act(id) for id in own[seat.key] if not bodies[id].fallen
+                )
             if held or (seat.spectator and self.frozen):
                 self.crier.pass_over(seat.key)
             elif seat.spectator:
@@ -303,7 +305,7 @@ class Host:
 
     def plays(self, seat: Seat) -> bool:
         """So that the table waits for him."""
-        return seat.key in self.links and bool(self._able.get(seat.key))
+        return seat.key in self.links and self._able.get(seat.key, False)
 
     def is_ready(self, seat: Seat) -> bool:
         return seat.ready == self.clerk.stage.session.game.segment and not seat.waiting

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from lanik_qt.engine.chart import Cell, Chart, Knowledge
 from lanik_qt.model import progress
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.progress import Relay
 from lanik_qt.model.state import Patch
 from lanik_qt.net.messages import Tile
 from lanik_qt.net.stream import Sheaf
 from lanik_qt.net.tiles import Tiler
 
-Post = Callable[[Callable[[], object]], object]  # a call, to the host's thread
 _LONG, _TURN = 0.1, 0.01  # seconds
 
 
@@ -25,7 +25,7 @@ class _Job(NamedTuple):
 
 
 class Mapmaker:
-    def __init__(self, made: Callable[[Sheaf], object], post: Post) -> None:
+    def __init__(self, made: Callable[[Sheaf], object], post: Relay) -> None:
         self._made, self._post, self._wake = made, post, threading.Condition()
         self._until = 0.0  # it next gives way
         self._job: _Job | None = None

@@ -61,3 +61,8 @@ class TypedDice:
                 raise RollNeeded(throw)
             self.thrown[throw] = self._lying.get(throw[:3])
         return self.thrown[throw] or self._app.roll(throw)
+
+
+def or_more(needed: int) -> str:
+    """What a die must show, as it reads after "needs"."""
+    return f"{needed} or more" if needed > 1 else "any roll"

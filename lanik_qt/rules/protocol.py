@@ -13,6 +13,7 @@ from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Fighter, Game, House, Item, Modifier, Sheet, Status, Value
 from lanik_qt.rules.counsel import Counsel
+from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.terms import Terms
 
@@ -142,7 +143,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def needs(self) -> str:
-        return f"{self.needed} or {'more' if self.upward else 'less'}".replace("-", "−")
+        return or_more(self.needed) if self.upward else f"{self.needed} or less".replace("-", "−")
 
     @property
     def allowed(self) -> bool:
@@ -164,11 +165,13 @@ class Assessment(Struct, frozen=True):
     @property
     def guess(self) -> Outlook:
         """For an assessment that was made on the target's looks alone."""
-        needed = self.needs.split()[0]
+        needs = f"{self.needed}, {'plus' if self.upward else 'less'} his skill and gear"
+        if self.upward and self.needed < 1:
+            needs = "his skill and gear" + f", less {-self.needed}" * bool(self.needed)
         lines = (
-            f"Needs {needed}, {'plus' if self.upward else 'less'} his skill and gear",
+            f"Needs {needs}".replace("-", "−"),
+            f"{self.chance:.0%} against one who has neither:",
             self.test,
-            f"{self.chance:.0%} against one who has neither",
         )
         choices = (
             c if c.chance is None else Choice(c.kind, None, "can be tried") for c in self.choices
@@ -284,6 +287,9 @@ class Judge(Protocol):
 
     def paces(self, id: int) -> Mapping[str, float]:
         """How far he can still get in this segment at each, on firm ground."""
+
+    def can_act(self, id: int) -> bool:
+        """Of one on his feet: whether his player has anything to choose in this segment."""
 
     def charges(self, id: int) -> Sequence[Mark]: ...
 

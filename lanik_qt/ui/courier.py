@@ -13,8 +13,9 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from lanik_qt.model.progress import Relay
+
 T = TypeVar("T")
-Post = Callable[[Callable[[], object]], object]
 
 
 class _Courier(QObject):
@@ -32,7 +33,7 @@ class _Courier(QObject):
 _courier = cache(_Courier)
 
 
-def post_to(owner: QObject) -> Post:
+def post_to(owner: QObject) -> Relay:
     """Ask for it in the window's thread. What is posted is dropped once the owner is gone."""
     courier = _courier()
 

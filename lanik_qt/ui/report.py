@@ -135,7 +135,7 @@ def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> l
                 if one and one.id in gone and one.name in fall.text:  # or he was renamed since
                     left[one.id] = one
     # The men of a contact have gone back into their units.
-    named = (one for one in left.values() if not (one.post and one.post.rank == "soldier"))
+    named = (one for one in left.values() if not one.from_the_ranks)
     return [*known.fighters.values(), *named]
 
 

@@ -1,6 +1,7 @@
 """Talislanta. The book's examples come first."""
 
 import pytest
+from msgspec.structs import replace
 
 from arena import SPACE, field, parts, wall
 from lanik_qt.engine.session import best_attack
@@ -372,3 +373,13 @@ def test_one_who_has_attacked_may_pursue_but_not_attack_again():
     arena.roll(c.Perform((1,), "pursue"), 16, 2)
     assert arena.history.last.reports[0].detail == "Rolled 16 −5 = 11: full success."
     assert arena.explain("A", "b").advice == "A has had his round."
+
+
+def test_a_roll_that_cannot_fall_short_is_not_given_a_number_below_1():
+    found = best_attack(two().judge, 1, 2)
+    sure = replace(found, needed=-2)
+    assert (sure.outlook.lines[0], sure.guess.lines[0]) == (
+        "Needs any roll",
+        "Needs his skill and gear, less 2",
+    )
+    assert replace(found, needed=2).outlook.lines[0] == "Needs 2 or more"

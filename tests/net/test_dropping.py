@@ -10,6 +10,8 @@ from arena import Arena, hero, orc, wall
 from lanik_qt.engine.session import Session
 from lanik_qt.files.saves import read_game, save_game
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Board
+from lanik_qt.model.state import Site
 from lanik_qt.net import addresses, beacon, guest, heartbeat, server
 from lanik_qt.net.addresses import LOOPBACK, likeliest_first
 from lanik_qt.net.beacon import Beacon, Search
@@ -238,3 +240,42 @@ def test_his_log_is_whole_when_the_gm_opens_the_same_game_again(hosted, tmp_path
     table.host.publish()
     table.act(c.Move({2: ((8, 7), (8, 5))}))
     assert ann.log == ["Guard moves 1 m", "Guard moves 2 m"]
+
+
+def test_his_log_is_whole_when_the_gm_goes_back_to_an_earlier_game(hosted):
+    table = hosted(first := two_rooms())
+    ann = table.seat("Ann", "H")
+    table.act(c.Move({2: ((8, 8), (8, 7))}))
+    table.session = Arena(hero("H", 2, 2))
+    table.host.publish()
+    table.act(c.Move({1: ((2, 2), (4, 2))}))
+    assert ann.log == ["H moves 2 m"]
+    assert hosted_again(hosted, table, first, ann.token).log == ["Guard moves 1 m"]
+
+
+def test_his_log_marks_a_change_of_map_and_does_not_name_it(hosted):
+    table = hosted(arena := Arena(hero("H", 2, 2)))
+    ann = table.seat("Ann", "H")
+    table.act(c.Move({1: ((2, 2), (4, 2))}))
+    table.act(c.Found(Site(Board((20, 20), name="The dragon’s lair"))))
+    table.act(c.Visit(1))
+    assert ann.log == ["H moves 2 m"]  # the party has not left
+    table.act(c.Visit(2, (1,), at=(5, 5)))
+    table.act(c.Move({1: ((5, 5), (5, 8))}))
+    assert ann.log == (log := ["H moves 2 m", "On another map", "H moves 3 m"])
+    arena.go_to(arena.history.cursor - 2)
+    table.host.publish()
+    table.settle()
+    assert ann.log == log[:1]
+    for _ in range(2):
+        arena.go_to(arena.history.cursor + 1)
+        table.host.publish()
+    assert hosted_again(hosted, table, arena, ann.token).log == log
+
+
+def test_no_one_waits_for_a_player_whose_fighter_can_do_nothing(hosted):
+    table = hosted(Arena(hero("H", 2, 2), hero("G", 2, 6, stunned=1), orc("O", 15, 2)))
+    ann, _ = table.seat("Ann", "H"), table.seat("Bob", "G")
+    assert [fellow.plays for fellow in ann.told.status.company] == [True, False]
+    table.act(c.ResolveSegment())
+    assert [fellow.plays for fellow in ann.told.status.company] == [True, True]

@@ -13,6 +13,7 @@ from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
+from lanik_qt.rules.lanik.health import helpless, immobilised
 from lanik_qt.rules.lanik.kept import Kept, without
 from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds, Outlook
 
@@ -99,8 +100,13 @@ class LanikJudge:
         return self._battle.speed_share(id, footing)
 
     def paces(self, id: int) -> Mapping[str, float]:
-        moved = self._battle.standing(id).moved
-        return {pace: far - moved for pace, far in self._battle.paces(id).items() if far > moved}
+        battle, moved = self._battle, self._battle.standing(id).moved
+        whole = {} if moves.stuck(battle, id) else battle.paces(id)
+        return {pace: far - moved for pace, far in whole.items() if far > moved}
+
+    def can_act(self, id: int) -> bool:
+        fighter = self._battle.fighters[id]
+        return not helpless(fighter) or immobilised(fighter)  # he may struggle
 
     def charges(self, id: int) -> Sequence[Mark]:
         return list(marks.charges(self._battle, id))

@@ -85,6 +85,11 @@ def _left(battle: Battle, id: int, after: Survey) -> list[int]:
     return [other for other in awake if other not in after.contacts.get(id, ())]
 
 
+def stuck(battle: Battle, id: int) -> str | None:
+    """Why he cannot move at all, as it reads after his name."""
+    return helpless(battle.fighters[id]) or ("is held" if battle.standing(id).grips else None)
+
+
 def movement(
     battle: Battle, id: int, path: Path, after: Survey, spent: Container[int] = ()
 ) -> Movement:
@@ -94,7 +99,7 @@ def movement(
     fighter = battle.fighters[id]
     if battle.bodies[id].fallen and injury(fighter, battle.house) not in ("crippled", "down"):
         return Movement(metres(far), "plain", fighter.facing, "forbidden")
-    if held := helpless(fighter) or ("is held" if standing.grips else None):
+    if held := stuck(battle, id):
         return Movement(f"{metres(far)} · he {held}", "bad", facing, "forbidden")
     if way := leeway(battle, id, path):
         most = standing.step if way == "step" else (way_back(battle, id) or (0, 0))[1]

@@ -9,6 +9,7 @@ from typing import TypeVar
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Emblem, Fighter, House
+from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.lorica.sheet import FIELDS, Machine, MachineTurn, Weapon
 from lanik_qt.rules.protocol import Insight
 from lanik_qt.rules.rounds import spread
@@ -146,7 +147,7 @@ class Machines(Rounds[M, MachineTurn]):
 
     def strike(self, bout: Bout[M, MachineTurn], blow: Blow) -> None:
         (actor, target, *_), needed = blow.aim, self.needed(blow)[0]
-        needs, victim = f"{needed} or {'more' if self.upward else 'less'}", bout.name(target)
+        needs, victim = or_more(needed) if self.upward else f"{needed} or less", bout.name(target)
         # One that the GM allows out of range fires all the same.
         weapons = self.firing(bout, blow.aim, blow.setting.distance)
         weapons = weapons or self.firing(bout, blow.aim, 0) * bool(blow.reason)

@@ -144,6 +144,9 @@ class RoundJudge:
         whole = {} if self._rules.stuck(at, id) else moves.paces(at, id)
         return {pace: far - moved for pace, far in whole.items() if far > moved + SLACK}
 
+    def can_act(self, id: int) -> bool:
+        return bool(self.paces(id)) or any(i.actor == id and i.action for i in self.agenda({id}))
+
     def charges(self, id: int) -> Sequence[Mark]:
         return ()
 

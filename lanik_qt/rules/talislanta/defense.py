@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from lanik_qt.model.reports import Origin, Part, Report, Score
 from lanik_qt.model.state import SIZES
+from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.rounds.arms import used
 from lanik_qt.rules.rounds.blows import Blow
 from lanik_qt.rules.rounds.bout import Strike
@@ -113,7 +114,7 @@ def defend(bout: Playing, strike: Strike, blow: Blow) -> Left:
     if left := known(bout, blow, answer):
         return left
     name, needed = bout.name(id), table.FULL - answer.modifier
-    roll = strike.die(answer.verb, 20, f"{name}’s {answer.verb}, needs {needed} or more")
+    roll = strike.die(answer.verb, 20, f"{name}’s {answer.verb}, needs {or_more(needed)}")
     left, turn = answer.leaves(table.result(total := roll + answer.modifier)), bout.turn(id)
     counts = not answer.free or blow.aim.action == "shoot"
     bout.note(id, actions=turn.actions + counts, parried=turn.parried or answer.free)

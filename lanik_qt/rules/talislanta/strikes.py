@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Part, Report, score
+from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.protocol import Insight
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.arms import used
@@ -110,7 +111,7 @@ def strike(bout: Playing, blow: Blow, disarm: Callable[[Playing, int], None]) ->
     roll, shown, detail = None, table.result(0), ""
     if (left := defense.defend(bout, rolled, blow)) != "nothing":
         needed = (table.FULL if _needs_all(blow) else table.PARTIAL) - blow.edge
-        prompt = f"{bout.name(actor)} against {victim}, needs {needed} or more"
+        prompt = f"{bout.name(actor)} against {victim}, needs {or_more(needed)}"
         roll = rolled.die("attack", 20, prompt)
         shown, detail = table.result(roll + blow.edge), table.told(roll, blow.edge)
         if shown == "partial success" and _needs_all(blow) and action != "escape":

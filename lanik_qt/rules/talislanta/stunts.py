@@ -2,6 +2,7 @@
 
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import Part, Score, score
+from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 from lanik_qt.rules.rounds.bout import Strike
 from lanik_qt.rules.rounds.trials import Trial, term, trying
@@ -34,7 +35,7 @@ def _foresee(at: At, feat: Feat) -> Outlook:
     modifier = _modifier(at, id := trying(at, feat)[0], feat)
     partly = table.odds(modifier.total).get("partial success", 0)
     lines = (
-        f"Needs {table.FULL - modifier.total} or more",
+        f"Needs {or_more(table.FULL - modifier.total)}",
         table.test(modifier.total),
         f"{partly:.0%} more in part",
     )

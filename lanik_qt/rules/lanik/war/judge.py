@@ -161,6 +161,9 @@ class WarJudge:
     def paces(self, id: int) -> Mapping[str, float]:
         return {}
 
+    def can_act(self, id: int) -> bool:
+        return True
+
     def charges(self, id: int) -> Sequence[Mark]:
         return ()
 

@@ -82,7 +82,7 @@ def rejoin(play: Play, men: Mapping[int, Sequence[Fighter]]) -> None:
     # The map changes as they are told, so they could not be counted as seeing it.
     witnessed = any(among(band[0].side, play.scene.player_sides) for band in men.values())
     for id, band in ((id, band) for id, band in men.items() if id in fray.blocks):
-        soldiers = [one for one in band if one.post and one.post.rank == "soldier"]
+        soldiers = [one for one in band if one.from_the_ranks]
         back = [one for one in soldiers if not (is_out(one, house) or sheet_of(one).surrendered)]
         lost, hurt = min(fray.unit(id).men, len(soldiers) - len(back)), map(damage_taken, back)
         fray.mark(id, men=fray.unit(id).men - lost, hurt=tuple(filter(None, hurt)))
