@@ -83,6 +83,11 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.strike is not None and self.strike[1] >= 0
 
     @property
+    def harmless(self) -> bool:
+        """It hit, so that the scores for damage came into play, but did none."""
+        return self.attack and self.kind == "miss" and len(self.scores) > 2
+
+    @property
     def blow(self) -> bool:
         """An attack, or all that a unit did to another in a turn, which has no one roll."""
         clash = (self.strike, self.roll) == (None, None) and self.kind in ("hit", "miss")

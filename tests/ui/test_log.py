@@ -4,6 +4,7 @@ import re
 
 import pytest
 import tomli_w
+from PySide6.QtWidgets import QApplication
 
 from arena import hero, orc
 from gm import CTRL
@@ -88,3 +89,15 @@ def test_the_players_report_of_a_walk_shows_its_start_and_its_end(gm, tmp_path):
     export_report(gm.desk.session.history, path := tmp_path / "r.html", public=True)
     start, end = re.findall(r'src="([^"]+)"', path.read_text(encoding="utf-8"))
     assert start != end
+
+
+def test_the_last_line_stays_in_view_when_the_log_loses_room(gm):
+    for _ in range(15):
+        gm.key("Space")
+    gm.turn.question.setText("A long question " * 12)
+    gm.turn.question.parentWidget().show()
+    for _ in range(3):
+        QApplication.processEvents()
+    rows = gm.log.rows
+    assert rows.verticalScrollBar().maximum() > 0
+    assert rows.viewport().rect().contains(rows.visualRect(rows.model().index(14, 0)))

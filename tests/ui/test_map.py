@@ -3,9 +3,10 @@ from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
-from arena import hero, orc
+from arena import SPACE, Arena, hero, orc
 from gm import CTRL, GM, NO_BUTTON, PLAIN, RIGHT, SHIFT
-from lanik_qt.model.commands import Edit
+from lanik_qt.model.commands import Edit, Remove
+from lanik_qt.ui.map.results import result_marks
 from lanik_qt.ui.map.token import initials
 from lanik_qt.ui.panels.house import HouseDialog
 
@@ -243,3 +244,28 @@ def test_the_card_beside_the_map_cuts_no_button_in_half(gm):
 def test_each_band_has_letters_of_its_own():
     names = ["Goblin 1", "Goblin archer 1", "Ghoul 12", "7"]
     assert list(map(initials, names)) == ["Go", "GA", "Gh", ""]
+
+
+def test_one_who_cannot_move_is_shown_no_reach(gm, stage):
+    stage(hero("H", 5, 5), hero("G", 5, 9, stunned=2), orc("O", 25, 5))
+    drawn = {}
+    for name in "HG":
+        gm.click(name)
+        drawn[name] = any(mark.shape == "contour" for mark in gm.overlay())
+    assert drawn == {"H": True, "G": False}
+
+
+def test_a_name_makes_way_for_the_dead(gm, stage):
+    stage(hero("Hero", 5, 5), orc("O", 25, 5), orc("Dead", 5, 5.9, wounds=100))
+    gm.key("Escape")
+    assert gm.scene.tokens.by_id[1].label.offset().y() < 0
+    gm.desk.submit(Remove((3,)))
+    assert gm.scene.tokens.by_id[1].label.offset().y() > 0
+
+
+@pytest.mark.parametrize(("dice", "tag"), [((20,), "miss"), ((1, 2), "0")])
+def test_a_miss_is_told_from_a_harmless_hit_whatever_they_are_called(dice, tag):
+    arena = Arena(hero("He misses nothing", 5, 5), orc("O", 6.1, 5, armor={"absorption": 30}))
+    arena.roll(SPACE, 6, 1, *dice)
+    marks = result_marks(arena.history.last.reports, arena.survey.bodies)
+    assert [mark.text for mark in marks] == [tag]

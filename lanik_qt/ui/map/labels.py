@@ -21,6 +21,7 @@ class Labels:
         self._placed: dict[int, set[Cell]] = {}
         self._named: set[int] = set()
         self._lying: set[int] = set()  # down but not dead
+        self._dead: dict[int, set[Cell]] = {}  # covered only where there is no other room
 
     def forget(self) -> None:
         self._moved = None
@@ -36,7 +37,7 @@ class Labels:
         if moved is None or units or len(moved) > _FEW or not moved <= self._under.keys():
             if moved != set():
                 self.taken, self._under, self._placed = set(units), {}, {}
-                self._lying = set()
+                self._lying, self._dead = set(), {}
                 self._find_room(stale := set(self._tokens), (), survey, zoom)
         elif moved:
             places = [at for id in moved for at in (self._under[id][0], survey.bodies[id].at)]
@@ -70,14 +71,17 @@ class Labels:
         for id in ids:
             (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
             tag = self._tokens[id].tag  # one who is down but not dead has one
-            gone = bodies[id].fallen and not tag
-            cells = set(() if gone else cells_under(x * zoom, y * zoom, side, side))
+            cells = set(cells_under(x * zoom, y * zoom, side, side))
+            self._dead.pop(id, None)
+            if bodies[id].fallen and not tag:
+                self._dead[id], cells = cells, set()
             if tag:
                 cells.update(cells_under(x * zoom, y * zoom - tag[0], tag[1] - 4, tag[2] - CELL))
             (self._lying.add if bodies[id].fallen and tag else self._lying.discard)(id)
             self._under[id] = (x, y), cells
             taken |= cells
         lined = set[int]().union(*(line.members for line in survey.lines))
+        dead = set[Cell]().union(*self._dead.values())
         for id in sorted(ids, key=lambda id: (bodies[id].fallen, id)):
             token, (x, y) = self._tokens[id], bodies[id].at
             # In a fight or a line his number will do.
@@ -91,7 +95,9 @@ class Labels:
                 middle = x * zoom + shift[0], y * zoom + shift[1]
                 cells = set(cells_under(*middle, width - 4, height - CELL))
                 if taken.isdisjoint(cells):
-                    self._placed[id], shown = cells, shift
-                    taken |= cells
-                    break
+                    if (clear := dead.isdisjoint(cells)) or id not in self._placed:
+                        self._placed[id], shown = cells, shift
+                    if clear:
+                        break
+            taken.update(self._placed.get(id, ()))
             token.label.setOffset(shown[0] - width / 2, shown[1] - height / 2)

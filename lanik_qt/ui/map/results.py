@@ -26,7 +26,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         if report.strike or (report.damage and (report.scores or report.blow)):
             damage[at] += 0 if report.effect else report.damage
             effects[at] = report.effect or effects.get(at, "")
-            hit.update([at] * (" misses " not in report.text))
+            hit.update([at] * (report.harmless or not report.strike))
             room = target.width if target else 1
             if report.strike and length((actor.at, at)) > actor.reach + actor.radius + room:
                 yield Mark("area", (actor.at, at), "bad" if report.damage else "faint")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QFont, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFont, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from lanik_qt.engine.logbook import Entry, Logbook
@@ -18,7 +18,14 @@ from lanik_qt.ui.panels.widgets import button, capital, text
 
 
 class Lines(Rows):
-    """The keyboard starts at the latest."""
+    """The keyboard starts at the latest, and it stays in view when the list loses room."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        bar = self.verticalScrollBar()
+        at_the_end = bar.value() == bar.maximum()
+        super().resizeEvent(event)
+        if at_the_end:
+            self.scrollToBottom()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if not self.selectionModel().hasSelection():
@@ -60,7 +67,6 @@ class LogPanel(QWidget):
         layout.addWidget(self.dice)
         desk.changed.connect(self._refresh)
         desk.asked.connect(self._refresh)
-        desk.asked.connect(self._keep_up)
         self._refresh()
 
     def _roll(self) -> None:
@@ -74,9 +80,6 @@ class LogPanel(QWidget):
         self.rows.scrollToBottom()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._keep_up()
-
-    def _keep_up(self) -> None:
         QTimer.singleShot(0, self.rows, self.rows.scrollToBottom)  # once it has its height
 
     def _chosen(self) -> Entry | None:
