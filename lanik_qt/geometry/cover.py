@@ -5,7 +5,7 @@ is a quadrilateral and their union is measured, not sampled.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Container
 from functools import partial
 
 import shapely
@@ -37,22 +37,23 @@ def cover(
     shooter: Body,
     eye: float,
     target: Body,
-    group: Collection[int],
+    group: Callable[[], Container[int]],
     barriers: Barriers,
     crowd: Crowd,
 ) -> Cover:
-    """`eye` is the height that he shoots from, above his own feet."""
+    """`eye` is the height that he shoots from, above his own feet. The `group` gives no cover."""
     others = [
         body.unturned
         for body in crowd.near(shooter.at, target.at, target.radius)
-        if body.id not in group
-        and body.id != shooter.id
+        if body.id not in (shooter.id, target.id)
         and (body.side != shooter.side or gap(body, shooter) > SLACK)
     ]
+    if others and (members := group()):
+        others = [body for body in others if body.id not in members]
     return _cover(barriers, shooter.unturned, eye, target.unturned, *others)
 
 
-@kept_with_its_map(1024)
+@kept_with_its_map(4096)
 def _cover(barriers: Barriers, shooter: Body, eye: float, target: Body, *others: Body) -> Cover:
     sight = _Sight(shooter.at, shooter.elevation + eye, target)
     solid: list[Path] = []

@@ -1,7 +1,7 @@
 """The crowd around the target of a shot."""
 
 import math
-from functools import cache
+from functools import cache, cached_property
 
 from lanik_qt.geometry.crowd import Crowd
 from lanik_qt.model.facts import Body, Group
@@ -13,8 +13,11 @@ class Chains:
 
     def __init__(self, crowd: Crowd, step: float) -> None:
         self._crowd, self._step = crowd, step
-        self._bodies = {body.id: body for body in crowd.bodies}
         self._next = cache(self._neighbours)
+
+    @cached_property
+    def _bodies(self) -> dict[int, Body]:
+        return {body.id: body for body in self._crowd.bodies}
 
     def _neighbours(self, id: int) -> set[int]:
         if (body := self._bodies.get(id)) is None:

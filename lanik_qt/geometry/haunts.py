@@ -54,7 +54,7 @@ def narrows(terrain: Terrain, body: Body, route: Path) -> tuple[Point, float] | 
 def hidden_share(terrain: Terrain, shooter: Body, target: Body) -> float:
     """By the map alone, with soft cover at half."""
     eye = shooter.height * terrain.house["eye_height"]
-    found = cover(shooter, eye, target, (), terrain.barriers, NO_ONE)
+    found = cover(shooter, eye, target, set, terrain.barriers, NO_ONE)
     return found.solid + found.soft / 2
 
 

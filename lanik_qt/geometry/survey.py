@@ -232,7 +232,7 @@ class MapSurvey:
     def cover(self, shooter: int, target: int, *, risen: bool = False) -> Cover:
         body = self.bodies[shooter]
         eye = (body.height if risen else body.posture_height) * self._house["eye_height"]
-        group = self._chains.members(shooter, target)
+        group = partial(self._chains.members, shooter, target)
         return cover(body, eye, self.bodies[target], group, self._barriers, self.crowd)
 
     def group(self, shooter: int, target: int) -> Group:
@@ -311,7 +311,7 @@ class MapSurvey:
         if not self._in_view(one, other):
             return None
         eye = one.posture_height * self._house["eye_height"]
-        found = cover(one, eye, other, (id,), self._barriers, self.crowd)
+        found = cover(one, eye, other, set, self._barriers, self.crowd)
         return None if found.solid >= 1 - 1e-6 else found.solid + found.soft
 
     def lit(self, point: Point, moved: Body | None = None, above: float = 0.0) -> bool:

@@ -104,3 +104,18 @@ def test_a_medium_shield_grants_one_save_and_absorbs_one_blow():
     strike(arena, 1, 3)
     arena.roll(arena.feat("blast", "b", dice=1, save=False), 4)
     assert arena["b"].wounds == 10 // 2 + 4
+
+
+def test_the_app_weighs_each_of_a_band_by_his_own_wounds_and_armor():
+    keys = {"hit_points": 10, "armor": "chain mail"}
+    band = (
+        ("b", 14, 10, keys),
+        ("c", 14, 20, keys | {"wounds": 5}),
+        ("d", 14, 30, {"hit_points": 10}),
+    )
+    arena = field("andras", ("A", 10, 10, {"weapon": "long sword"}), *band, ("e", 14, 40, keys))
+    counsel = arena.ruleset.counsel(arena.surveyor.begin(arena.game, None, {}))
+    # A d8 does 4.5, on 5 or less against chain mail and on 10 or less against none.
+    assert [counsel.harm(1, id) for id in (2, 3, 4, 5)] == pytest.approx(
+        [0.25 * 4.5 / 10, 0.25 * 4.5 / 5, 0.5 * 4.5 / 10, 0.25 * 4.5 / 10]
+    )

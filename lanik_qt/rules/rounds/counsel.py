@@ -1,11 +1,17 @@
 """What such a game means for one whom the app plays."""
 
 import math
+from collections.abc import Hashable
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from lanik_qt.model.commands import Attack, Perform
 from lanik_qt.model.facts import Footing, ShelterKind
+from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped
 from lanik_qt.rules.counsel import Chore, Footloose
@@ -19,6 +25,22 @@ if TYPE_CHECKING:
 _PLACES: dict[ShelterKind, int] = {"open": 6, "wall": 4, "niche": 2, "corridor": 2, "narrow": 1}
 _LEAST_HARM = 0.001
 _FAIR = Setting()
+_BUILD = attrgetter("sheet", "wounds", "size", "modifiers")
+
+
+class _Build:
+    """All fighters who are alike, with the harm that they do to each other build."""
+
+    def __init__(self, *_key: Hashable) -> None:
+        self.harms = WeakKeyDictionary[_Build, float]()
+
+
+_build = kept_for_the_game(1024)(_Build)
+
+
+def _share(at: Position[Any, Any], blow: Blow) -> float:
+    left, _ = at.rules.health(at.fighters[blow.aim.target])
+    return min(1.0, at.rules.chances(at, blow).mean / max(1, left))
 
 
 class RoundCounsel:
@@ -27,7 +49,7 @@ class RoundCounsel:
             rules,
             Position(rules, play.game, play.measure(play.game), play.house),
         )
-        self._harms: dict[tuple[int, int], float] = {}
+        self._builds: dict[int, _Build] = {}
         self._shots: dict[tuple[int, int], float] = {}
 
     def footloose(self, id: int) -> Footloose:
@@ -59,15 +81,21 @@ class RoundCounsel:
         return list(things) if things and self._rules.unarmed(self._at.fighters[id]) else []
 
     def harm(self, actor: int, target: int) -> float:
-        if (actor, target) not in self._harms:
-            at, rules = self._at, self._rules
+        """In a fair fight, with both at the start of a round. That is the same for their like."""
+        own, other = self._build(actor), self._build(target)
+        if (harm := own.harms.get(other)) is None:
+            at, rules, fresh = self._at, self._rules, self._rules.status_type()
+            two = {id: replace(at.fighters[id], status=fresh) for id in (actor, target)}
+            at = Position(rules, replace(at.game, fighters=two, overrides=()), at.survey, at.house)
             aim = at.aim(actor, target, next(iter(rules.actions)), rules.damage_kinds[0])
-            self._harms[actor, target] = max(_LEAST_HARM, self._share(rules.blow(at, aim, _FAIR)))
-        return self._harms[actor, target]
+            harm = own.harms[other] = max(_LEAST_HARM, _share(at, rules.blow(at, aim, _FAIR)))
+        return harm
 
-    def _share(self, blow: Blow) -> float:
-        left, _ = self._rules.health(self._at.fighters[blow.aim.target])
-        return min(1.0, self._rules.chances(self._at, blow).mean / max(1, left))
+    def _build(self, id: int) -> _Build:
+        if id not in self._builds:
+            game = self._at.game
+            self._builds[id] = _build(*_BUILD(game.fighters[id]), game.options, *game.house.items())
+        return self._builds[id]
 
     def places(self, loner: int, opponent: int, shelter: ShelterKind) -> int:
         bodies = self._at.survey.bodies
@@ -101,7 +129,7 @@ class RoundCounsel:
             return 0.0
         if (actor, target) not in self._shots:
             blow = at.blow(at.aim(actor, target, "shoot"))
-            self._shots[actor, target] = 0.0 if blow.reason or blow.risky else self._share(blow)
+            self._shots[actor, target] = 0.0 if blow.reason or blow.risky else _share(at, blow)
         return self._shots[actor, target]
 
     def charge(self, actor: int, target: int) -> tuple[Attack, float, float] | None:
