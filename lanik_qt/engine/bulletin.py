@@ -59,7 +59,7 @@ def latest_rolls(
 ) -> list[Report]:
     """`shown` are those that they were given last, when they saw the fighters `before`.
 
-    The acts that they `missed` were played while the screen was frozen or hidden.
+    The acts that they `missed` were played while the screen was frozen or blacked out.
     """
     own, names = set(party(public)), Names(history.game)
     given = {(roll.text, roll.roll) for roll in shown}
@@ -111,7 +111,9 @@ def _open_rolls(
 
     for n in reversed(range(max(0, history.cursor - _LATELY), history.cursor)):
         act = history.acts[n]
+        if n + 1 < history.cursor and history.acts[n + 1].replaces:  # it no longer happened
+            if n - 1 in missed:
+                continue
+            return
         rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))
         yield n, list(filter(None, (as_told(roll, n) for roll in rolls if not roll.withheld(own))))
-        if act.replaces:  # the act before it no longer happened
-            return

@@ -114,5 +114,5 @@ def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Re
     if not (involved and (told or report.effect == TAKEN_BACK)) or report.withheld(own):
         return None
     if involved <= known and names.only(known, report.text):
-        return replace(report, detail="", scores=())
+        return replace(report, detail="", scores=(), effect=report.effect_told)
     return from_nowhere(report, names.game) if report.felt_by(own) else None

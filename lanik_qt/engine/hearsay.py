@@ -148,7 +148,7 @@ class Hearsay:
             report.target,
             report.damage,
             report.strike and (report.strike[0], 0),
-            report.effect,
+            report.effect_told,
             roll=report.roll,
             way=report.way if report.actor in self._party and len(report.way) == 2 else (),
         )

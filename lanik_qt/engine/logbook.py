@@ -14,6 +14,7 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.terms import Terms
 
 _AT_ONCE = 2000  # acts
+ELSEWHERE = Report("gm", "On another map")  # for players, from whom its name is kept
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -76,10 +77,10 @@ def write_down(entries: list[Entry], new: Sequence[Entry], terms: Terms) -> None
 
 
 def in_runs(lines: Iterable[tuple[str, Report]], terms: Terms) -> list[Entry]:
-    """For lines that come with their segment, but not act by act. The GM's are headings."""
+    """For lines that come with their segment, but not act by act."""
     entries: list[Entry] = []
     for segment, report in lines:
-        write_down(entries, [Entry(0, segment, report, heading=report.kind == "gm")], terms)
+        write_down(entries, [Entry(0, segment, report, heading=report is ELSEWHERE)], terms)
     return entries
 
 

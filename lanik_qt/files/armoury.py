@@ -14,7 +14,6 @@ from lanik_qt.engine.editing import named, value_of
 from lanik_qt.files import tables
 from lanik_qt.files.catalogue_file import CatalogueFile, Row
 from lanik_qt.files.fighters import FighterEntry, read_fighter
-from lanik_qt.files.folders import user_folder
 from lanik_qt.files.reading import naming, read_toml
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
@@ -69,7 +68,7 @@ class Armoury:
         self._columns: dict[str, dict[str, Column]] = {}
         self.catalogues: dict[type, dict[str, Any]] = {}
         self._made: dict[int, Any] = {}  # of his own rows, by identity: none is ever changed
-        self._file = CatalogueFile(user_folder("catalogues") / f"{ruleset.name}.toml")
+        self._file = CatalogueFile(ruleset.name)
         self.refresh()
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lanik_qt.files.folders import user_folder
 from lanik_qt.files.reading import LARGEST_SCENARIO, naming, read_bytes, read_toml
 from lanik_qt.files.writing import keep_earlier, write_safely
 from lanik_qt.model.errors import BadInput
@@ -14,17 +15,21 @@ Row = dict[str, Any]  # as in a scenario: the keys that differ from their defaul
 class CatalogueFile(NamedTuple):
     """As it was last read or written."""
 
-    path: Path
+    ruleset: str
     data: bytes | None = None  # None if it could not be read
     texts: Mapping[int, tuple[Row, str]] = {}  # by identity, as no row is ever changed
+
+    @property
+    def path(self) -> Path:
+        return user_folder("catalogues") / f"{self.ruleset}.toml"
 
     def now(self) -> "CatalogueFile":
         """By its content, since a sync client changes dates, and two writes can share one."""
         try:
             data = read_bytes(self.path, LARGEST_SCENARIO) if self.path.exists() else b""
         except (OSError, BadInput):
-            return CatalogueFile(self.path)
-        return self if data == self.data else CatalogueFile(self.path, data)
+            return CatalogueFile(self.ruleset)
+        return self if data == self.data else CatalogueFile(self.ruleset, data)
 
     def read(self) -> dict[str, Any]:
         return {} if self.data == b"" else read_toml(self.path)
@@ -46,4 +51,4 @@ class CatalogueFile(NamedTuple):
             if self.data and b"#" in self.data:  # its comments will be lost
                 keep_earlier(self.path)
             write_safely(self.path, data)
-        return CatalogueFile(self.path, data, texts)
+        return CatalogueFile(self.ruleset, data, texts)

@@ -15,6 +15,7 @@ ReportKind = Literal["hit", "miss", "fall", "order", "move", "gm", "end"]
 StrikeId = tuple[int, int]
 Amount = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _VALUE = attrgetter("value")
+HARMLESS = "0"
 TAKEN_BACK = "taken back"  # as an effect: the last blow that hurt the actor did not, after all
 
 
@@ -85,7 +86,13 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def harmless(self) -> bool:
         """It hit, so that the scores for damage came into play, but did none."""
-        return self.attack and self.kind == "miss" and len(self.scores) > 2
+        landed = self.attack and self.kind == "miss" and len(self.scores) > 2
+        return landed or self.effect == HARMLESS
+
+    @property
+    def effect_told(self) -> str:
+        """For a copy that lacks the scores."""
+        return self.effect or HARMLESS * self.harmless
 
     @property
     def blow(self) -> bool:

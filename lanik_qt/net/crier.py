@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import count, islice, takewhile
-from operator import attrgetter
 from zlib import crc32
 
 from lanik_qt.engine.chart import Knowledge
@@ -13,16 +12,14 @@ from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.engine.session import Session
 from lanik_qt.model.events import Act, Placed, Visited
 from lanik_qt.model.progress import Relay
-from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter
 from lanik_qt.net.mapmaker import Mapmaker
 from lanik_qt.net.messages import MOST_LINES, Line
-from lanik_qt.net.register import ELSEWHERE, Seat, Witnessed
+from lanik_qt.net.register import Seat, Witnessed
 from lanik_qt.net.stream import Offer, Sheaf
 
 _RECALLED = 60  # acts that one who comes late is told of
 _OTHER_GAMES = 4  # whose logs a seat keeps
-_MOVED_ON = Report("gm", "On another map")  # its name is the GM's secret
 
 
 class _Listener:
@@ -32,7 +29,6 @@ class _Listener:
         self.overruled: list[Witnessed] = []  # they come back if the ruling is undone
         self.numbers, self.away = count(), False
         self.history = -1  # the number of the one that his log is of
-        self.site = 0  # the map on which his log ends, if that is known
 
 
 class Crier:
@@ -97,7 +93,7 @@ class Crier:
         glimpse = self.lookout.glimpse(eyes)
         lines = self._lines(listener, glimpse, eyes)
         listener.offer, seat.log = Offer(None, glimpse, lines, (), self._maps), listener.log
-        listener.away, listener.site = False, self._game.site
+        listener.away = False
 
     def pass_over(self, key: str) -> None:
         """What happens until he is told again, he does not witness."""
@@ -109,10 +105,12 @@ class Crier:
 
     def _recall(self, listener: _Listener, seat: Seat) -> None:
         """What he witnessed when this game was last hosted, or last open."""
-        listener.history, listener.site = self._history, 0
+        listener.history = self._history
         logs = [log for log in (seat.log, *seat.other_logs) if log]
         still = max((tuple(takewhile(self._stands, log)) for log in logs), key=len, default=())
-        seat.other_logs = [log for log in logs if log != still][:_OTHER_GAMES]
+        # Two saves of one game begin alike.
+        others = {log[0]: log for log in reversed(logs) if log != still}
+        seat.other_logs = [log for log in logs if others.get(log[0]) is log][:_OTHER_GAMES]
         listener.offer = Offer(lines=self._written(listener, [], still))
         listener.heard = listener.log[-1].act + 1 if listener.log else 0
 
@@ -120,11 +118,7 @@ class Crier:
         return line.mark == self._mark(line.act, line.report)
 
     def _mark(self, act: int, report: int) -> int | None:
-        if act >= len(self._acts):
-            return None
-        if report == ELSEWHERE:
-            return self._origin if Visited in map(type, self._acts[act].events) else None
-        reports = self._acts[act].reports
+        reports = self._acts[act].reports if act < len(self._acts) else ()
         return crc32(reports[report].text.encode(), self._origin) if report < len(reports) else None
 
     def _lines(
@@ -148,15 +142,7 @@ class Crier:
             for each in self._witnessed(first, glimpse, old.glimpse if watched else None)
             if each.manner != "lost" or acts[each.act].reports[each.report].actor in eyes
         ]
-        if kept and listener.site not in (0, self._game.site):
-            latest = sorted([*latest, *self._turned(first)], key=attrgetter("act"))
         return self._written(listener, kept, back + latest)
-
-    def _turned(self, first: int) -> Iterator[Witnessed]:
-        """The last change of map from that act on."""
-        acts = reversed(range(first, len(self._acts)))
-        lines = (Witnessed(act, ELSEWHERE, "whole", self._origin) for act in acts)
-        return islice(filter(self._stands, lines), 1)
 
     def _witnessed(self, first: int, now: Glimpse, then: Glimpse | None) -> list[Witnessed]:
         """Of the acts from that one on. Those who see the same hear the same."""
@@ -182,22 +168,29 @@ class Crier:
         self, listener: _Listener, kept: list[tuple[Witnessed, Line]], new: Iterable[Witnessed]
     ) -> tuple[Line, ...]:
         for each in new:
-            kept.append((each, Line(next(listener.numbers), *self._worded(each))))
+            report = self._of(each.act).told(each.report, each.manner)
+            elsewhere = bool(kept) and self._moved_on(kept[-1][0].act, each.act)
+            line = Line(next(listener.numbers), self._acts[each.act].segment, report, elsewhere)
+            kept.append((each, line))
         listener.log = tuple(each for each, _ in kept[-MOST_LINES:])
         return tuple(line for _, line in kept[-MOST_LINES:])
 
-    def _worded(self, line: Witnessed) -> tuple[int, Report]:
-        """With its segment."""
-        if line.report == ELSEWHERE:
-            after = self._acts[line.act + 1 : line.act + 2]
-            return (after[0] if after else self._game).segment, _MOVED_ON
-        return self._acts[line.act].segment, self._of(line.act).told(line.report, line.manner)
+    def _moved_on(self, earlier: int, later: int) -> bool:
+        """Whether these two acts ended on different maps."""
+        between = (event for act in self._acts[earlier + 1 : later + 1] for event in act.events)
+        if Visited not in map(type, between):
+            return False
+        return self._played.game_at(earlier + 1).site != self._played.game_at(later + 1).site
+
+    @property
+    def _played(self) -> History:
+        assert isinstance(self._read[0], History)
+        return self._read[0]
 
     def _lately(self) -> Iterator[Fighter]:
         """All whom the acts that one who comes late is told of could name."""
-        history, first = self._read[0], max(0, len(self._acts) - _RECALLED)
-        assert isinstance(history, History)
-        yield from history.game_at(first).on_all_maps.values()
+        first = max(0, len(self._acts) - _RECALLED)
+        yield from self._played.game_at(first).on_all_maps.values()
         events = (event for act in self._acts[first:] for event in act.events)
         yield from (event.fighter for event in events if isinstance(event, Placed))
 

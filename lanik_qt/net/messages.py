@@ -139,10 +139,11 @@ class Status(Struct, frozen=True):
     given: bool = False  # he has a fighter, here or elsewhere
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, omit_defaults=True):
     number: int
     segment: Id
     report: Report
+    elsewhere: bool = False  # on another map than the line before
 
 
 class Remark(Struct, frozen=True):

@@ -19,7 +19,6 @@ from lanik_qt.net.messages import Ask, Remark
 Leash = Literal["wait for me", "follow the rules", "roam freely"]
 # No two of these are taken for each other when they are read out or copied.
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
-ELSEWHERE = -1  # the line that says that play has gone to another map
 T = TypeVar("T")
 
 
@@ -35,7 +34,7 @@ class Witnessed(Struct, frozen=True, array_like=True):
     """A line of a seat's log, as a place in the game's."""
 
     act: int
-    report: int  # or ELSEWHERE
+    report: int
     manner: Manner
     mark: int  # of the game and the report's words, since the next game to be hosted may be another
 

@@ -289,7 +289,7 @@ class Judge(Protocol):
         """How far he can still get in this segment at each, on firm ground."""
 
     def can_act(self, id: int) -> bool:
-        """Of one on his feet: whether his player has anything to choose in this segment."""
+        """Whether his player has a choice in this segment. It must tell of no one unseen."""
 
     def charges(self, id: int) -> Sequence[Mark]: ...
 

@@ -253,24 +253,22 @@ def test_his_log_is_whole_when_the_gm_goes_back_to_an_earlier_game(hosted):
     assert hosted_again(hosted, table, first, ann.token).log == ["Guard moves 1 m"]
 
 
-def test_his_log_marks_a_change_of_map_and_does_not_name_it(hosted):
+def test_his_log_marks_a_change_of_map_but_no_look_at_another(hosted):
     table = hosted(arena := Arena(hero("H", 2, 2)))
     ann = table.seat("Ann", "H")
     table.act(c.Move({1: ((2, 2), (4, 2))}))
     table.act(c.Found(Site(Board((20, 20), name="The dragon’s lair"))))
     table.act(c.Visit(1))
-    assert ann.log == ["H moves 2 m"]  # the party has not left
+    table.act(c.Move({1: ((4, 2), (5, 2))}))
+    table.host.register.paused = True
     table.act(c.Visit(2, (1,), at=(5, 5)))
     table.act(c.Move({1: ((5, 5), (5, 8))}))
-    assert ann.log == (log := ["H moves 2 m", "On another map", "H moves 3 m"])
-    arena.go_to(arena.history.cursor - 2)
-    table.host.publish()
-    table.settle()
-    assert ann.log == log[:1]
-    for _ in range(2):
-        arena.go_to(arena.history.cursor + 1)
-        table.host.publish()
-    assert hosted_again(hosted, table, arena, ann.token).log == log
+    table.act(c.Visit(1))
+    table.host.register.paused = False
+    table.act(c.Visit(2))
+    assert ann.log == ["H moves 2 m", "H moves 1 m", "H moves 3 m"]
+    for lines in (ann.told.lines, hosted_again(hosted, table, arena, ann.token).told.lines):
+        assert [line.elsewhere for line in lines] == [False, False, True]
 
 
 def test_no_one_waits_for_a_player_whose_fighter_can_do_nothing(hosted):

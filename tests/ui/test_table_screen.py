@@ -15,7 +15,7 @@ from arena import hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.files.screen_setup import read_setup
-from lanik_qt.model.commands import Attack, Move, Revise
+from lanik_qt.model.commands import Attack, Move, Revise, Turn
 from screens import focus, picture, pixel, scenario, shows, unlike
 
 
@@ -277,15 +277,19 @@ def test_the_gm_is_reminded_of_one_who_attacks_and_stays_hidden(gm, tmp_path):
     assert gm.window.notice.message.text().startswith("O has attacked, and is still hidden")
 
 
-def test_a_wound_during_a_freeze_is_told_when_it_ends(gm, tmp_path):
+@pytest.mark.parametrize(("key", "told"), [("F9", True), ("F10", True), ("F11", False)])
+def test_a_wound_behind_a_veil_is_told_when_it_lifts(gm, tmp_path, key, told):
     gm.open(scenario(tmp_path / "h.toml", hero("H", 5, 5), orc("O", 6.1, 5, hidden=True)))
+    gm.desk.select([1])
+    gm.key(*"QQQQQQ")
     picture(gm)
-    gm.key("F10")
-    gm.desk.submit(Attack(2, 1, "attack", forced=True))
-    gm.desk.submit(Revise((2, 0), 3))
-    gm.click("H")
-    gm.key("Q", "F10")
+    gm.key(key)
+    gm.key(*"ZZZZZZ", keys=CTRL)
+    for n, damage in enumerate((3, 0)):
+        gm.desk.submit(Attack(2, 1, "attack", forced=True))
+        gm.desk.submit(Revise((2, n), damage))
+    gm.key("Q", key)
     for _ in range(2):  # and it stays until there is other news
         picture(gm)
-        assert gm.players.feed._news.rolls == ("Someone hits H for 3",)
-        gm.key("Q")
+        assert gm.players.feed._news.rolls == ("Someone hits H for 3",) * told
+        gm.desk.submit(Turn({1: 30}))

@@ -145,7 +145,8 @@ class RoundJudge:
         return {pace: far - moved for pace, far in whole.items() if far > moved + SLACK}
 
     def can_act(self, id: int) -> bool:
-        return bool(self.paces(id)) or any(i.actor == id and i.action for i in self.agenda({id}))
+        turn, due = self._at.turn(id), self._rules.has_turn(self._at, id)
+        return (due and not (turn.attacks or turn.spent)) or bool(self.paces(id))
 
     def charges(self, id: int) -> Sequence[Mark]:
         return ()

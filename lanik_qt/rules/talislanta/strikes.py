@@ -213,11 +213,12 @@ def _escape(
     id, holder = blow.aim[:2]
     if result in table.SUCCESSES:
         bout.note(id, held_by=None, grip="fresh")
-        words = "breaks free of {}"
+        words, effect = "breaks free of {}", "free"
     else:
         bout.note(id, grip="loose" if result == "partial success" else "firm")
         words = "loosens {}’s hold" if result == "partial success" else "fails to escape from {}"
-    rolled.report(holder, words.format(bout.name(holder)), detail, blow.scores[:2], roll)
+        effect = "looser" * (result == "partial success")
+    rolled.report(holder, words.format(bout.name(holder)), detail, blow.scores[:2], roll, 0, effect)
 
 
 def _use_the_hold(

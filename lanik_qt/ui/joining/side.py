@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from lanik_qt.engine.logbook import Entry, in_runs
+from lanik_qt.engine.logbook import ELSEWHERE, Entry, in_runs
 from lanik_qt.engine.views import table_colour
 from lanik_qt.model.commands import Perform
 from lanik_qt.model.reports import itemised
@@ -99,7 +99,11 @@ class Side(QWidget):
         self.chat.show_remarks(news.chat)
         if news.lines != self._lines:
             terms = desk.terms
-            dated = ((terms.numeral(line.segment), line.report) for line in news.lines)
+            dated = (
+                (terms.numeral(line.segment), report)
+                for line in news.lines
+                for report in (*[ELSEWHERE] * line.elsewhere, line.report)
+            )
             self._lines, self.entries = news.lines, in_runs(dated, terms)
             self.log.show_rows(self.entries)
             self._itemise()

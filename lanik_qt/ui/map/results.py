@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Path, Point, length
-from lanik_qt.model.reports import Report
+from lanik_qt.model.reports import HARMLESS, Report
 
 _CROWD = 300  # targets; among more, those who were not hurt go unmarked
 
@@ -25,7 +25,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         actor = bodies[report.actor]
         if report.strike or (report.damage and (report.scores or report.blow)):
             damage[at] += 0 if report.effect else report.damage
-            effects[at] = report.effect or effects.get(at, "")
+            effects[at] = report.effect * (report.effect != HARMLESS) or effects.get(at, "")
             hit.update([at] * (report.harmless or not report.strike))
             room = target.width if target else 1
             if report.strike and length((actor.at, at)) > actor.reach + actor.radius + room:
@@ -34,7 +34,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
             yield Mark("ring", (at,), "warn", radius=0.5)
     for at, points in damage.items():
         text = " ".join(filter(None, [f"−{points}" * bool(points), effects[at]]))
-        text = text or ("0" if at in hit else "miss")
+        text = text or (HARMLESS if at in hit else "miss")
         tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
         if tone != "faint" or len(damage) <= _CROWD:
             yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))

@@ -8,12 +8,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.bulletin import Bulletin, bulletin, latest_rolls
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.history import History
+from lanik_qt.engine.history import History, shared_acts
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.events import Act
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
@@ -48,8 +49,8 @@ class Feed(QObject):
         self._judge: Judge | None = None
         self._news: Bulletin | None = None
         self._rolls: list[Report] = []
-        # After how many acts they saw whom, and the acts before those that they did not watch.
-        self._beheld: tuple[int, Container[int]] = self._desk.session.history.cursor, ()
+        self._beheld: tuple[int, Container[int]] = 0, ()  # after how many acts they saw whom
+        self._watched: list[Act] | None = None  # None while no one can be at the screen
         self._missed = range(0)
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
@@ -106,7 +107,9 @@ class Feed(QObject):
         return self._eyes if self.one_pair_of_eyes else None
 
     def refresh(self) -> None:
-        if self._display.isVisible() and not self._display.frozen:
+        if not self._display.isVisible():
+            self._watched = None
+        elif not self._display.frozen:
             self._soon.start(0)
 
     def mark(self, kind: str, marks: Iterable[Mark] = ()) -> None:
@@ -151,6 +154,16 @@ class Feed(QObject):
             self.surveying = True
             meanwhile(self, lambda: surveyed(onlooker.view(game, survey)), done)
 
+    def _catch_up(self, history: History) -> None:
+        """Notes the acts that were played since they last had a picture."""
+        if self._watched is None:
+            self._watched, self._missed = history.acts[: history.cursor], range(0)
+        same = min(shared_acts(self._watched, history.acts), history.cursor)
+        if (same, same) != (history.cursor, len(self._watched)):
+            self._missed = range(same, history.cursor)
+        if not self._display.blackout:
+            self._watched[same:] = history.acts[same : history.cursor]
+
     def _draw(self) -> None:
         display, scene = self._display, self._scene
         if display.frozen or display.fed_by is not self:
@@ -171,8 +184,7 @@ class Feed(QObject):
             judge = self._judge = projector.surveyor.read(view.game, self._judge)[1]
             history = self._desk.session.history
             before = self._beheld[1] if self._beheld[0] == history.cursor - 1 else ()
-            if self._beheld[0] != history.cursor:
-                self._missed = range(self._beheld[0], history.cursor)
+            self._catch_up(history)
             self._beheld = history.cursor, view.game.fighters
             self._rolls = latest_rolls(history, view.game, self._rolls, before, self._missed)
             self._news = bulletin(self._rolls, view.game, judge)
