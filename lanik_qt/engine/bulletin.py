@@ -111,9 +111,7 @@ def _open_rolls(
 
     for n in reversed(range(max(0, history.cursor - _LATELY), history.cursor)):
         act = history.acts[n]
-        if n + 1 < history.cursor and history.acts[n + 1].replaces:  # it no longer happened
-            if n - 1 in missed:
-                continue
-            return
+        if n + 1 < history.cursor and history.acts[n + 1].replaces:
+            continue  # it no longer happened
         rolls = (r for r in act.reports if r.roll is not None or (r.scores and r.damage))
         yield n, list(filter(None, (as_told(roll, n) for roll in rolls if not roll.withheld(own))))

@@ -95,6 +95,8 @@ class Drag:
         stuck = length(self.paths[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
         hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
         hindrance = "finding the way…" if self.unready else hindrance
+        if alone and not pushed and length(gone := self.paths[self.leader]) > SLACK:
+            pushed = session.judge.pushes(self.leader, gone)  # it was cut down to a step
         self._preview({id: body.at for id, body in moved.items()}, pushed, hindrance)
 
     def _route(self, goal: Point, *, hurried: bool) -> Path | None:
@@ -128,7 +130,10 @@ class Drag:
             after = session.survey if self.ordering else session.surveyor.measure(game)
             self.movement = session.judge.movement(leader, self.paths[leader], after)
             if hindrance:
-                self.movement = replace(self.movement, text=hindrance, tone="bad")
+                # What the move would cost him still counts, as he goes as far as he can.
+                cost = self.movement.text.rpartition(" · ")[2] * (self.movement.tone == "bad")
+                text = " · ".join(filter(None, (hindrance, cost)))
+                self.movement = replace(self.movement, text=text, tone="bad")
             game = (
                 session.game
                 if self.ordering

@@ -16,6 +16,7 @@ from lanik_qt.model.plane import toward
 from lanik_qt.rules.terms import Terms
 
 _PACES: tuple[Tone, ...] = ("good", "warn", "bad")
+_SHOOTERS = 8  # among the nearest so many, one from whom he can hide comes first
 _SHELTERS: dict[ShelterKind, tuple[Tone, float]] = {
     "wall": ("faint", 0.13),
     "niche": ("good", 0.26),
@@ -42,9 +43,13 @@ def overlays(
         jobs.append(partial(_shelter, terrain, ways, body, session.speed_shares(id), near, terms))
     if "cover" in wanted:
         shooters = (other for other in survey.enemies(id) if judge.ranges(other))
-        archer = archer if archer in survey.bodies and archer != id else next(shooters, None)
+        if archer not in survey.bodies or archer == id:
+            archer = min(islice(shooters, _SHOOTERS), key=judge.lobs, default=None)
         if archer is None:
             jobs.append(lambda: [_above(body, "no archer: point at one and press the key again")])
+        elif judge.lobs(archer):
+            words = f"the shots of {session.game.fighters[archer].name} pass over cover"
+            jobs.append(lambda: [_above(body, words)])
         else:
             jobs.append(partial(_cover, terrain, body, survey.bodies[archer], near))
     if "charges" in wanted:
@@ -72,7 +77,8 @@ def _reach(
     for (pace, far), rings, tone in zip(paces.items(), regions, _PACES, strict=False):
         if hexes := terrain.barriers.index.board.lattice:
             rim = shapely.Polygon(hexes.rim(body.at, far / hexes.across))
-            rings = refuge.rings_of(shapely.build_area(shapely.MultiLineString(rings)) & rim)
+            edge = shapely.MultiLineString([(*ring, ring[0]) for ring in rings])
+            rings = refuge.rings_of(shapely.build_area(edge) & rim)
         if free and tone == _PACES[0]:
             yield Mark("region", (), tone, rings=rings)
         edges = frontier(rings, body, terrain.barriers)

@@ -283,6 +283,9 @@ class Judge(Protocol):
 
     def ranges(self, id: int) -> Sequence[Mark]: ...
 
+    def lobs(self, id: int) -> bool:
+        """Whether his shots pass over cover."""
+
     def speed_share(self, id: int, footing: Footing) -> float: ...
 
     def paces(self, id: int) -> Mapping[str, float]:

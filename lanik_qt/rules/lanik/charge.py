@@ -19,6 +19,8 @@ from lanik_qt.rules.lanik.position import Position
 from lanik_qt.rules.lanik.scores import Blow, Scorer
 from lanik_qt.rules.lanik.sheet import DamageKind
 
+_SHORT = 0.1  # metres
+
 
 class Charge:
     def __init__(self, battle: Battle, actor: int, target: int, lane: Lane | None = None) -> None:
@@ -75,6 +77,17 @@ class Charge:
     @property
     def arrives(self) -> bool:
         return self.effort <= self.left + SLACK
+
+    @property
+    def covered(self) -> float:
+        """Of the lane, in this segment. Short of its end he stays out of reach, and of a duel."""
+        if self.arrives:
+            return self.length
+        far, left = 0.0, self.left
+        for stretch, share in [(self.length, 1.0)] if self.flies else self._going:
+            far, left = far + min(stretch, max(0.0, left) * share), left - stretch / share
+        reach = max(self.battle.bodies[id].reach for id in (self.actor, self.target))
+        return max(0.0, min(far, self.length - reach - _SHORT))
 
     @property
     def segments(self) -> int:

@@ -98,7 +98,8 @@ def run_charge(play: Play, charge: Charge, kind: DamageKind | None = None) -> No
     names = f"{battle.name(actor)} charges {battle.name(target)}"
     run = charge.effort if charge.arrives else charge.left
     blow, reply = charge.blow(kind), charge.reply()
-    share, height = run / charge.effort if charge.effort else 1, battle.fighters[actor].elevation
+    share = 1 if charge.arrives else charge.covered / charge.length
+    height = battle.fighters[actor].elevation
     way = lane.start, between(lane.start, lane.end, share)
     play.place(actor, way[-1])
     if charge.flies:

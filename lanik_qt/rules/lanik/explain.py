@@ -19,7 +19,7 @@ from lanik_qt.rules.lanik.fields import OF_THE_TARGET, OVERRIDABLE
 from lanik_qt.rules.lanik.hand import hand_blow, hand_kind, victims
 from lanik_qt.rules.lanik.kinds import told_kind
 from lanik_qt.rules.lanik.loading import shot_out_of_turn
-from lanik_qt.rules.lanik.missile import Shot
+from lanik_qt.rules.lanik.missile import Shot, planned_shot
 from lanik_qt.rules.lanik.psychic import stare_blow
 from lanik_qt.rules.lanik.ring import limit_for
 from lanik_qt.rules.lanik.rolls import break_chance, break_test
@@ -73,7 +73,7 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
         "surround_limit": limit_for(battle, target, actor, shelter),
     }
     blow, notes = replace(blow, facts={"distance": distance, **room, **blow.facts}), []
-    if fight and not fight.around(actor) and needs_initiative(battle, fight):
+    if fight and not fight.around(actor) and needs_initiative(battle, fight, resuming=actor):
         notes.append("Initiative is rolled first, and the winner strikes.")
     if fight and (others := victims(battle, actor, target, kind)[1:]):
         notes.append(f"The blow also sweeps at {', '.join(map(battle.name, others))}.")
@@ -128,6 +128,8 @@ def _shot(battle: Battle, attack: Attack) -> Assessment:
     elif shot.stray_margin and shot.may_stray and not shot.sheet.weapon.lobbed:
         others = "the other" if size == 2 else f"one of {size - 1} others"
         notes.append(f"A miss by {shot.stray_margin} or less hits {others} nearby{friends}.")
+    if planned_shot(battle, attack.target) and not battle.surprises(actor, attack.target):
+        notes.append(Insight("His target shoots too, so initiative is rolled first."))
     if attack.action == "rise":
         notes.append("He stays up until the next segment ends.")
     if shot.upward:

@@ -96,6 +96,9 @@ class LanikJudge:
     def ranges(self, id: int) -> Sequence[Mark]:
         return list(marks.ranges(self._battle, id))
 
+    def lobs(self, id: int) -> bool:
+        return self._battle.sheet(id).weapon.lobbed
+
     def speed_share(self, id: int, footing: Footing) -> float:
         return self._battle.speed_share(id, footing)
 

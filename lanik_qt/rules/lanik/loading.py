@@ -68,9 +68,9 @@ def cannot_shoot(battle: Battle, actor: int) -> str | None:
     return not_ready(battle, actor)
 
 
-def on_the_move(battle: Battle, actor: int) -> bool:
+def on_the_move(battle: Battle, actor: int, more: float = 0.0) -> bool:
     """On foot, a segment spent on more than a step is spent neither loading nor shooting."""
-    far = battle.standing(actor).moved > battle.bodies[actor].height + SLACK
+    far = battle.standing(actor).moved + more > battle.bodies[actor].height + SLACK
     return far and not battle.carried(actor)
 
 

@@ -174,7 +174,7 @@ def stare(battle: Battle, blow: Blow) -> Iterator[Mark]:
 
 def ranges(battle: Battle, id: int) -> Iterator[Mark]:
     body, longest = battle.bodies[id], longest_shot(battle.sheet(id))
-    if longest and id not in battle.contacts:
+    if longest and battle.sheet(id).weapon.ammunition != 0 and id not in battle.contacts:
         if least := battle.sheet(id).weapon.min_range:
             yield Mark("ring", (body.at,), "bad", radius=least)
             yield Mark("tag", (ahead(body.at, body.facing + 20, least),), "faint", "too near")
@@ -225,6 +225,9 @@ def charge(run: Charge) -> Iterator[Mark]:
 
 def charges(battle: Battle, id: int) -> Iterator[Mark]:
     """Whom he can charge, among the nearest."""
+    if battle.standing(id).acted:
+        yield Mark("tag", (_above(battle.bodies[id]),), "faint", "no charge: he has acted")
+        return
     for target in battle.survey.enemies(id)[:_CHARGES]:
         run, other = Charge(battle, id, target), battle.bodies[target]
         if not run.blow().reason:

@@ -12,6 +12,7 @@ from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.exchanges import arrive
 from lanik_qt.rules.lanik.hand import hand_blow
 from lanik_qt.rules.lanik.health import helpless, injury, is_out
+from lanik_qt.rules.lanik.loading import cannot_shoot, on_the_move
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import lose_grips, note, standing_of
 from lanik_qt.rules.lanik.strike import strike
@@ -128,7 +129,14 @@ def movement(
         return Movement(f"{text} · delays his next shot", "bad", facing, fault)
     if pace is None:
         return Movement(f"{text} · too far", "bad", facing, fault)
+    if _costs_his_shot(battle, id, effort):
+        return Movement(f"{text} · no shot", "warn", facing)
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
+
+
+def _costs_his_shot(battle: Battle, id: int, effort: float) -> bool:
+    ready = battle.sheet(id).shoots and not (cannot_shoot(battle, id) or battle.standing(id).acted)
+    return ready and on_the_move(battle, id, effort)
 
 
 def _delays_his_shot(battle: Battle, id: int, effort: float) -> bool:

@@ -53,7 +53,9 @@ def closing_gaps(battle: Battle) -> Iterator[tuple[int, Gap]]:
         if id is not None and fighting and not (link.wedged or gap.contested):
             free = not (battle.opponents(id) or battle.standing(id).acted)
             if free and left_to_himself(battle, id) and not battle.standing(id).grips:
-                yield id, gap
+                place = gap.place_for(id)
+                if battle.survey.way_clear(id, place) and battle.survey.room(id, place) == place:
+                    yield id, gap
 
 
 def _close(play: Play, fought: Battle) -> None:
@@ -143,10 +145,8 @@ def _close_ranks(play: Play, fought: Battle) -> Battle:
     stood = {(gap.link.left, gap.link.right) for gap in fought.gaps}
     moved: set[int] = set()
     for id, gap in closing_gaps(battle) if stood else ():
-        place = gap.place_for(id)
-        ready = (gap.link.left, gap.link.right) in stood and id not in moved
-        if ready and battle.survey.way_clear(id, place) and battle.survey.room(id, place) == place:
-            moved.update(step_up(play, battle, id, place))
+        if (gap.link.left, gap.link.right) in stood and id not in moved:
+            moved.update(step_up(play, battle, id, gap.place_for(id)))
             play.tell(Report("move", f"{battle.name(id)} steps up and closes the gap", actor=id))
     return Battle.of(play) if moved else battle
 

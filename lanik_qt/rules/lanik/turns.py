@@ -70,10 +70,14 @@ def due(battle: Battle, fight: Fight) -> list[tuple[int, int]]:
     ]
 
 
-def needs_initiative(battle: Battle, fight: Fight) -> bool:
+def needs_initiative(battle: Battle, fight: Fight, resuming: int | None = None) -> bool:
+    """If he who is `resuming` holds his action, he is taken to have stopped."""
     if not fight.takes_turns or roles(battle, fight):
         return False
-    return {id for id, _ in due(battle, fight)}.issuperset(fight.pair)
+    ready = {id for id, _ in due(battle, fight)}
+    if resuming and (standing := battle.standing(resuming)).holding and not standing.acted:
+        ready.add(resuming)
+    return ready.issuperset(fight.pair)
 
 
 def next_role(

@@ -25,10 +25,16 @@ def common(at: Anywhere, id: int) -> Iterator[Offer]:
     turn, out = at.turn(id), None if at.up(id) else "He is out of the fight."
     if not turn.order:
         deed = Deed("initiative", "Roll initiative for all", out, leave=True)
-        yield Offer(deed, lambda bout, _: bout.rules.open_round(bout))
+        yield Offer(deed, _open_round)
     yield Offer(Deed("hold", "Stop holding" if turn.holding else "Hold", out), _hold)
     yielded = at.sheet(id).surrendered
     yield Offer(Deed("surrender", "Fight on" if yielded else "Surrender", out, True), _surrender)
+
+
+def _open_round(bout: Bout[Any, Any], _by: int) -> None:
+    bout.rules.open_round(bout)
+    if not any(bout.turn(each).order for each in bout.fighters):
+        raise BadInput("No one has an enemy in view.")
 
 
 def _hold(bout: Bout[Any, Any], id: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from lanik_qt.model.commands import Attack, Batter, Feat
@@ -136,13 +137,17 @@ class RoundJudge:
     def ranges(self, id: int) -> Sequence[Mark]:
         return list(marks.ranges(self._at, id))
 
+    def lobs(self, id: int) -> bool:
+        return False
+
     def speed_share(self, id: int, footing: Footing) -> float:
         return moves.speed_share(self._at, id, footing)
 
     def paces(self, id: int) -> Mapping[str, float]:
         at, moved = self._at, self._at.turn(id).moved
         whole = {} if self._rules.stuck(at, id) else moves.paces(at, id)
-        return {pace: far - moved for pace, far in whole.items() if far > moved + SLACK}
+        open_to_him = islice(whole.items(), 1 if at.turn(id).attacks else None)
+        return {pace: far - moved for pace, far in open_to_him if far > moved + SLACK}
 
     def can_act(self, id: int) -> bool:
         turn, due = self._at.turn(id), self._rules.has_turn(self._at, id)

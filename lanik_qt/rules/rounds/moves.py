@@ -62,12 +62,12 @@ def movement(at: Anywhere, id: int, path: Path, after: Survey) -> Movement:
         return Movement(text, "bad", facing, "forbidden")
     named = pace or list(limits)[-1]
     text = f"{at.terms.far(total)} of {at.terms.far(limits[named])}"
-    if pace is None:
-        return Movement(f"{text} · too far", "bad", facing, "too far")
-    price = at.rules.price_of(at, id, pace, after)
-    easy = pace == next(iter(limits))
-    if at.turn(id).attacks and not easy:
-        return Movement(f"{text} · too far after an attack", "bad", facing, "too far")
+    price, easy = at.rules.price_of(at, id, named, after), pace == next(iter(limits))
+    if pace is None or (at.turn(id).attacks and not easy):
+        near = (other for other in at.survey.contacts.get(id, ()) if not at.fighters[other].hidden)
+        leaves = any(other not in after.contacts.get(id, ()) for other in near)
+        words = text, "too far after an attack" if pace else "too far", price * leaves
+        return Movement(" · ".join(filter(None, words)), "bad", facing, "too far")
     return Movement(f"{text} · {price or pace}", "good" if easy else "warn", facing)
 
 

@@ -155,6 +155,9 @@ class WarJudge:
             ),
         ]
 
+    def lobs(self, id: int) -> bool:
+        return self._war.sheet(id).weapon.lobbed
+
     def speed_share(self, id: int, footing: Footing) -> float:
         return 1.0  # so that an arrow goes where it is drawn
 
@@ -181,6 +184,10 @@ class WarJudge:
             effort / max(0.01, pace(one, war.house, hurry=war.order(id).hurry)) - 1e-6
         )
         foe = orders.enemy_at(war, id, path[-1])
+        if foe and volleys.can_shoot(war, id):
+            reason = orders.no_volley(war, id, foe, path)
+            text, facing = reason or f"shoot at {war.name(foe)}", self._facing(id, path)
+            return p.Movement(text, "bad", facing, "forbidden" if reason else None, target=foe)
         what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
         text = f"{what} · {length(path):.0f} m · {turns} turn{'s' * (turns > 1)}"
         return p.Movement(

@@ -55,12 +55,9 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
             continue
         hurry = fray.order(id).hurry
         if foe := enemy_at(fray, id, path[-1]):
-            shoots = volleys.can_shoot(fray, id)
-            if shoots and id in fray.blocks and len(paths) == 1 and len(path) == 2:
-                volley = volleys.Volley(fray, id, foe)
-                if volley.reason and not volley.too_far:
-                    raise BadInput(volley.reason)
-            _set_on(fray, id, foe, shoots=shoots, by=path[1:-1])
+            if len(paths) == 1 and (reason := no_volley(fray, id, foe, path)):
+                raise BadInput(reason)
+            _set_on(fray, id, foe, shoots=volleys.can_shoot(fray, id), by=path[1:-1])
         else:
             facing = fray.fighters[id].facing % 360 if len(paths) > 1 else None  # a line stays one
             _command(
@@ -69,6 +66,14 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
                 Order(path[1:], hurry=hurry, facing=facing),
                 f"is to march {length(path):.0f} m",
             )
+
+
+def no_volley(war: War, id: int, foe: int, path: Path) -> str | None:
+    """Why shooters cannot be sent straight at him. Out of range they would go nearer."""
+    if not (volleys.can_shoot(war, id) and id in war.blocks and len(path) == 2):
+        return None
+    volley = volleys.Volley(war, id, foe)
+    return None if volley.too_far else volley.reason
 
 
 def _set_on(fray: Fray, id: int, foe: int, *, shoots: bool, by: Path = ()) -> None:
