@@ -85,5 +85,6 @@ def simulate(arguments: Namespace) -> Answer:
         f"{game.title}: {found.runs:,} runs with seed {forecast.seed}",
         *(f"{name:<{width}}{each!s:>10}" for name, each in (*rows.items(), *heroes)),
         f"It lasts {found.mean_length:.1f} {_segments(game)} on average. Margins are 95% sure.",
+        *filter(None, [forecast.deadlock()]),
     ]
     return data, "\n".join(lines)

@@ -14,6 +14,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game, among
 
 MOST = 64
+_FIRST = 10  # runs. If most of them stall, so will most others, and each takes long
 
 
 def kinds(session: Session) -> dict[str, list[int]]:
@@ -48,6 +49,7 @@ class Balance:
         self.chances: dict[int, Share] = {}
         self.trying: tuple[int, Forecast] | None = None
         self.answer: int | None = None  # the most; 0 if even one is too many
+        self.deadlock = ""  # why there is no answer, or why it may be too low
         self.crowded = False  # there may be no more, for lack of room or past the limit
 
     def search(self, stopped: Callable[[], bool] = bool) -> None:
@@ -55,7 +57,7 @@ class Balance:
         enough, too_many, count = 0, MOST + 1, min(MOST, len(self._ids))
         while too_many - enough > 1:
             chance = self._try(count, stopped)
-            if stopped():
+            if stopped() or self._stalls():
                 return
             if chance is not None and chance >= self._wanted:
                 enough = count
@@ -74,8 +76,17 @@ class Balance:
         if not forecast.heroes:
             raise BadInput("none of the players’ sides is on this map")
         self.trying = count, forecast
-        forecast.play(self._runs, stopped=stopped, gently=True)
-        if not stopped():
-            self.chances[count] = forecast.summary().wins[forecast.sides[0]]
-            return self.chances[count].share
+        forecast.play(self._runs, stopped=lambda: stopped() or self._stalls(), gently=True)
+        if self._stalls():
+            self.deadlock = forecast.deadlock()
+        elif not stopped():
+            found = forecast.summary()
+            chance = self.chances[count] = found.wins[forecast.sides[0]]
+            if chance.share < self._wanted <= chance.share + found.undecided.share:
+                self.deadlock = forecast.deadlock() or self.deadlock
+            return chance.share
         return None
+
+    def _stalls(self) -> bool:
+        runs = self.trying[1].runs if self.trying else ()
+        return sum(run.number < _FIRST and len(run.standing) > 1 for run in runs) > _FIRST / 2

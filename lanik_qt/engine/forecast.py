@@ -14,6 +14,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Game, among
 
 MOST_RUNS = 1_000_000
+_ODD = 0.1  # of the runs
 
 
 class Share(NamedTuple):
@@ -83,6 +84,22 @@ class Forecast:
         """Another thread may read `runs` meanwhile."""
         for run in played(self.start, self.seed, count, workers, stopped, gently=gently):
             self.runs.append(run)
+
+    def deadlock(self) -> str:
+        """In words, if so many runs end with both sides standing that the chances mislead."""
+        runs = self.runs[:]
+        stalled = [run for run in runs if len(run.standing) > 1]
+        if len(stalled) <= _ODD * len(runs):
+            return ""
+        gone = Counter(id for run in stalled for id in (*run.fallen, *run.routed))
+        left = [
+            id for id in self._fighters if id not in self.heroes and 2 * gone[id] < len(stalled)
+        ]
+        names = [self.start.fighters[id].name for id in left[:3]]
+        who = ", ".join(names) + f" and {len(left) - 3} more" * (len(left) > 3)
+        words = f"{len(stalled) / len(runs):.0%} of the runs come to a standstill"
+        why = "Someone may be shut in, out of reach or unable to do harm."
+        return words + f", with {who} left standing" * bool(who) + f". {why}"
 
     def summary(self) -> Summary:
         runs: Sequence[Run] = self.runs[:]

@@ -117,7 +117,7 @@ class Session:
             name = self.game.fighters[command.strike[0]].name
             verb = "rerolls" if command.damage is None else "rules on"
             what = "roll" if isinstance(attempt.command, Feat) else "attack"
-            told = [Report("gm", f"The GM {verb} {name}’s {what}", "This replaces the act above.")]
+            told = [Report("gm", f"The GM {verb} {name}’s {what}", "The act is played again.")]
         draft = Draft(
             self.game, attempt, self.surveyor.fork(), copy.copy(self._memory), judge=self.judge
         )

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from lanik_qt.files.preferences import Switches, prefer, preferred
 from lanik_qt.model.commands import SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
 from lanik_qt.rules.protocol import Field
@@ -44,6 +45,7 @@ class Controls(QObject):
         table.desk.changed.connect(self._refresh)
         table.desk.asked.connect(self._refresh)
         table.tool_changed.connect(self._refresh)
+        self._set_switches(preferred(Switches))
         self.restyle()
         self._refresh()
 
@@ -94,7 +96,7 @@ class Controls(QObject):
         action(menu, "Attack the target\tEnter", "", orders.attack)
         action(menu, "Override measurements", "O", orders.override)
         action(menu, "Cancel, or select no one", "Esc", orders.escape)
-        self.dice = action(menu, "Real dice", "D", self._apply_switches, "dice")
+        self.dice = action(menu, "Real dice", "D", self._switched, "dice")
         action(menu, "Roll any dice", "Ctrl+R", lambda: orders.type_into("Log", table.log.dice))
         menu.addSeparator()
         self._tools = {
@@ -135,8 +137,8 @@ class Controls(QObject):
         action(menu, "Zoom in", "+ = Ctrl++", lambda: view.zoom_by(1.25))
         action(menu, "Zoom out", "- Ctrl+-", lambda: view.zoom_by(0.8))
         self._fit = action(menu, "Whole map", "F", view.fit, "fit")
-        self.grid = action(menu, "Grid", "G", self._apply_switches, "grid")
-        self.snap = action(menu, "Snap", "S", self._apply_switches, "snap")
+        self.grid = action(menu, "Grid", "G", self._switched, "grid")
+        self.snap = action(menu, "Snap", "S", self._switched, "snap")
         action(menu, "Log", "L", lambda: table.tabs.turn_to("Log"))
         action(menu, "Next tab", "Ctrl+Tab Ctrl+PgDown", lambda: table.tabs.turn_by(1))
         action(menu, "Previous tab", "Ctrl+Shift+Tab Ctrl+PgUp", lambda: table.tabs.turn_by(-1))
@@ -161,7 +163,6 @@ class Controls(QObject):
         menu.aboutToShow.connect(self._refresh)
         for each in (self.grid, self.snap, *self.overlays.values()):
             each.setCheckable(True)
-        self.grid.setChecked(True)
 
     def _toolbar(self, files: list[QAction]) -> QToolBar:
         bar = QToolBar("Tools", self._table)
@@ -206,22 +207,26 @@ class Controls(QObject):
         self._desk.submit(replace(SetWeather(game.wind, game.light), **{key: value}))
         self._table.view.setFocus()
 
-    def _apply_switches(self) -> None:
-        self._desk.real_dice, self._desk.snap = self.dice.isChecked(), self.snap.isChecked()
-        if (scene := self._table.scene).backdrop.grid != self.grid.isChecked():
-            scene.backdrop.grid = self.grid.isChecked()
+    @property
+    def _switches(self) -> Switches:
+        return Switches(self.dice.isChecked(), self.snap.isChecked(), self.grid.isChecked())
+
+    def _switched(self) -> None:
+        self._set_switches(self._switches)
+        prefer(self._switches)
+
+    def _set_switches(self, on: Switches) -> None:
+        for each, checked in zip((self.dice, self.snap, self.grid), astuple(on), strict=True):
+            each.setChecked(checked)
+        self._desk.real_dice, self._desk.snap = on.real_dice, on.snap
+        if (scene := self._table.scene).backdrop.grid != on.grid:
+            scene.backdrop.grid = on.grid
             scene.repaint_backdrop()
 
     def take_over(self, earlier: "Controls") -> None:
         """The GM's switches stay as they were from one game to the next."""
-        for mine, theirs in (
-            (self.dice, earlier.dice),
-            (self.snap, earlier.snap),
-            (self.grid, earlier.grid),
-        ):
-            mine.setChecked(theirs.isChecked())
         self._table.scout.shown = earlier._table.scout.shown
-        self._apply_switches()
+        self._set_switches(earlier._switches)
 
     def _opt(self, name: str) -> None:
         self._desk.submit(SetOption(name, self.options[name].isChecked()))

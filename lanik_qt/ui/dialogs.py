@@ -10,6 +10,7 @@ from PySide6 import QtCore, QtWidgets
 from lanik_qt import __version__
 from lanik_qt.files import recents
 from lanik_qt.files.opening import CHARACTER, SUFFIXES
+from lanik_qt.files.saves import SUFFIX
 from lanik_qt.model.errors import BadInput
 
 _ABOUT = f"""Lanik: the tactical table, version {__version__}
@@ -19,6 +20,7 @@ work of their own authors; this app is not theirs and is not endorsed by them. \
 Numbers marked “house” are ours.
 
 Built with Qt for Python (LGPL) and Shapely."""
+_written_to: dict[str, Path] = {}  # the folder of each kind of export
 
 
 def about(parent: QtWidgets.QWidget) -> None:
@@ -72,8 +74,10 @@ def file_to_open(
 
 def file_to_write(parent: QtWidgets.QWidget, title: str, kind: str, suffix: str) -> Path | None:
     stem = "".join(c for c in title if c.isalnum() or c in " -_") or "game"
-    start = str(_folder() / f"{stem}{suffix}")
+    start = str((_written_to.get(kind) or _folder()) / f"{stem}{suffix}")
     name = QtWidgets.QFileDialog.getSaveFileName(parent, "Save as", start, f"{kind} (*{suffix})")[0]
+    if name and suffix != SUFFIX:  # a game goes beside the last that was open
+        _written_to[kind] = Path(name).parent
     if not name or name.lower().endswith(suffix):
         return Path(name) if name else None
     path = Path(name + suffix)

@@ -90,7 +90,11 @@ class FighterOrders:
         action = attack.action if attack and desk.aim and not desk.aim.reason else None
         if not desk.selection:
             desk.warned.emit("Select a fighter first.")
+        before = desk.game
         desk.submit(c.CallFor(desk.selection, kind))
+        if desk.game is not before and not attack:  # it may be a die that no one asked for
+            who = desk.game.fighters[desk.actor].name if desk.actor else "Each of them"
+            desk.informed.emit(f"{who} now attacks by “{kind}”.")
         if desk.actor is not None:
             foe = desk.session.judge.opponent(desk.actor)
             desk.point_at(attack.target if attack else foe, action, kind)

@@ -82,3 +82,12 @@ def test_balance_finds_the_most_that_leave_the_chance():
     assert kinds(arena) == {"Orc (orcs)": [2, 3, 4]}
     arena.submit(making_it(2, [2, 3, 4], arena))
     assert list(arena.game.fighters) == [1, 2, 3]
+
+
+def test_one_who_is_shut_in_is_named_and_is_not_taken_for_a_defeat():
+    cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
+    foes = B | {"at": [10.2, 9], "name": "Orc 1"}, orc("Ogre", 22, 7)
+    arena = Arena(A | {"at": [9, 9]}, *foes, walls=[cell], top={"house": {"stalemate": 20}})
+    (balance := Balance(arena.game, [2], 0.6, 200)).search()
+    assert (balance.answer, balance.chances) == (None, {})
+    assert "come to a standstill, with Ogre left standing" in balance.deadlock

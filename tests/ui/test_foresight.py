@@ -2,12 +2,13 @@
 
 import multiprocessing
 import re
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from arena import A, B, hero, orc, wall
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
@@ -16,7 +17,7 @@ from lanik_qt.engine.session import outcome
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove
+from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove, SetHouse
 from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
@@ -278,3 +279,35 @@ def test_the_players_report_tells_of_time_that_passes_but_does_not_draw_it(
     export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
     assert re.findall(r"Time passes: (\d)", (tmp_path / "r.html").read_text("utf-8")) == ["3"]
     assert {(game.site, len(game.fighters)) for game in pictured} == {(1, 2)}
+
+
+def test_fights_that_do_not_end_say_who_is_left_standing(gm, stage):
+    cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
+    stage(DUEL[0], orc("Ogre", 22, 7), walls=[cell])
+    gm.desk.submit(SetHouse({"stalemate": 10}))
+    gm.key("F7")
+    gm.press((dialog := gm.foresight.balancing).go)
+    gm.wait_while(lambda: dialog.labour.busy)
+    assert dialog.answer.text() == "These fights do not end"
+    assert "100% of the runs come to a standstill, with Ogre left" in dialog.state.text()
+
+
+def test_the_replay_opens_on_the_fighters_and_offers_each_report_its_own_name(
+    gm, stage, tmp_path, monkeypatch
+):
+    offered = []
+
+    def choose(_parent, _caption, start, _kinds):
+        offered.append(Path(start))
+        return str(tmp_path / "reports" / Path(start).name), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    (tmp_path / "reports").mkdir()
+    stage(*DUEL, size=[200, 100])
+    gm.key("T", keys=CTRL)
+    dialog = replay(gm)
+    assert (dialog.view.shows(gm["A"].at), dialog.view.shows((100, 50))) == (True, False)
+    for public in (False, True):
+        dialog.export(public=public)
+    assert offered[0].name == "T for the GM.html"
+    assert offered[1] == tmp_path / "reports" / "Report for the players.html"

@@ -344,3 +344,19 @@ def test_the_fallen_gets_his_name_back_when_the_crowd_round_him_leaves(gm, stage
     assert not label.isVisible()
     gm.drag("B", (10, 15), keys=SHIFT)
     assert label.isVisible()
+
+
+def test_real_dice_are_still_on_at_the_next_start(start):
+    (gm := start()).open("1_duel.toml")
+    gm.key("D", "G")
+    gm.window.close()
+    (gm := start()).open("1_duel.toml")
+    gm.key("Space")
+    assert (gm.desk.throw is not None, gm.scene.backdrop.grid) == (True, False)
+
+
+def test_a_digit_that_no_die_asked_for_says_what_it_did(start):
+    (gm := start()).open("1_duel.toml")
+    gm.desk.select([1])
+    gm.key("4")
+    assert gm.window.notice.message.text().endswith("now attacks by “disarm”.")

@@ -14,7 +14,7 @@ from shiboken6 import isValid
 from arena import hero, orc, wall
 from gm import CTRL, SHIFT
 from lanik_qt.cli import main
-from lanik_qt.files.screen_setup import read_setup
+from lanik_qt.files.preferences import Setup, preferred
 from lanik_qt.model.commands import Attack, Move, Revise, Turn
 from screens import focus, picture, pixel, scenario, shows, unlike
 
@@ -102,7 +102,7 @@ def test_true_scale_follows_from_the_diagonal_and_is_remembered(gm, square, mill
     screen = QApplication.primaryScreen().size()
     glass = 32 * 25.4 * display.width() / math.hypot(screen.width(), screen.height())
     assert display.frame(gm.game.board).width() == pytest.approx(glass / millimetres, rel=0.005)
-    assert (read_setup().diagonal, read_setup().overscan) == (32, 0.1)
+    assert (preferred(Setup).diagonal, preferred(Setup).overscan) == (32, 0.1)
 
 
 def test_the_frame_is_dragged_stepped_turned_and_returned_to_and_a_locked_one_never_moves(gm):

@@ -129,10 +129,13 @@ class BalanceDialog(QDialog):
             if balance.crowded:
                 why = "that is the limit" if count == MOST else "there is no room"
                 state = f"More were not tried: {why}."
+        elif balance and balance.deadlock and not trying:
+            answer = "These fights do not end"
         elif count == 0:
             answer = "Even one is too many"
         else:
             answer = f"Trying {trying[0]}…" if trying else ""
+        state = (balance and balance.deadlock) or state
         if balance and self._from is not game:
             state += " The game has changed since."
         if not ready:

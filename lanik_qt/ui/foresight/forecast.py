@@ -37,7 +37,7 @@ class ForecastDialog(QDialog):
         self.go, self.state = button("", self._stop_or_begin), text(style="muted")
         self.progress = QProgressBar()
         self.wins, self.falls, self.lengths, self.map = Bars(30), Bars(), Lengths(), FallMap()
-        self.lasts = text(style="section")
+        self.lasts, self.deadlock = text(style="section"), text(style="fault")
         self.whose = choice_of(
             "Whose falls",
             ["Where anyone falls", "Where the party falls", "Where the others fall"],
@@ -68,7 +68,7 @@ class ForecastDialog(QDialog):
         left, right, both = QVBoxLayout(figures), QVBoxLayout(), QHBoxLayout()
         left.setContentsMargins(0, 0, 10, 0)
         for figure in (
-            *(text("Who wins", "section"), self.wins, self.lasts, self.lengths),
+            *(text("Who wins", "section"), self.wins, self.deadlock, self.lasts, self.lengths),
             *(text("Each hero’s chance of falling", "section"), self.falls),
         ):
             left.addWidget(figure)
@@ -146,6 +146,8 @@ class ForecastDialog(QDialog):
         ]
         undecided = Bar("Undecided", found.undecided, QColor(colours.muted))
         self.wins.show_bars(wins + [undecided] * bool(found.undecided.share))
+        self.deadlock.setText(words := forecast.deadlock())
+        self.deadlock.setVisible(bool(words))
         heroes = forecast.heroes[:_MOST_HEROES]
         self.falls.show_bars(
             [Bar(start.fighters[id].name, found.falls[id], QColor(colours.bad)) for id in heroes]

@@ -31,6 +31,7 @@ from lanik_qt.ui.waiting import step_by_step, waited_for
 _ACT_MS = 1000
 _INSET = 10
 _CROWD = 100
+_MARGIN = 8  # metres
 
 
 class Timeline(QSlider):
@@ -114,6 +115,14 @@ class ReplayDialog(QDialog):
         self.timeline.setValue(session.history.cursor)
         self._connect()
         self._show()
+        self._frame_the_fight()
+
+    def _frame_the_fight(self) -> None:
+        """From where they begin to where they end."""
+        if self.scene.game.fighters:
+            last, area = self._whole.game.sites.get(self._site), self.scene.action(_MARGIN)
+            ends = self.scene.action(_MARGIN, last.fighters) if last and last.fighters else area
+            self.view.frame(area.united(ends).intersected(self.scene.extent()))
 
     def done(self, result: int) -> None:
         self._clock.stop()
@@ -135,7 +144,7 @@ class ReplayDialog(QDialog):
         whole = QVBoxLayout(self)
         whole.addLayout(top, 1)
         whole.addLayout(bottom)
-        self.notice.setText("Space plays · arrows step · a dot marks a fall")
+        self.notice.setText("Space plays · arrows step · F shows all · dots mark falls")
         self.timeline.setFocus()
 
     def _connect(self) -> None:
@@ -219,8 +228,9 @@ class ReplayDialog(QDialog):
         from lanik_qt.files.reading import naming
         from lanik_qt.ui.report import export_report
 
+        name = "Report for the players" if public else f"{self._whole.start.title} for the GM"
         try:
-            if path := dialogs.file_to_write(self, self._whole.start.title, "Report", ".html"):
+            if path := dialogs.file_to_write(self, name, "Report", ".html"):
 
                 def write() -> str:
                     with naming(path):

@@ -41,17 +41,26 @@ _STYLES = {
     "veil": (0.99, 0, 0.55),
     "contour": (1.6, 0.75, 0),
 }
+_FEW = 20
 
 
 class Layer:
     """A set of marks that is replaced as a whole. Only those that differ are redrawn."""
 
     def __init__(
-        self, scene: "MapScene", z: float, *avoid: "Tokens | Layer", loud: bool = False
+        self,
+        scene: "MapScene",
+        z: float,
+        *avoid: "Tokens | Layer",
+        loud: bool = False,
+        low: bool = False,
     ) -> None:
-        """Tags move up until they are clear of whatever is to `avoid`, and of each other."""
+        """Tags move up until they are clear of whatever is to `avoid`, and of each other.
+
+        The `low` lie under the tokens.
+        """
         self._scene, self._z, self._loud, self._avoid = scene, z, loud, list(avoid)
-        self._rack = Rack(scene)
+        self._rack, self._tag_z = Rack(scene), z + (0 if low else 40)
         self._tagged: dict[Mark, set[Cell]] = {}
         self.taken: set[Cell] = set()
         self._items: dict[Mark, QGraphicsItem | None] = {}
@@ -91,7 +100,7 @@ class Layer:
         self._items[mark] = self._tag(mark) if mark.shape == "tag" else self._shape(mark)
 
     def _tag(self, mark: Mark) -> QGraphicsItem:
-        item, size = self._rack.pin(40 + self._z), 16 if self._loud else 12
+        item, size = self._rack.pin(self._tag_z), 16 if self._loud else 12
         pixmap = sprites.label(
             mark.text, theme.TONES[mark.tone], self._ratio, size, bold=self._loud
         )
@@ -100,8 +109,10 @@ class Layer:
         wide, half = self._scene.backdrop.area.width(), extent.width() / 2 / self._zoom
         if 0 <= x <= wide and 2 * half < wide:  # the map's edge is often the window's
             x = min(max(x, half), wide - half)
-        taken = [each.taken for each in (*self._avoid, self)] if self._avoid else []
-        for raised in () if self._loud else range(0, 130, 10):  # the loud keep their places
+        taken = [each.taken for each in (*self._avoid, self)] if self._avoid or self._loud else []
+        # The loud stay close to whom they tell of, and in a crowd in their places.
+        most = 130 if not self._loud else 30 * (len(self._tagged) < _FEW)
+        for raised in range(0, most, 10):
             middle = (x * self._zoom, y * self._zoom + down - raised)
             cells = set(cells_under(*middle, extent.width(), extent.height() - 4))
             if all(map(cells.isdisjoint, taken)):

@@ -3,7 +3,7 @@
 import math
 import time
 import weakref
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -19,7 +19,7 @@ from lanik_qt.model.differences import replaced
 from lanik_qt.model.facts import WallSpot
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Fighter, Game
 from lanik_qt.ui.map.backdrop import BOLD_GRID, FAINT_GRID, Backdrop
 from lanik_qt.ui.map.doors import Doors
 from lanik_qt.ui.map.litter import Litter
@@ -50,8 +50,11 @@ class MapScene(QGraphicsScene):
         self.litter = Litter(me)
         self.tokens = Tokens(me, session)
         self._noted: tuple[object, ...] = ()
-        self.tactics, self.notes = Layer(me, 0.3, self.tokens), Layer(me, 0.4)
-        self.picks, self.faults = Layer(me, 3), Layer(me, 3)
+        self.tactics, self.notes = (
+            Layer(me, 0.3, self.tokens),
+            Layer(me, 0.4, self.tokens, low=True),
+        )
+        self.picks, self.faults = Layer(me, 3), Layer(me, 3, loud=True)
         self.torches, self.frame = Layer(me, 0.1), Layer(me, 4.6)
         self.pings, self.requests = Layer(me, 20), Layer(me, 2.6, self.tokens)
         self.areas = Layer(me, 0.5)
@@ -194,9 +197,9 @@ class MapScene(QGraphicsScene):
         area = self.backdrop.area
         return area.united(self.action(1.5)) if self.game.fighters else area
 
-    def action(self, margin: float) -> QRectF:
+    def action(self, margin: float, of: Mapping[int, Fighter] | None = None) -> QRectF:
         """Where the fighters are."""
-        xs, ys = zip(*(fighter.at for fighter in self.game.fighters.values()), strict=True)
+        xs, ys = zip(*(one.at for one in (of or self.game.fighters).values()), strict=True)
         box = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys)))
         margin *= self.game.board.grain
         return box.adjusted(-margin, -margin, margin, margin)

@@ -80,6 +80,7 @@ class MapView(QGraphicsView):
         self._typing: QWidget | None = None  # what the last click left the keys with
         self.pointed_at: Point = (0.0, 0.0)
         self.fitted = True  # until the GM chooses a view, it follows the window's size
+        self._framed: QRectF | None = None
 
     def place(self, position: QPointF) -> Point:
         view, edge = self.viewportTransform(), FARTHEST - 1000.0
@@ -117,7 +118,12 @@ class MapView(QGraphicsView):
         return min(_CLOSEST, self.width() / area.width(), self.height() / area.height())
 
     def fit(self) -> None:
-        area = self.map.extent()
+        self.frame(None)
+
+    def frame(self, area: QRectF | None) -> None:
+        """That part of the map, or all. It is kept in view when the window is resized."""
+        self._framed = area
+        area = area or self.map.extent()
         self._set_zoom(self._zoom_for(area), (area.center().x(), area.center().y()))
         self.centerOn(area.center())
         self.fitted = True
@@ -149,7 +155,7 @@ class MapView(QGraphicsView):
         super().resizeEvent(event)
         self._scale_bar.move(10, self.height() - SCALE_BAR.height() - 10)
         if self.fitted:
-            self.fit()
+            self.frame(self._framed)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:

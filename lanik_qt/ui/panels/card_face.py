@@ -98,6 +98,7 @@ class CardFace:
             aim.title,
             theme.font(14, bold=True),
             colours.text,
+            keep_end=True,
         )
         ink, left = colours.muted if aim.reason or aim.advice else colours.accent, _PAD
         if aim.figure:
@@ -139,7 +140,9 @@ class CardFace:
         if self.duel:
             box, colours = QRect(_PAD, self.top - 42, _INNER, _LINE), self.colours
             painter.fillRect(_PAD, box.top() - 4, _INNER, 1, QColor(colours.line))
-            write(painter, box, self.duel[0], theme.font(13, bold=True), colours.text)
+            write(
+                painter, box, self.duel[0], theme.font(13, bold=True), colours.text, keep_end=True
+            )
             write(painter, box.translated(0, _LINE), self.duel[1], theme.font(11), colours.muted)
 
     def _outline(self, painter: QPainter, cover: Cover) -> None:

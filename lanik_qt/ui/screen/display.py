@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.bulletin import Bulletin
-from lanik_qt.files.screen_setup import Edge, keep_setup, read_setup
+from lanik_qt.files.preferences import Edge, Setup, prefer, preferred
 from lanik_qt.model.board import Board
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.state import Value
@@ -43,7 +43,7 @@ class Display(QWidget):
 
     def __init__(self, gm: QWidget) -> None:
         super().__init__()
-        self._gm, self.setup = gm, read_setup()
+        self._gm, self.setup = gm, preferred(Setup)
         self.wanted = self.blackout = self.frozen = self.true_scale = self.card = False
         self.centre: Point | None = None
         self.turns = 0
@@ -111,7 +111,7 @@ class Display(QWidget):
     def adjust(self, key: str, value: Value) -> None:
         if key in self.setup.__struct_fields__:
             self.setup = replace(self.setup, **{key: value})
-            keep_setup(self.setup)
+            prefer(self.setup)
         else:
             setattr(self, key, value)
         if key == "display":

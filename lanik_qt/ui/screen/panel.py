@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from lanik_qt.engine.fog import party
 from lanik_qt.engine.views import Onlooker
-from lanik_qt.files.screen_setup import Edge
+from lanik_qt.files.preferences import Edge
 from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.model.commands import Reveal, SetFog
 from lanik_qt.model.marks import Mark, Tone

@@ -38,7 +38,8 @@ def strip(news: Bulletin, width: int, letter: int) -> QImage:
             painter.setBrush(colour if turn.due else Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(x + 1.3 * letter, letter), letter * 0.3, letter * 0.3)
             ink = "#fff" if turn.due else "#aab0ba"
-            x = write(x + 1.9 * letter, 1, turn.name[:20], ink, 0.9, turn.due)
+            name = turn.name if len(turn.name) <= 20 else f"{turn.name[:19].rstrip()}…"
+            x = write(x + 1.9 * letter, 1, name, ink, 0.9, turn.due)
         write(letter, 2.6, "   ·   ".join(news.rolls), "#fff", 1, False)
         write(letter, 3.9, news.explanation, theme.TONES["faint"], 0.75, False)
     return image
