@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import cycle, islice
+from statistics import fmean
 
 from msgspec.structs import replace
 
 from lanik_qt.engine.forecast import Forecast, Share
 from lanik_qt.engine.history import History
+from lanik_qt.engine.runs import Run
 from lanik_qt.engine.session import Session
 from lanik_qt.model.commands import Add, Command, Remove
 from lanik_qt.model.errors import BadInput
@@ -57,14 +59,14 @@ class Balance:
         enough, too_many, count = 0, MOST + 1, min(MOST, len(self._ids))
         while too_many - enough > 1:
             chance = self._try(count, stopped)
-            if stopped() or self._stalls():
+            if stopped() or (self._stalls() and not enough):
                 return
             if chance is not None and chance >= self._wanted:
                 enough = count
             else:
                 too_many = count
             count = min(2 * enough, MOST) if too_many > MOST else (enough + too_many) // 2
-        self.answer, self.crowded = enough, too_many not in self.chances
+        self.answer, self.crowded = enough, too_many not in self.chances and not self.deadlock
 
     def _try(self, count: int, stopped: Callable[[], bool]) -> float | None:
         session = Session(History(self._game))
@@ -80,13 +82,23 @@ class Balance:
         if self._stalls():
             self.deadlock = forecast.deadlock()
         elif not stopped():
-            found = forecast.summary()
-            chance = self.chances[count] = found.wins[forecast.sides[0]]
-            if chance.share < self._wanted <= chance.share + found.undecided.share:
+            chance = self.chances[count] = forecast.summary().wins[forecast.sides[0]]
+            doubt = fmean(map(self._in_doubt, forecast.runs))
+            if chance.share < self._wanted <= chance.share + doubt:
                 self.deadlock = forecast.deadlock() or self.deadlock
             return chance.share
         return None
 
     def _stalls(self) -> bool:
         runs = self.trying[1].runs if self.trying else ()
-        return sum(run.number < _FIRST and len(run.standing) > 1 for run in runs) > _FIRST / 2
+        return sum(run.number < _FIRST and self._in_doubt(run) for run in runs) > _FIRST / 2
+
+    def _in_doubt(self, run: Run) -> bool:
+        """It stalled, and not because those on trial beat all the heroes whom they could reach."""
+        assert self.trying
+        forecast, gone = self.trying[1], {*run.fallen, *run.routed}
+        tried = (
+            id for id in forecast.start.fighters if id in self._ids or id >= self._game.next_id
+        )
+        beaten = not (gone.isdisjoint(forecast.heroes) or gone.issuperset(tried))
+        return len(run.standing) > 1 and not beaten

@@ -131,7 +131,9 @@ class Drag:
             self.movement = session.judge.movement(leader, self.paths[leader], after)
             if hindrance:
                 # What the move would cost him still counts, as he goes as far as he can.
-                cost = self.movement.text.rpartition(" · ")[2] * (self.movement.tone == "bad")
+                cost = self.movement.text.rpartition(" · ")[2] * (
+                    self.movement.tone in ("warn", "bad")
+                )
                 text = " · ".join(filter(None, (hindrance, cost)))
                 self.movement = replace(self.movement, text=text, tone="bad")
             game = (

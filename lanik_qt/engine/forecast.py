@@ -92,14 +92,17 @@ class Forecast:
         if len(stalled) <= _ODD * len(runs):
             return ""
         gone = Counter(id for run in stalled for id in (*run.fallen, *run.routed))
-        left = [
-            id for id in self._fighters if id not in self.heroes and 2 * gone[id] < len(stalled)
-        ]
-        names = [self.start.fighters[id].name for id in left[:3]]
-        who = ", ".join(names) + f" and {len(left) - 3} more" * (len(left) > 3)
+        left = [id for id in self._fighters if 2 * gone[id] < len(stalled)]
+        party = set(self.heroes)
+        sides = filter(None, ([n for n in left if (n in party) == own] for own in (False, True)))
+        who = " against ".join(map(self._named, sides))
         words = f"{len(stalled) / len(runs):.0%} of the runs come to a standstill"
         why = "Someone may be shut in, out of reach or unable to do harm."
         return words + f", with {who} left standing" * bool(who) + f". {why}"
+
+    def _named(self, ids: Sequence[int]) -> str:
+        names = ", ".join(self.start.fighters[id].name for id in ids[:3])
+        return names + f" and {len(ids) - 3} more" * (len(ids) > 3)
 
     def summary(self) -> Summary:
         runs: Sequence[Run] = self.runs[:]

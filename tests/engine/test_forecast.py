@@ -90,4 +90,12 @@ def test_one_who_is_shut_in_is_named_and_is_not_taken_for_a_defeat():
     arena = Arena(A | {"at": [9, 9]}, *foes, walls=[cell], top={"house": {"stalemate": 20}})
     (balance := Balance(arena.game, [2], 0.6, 200)).search()
     assert (balance.answer, balance.chances) == (None, {})
-    assert "come to a standstill, with Ogre left standing" in balance.deadlock
+    assert "come to a standstill, with Ogre against A left standing" in balance.deadlock
+
+
+def test_a_hero_who_is_shut_in_does_not_keep_the_balance_from_its_answer():
+    cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
+    men = A | {"at": [9, 9]}, B | {"at": [10.2, 9], "name": "Orc 1"}, hero("Captive", 22, 7)
+    arena = Arena(*men, walls=[cell], top={"house": {"stalemate": 20}})
+    (balance := Balance(arena.game, [2], 0.6, 40)).search()
+    assert (balance.answer, balance.deadlock) == (1, "")

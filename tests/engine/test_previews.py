@@ -125,3 +125,12 @@ def test_a_drag_that_is_cut_down_to_a_retreat_shows_the_foe_following():
     (arena := Arena(*men, walls=walls, size=[30, 30])).submit(SPACE)
     arena.submit((drag := arena.drag("A", (7, 5))).command())
     assert drag.game.fighters[2].at == arena["B"].at == pytest.approx((10.4, 5), abs=0.01)
+
+
+def test_a_charger_who_is_too_slow_to_cross_a_pike_in_one_segment_does_not_stand_for_ever():
+    pair = hero("A", 1, 10, top_speed=0.8), orc("B", 13, 10, weapon="pike")
+    arena = Arena(*pair)
+    arena.submit(arena.attack("A", "B", "charge", forced=True))
+    for _ in range(8):
+        arena.submit(SPACE)
+    assert any(report.attack for act in arena.history.acts for report in act.reports)

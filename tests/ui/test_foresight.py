@@ -289,7 +289,7 @@ def test_fights_that_do_not_end_say_who_is_left_standing(gm, stage):
     gm.press((dialog := gm.foresight.balancing).go)
     gm.wait_while(lambda: dialog.labour.busy)
     assert dialog.answer.text() == "These fights do not end"
-    assert "100% of the runs come to a standstill, with Ogre left" in dialog.state.text()
+    assert "100% of the runs come to a standstill, with Ogre against A" in dialog.state.text()
 
 
 def test_the_replay_opens_on_the_fighters_and_offers_each_report_its_own_name(

@@ -87,7 +87,8 @@ class Charge:
         for stretch, share in [(self.length, 1.0)] if self.flies else self._going:
             far, left = far + min(stretch, max(0.0, left) * share), left - stretch / share
         reach = max(self.battle.bodies[id].reach for id in (self.actor, self.target))
-        return max(0.0, min(far, self.length - reach - _SHORT))
+        most = self.length - reach - _SHORT
+        return min(far, most) if most > SLACK else far  # one who is too slow for the rest goes on
 
     @property
     def segments(self) -> int:

@@ -50,7 +50,8 @@ class Feed(QObject):
         self._news: Bulletin | None = None
         self._rolls: list[Report] = []
         self._beheld: tuple[int, Container[int]] = 0, ()  # after how many acts they saw whom
-        self._watched: list[Act] | None = None  # None while no one can be at the screen
+        history = self._desk.session.history
+        self._watched: list[Act] | None = history.acts[: history.cursor]  # None while it is hidden
         self._missed = range(0)
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
