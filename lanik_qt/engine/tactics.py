@@ -36,6 +36,11 @@ def overlays(
     jobs: list[Callable[[], Iterable[Mark]]] = []
     if body.fallen:
         return jobs
+    if session.game.embattled:
+        asked = set(wanted) - {"reach"}
+        return [lambda: [_above(body, "no overlay in a large battle: drag it, or point")]] * bool(
+            asked
+        )
     if "reach" in wanted and paces:
         free = judge.opponent(id) is None
         jobs.append(partial(_reach, ways, body, session.speed_shares(id), paces, terms, free=free))
@@ -53,7 +58,7 @@ def overlays(
         else:
             jobs.append(partial(_cover, terrain, body, survey.bodies[archer], near))
     if "charges" in wanted:
-        charges = judge.charges(id) or [_above(body, "no one to charge")]
+        charges = judge.charges(id) or [_above(body, "no charge to show")]
         jobs.append(lambda: charges)
     return jobs
 

@@ -1,5 +1,6 @@
 """The map that fighters stand on."""
 
+import math
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -124,6 +125,10 @@ class Board(Struct, frozen=True, omit_defaults=True):
     @property
     def doors(self) -> list[Wall]:
         return [wall for wall in self.walls if wall.kind == "door"]
+
+    def span(self, a: Place, b: Place) -> float:
+        """In metres. Hexes are counted in steps."""
+        return hexes.steps(a, b) * hexes.across if (hexes := self.lattice) else math.dist(a, b)
 
     def holds(self, place: Place) -> bool:
         return 0 <= place[0] <= self.size[0] and 0 <= place[1] <= self.size[1]

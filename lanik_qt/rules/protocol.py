@@ -302,6 +302,9 @@ class Judge(Protocol):
     def movement(self, id: int, path: Path, after: Survey) -> Movement: ...
 
 
+Manner = Literal["move", "charge", "flight", "shot"]
+
+
 class Warfare(Protocol):
     """A ruleset's large battles. Its judge, moves and attacks serve them too."""
 
@@ -321,8 +324,8 @@ class Warfare(Protocol):
     def marshal(self, play: Play) -> None:
         """Gives orders to those whom the app plays."""
 
-    def plans(self, play: Play) -> Sequence[tuple[int, str, Path, bool]]:
-        """Of each of those: his order in words, its way, and whether it is an attack."""
+    def plans(self, play: Play) -> Sequence[tuple[int, str, Path, Manner]]:
+        """Of each of those: his order in words, its way, and its kind."""
 
     def regroup(self, play: Play) -> None:
         """Sets each hero by his unit."""

@@ -1,15 +1,20 @@
 """What an overlay, a label or a card says is what the rules then do."""
 
+from itertools import islice
+
 import pytest
 import shapely
+from msgspec.structs import replace
 
 from arena import SPACE, Arena, area, duel, field, hero, orc, wall
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.tactics import overlays
 from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Template
 from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.errors import BadInput
+from lanik_qt.model.plane import ahead
 
 
 def marks(session, id, wanted, archer=None):
@@ -134,3 +139,35 @@ def test_a_charger_who_is_too_slow_to_cross_a_pike_in_one_segment_does_not_stand
     for _ in range(8):
         arena.submit(SPACE)
     assert any(report.attack for act in arena.history.acts for report in act.reports)
+
+
+@pytest.mark.parametrize("steps", [1, 6, 10])
+def test_on_hexes_the_ruler_and_a_circle_count_steps_as_the_ranges_do(steps):
+    arena = field("lorica", ("A", 15, 15, {}))
+    board, start = arena.game.board, arena["A"].at
+    spots = list(islice(board.lattice.outward(start), 1, 1 + 3 * (steps + 1) * (steps + 2)))
+    arena.submit(c.Add(tuple(replace(arena["A"], at=at) for at in spots)))
+    circle = Template("circle", start, ahead(start, 17, steps * board.square))
+    assert len(arena.survey.inside(circle).caught) == 1 + 3 * steps * (steps + 1)
+    assert {round(board.span(start, at) / board.square) for at in spots[-6 * steps :]} == {
+        steps + 1
+    }
+
+
+@pytest.mark.parametrize(
+    ("terms", "chance"),
+    [({"save": False, "shields": False}, "0%"), ({"save": False}, "30%"), ({}, "51%")],
+)
+def test_the_card_of_a_blast_counts_the_saves_that_he_gets(terms, chance):
+    arena = field("andras", ("A", 10, 10, {"save": 6, "shield": "small shield"}))
+    assert arena.judge.foresee(arena.feat("blast", "A", **terms)).figure == chance
+
+
+def test_a_throw_at_a_wall_is_not_said_to_carry_and_a_slip_does_not_cross_it():
+    lower = area(0, 0, 5, 10, height=-0.2)
+    walls = [wall((5, 0), (5, 10), height=4)]
+    arena = Arena(hero("A", 6, 5, health=60), walls=walls, floors=[lower])
+    throw = arena.judge.foresee(arena.feat("throw", "A", (1, 5)))
+    assert throw.lines[0] == "A wall or a cliff stops it"
+    arena.submit(replace(arena.feat("climb", "A", (4, 5), holds="smooth"), forced=True))
+    assert ("A slips" in arena.said(), arena["A"].at[0] > 5) == (True, True)

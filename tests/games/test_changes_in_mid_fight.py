@@ -122,7 +122,7 @@ def test_a_machine_turns_from_one_that_surrenders():
     arena = field("lorica-sketch", ("A", 10, 10, GUN), ("b", 20, 10, GUN), ("c", 2, 22, GUN))
     arena.submit(SPACE)
     give_up(arena, "surrenders")
-    assert arena.doing("A") == "fires at c"
+    assert arena.doing("A") == "fires at c if tactics allow"
 
 
 def test_the_melee_bonus_is_against_the_machine_in_the_next_hex_alone():

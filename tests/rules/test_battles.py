@@ -157,7 +157,7 @@ def test_high_ground_and_lost_cohesion_are_itemised():
 def test_a_charge_has_its_run_up_and_shakes_all_but_longer_spears():
     def charged(foe):
         arena = battle(unit("A", 100, 100, "Knight", 100, files=20), unit("b", 170, 100, foe))
-        assert arena.explain("A", "b").facts["run_up"] == pytest.approx(70 - 7.5 - 2.5)
+        assert arena.explain("A", "b").facts["run_up"] == pytest.approx(70 - 7.5 - 2.5 - 1)
         arena.submit(arena.attack("A", "b"))
         arena.submit(SPACE)
         return arena["b"].unit.spirit

@@ -19,6 +19,7 @@ from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import SLACK, Path, bearing, between, cut_at, length
 from lanik_qt.rules.counsel import Chore
 from lanik_qt.rules.play import Play
+from lanik_qt.rules.protocol import Manner
 
 Pace = Literal["walk", "run", "sprint"]
 _LEAST = 0.15  # metres; a shorter move is not worth making
@@ -31,7 +32,7 @@ class Order(NamedTuple):
     text: str  # as it reads after his name
     path: Path = ()
     target: int | None = None
-    manner: Literal["move", "charge", "flight", "shot"] = "move"
+    manner: Manner = "move"
 
 
 def do_chore(play: Play, chore: Chore | None, id: int, orders: list[Order]) -> None:

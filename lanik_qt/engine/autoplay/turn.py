@@ -132,6 +132,6 @@ def plan(game: Game, surveyor: Surveyor) -> list[Order]:
     play, orders = surveyor.begin(game, _Even(), _Harmless()), list[Order]()
     _manoeuvre(play, surveyor, orders)
     _take_aim(play, surveyor, orders)
-    for id, words, way, attacks in surveyor.ruleset.warfare.plans(play) if game.embattled else ():
-        orders.append(Order(id, words, way, manner="charge" if attacks else "move"))
+    for id, words, way, manner in surveyor.ruleset.warfare.plans(play) if game.embattled else ():
+        orders.append(Order(id, words, way, manner=manner))
     return orders

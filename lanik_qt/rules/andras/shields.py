@@ -68,13 +68,14 @@ def _foresee(at: At, feat: Feat) -> Outlook:
     ids = trying(at, feat)
     sheet, roll = at.sheet(ids[0]), written(term(feat, "dice"), term(feat, "sides"))
     shields = sum(benefits_left(at.sheet(id)) > 0 for id in ids) * term(feat, "shields")
+    saves = term(feat, "save") + (term(feat, "shields") and benefits_left(sheet) > 0)
     return Outlook(
         f"{roll} against {at.name(ids[0])}" + f" and {len(ids) - 1} more" * (len(ids) > 1),
-        f"{at_most(sheet.save):.0%}",
+        f"{1 - (1 - at_most(sheet.save)) ** saves:.0%}",
         (
-            f"A save needs {sheet.save} or less",
+            f"A save needs {sheet.save} or less" if saves else "He has no save",
             "It halves the damage (house)",
-            f"Shields: {shields}",
+            f"Shields, each good for a save: {shields}",
         ),
         (score("save", Part("his own", sheet.save, "house")),),
     )

@@ -106,6 +106,10 @@ class LoricaSketch(Machines[SketchSheet]):
             return plans.natural(at, id)
         return at.blow(at.aim(id, mark, "shoot")) if (mark := _mark(at, id)) else None
 
+    def place_in_order(self, at: At, id: int) -> str:
+        undecided = not at.turn(id).order and _mark(at, id)
+        return " if tactics allow" if undecided else super().place_in_order(at, id)
+
     def engaged(self, at: At, id: int) -> bool:
         """Its tactic moves it, unless that has led nowhere."""
         return _mark(at, id) is not None and at.game.lull < at.house["patience_disciplined"]

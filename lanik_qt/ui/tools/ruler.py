@@ -1,6 +1,5 @@
 """The ruler."""
 
-import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -47,8 +46,9 @@ class Ruler(Tool):
     def drag(self, pointer: Pointer) -> None:
         if self._start:
             ends = (self._start, self._presenter.anchored(pointer.at))
+            desk = self._presenter.desk
             dots = (Mark("ring", (end,), radius=4 / self._scene.zoom) for end in ends)
-            far = self._presenter.desk.session.ruleset.distance(math.dist(*ends))
+            far = desk.session.ruleset.distance(desk.game.board.span(*ends))
             text = Mark("tag", (between(*ends),), text=far)
             self._show([Mark("line", ends), text, *dots])
 

@@ -31,13 +31,19 @@ class TemplateTool(Tool):
 
     def _template(self, pointer: Pointer) -> Template | None:
         step = _STEP if (unit := self._desk.terms.unit_metres) == 1 else unit
-        far = round(math.dist(self._start, pointer.at) / step) * step if self._start else 0
+        far = (
+            round(self._desk.game.board.span(self._start, pointer.at) / step) * step
+            if self._start
+            else 0
+        )
         if not (self._start and far):
             return None
         return Template(self._shape, self._start, toward(self._start, pointer.at, far))
 
     def press(self, pointer: Pointer) -> None:
         self._start, self._dragged = self._presenter.anchored(pointer.at), False
+        if hexes := self._desk.game.board.lattice:
+            self._start = hexes.centre(self._start)
 
     def drag(self, pointer: Pointer) -> None:
         template, self._dragged = self._template(pointer), True

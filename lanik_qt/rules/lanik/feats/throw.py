@@ -1,5 +1,7 @@
 """Throwing something that is no weapon."""
 
+import math
+
 from msgspec.structs import replace
 
 from lanik_qt.model.commands import Attack
@@ -101,10 +103,12 @@ class Throwing(Going):
             seen = self.aim.outlook
             notes = (self._sum(), *(n for n in seen.notes if not n.startswith("Ammunition")))
             return replace(seen, title=title, choices=(), notes=notes, marks=(*seen.marks, ring))
-        reaches = self.far <= self.longest + SLACK
         place = self._lands()
+        reaches = math.dist(place, self.end) <= SLACK
+        walled = math.dist(self.start, place) < min(self.far, self.longest) - SLACK
+        short = "A wall or a cliff stops it" if walled else "It falls short"
         marks = (Mark("arrow", (self.start, place), "good" if reaches else "warn"), ring)
-        lines = ("It carries that far" if reaches else "It falls short", f"{metres(self.far)} off")
+        lines = ("It carries that far" if reaches else short, f"{metres(self.far)} off")
         return Outlook(
             title,
             metres(self.longest),

@@ -249,7 +249,7 @@ class Clash:
             return Toll(min(most, rank.fallen * count / len(rank.wounds)), rank.standing)
         return Toll(next(iter(rank.standing), rank.health) - damage_taken(man), [])
 
-    def expected(self, trials: int = 12) -> tuple[float, float]:
+    def expected(self, trials: int = 60) -> tuple[float, float]:
         """What each would lose in a turn."""
         dice, strokes = Random(0), (self.stroke(0), self.stroke(1))
         hurt = [(list(self.units[0].hurt), list(self.units[1].hurt)) for _ in range(trials)]

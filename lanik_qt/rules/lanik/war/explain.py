@@ -8,13 +8,15 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
+from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance, break_test
 from lanik_qt.rules.lanik.structure import ASIDE, structure_left
 from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
-from lanik_qt.rules.lanik.war.field import War
+from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import heads
+from lanik_qt.rules.lanik.war.rehearsal import rehearsed
 from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
 from lanik_qt.rules.protocol import Assessment, Insight
 
@@ -92,10 +94,11 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
     }  # fmt: skip
     lost = round(volley.toll(volley.hits))
     if isinstance(attack, Attack) and (target := volley.war.fighters[attack.target]).unit:
+        lost = min(lost, target.unit.men)
         toll = heads(target, lost)
     notes = (
         f"{volley.too_far}{' It will move up.' * (not volley.too_near)}" if volley.too_far else "",
-        Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn."),
+        Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn from here."),
     )
     tag = Mark(
         "tag",
@@ -109,12 +112,22 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
     )
 
 
+def _order(war: War, attack: Attack) -> Order:
+    return Order(target=attack.target, hurry=war.order(attack.actor).hurry)
+
+
 def _clash(war: War, attack: Attack, title: str) -> Assessment:
     id, target, marks = attack.actor, attack.target, list[Mark]()
+    halts = False
     block, other, gap = war.blocks[id], war.blocks[target], war.field.gap(id, target)
     if target in war.touching(id):
         clash = fighting.as_beset(war, id, target)
+    elif target in (end := rehearsed(war, id, _order(war, attack))).field.touching(id):
+        there = end.field.blocks[id]
+        clash = fighting.clash_of(end.field, id, target, end.field.run_ups.get((id, target), 0))
+        marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
     elif touches := war.field.touch(there := war.field.dressed(block, other), other):
+        halts = end.field.order(id) == HOLD
         clash = Clash(war, (id, target), touches, gap)
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
     else:
@@ -135,7 +148,9 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
             f"and {war.name(id)} {losses[0]}."
         ),
     ]
-    if all(man.unit for man in clash.men):
+    if halts:
+        notes = ["A wall or a cliff that it cannot climb will halt it on the way."]
+    elif all(man.unit for man in clash.men):
         totals = (morale.morale(war, n).total for n in clash.ids)
         low = f"below {war.house['breaking_morale']:g} a unit may break"
         notes.append(Insight("Morale {} against {}; ".format(*totals) + f"{low}."))

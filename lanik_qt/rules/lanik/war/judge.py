@@ -16,6 +16,7 @@ from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import pace
+from lanik_qt.rules.lanik.war.rehearsal import rehearsed
 
 _TONES: dict[str, Tone] = {"front": "warn", "flank": "bad", "rear": "bad"}
 
@@ -38,6 +39,18 @@ def order_way(war: War, id: int, order: Order) -> Path:
     goal = war.blocks[order.target].at if order.target else order.wall
     rest = (*order.way, goal) if goal else order.way
     return (block.at, *rest) if rest else ()
+
+
+def manner(war: War, id: int, order: Order) -> p.Manner:
+    if order.shoots or (order.wall and war.sheet(id).shoots):
+        return "shot"
+    return "charge" if order.target or order.wall else "move"
+
+
+def _stands_to(volley: volleys.Volley, order: Order) -> bool:
+    """Or else its order will take it elsewhere, and it may not shoot at all."""
+    near = volley.distance <= march.SHOOTING_RANGE * longest_shot(volley.sheet)
+    return not order.target or (order.shoots and order.target == volley.target and near)
 
 
 class WarJudge:
@@ -88,7 +101,7 @@ class WarJudge:
                 intents.append(
                     p.Intent(id, f"fights {war.name(foe)}", foe, "attack", declared=True)
                 )
-            elif volley and isinstance(volley.target, int):
+            elif volley and isinstance(volley.target, int) and _stands_to(volley, order):
                 words = f"shoots at {war.name(volley.target)}"
                 intents.append(p.Intent(id, words, volley.target, "shoot", declared=True))
             else:
@@ -124,9 +137,8 @@ class WarJudge:
             if not way:
                 continue
             start = toward(way[0], way[1], min(block.depth / 2, math.dist(*way[:2]) / 2))
-            shoots = order.shoots or (order.wall and war.sheet(id).shoots)
             yield Mark(
-                "dashes" if shoots else "arrow",
+                "dashes" if manner(war, id, order) == "shot" else "arrow",
                 (start, *way[1:]),
                 "bad" if order.target or order.wall else "guard",
             )
@@ -179,20 +191,40 @@ class WarJudge:
             return p.Movement(reason, "bad", one.facing, "forbidden")
         if length(path) < 0.01:
             return p.Movement("", "plain", one.facing)
-        effort = march.effort(war, id, path) if id in war.blocks else length(path)
-        turns = math.ceil(
-            effort / max(0.01, pace(one, war.house, hurry=war.order(id).hurry)) - 1e-6
-        )
         foe = orders.enemy_at(war, id, path[-1])
         if foe and volleys.can_shoot(war, id):
             reason = orders.no_volley(war, id, foe, path)
             text, facing = reason or f"shoot at {war.name(foe)}", self._facing(id, path)
             return p.Movement(text, "bad", facing, "forbidden" if reason else None, target=foe)
         what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
-        text = f"{what} · {length(path):.0f} m · {turns} turn{'s' * (turns > 1)}"
+        turns, words = self._outcome(id, path, foe)
         return p.Movement(
-            text,
-            "bad" if foe else "good" if turns < 2 else "warn",
+            f"{what} · {length(path):.0f} m · {words}",
+            "bad" if foe or not turns else "good" if turns < 2 else "warn",
             self._facing(id, path),
             target=foe,
         )
+
+    def _outcome(self, id: int, path: Path, foe: int | None) -> tuple[int, str]:
+        """How many turns it takes, or 0 if it will not get there, and that in words."""
+        war, hurry = self._war, self._war.order(id).hurry
+        if id not in war.blocks:  # a hero who leaves his unit
+            turns = math.ceil(
+                length(path) / max(0.01, pace(war.fighters[id], war.house, hurry=hurry))
+            )
+            return turns, _turns(turns)
+        order = Order(path[1 : -1 if foe else None], target=foe, hurry=hurry)
+        field, turns, met, each = rehearsed(war, id, order)
+        block = field.blocks[id]
+        if each is not None:
+            turns = max(turns + 1, math.ceil(length(path) / max(1, each)))
+            return turns, f"about {_turns(turns)}"
+        if met and met != foe:
+            return 0, f"runs into {war.name(met)} in {_turns(turns)}"
+        near = math.dist(block.at, path[-1]) <= block.depth + block.frontage / 2
+        arrives = met or foe in field.touching(id) if foe else near
+        return (turns, _turns(turns)) if arrives else (0, "is stopped on the way")
+
+
+def _turns(count: int) -> str:
+    return f"{count} turn{'s' * (count > 1)}"

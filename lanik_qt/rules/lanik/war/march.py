@@ -1,7 +1,6 @@
 """Carrying out an order: marching, wheeling, charging and climbing."""
 
 import math
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import pace
 
 _ABOUT, SHARP, _MOST_LEGS = 135, 45, 60
+SHOOTING_RANGE = 0.7  # the share of its longest shot to which a unit closes
 _ARRIVED, _DRESSING, _SHORT_OF_A_WALL = 0.1, 8.0, 6.0  # metres
 
 
@@ -26,22 +26,6 @@ def wheeling(war: War, id: int, degrees: float) -> float:
     about = war.house["about_turn"] if degrees > _ABOUT else 0.0
     arc = math.radians(180 - degrees if about else degrees) * block.frontage / 2
     return (about + arc) / (2 if war.drill(id) >= war.house["old_hands"] else 1)
-
-
-def effort(war: War, id: int, way: Path) -> float:
-    """With its wheels, in metres of firm ground."""
-    total, facing = (
-        sum(far / war.going(id, going) for far, going in war.survey.stretches(way)),
-        war.blocks[id].facing,
-    )
-    if math.dist(way[0], way[-1]) <= war.house["shuffle"]:
-        return 2 * total
-    for a, b in pairwise(way):
-        total, facing = (
-            total + wheeling(war, id, angle_between(facing, bearing(a, b))),
-            bearing(a, b),
-        )
-    return total
 
 
 def dash(war: War, id: int) -> float:
@@ -121,7 +105,9 @@ class March:
             fray.say(id, "has nothing left to shoot, and halts")
             return
         if self.order.shoots:
-            self._close_to(other.at, 0.7 * longest_shot(fray.sheet(id)) + other.depth / 2)
+            self._close_to(
+                other.at, SHOOTING_RANGE * longest_shot(fray.sheet(id)) + other.depth / 2
+            )
             return
         route = self.field.route(block.at, other.at)
         roundabout = len(route) > 1 and self.field.gap(id, target) > _DRESSING

@@ -21,7 +21,7 @@ def resolve_turn(play: Play) -> None:
     riders = (n for n in fray.blocks if fray.sheet(n).mounted and not fray.fighters[n].routed)
     quarries = {fray.order(n).target for n in riders}
     for id in [id for id in fray.blocks if fray.fighters[id].unit]:
-        _recover(fray, id, ridden_down=id in quarries)
+        recover(fray, id, ridden_down=id in quarries)
     for id, one in fray.fighters.items():
         if one.order and (id not in fray.blocks or fray.order(id) == HOLD):
             play.change(id, order=None)
@@ -91,7 +91,7 @@ def bring_the_heroes(fray: Fray) -> None:
                 fray.play.place(hero, block.place(block.depth / 2 - 0.5 - n // 6, aside))
 
 
-def _recover(fray: Fray, id: int, *, ridden_down: bool) -> None:
+def recover(fray: Fray, id: int, *, ridden_down: bool) -> None:
     unit, touched, toil = fray.unit(id), bool(fray.touching(id)), fray.toil.get(id)
     still = not (touched or fray.moved.get(id, 0) > 0.5 or fray.fighters[id].routed)
     weariness = max(0, unit.weariness + (-_REST if toil is None else toil))

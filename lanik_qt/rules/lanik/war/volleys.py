@@ -4,9 +4,10 @@ import math
 from functools import cached_property
 from itertools import islice
 
-from lanik_qt.model.facts import WallSpot
+from lanik_qt.model.facts import Survey, WallSpot
 from lanik_qt.model.plane import SLACK, Point, angle_between, bearing, metres
 from lanik_qt.model.reports import Part, Report, Score, score
+from lanik_qt.model.state import House
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.missile import longest_shot, out_of_range, range_damage
 from lanik_qt.rules.lanik.prowess import fresh_prowess
@@ -194,7 +195,7 @@ def planned(war: War, id: int) -> Volley | None:
     if war.touching(id) or war.fighters[id].routed or war.unit(id).reforming:
         return None
     if order.wall:
-        spot = _next_stretch(war, order.wall)
+        spot = _next_stretch(war.survey, order.wall, war.house)
         volley = spot and Volley(war, id, spot)
         return volley if volley and not (volley.reason or volley.too_far) else None
     if not can_shoot(war, id) or (war.fighters[id].lurks and not order.target):
@@ -215,9 +216,9 @@ def planned(war: War, id: int) -> Volley | None:
     return next((volley for volley in volleys if not (volley.reason or volley.too_far)), None)
 
 
-def _next_stretch(war: War, at: Point) -> WallSpot | None:
+def _next_stretch(survey: Survey, at: Point, house: House) -> WallSpot | None:
     """It goes on until the breach is wide enough for a storm."""
-    return war.survey.wall_at(at, war.house["storming_breach"] / 2)
+    return survey.wall_at(at, house["storming_breach"] / 2)
 
 
 def loose(fray: Fray) -> None:
@@ -254,9 +255,10 @@ def loose(fray: Fray) -> None:
         elif fray.up(target):
             fray.lose(target, id, toll, "volley at", detail, volley.scores)
     for id in fray.blocks:
-        wall = fray.order(id).wall
-        if wall and (not (spot := _next_stretch(fray, wall)) or Volley(fray, id, spot).harmless):
-            fray.give(id, HOLD)
+        if wall := fray.order(id).wall:
+            spot = _next_stretch(fray.play.measure(fray.play.game), wall, fray.house)
+            if not spot or Volley(fray, id, spot).harmless:
+                fray.give(id, HOLD)
 
 
 def _spend(fray: Fray, id: int, shots: int) -> None:

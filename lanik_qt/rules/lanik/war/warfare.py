@@ -7,9 +7,9 @@ from lanik_qt.model.plane import Path
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik.war import looks, marshal, muster, orders, starving, turn
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
-from lanik_qt.rules.lanik.war.judge import WarJudge, order_in_words, order_way
+from lanik_qt.rules.lanik.war.judge import WarJudge, manner, order_in_words, order_way
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Judge
+from lanik_qt.rules.protocol import Judge, Manner
 
 
 class LanikWarfare:
@@ -33,11 +33,11 @@ class LanikWarfare:
     def judge(self, game: Game, survey: Survey, house: House) -> Judge:
         return WarJudge(War(game, survey, house))
 
-    def plans(self, play: Play) -> Sequence[tuple[int, str, Path, bool]]:
+    def plans(self, play: Play) -> Sequence[tuple[int, str, Path, Manner]]:
         war = Fray(play)
-        free = (id for id in war.blocks if not (war.fighters[id].routed or war.touching(id)))
+        free = (id for id in war.blocks if not (war.fighters[id].routed or war.pinning(id)))
         return [
-            (id, order_in_words(war, id, order), order_way(war, id, order), not order.way)
+            (id, order_in_words(war, id, order), order_way(war, id, order), manner(war, id, order))
             for id in free
             if war.fighters[id].automatic and (order := war.order(id)) != HOLD
         ]
