@@ -94,11 +94,6 @@ class Balance:
         return sum(run.number < _FIRST and self._in_doubt(run) for run in runs) > _FIRST / 2
 
     def _in_doubt(self, run: Run) -> bool:
-        """It stalled, and not because those on trial beat all the heroes whom they could reach."""
+        """It stalled, and not because the enemy beat all the heroes whom he could reach."""
         assert self.trying
-        forecast, gone = self.trying[1], {*run.fallen, *run.routed}
-        tried = (
-            id for id in forecast.start.fighters if id in self._ids or id >= self._game.next_id
-        )
-        beaten = not (gone.isdisjoint(forecast.heroes) or gone.issuperset(tried))
-        return len(run.standing) > 1 and not beaten
+        return len(run.standing) > 1 and run.last_out not in self.trying[1].heroes

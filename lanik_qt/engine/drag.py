@@ -131,9 +131,8 @@ class Drag:
             self.movement = session.judge.movement(leader, self.paths[leader], after)
             if hindrance:
                 # What the move would cost him still counts, as he goes as far as he can.
-                cost = self.movement.text.rpartition(" · ")[2] * (
-                    self.movement.tone in ("warn", "bad")
-                )
+                costly = self.movement.tone in ("warn", "bad") and not self.ordering
+                cost = self.movement.text.rpartition(" · ")[2] * costly
                 text = " · ".join(filter(None, (hindrance, cost)))
                 self.movement = replace(self.movement, text=text, tone="bad")
             game = (

@@ -12,6 +12,7 @@ from lanik_qt.engine.session import Session, goes_on, standing_sides
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.model.plane import Point
+from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
 from lanik_qt.rules.dice import SeededDice
 
@@ -24,6 +25,7 @@ class Run(NamedTuple):
     segments: int
     fallen: dict[int, Point]  # in this run
     routed: tuple[int, ...]
+    last_out: int | None = None  # who fell or fled last, if it came to a standstill
 
     @property
     def winner(self) -> str | None:
@@ -48,16 +50,20 @@ def _seeded(game: Game, seed: int, number: int) -> Game:
 def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:
     game, before = _seeded(start, seed, number), surveyor.measure(start).bodies
     surveyor, last = surveyor.fork(), start.segment + _LONGEST
+    told: list[list[Report]] = []
     while goes_on(game, survey := surveyor.measure(game)) and game.segment < last:
         play = surveyor.begin(game, SeededDice(game, {}), {})
         clock.end_segment(play, surveyor)
         game = play.game
+        told.append(play.reports)
     fled = {id for id, one in game.fighters.items() if one.unit and one.unit.gone == "fled"}
     down = [b for b in survey.bodies.values() if b.fallen and not (b.awaited or b.id in fled)]
     fallen = {b.id: b.at for b in down if before[b.id].awaited or not before[b.id].fallen}
     routed = tuple(id for id, one in game.fighters.items() if one.routed and id not in fallen)
     standing = tuple(sorted(standing_sides(survey)))
-    return Run(number, standing, game.segment - start.segment, fallen, routed)
+    falls = (r for reports in told[::-1] for r in reports[::-1] if r.kind == "fall")
+    last_out = next((r.target or r.actor for r in falls), None) if standing[1:] else None
+    return Run(number, standing, game.segment - start.segment, fallen, routed, last_out)
 
 
 def recorded(start: Game, seed: int, run: Run, pictures: Mapping[str, bytes]) -> History:

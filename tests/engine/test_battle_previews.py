@@ -41,6 +41,28 @@ def test_a_label_names_the_enemy_who_is_in_the_way():
     assert arena.drag("A", (300, 100)).movement.text.endswith("runs into b in 1 turn")
 
 
+def test_the_card_says_what_keeps_a_unit_from_its_target():
+    arena = battle(unit("A", 100, 100), unit("b", 130, 100), unit("c", 300, 100))
+    assert arena.explain("A", "c").notes[0] == "It will run into b first."
+    arena.submit(arena.attack("A", "b"))
+    arena.submit(SPACE)
+    assert arena.explain("A", "c").notes[0].startswith("It is held in its fight")
+
+
+def test_no_one_waits_behind_friends_who_stand_and_shoot():
+    turns = []
+    for shoots in (False, True):
+        bows = unit("B", 140, 100, "Longbowman")
+        arena = battle(unit("A", 100, 100, **STEADY), bows, unit("b", 260, 100, men=2000))
+        if shoots:
+            arena.submit(arena.attack("B", "b", "shoot"))
+        arena.move("A", (185, 100))
+        while arena["A"].order:
+            arena.submit(SPACE)
+        turns.append(arena.game.segment)
+    assert turns[0] == turns[1]
+
+
 @pytest.mark.parametrize("degrees", range(0, 181, 15))
 def test_the_card_names_the_side_that_a_charge_strikes(degrees):
     x, y = ahead((400, 300), 180 + degrees, 70)

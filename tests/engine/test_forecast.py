@@ -99,3 +99,12 @@ def test_a_hero_who_is_shut_in_does_not_keep_the_balance_from_its_answer():
     arena = Arena(*men, walls=[cell], top={"house": {"stalemate": 20}})
     (balance := Balance(arena.game, [2], 0.6, 40)).search()
     assert (balance.answer, balance.deadlock) == (1, "")
+
+
+def test_a_hero_who_falls_on_the_way_does_not_make_a_standstill_a_defeat():
+    cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
+    party = A | {"at": [2, 2], "health": 90}, hero("Squire", 9, 9, health=1)
+    orcs = B | {"at": [10.2, 9], "name": "Orc 1"}, orc("Orc 2", 22, 7)
+    arena = Arena(*party, *orcs, walls=[cell], top={"house": {"stalemate": 20}})
+    (balance := Balance(arena.game, [3, 4], 0.6, 40)).search()
+    assert (balance.answer, "with Orc 2 against A" in balance.deadlock) == (None, True)

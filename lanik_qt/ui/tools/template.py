@@ -1,6 +1,5 @@
 """Lays a circle, a cone or a line, and selects whoever is inside."""
 
-import math
 from typing import get_args
 
 from PySide6.QtCore import Qt
@@ -38,12 +37,12 @@ class TemplateTool(Tool):
         )
         if not (self._start and far):
             return None
-        return Template(self._shape, self._start, toward(self._start, pointer.at, far))
+        hexes = self._desk.game.board.lattice
+        start = hexes.centre(self._start) if hexes else self._start
+        return Template(self._shape, start, toward(start, pointer.at, far))
 
     def press(self, pointer: Pointer) -> None:
         self._start, self._dragged = self._presenter.anchored(pointer.at), False
-        if hexes := self._desk.game.board.lattice:
-            self._start = hexes.centre(self._start)
 
     def drag(self, pointer: Pointer) -> None:
         template, self._dragged = self._template(pointer), True
@@ -60,9 +59,9 @@ class TemplateTool(Tool):
             desk.submit(Lay(template))
             desk.select(desk.session.survey.inside(template).caught)
         elif start:
-            near = max(0.3, 10 / self._scene.zoom)
+            near, span = max(0.3, 10 / self._scene.zoom), desk.game.board.span
             desk.submit(
-                TakeUp(tuple(t for t in desk.game.templates if math.dist(t.start, start) <= near))
+                TakeUp(tuple(t for t in desk.game.templates if span(t.start, start) <= near))
             )
 
     def leave(self) -> bool:

@@ -134,7 +134,7 @@ class Climb(Going):
     def do(self, play: Play) -> None:
         if self.beyond > 0 and self.check(play, self.id, self._check(), "holds on", "slips") < 0:
             near, far = (self.along(self.first_face + way * self.body.radius) for way in (-1, 1))
-            descends = self.survey.height(near) - self.survey.height(far) > self.highest / 2
+            descends = self.survey.height(near) - self.survey.height(far) > self.body.stride
             play.place(self.id, foot := self.room(far if descends else near))
             self.keep_busy(play, 1)
             drop = Drop(self.highest / 2, landing_at(self.survey, foot), self.house)

@@ -16,7 +16,7 @@ from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
 from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import heads
-from lanik_qt.rules.lanik.war.rehearsal import rehearsed
+from lanik_qt.rules.lanik.war.rehearsal import Rehearsed, rehearsed
 from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
 from lanik_qt.rules.protocol import Assessment, Insight
 
@@ -116,9 +116,19 @@ def _order(war: War, attack: Attack) -> Order:
     return Order(target=attack.target, hurry=war.order(attack.actor).hurry)
 
 
+def _kept_from_it(war: War, id: int, end: Rehearsed) -> str:
+    if end.met:
+        return f"It will run into {war.name(end.met)} first."
+    if war.pinning(id):
+        return "It is held in its fight. Drag it away to break off."
+    if end.field.order(id) == HOLD:
+        return "A wall or a cliff that it cannot climb will halt it on the way."
+    return "As things stand, it will be stopped on the way." * (end.pace is None)
+
+
 def _clash(war: War, attack: Attack, title: str) -> Assessment:
     id, target, marks = attack.actor, attack.target, list[Mark]()
-    halts = False
+    doubt = ""
     block, other, gap = war.blocks[id], war.blocks[target], war.field.gap(id, target)
     if target in war.touching(id):
         clash = fighting.as_beset(war, id, target)
@@ -127,7 +137,7 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
         clash = fighting.clash_of(end.field, id, target, end.field.run_ups.get((id, target), 0))
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
     elif touches := war.field.touch(there := war.field.dressed(block, other), other):
-        halts = end.field.order(id) == HOLD
+        doubt = _kept_from_it(war, id, end)
         clash = Clash(war, (id, target), touches, gap)
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))
     else:
@@ -148,8 +158,8 @@ def _clash(war: War, attack: Attack, title: str) -> Assessment:
             f"and {war.name(id)} {losses[0]}."
         ),
     ]
-    if halts:
-        notes = ["A wall or a cliff that it cannot climb will halt it on the way."]
+    if doubt:
+        notes = [doubt]
     elif all(man.unit for man in clash.men):
         totals = (morale.morale(war, n).total for n in clash.ids)
         low = f"below {war.house['breaking_morale']:g} a unit may break"

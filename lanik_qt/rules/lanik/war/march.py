@@ -33,6 +33,13 @@ def dash(war: War, id: int) -> float:
     return war.house["run_up_mounted" if war.sheet(id).mounted else "run_up_on_foot"]
 
 
+def moves_on(war: War, id: int) -> bool:
+    """It has orders, and they do not keep it standing to fight or to shoot."""
+    order = war.order(id)
+    shoots = (order.shoots or order.wall) and volleys.planned(war, id)
+    return order != HOLD and not (war.touching(id) or shoots)
+
+
 class March:
     def __init__(self, fray: Fray, id: int) -> None:
         self.fray, self.id, self.order, self.field = fray, id, fray.order(id), fray.field
@@ -259,8 +266,8 @@ class March:
         fray, block = self.fray, self.fray.blocks[self.id]
         aside = frame(block.at, degrees, fray.blocks[friend].at)[1]
         leaves = angle_between(fray.blocks[friend].facing, degrees) <= 90
-        if leaves and fray.order(friend) != HOLD and not fray.touching(friend):
-            return  # he will move on
+        if leaves and moves_on(fray, friend):
+            return
         needed = (block.frontage + fray.blocks[friend].frontage) / 2 + 2
         way = degrees + (-90 if aside > 0 else 90)
         goal = ahead(block.at, way, needed - abs(aside))

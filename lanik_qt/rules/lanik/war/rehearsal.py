@@ -6,7 +6,7 @@ from lanik_qt.model.keeping import kept_with_its_map
 from lanik_qt.model.units import Order
 from lanik_qt.rules.dice import SeededDice
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
-from lanik_qt.rules.lanik.war.march import March
+from lanik_qt.rules.lanik.war.march import March, moves_on
 from lanik_qt.rules.lanik.war.turn import recover
 from lanik_qt.rules.play import Play
 
@@ -29,11 +29,9 @@ class _Drilled(Fray):
 
 class _March(March):
     def _stops(self, other: int) -> bool:
-        """A friend who has orders will have moved on."""
-        fray = self.fray
-        leaves = fray.order(other) != HOLD and not fray.touching(other)
-        friend = not fray.bodies[self.id].opposes(fray.bodies[other])
-        return not (friend and leaves) and super()._stops(other)
+        """Friends who are on their way will have gone."""
+        friend = not self.fray.bodies[self.id].opposes(self.fray.bodies[other])
+        return super()._stops(other) and not (friend and moves_on(self.fray, other))
 
 
 @kept_with_its_map(2)
@@ -43,7 +41,9 @@ def rehearsed(war: War, id: int, order: Order) -> Rehearsed:
     play = Play(war.game, war.house, lambda _: survey, survey.height, dice, {})
     play.change(id, order=order, automatic=False)
     fray, far = _Drilled(play), 0.0
-    for turn in range(1, _MOST_TURNS + 1):
+    if war.pinning(id) and not order.way:
+        return Rehearsed(fray, 1)
+    for turn in range(1 + war.unit(id).reforming, _MOST_TURNS + 1):
         before = fray.blocks[id], fray.unit(id).climbing
         _March(fray, id).carry_out()
         met = next((other for one, other in fray.run_ups if one == id), None)
