@@ -32,6 +32,7 @@ class Drag:
         self.survey, self.judge = session.survey, session.judge
         self.movement: Movement | None = None
         self._pushing = False
+        self._trails = dict(self.paths)  # as far as they were led, which may be past their rest
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
         self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
         self.cut_off = False  # no way leads to the goal
@@ -40,7 +41,7 @@ class Drag:
     def pin(self) -> None:
         """Sets a waypoint where they are now."""
         if not (self.lifted or self._pushing):
-            self._pinned = dict(self.paths)
+            self._pinned = dict(self._trails)
 
     def to(self, goal: Point, *, lifted: bool = False, hurried: bool = False) -> None:
         """Lifted fighters pass over walls and bodies, and land where there is room.
@@ -56,7 +57,7 @@ class Drag:
         pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
         pushed = pushed if len(self._pinned[self.leader]) == 1 else ()
         if (lifted, bool(pushed)) != (self.lifted, self._pushing):
-            self.paths = dict(self._pinned)
+            self._trails = dict(self._pinned)
         self.lifted, self._pushing = lifted, bool(pushed)
         bodies = session.survey.bodies
         moved: dict[int, Body] = {}
@@ -70,7 +71,7 @@ class Drag:
         order = sorted(self.paths, key=lambda id: -(bodies[id].at[0] * dx + bodies[id].at[1] * dy))
         waiting = {*order, *pushed}
         for id in order:
-            body, path = bodies[id], self.paths[id]
+            body, path = bodies[id], self._trails[id]
             ground = session.survey.ground(body, bodies if self.ordering else waiting, moved)
             wish = (body.at[0] + dx, body.at[1] + dy)
             if storms:
@@ -89,10 +90,11 @@ class Drag:
                 if self.cut_off and math.dist(path[-1], wish) > _AT_HAND:
                     # Wherever the pointer wandered on its way here is not where he was sent.
                     path = pinned[:-1] + ground.walk(pinned[-1:], wish)
-            self.paths[id] = path
+            self._trails[id] = path
+            self.paths[id] = path = session.judge.landing(id, path) if alone else path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
-        stuck = length(self.paths[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
+        stuck = length(self._trails[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
         hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
         hindrance = "finding the way…" if self.unready else hindrance
         if alone and not pushed and length(gone := self.paths[self.leader]) > SLACK:

@@ -44,7 +44,9 @@ def overlays(
     if "reach" in wanted and paces:
         free = judge.opponent(id) is None
         jobs.append(partial(_reach, ways, body, session.speed_shares(id), paces, terms, free=free))
-    if "shelter" in wanted:
+    if "shelter" in wanted and not terms.shelter:
+        jobs.append(lambda: [_above(body, "this game has no rule for shelter")])
+    elif "shelter" in wanted:
         jobs.append(partial(_shelter, terrain, ways, body, session.speed_shares(id), near, terms))
     if "cover" in wanted:
         shooters = (other for other in survey.enemies(id) if judge.ranges(other))

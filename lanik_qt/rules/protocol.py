@@ -178,7 +178,9 @@ class Assessment(Struct, frozen=True):
         )
         notes = tuple(note for note in self.notes if not isinstance(note, Insight))
         known = replace(self.outlook, figure="?", lines=lines, notes=notes, choices=tuple(choices))
-        return replace(known, scores=known.scores[:3])  # his armor is only a stand-in
+        attack, defense, *rest = known.scores[:3]  # his armor is only a stand-in
+        defense = replace(defense, name=f"{defense.name} by looks")
+        return replace(known, scores=(attack, defense, *rest))
 
     @property
     def kinds(self) -> list[str]:
@@ -298,6 +300,9 @@ class Judge(Protocol):
 
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         """Those who give way and follow when he makes this move."""
+
+    def landing(self, id: int, path: Path) -> Path:
+        """His way to where that move would leave him, in a game of hexes."""
 
     def movement(self, id: int, path: Path, after: Survey) -> Movement: ...
 

@@ -23,6 +23,7 @@ class Terms(Struct, frozen=True):
     success: str = "to hit"
     stock: str = "These are house numbers."  # of its catalogues
     wind: bool = False  # it bears on the rules
+    shelter: bool = False  # so does a wall at one's back
     characters: bool = False  # the roster's can play it
     battles: bool = False  # it has rules for units
 

@@ -92,7 +92,7 @@ class FighterOrders:
             desk.warned.emit("Select a fighter first.")
         before = desk.game
         desk.submit(c.CallFor(desk.selection, kind))
-        if desk.game is not before and not attack:  # it may be a die that no one asked for
+        if desk.game is not before and not attack:  # no card shows it
             who = desk.game.fighters[desk.actor].name if desk.actor else "Each of them"
             desk.informed.emit(f"{who} now attacks by “{kind}”.")
         if desk.actor is not None:

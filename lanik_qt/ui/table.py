@@ -25,6 +25,7 @@ from lanik_qt.ui.picture_loader import PictureLoader
 from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.scout import Scout
+from lanik_qt.ui.spare_dice import SpareDice
 from lanik_qt.ui.tools.placer import Placer, SettingDown
 from lanik_qt.ui.tools.play import IN_BATTLE, PlayTool
 from lanik_qt.ui.tools.ruler import Ruler
@@ -82,6 +83,7 @@ class Table(QWidget):
         self.use(self.play)
 
         desk.asked.connect(self._follow_dice)
+        self.turn.rolled.connect(SpareDice(desk, self.view).expect)
         desk.changed.connect(self._follow_map)
         desk.leaving.connect(self.view.put_down)
         self.tabs.currentChanged.connect(self._tab_changed)

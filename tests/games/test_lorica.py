@@ -7,8 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena import SPACE, field, parts
+from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.drag import Drag
+from lanik_qt.engine.session import Session
+from lanik_qt.engine.tactics import overlays
 from lanik_qt.files.armoury import Armoury
+from lanik_qt.files.opening import open_file
 from lanik_qt.model import commands as c
+from lanik_qt.model.bundled import MAPS
 from lanik_qt.model.hexes import Hexes
 from lanik_qt.rules.registry import ruleset_named
 
@@ -234,3 +240,38 @@ def test_a_rest_ends_the_round():
     arena = two({}, {})
     arena.submit(arena.feat("time", "A"))
     assert arena.game.segment == 11
+
+
+@pytest.mark.parametrize(("goal", "hexes"), [(19, 4), (-3, 14)])
+def test_a_drag_onto_a_machine_or_off_the_map_shows_where_it_ends(goal, hexes):
+    arena = two("STADES", "STADES")
+    drag = Drag(arena, 1, [1])
+    drag.to((goal * HEX, arena["A"].at[1]))
+    start = arena["A"].at
+    arena.submit(drag.command())
+    assert drag.game.fighters[1].at == arena["A"].at
+    assert round(math.dist(start, arena["A"].at) / HEX) == hexes
+    assert drag.movement.text.startswith(f"{hexes} hexes")
+
+
+def test_the_plan_ends_on_the_hexes_that_they_reach():
+    session, seen = Session(open_file(MAPS / "16_river_line.toml").history), 0
+    session.submit(c.HandOver(tuple(session.game.fighters), "fight"))
+    for _ in range(12):
+        moves = [o for o in plan(session.game, session.surveyor.fork()) if o.manner == "move"]
+        session.submit(c.FollowPlan())
+        for order in (order for order in moves if order.path):
+            assert order.path[-1] == session.game.fighters[order.actor].at
+            seen += 1
+        session.submit(SPACE)
+    assert seen
+
+
+def test_no_shelter_is_drawn_where_it_counts_for_nothing():
+    (job,) = overlays(two("STADES", "STADES"), 1, {"shelter"}, None)
+    assert [mark.text for mark in job()] == ["this game has no rule for shelter"]
+
+
+def test_a_players_card_does_not_pass_off_a_stand_in_as_the_armor_class():
+    found = two("STADES", "Onager").explain("A", "b", "shoot")
+    assert found.guess.scores[1].name == "armor class by looks"

@@ -355,6 +355,20 @@ def test_real_dice_are_still_on_at_the_next_start(start):
     assert (gm.desk.throw is not None, gm.scene.backdrop.grid) == (True, False)
 
 
+@pytest.mark.parametrize("spare", ["4", "12"])
+def test_a_die_too_many_changes_nothing(gm, spare):
+    gm.open("1_duel.toml")
+    gm.key("D", "Space")
+    for roll in "6193":
+        gm.type(roll)
+    before = gm.game
+    gm.type(spare)
+    assert gm.game is before
+    assert gm.window.notice.message.text().startswith("No more dice")
+    gm.key("Escape", "4")
+    assert gm.game.fighters[gm.desk.actor].sheet.damage == "disarm"
+
+
 def test_a_digit_that_no_die_asked_for_says_what_it_did(start):
     (gm := start()).open("1_duel.toml")
     gm.desk.select([1])

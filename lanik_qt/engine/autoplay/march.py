@@ -17,6 +17,7 @@ from lanik_qt.model.board import Wall
 from lanik_qt.model.commands import Batter
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import SLACK, Path, bearing, between, cut_at, length
+from lanik_qt.model.reports import ways_taken
 from lanik_qt.rules.counsel import Chore
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Manner
@@ -126,11 +127,13 @@ class March:
             self._stop_at_strangers()
         if self._shuffled:
             self._make_room()
-        for n, order in enumerate(self.orders):
-            if order.actor in self.moved and order.path and order.manner in ("move", "flight"):
-                self.orders[n] = order._replace(path=self._paths.get(order.actor, ()))
+        told = len(play.reports)
         if self._paths:
             surveyor.ruleset.move(play, self._paths)
+        ways = ways_taken(play.reports[told:]) if play.scene.board.hexes else self._paths
+        for n, order in enumerate(self.orders):
+            if order.actor in self.moved and order.path and order.manner in ("move", "flight"):
+                self.orders[n] = order._replace(path=ways.get(order.actor, ()))
         for id, facing in self._facings.items():
             play.change(id, facing=round(facing % 360, 2))
         for id, door in self._doors.items():

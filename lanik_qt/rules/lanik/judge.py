@@ -117,5 +117,8 @@ class LanikJudge:
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         return moves.followers(self._battle, id) if moves.leeway(self._battle, id, path) else ()
 
+    def landing(self, id: int, path: Path) -> Path:
+        return path
+
     def movement(self, id: int, path: Path, after: Survey) -> Movement:
         return moves.movement(self._battle, id, path, after)

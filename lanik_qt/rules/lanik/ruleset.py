@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 
 class Lanik:
     name = "lanik"
-    terms = Terms(success="to break defense", wind=True, characters=True, battles=True)
+    terms = Terms(
+        success="to break defense", wind=True, shelter=True, characters=True, battles=True
+    )
     sheet_type = LanikSheet
     status_type = Standing
     item_type = Weapon

@@ -159,5 +159,8 @@ class RoundJudge:
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         return ()
 
+    def landing(self, id: int, path: Path) -> Path:
+        return moves.ending(self._at, id, path)
+
     def movement(self, id: int, path: Path, after: Survey) -> p.Movement:
         return moves.movement(self._at, id, path, after)

@@ -106,6 +106,13 @@ def landing(at: Anywhere, id: int, path: Path, most: float, moving: Iterable[int
     return path[0], path[0]
 
 
+def ending(at: Anywhere, id: int, wish: Path, moving: Iterable[int] = ()) -> Path:
+    """Only the GM's own may go further than the rules allow."""
+    limited = at.hexes and at.fighters[id].automatic
+    left = max(paces(at, id).values()) - at.turn(id).moved if limited else math.inf
+    return landing(at, id, wish, left, moving)
+
+
 def move(bout: Bout[Any, Any], paths: Mapping[int, Path]) -> None:
     play, rules = bout.play, bout.rules
     ends = {
@@ -113,9 +120,7 @@ def move(bout: Bout[Any, Any], paths: Mapping[int, Path]) -> None:
     }
     after = play.measure(replace(bout.game, fighters=bout.game.fighters | ends))
     for id, wish in paths.items():
-        left = max(paces(bout, id).values()) - bout.turn(id).moved
-        path = landing(bout, id, wish, left if bout.fighters[id].automatic else math.inf, paths)
-        if length(path) <= SLACK:
+        if length(path := ending(bout, id, wish, paths)) <= SLACK:
             continue
         (total, pace), told = pace_for(bout, id, path), movement(bout, id, path, after)
         far = bout.terms.far(total - bout.turn(id).moved if bout.hexes else length(path))

@@ -1,6 +1,6 @@
 """Who acts, what Space will do, and the die that the rules are waiting for."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRect, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -29,6 +29,8 @@ class _DieEntry(QLineEdit):
 
 
 class TurnPanel(QWidget):
+    rolled = Signal()  # the last die of an act has been typed
+
     def __init__(self, desk: Desk, planner: Planner) -> None:
         super().__init__()
         self._desk, self._planner = desk, planner
@@ -164,6 +166,8 @@ class TurnPanel(QWidget):
         elif throw:
             self.summary.setText(f"A d{throw.sides} shows a whole number from 1 to {throw.sides}.")
             self.die.selectAll()
+        if not self._desk.throw:
+            self.rolled.emit()
 
 
 def paint_intent(

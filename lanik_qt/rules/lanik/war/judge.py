@@ -185,6 +185,9 @@ class WarJudge:
     def pushes(self, id: int, path: Path) -> Sequence[int]:
         return ()
 
+    def landing(self, id: int, path: Path) -> Path:
+        return path
+
     def movement(self, id: int, path: Path, after: Survey) -> p.Movement:
         war, one = self._war, self._war.fighters[id]
         if reason := orders.deaf(war, id):
