@@ -10,15 +10,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from target import BUILD, DIST, PINS, PYTHON, Target, run, target_named
+from target import BUILD, DIST, PINS, Target, run, target_named
 
 LARGEST = 70_000_000
 
 
-def toolchain() -> Path:
+def toolchain(version: str) -> Path:
     """A Python of the version that is shipped, since only that can compile for it."""
     folder = (
-        BUILD / f"tools-{hashlib.sha256(repr((PYTHON, PINS['tools'])).encode()).hexdigest()[:8]}"
+        BUILD / f"tools-{hashlib.sha256(repr((version, PINS['tools'])).encode()).hexdigest()[:8]}"
     )
     python = folder / ("python.exe" if os.name == "nt" else "bin/python")
     if not (ready := folder / "ready").exists():
@@ -31,7 +31,7 @@ def toolchain() -> Path:
             "-c",
             "conda-forge",
             "--override-channels",
-            f"python={PYTHON}",
+            f"python={version}",
             "pip",
         )
         run(python, "-m", "pip", "install", "-q", "--root-user-action=ignore", *PINS["tools"])
@@ -63,11 +63,11 @@ def main(names: list[str]) -> None:
     if {"-h", "--help"} & set(names):
         print(__doc__)
         return
-    targets, python = [target_named(name) for name in names or [""]], toolchain()
-    if not python.samefile(sys.executable):
-        sys.exit(subprocess.call([python, __file__, *names]))
-    for target in targets:
-        write_checksums(build(target))
+    for target in [target_named(name) for name in names or [""]]:
+        if (python := toolchain(target.python)).samefile(sys.executable):
+            write_checksums(build(target))
+        elif status := subprocess.call([python, __file__, target.name]):
+            sys.exit(status)
 
 
 if __name__ == "__main__":

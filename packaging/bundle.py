@@ -8,7 +8,7 @@ from pathlib import Path
 
 from linking import keep_what_is_needed
 from notices import write_notices
-from target import BUILD, HERE, PINS, PYTHON, ROOT, Target, run
+from target import BUILD, HERE, PINS, ROOT, Target, run
 
 _JUNK = (
     "__pycache__",
@@ -113,7 +113,7 @@ def _install_wheels(target: Target) -> None:
             "--no-compile",
             "--only-binary=:all:",
         ),
-        *("--root-user-action=ignore", "--target", target.site, "--python-version", PYTHON),
+        *("--root-user-action=ignore", "--target", target.site, "--python-version", target.python),
         *(f"--platform={tag}" for tag in target.tags),
         *PINS["wheels"],
         *target.wheels,
@@ -154,7 +154,7 @@ def _compile_launcher(target: Target, runtime: Path) -> list[Path]:
     if target.system == "windows":
         from for_windows import resources
 
-        library = runtime / "libs" / f"python{PYTHON.replace('.', '')}.lib"
+        library = runtime / "libs" / f"python{target.python.replace('.', '')}.lib"
         flags = ("-municode", f"-I{runtime / 'include'}", library, resources(target))
         # Typing “lanik” in a console finds the .com first.
         return [
@@ -163,13 +163,16 @@ def _compile_launcher(target: Target, runtime: Path) -> list[Path]:
                 target.app / "lanik.com"
             ),
         ]
-    headers, lib = f"-I{runtime / 'include' / f'python{PYTHON}'}", runtime / "lib"
+    headers, lib = f"-I{runtime / 'include' / f'python{target.python}'}", runtime / "lib"
     if target.system == "macos":
         path = "-Wl,-rpath,@executable_path/../Resources/lib"
-        linked = (lib / f"libpython{PYTHON}.dylib", path, "-headerpad_max_install_names")
+        linked = (lib / f"libpython{target.python}.dylib", path, "-headerpad_max_install_names")
         return [compiled(target.app / "Contents" / "MacOS" / "Lanik", headers, *linked)]
     return [
         compiled(
-            target.app / "lanik", headers, lib / f"libpython{PYTHON}.so", "-Wl,-rpath,$ORIGIN/lib"
+            target.app / "lanik",
+            headers,
+            lib / f"libpython{target.python}.so",
+            "-Wl,-rpath,$ORIGIN/lib",
         )
     ]

@@ -13,7 +13,6 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 PINS = tomllib.loads((HERE / "pins.toml").read_text("utf-8"))
-PYTHON: str = PINS["python"]
 VERSION = re.findall(
     r'__version__ = "(.+)"', (ROOT / "lanik_qt" / "__init__.py").read_text("utf-8")
 )[0]
@@ -43,6 +42,11 @@ class Target:
         return self.name.split("-")[1]
 
     @property
+    def python(self) -> str:
+        """Its first two numbers."""
+        return self.runtime[0].split("=")[1].rpartition(".")[0]
+
+    @property
     def work(self) -> Path:
         return BUILD / self.name
 
@@ -61,7 +65,7 @@ class Target:
 
     @property
     def stdlib(self) -> Path:
-        return self.libraries / ("Lib" if self.system == "windows" else f"python{PYTHON}")
+        return self.libraries / ("Lib" if self.system == "windows" else f"python{self.python}")
 
     @property
     def site(self) -> Path:
