@@ -43,6 +43,10 @@ class Drag:
         if not (self.lifted or self._pushing):
             self._pinned = dict(self._trails)
 
+    @property
+    def has_waypoints(self) -> bool:
+        return len(self._pinned[self.leader]) > 1
+
     def to(self, goal: Point, *, lifted: bool = False, hurried: bool = False) -> None:
         """Lifted fighters pass over walls and bodies, and land where there is room.
 
@@ -55,7 +59,7 @@ class Drag:
         self.ordering = session.game.embattled and not lifted
         alone = len(self.paths) == 1 and not lifted
         pushed = session.judge.pushes(self.leader, (start, goal)) if alone else ()
-        pushed = pushed if len(self._pinned[self.leader]) == 1 else ()
+        pushed = () if self.has_waypoints else pushed
         if (lifted, bool(pushed)) != (self.lifted, self._pushing):
             self._trails = dict(self._pinned)
         self.lifted, self._pushing = lifted, bool(pushed)
@@ -130,7 +134,8 @@ class Drag:
         self.movement = None
         if not self.lifted:
             after = session.survey if self.ordering else session.surveyor.measure(game)
-            self.movement = session.judge.movement(leader, self.paths[leader], after)
+            company = tuple((id, way) for id, way in self.paths.items() if id != leader)
+            self.movement = session.judge.movement(leader, self.paths[leader], after, company)
             if hindrance:
                 # What the move would cost him still counts, as he goes as far as he can.
                 costly = self.movement.tone in ("warn", "bad") and not self.ordering

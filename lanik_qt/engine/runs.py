@@ -62,7 +62,9 @@ def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:
     routed = tuple(id for id, one in game.fighters.items() if one.routed and id not in fallen)
     standing = tuple(sorted(standing_sides(survey)))
     falls = (r for reports in told[::-1] for r in reports[::-1] if r.kind == "fall")
-    last_out = next((r.target or r.actor for r in falls), None) if standing[1:] else None
+    out = {*fallen, *routed, *fled, *(b.id for b in survey.bodies.values() if b.beaten)}
+    ids = (r.target or r.actor for r in falls if not r.at)  # a door falls too
+    last_out = next((id for id in ids if id in out), None) if standing[1:] else None
     return Run(number, standing, game.segment - start.segment, fallen, routed, last_out)
 
 

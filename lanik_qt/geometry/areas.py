@@ -43,9 +43,21 @@ def inside(template: Template, bodies: Iterable[Body], barriers: Barriers, house
     shielded = [
         b.id
         for b in under
-        if barriers.screen(start, b.at, max(source, b.elevation + b.posture_height))
+        if all(
+            barriers.screen(start, at, max(source, b.elevation + b.posture_height))
+            for at in _exposed(b, area)
+        )
     ]
     return Inside(outline, tuple(b.id for b in under if b.id not in shielded), tuple(shielded))
+
+
+def _exposed(body: Body, area: shapely.Polygon) -> list[Point]:
+    """A man's middle, or places all round the part of a unit that is in it."""
+    part = body.block and area & shapely.Polygon(body.as_block.outline)
+    if not part:
+        return [body.at]
+    rim = part.simplify(0.5).segmentize(max(1, part.length / 12))
+    return list(map(tuple, shapely.get_coordinates(rim).tolist()))
 
 
 @lru_cache(maxsize=64)

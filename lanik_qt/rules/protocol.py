@@ -240,6 +240,9 @@ class Deed(Struct, frozen=True):
     leave: bool = False  # it is not for a player to decide alone
 
 
+Company = tuple[tuple[int, Path], ...]  # the ways of those who are dragged with him
+
+
 class Movement(Struct, frozen=True):
     """A move under way, set against what the rules allow."""
 
@@ -304,7 +307,7 @@ class Judge(Protocol):
     def landing(self, id: int, path: Path) -> Path:
         """His way to where that move would leave him, in a game of hexes."""
 
-    def movement(self, id: int, path: Path, after: Survey) -> Movement: ...
+    def movement(self, id: int, path: Path, after: Survey, company: Company = ()) -> Movement: ...
 
 
 Manner = Literal["move", "charge", "flight", "shot"]

@@ -99,7 +99,8 @@ class Presenter(QObject):
         self.scene.selection.show()
         judge, leader, aim = drag.judge, drag.leader, None
         foe = drag.movement.target if drag.ordering and drag.movement else judge.opponent(leader)
-        if foe is not None:
+        # A unit's card is for its own way there, and waypoints may lead to another face.
+        if foe is not None and not (drag.ordering and drag.has_waypoints):
             aim = judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
         self.desk.show(aim)
         self._measure(drag.judge)

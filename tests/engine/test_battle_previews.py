@@ -5,9 +5,11 @@ import pytest
 from arena import SPACE, area, wall
 from armies import battle, unit
 from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.drag import Drag
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
 from lanik_qt.model.plane import ahead
+from lanik_qt.rules.lanik.missile import longest_shot
 
 STEADY = {"discipline": 40}  # it passes every check
 
@@ -109,3 +111,63 @@ def test_men_stop_battering_in_the_turn_in_which_the_gate_falls():
         if arena.game.board.doors:
             arena.submit(SPACE)
     assert (arena.game.board.doors, arena.doing("A")) == ([], "holds")
+
+
+def marched(arena, drag, name="A"):
+    """Its place after each turn, until it halts or fights."""
+    arena.submit(drag.command())
+    places = []
+    while arena[name].order and not arena.judge.opponent(arena.id(name)) and len(places) < 20:
+        arena.submit(SPACE)
+        places.append(arena[name].at)
+    return places
+
+
+def test_horse_behind_marching_foot_are_told_their_pace():
+    foot = unit("B", 140, 100, **STEADY)
+    arena = battle(unit("A", 100, 100, "Knight", **STEADY), foot, unit("z", 900, 500))
+    arena.move("B", (800, 100))
+    assert arena.drag("A", (500, 100)).movement.text.endswith("about 9 turns")  # of 45 m
+
+
+def test_those_who_are_dragged_with_it_do_not_stand_in_its_way():
+    column = unit("A", 100, 100, **STEADY), unit("B", 85, 100, **STEADY)
+    (drag := Drag(battle(*column, unit("z", 900, 500)), 2, [1, 2])).to((125, 100))
+    assert drag.movement.text == "march · 40 m · about 1 turn"
+
+
+def test_foot_follow_straight_behind_archers_who_are_moving_up():
+    bows = unit("B", 112, 300, "Longbowman", **STEADY)
+    far = longest_shot(battle(bows, unit("b", 900, 300))["B"].sheet)
+    arena = battle(unit("A", 92, 300, **STEADY), bows, unit("b", 112 + 0.98 * far, 300, men=2000))
+    arena.submit(arena.attack("B", "b", "shoot"))
+    places = marched(arena, arena.drag("A", (125, 300)))
+    assert (places[-1], {y for _, y in places}) == ((125, 300), {300})
+
+
+def test_a_unit_that_is_sent_into_a_friend_halts_at_him():
+    arena = battle(
+        unit("A", 100, 100, men=5, **STEADY), unit("B", 140, 100, facing=90), unit("z", 900, 500)
+    )
+    drag = arena.drag("A", (150, 100))
+    assert len(marched(arena, drag)) == 1
+    assert "A: halts, as B is where it was sent" in arena.said()
+    assert drag.movement.text.endswith(f"is stopped {150 - arena['A'].at[0]:.0f} m short")
+
+
+def test_a_unit_that_a_wall_keeps_from_contact_does_not_charge_for_ever():
+    own, foe = unit("A", 257, 204, facing=96, **STEADY), unit("b", 135, 235, facing=4, **STEADY)
+    arena = battle(own, foe, walls=[wall((143, 212), (60, 106), height=20)])
+    drag = arena.drag("A", (135, 235))
+    assert drag.movement.text.endswith("is stopped on the way")
+    marched(arena, drag)
+    assert "A: cannot get at b from there, and halts" in arena.said()
+
+
+@pytest.mark.parametrize(
+    ("ends", "caught"), [(((104, 150), (104, 200)), ()), (((103.5, 120), (103.5, 150)), (1,))]
+)
+def test_a_wall_shields_the_wing_that_is_in_a_template(ends, caught):
+    wide = unit("A", 100, 100, men=1000, files=200)
+    arena = battle(wide, unit("b", 700, 100), walls=[wall(*ends, height=20)])
+    assert arena.survey.inside(Template("circle", (110, 175), (125, 175))).caught == caught

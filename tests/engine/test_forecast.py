@@ -101,6 +101,17 @@ def test_a_hero_who_is_shut_in_does_not_keep_the_balance_from_its_answer():
     assert (balance.answer, balance.deadlock) == (1, "")
 
 
+def test_a_hero_who_breaks_a_door_has_not_fallen():
+    cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
+    yard = wall((17, 6), (17, 2), (27, 2), (27, 12), (17, 12), (17, 8))
+    door = wall((17, 6), (17, 8), kind="door", locked=True, structure=1)
+    men = A | {"at": [9, 9], "health": 900, "strength": 30}, B | {"at": [10.2, 9], "name": "Orc 1"}
+    top = {"house": {"stalemate": 20}}
+    arena = Arena(*men, orc("Ogre", 22, 7), walls=[cell, yard, door], top=top)
+    (balance := Balance(arena.game, [2], 0.6, 20)).search()
+    assert (balance.answer, "with Ogre against A" in balance.deadlock) == (None, True)
+
+
 def test_a_hero_who_falls_on_the_way_does_not_make_a_standstill_a_defeat():
     cell = wall((20, 5), (24, 5), (24, 9), (20, 9), (20, 5))
     party = A | {"at": [2, 2], "health": 90}, hero("Squire", 9, 9, health=1)

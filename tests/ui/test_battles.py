@@ -178,3 +178,14 @@ def test_a_report_counts_the_men_who_fall_apart_from_wounds(gm, tmp_path):
     assert min(fallen, wounds) > 0
     assert "<th>Damage in all<th>Men felled" in page
     assert (rows["A"], rows["B"]) == (f"0<td>{fallen}", f"{wounds}<td>0")
+
+
+def test_no_card_speaks_for_a_way_by_waypoints(field):
+    field.hold("Right knights", "Steppe riders")
+    assert field.card.isVisible()
+    field.carry((640, 540))
+    field.key("Space")
+    field.carry("Steppe riders")
+    assert not field.card.isVisible()
+    field.let_go()
+    assert field["Right knights"].order.target == field["Steppe riders"].id

@@ -15,7 +15,16 @@ from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
 from lanik_qt.rules.lanik.health import helpless, immobilised
 from lanik_qt.rules.lanik.kept import Kept, without
-from lanik_qt.rules.protocol import Assessment, Deed, Intent, Judge, Movement, Odds, Outlook
+from lanik_qt.rules.protocol import (
+    Assessment,
+    Company,
+    Deed,
+    Intent,
+    Judge,
+    Movement,
+    Odds,
+    Outlook,
+)
 
 
 class LanikJudge:
@@ -120,5 +129,5 @@ class LanikJudge:
     def landing(self, id: int, path: Path) -> Path:
         return path
 
-    def movement(self, id: int, path: Path, after: Survey) -> Movement:
+    def movement(self, id: int, path: Path, after: Survey, company: Company = ()) -> Movement:
         return moves.movement(self._battle, id, path, after)

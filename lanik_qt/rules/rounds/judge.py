@@ -162,5 +162,5 @@ class RoundJudge:
     def landing(self, id: int, path: Path) -> Path:
         return moves.ending(self._at, id, path)
 
-    def movement(self, id: int, path: Path, after: Survey) -> p.Movement:
+    def movement(self, id: int, path: Path, after: Survey, company: p.Company = ()) -> p.Movement:
         return moves.movement(self._at, id, path, after)

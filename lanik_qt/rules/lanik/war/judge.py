@@ -19,6 +19,7 @@ from lanik_qt.rules.lanik.war.looks import pace
 from lanik_qt.rules.lanik.war.rehearsal import rehearsed
 
 _TONES: dict[str, Tone] = {"front": "warn", "flank": "bad", "rear": "bad"}
+_CLOSE_ENOUGH = 5  # metres
 
 
 def order_in_words(war: War, id: int, order: Order) -> str:
@@ -188,7 +189,7 @@ class WarJudge:
     def landing(self, id: int, path: Path) -> Path:
         return path
 
-    def movement(self, id: int, path: Path, after: Survey) -> p.Movement:
+    def movement(self, id: int, path: Path, after: Survey, company: p.Company = ()) -> p.Movement:
         war, one = self._war, self._war.fighters[id]
         if reason := orders.deaf(war, id):
             return p.Movement(reason, "bad", one.facing, "forbidden")
@@ -200,7 +201,7 @@ class WarJudge:
             text, facing = reason or f"shoot at {war.name(foe)}", self._facing(id, path)
             return p.Movement(text, "bad", facing, "forbidden" if reason else None, target=foe)
         what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
-        turns, words = self._outcome(id, path, foe)
+        turns, words = self._outcome(id, path, foe, company)
         return p.Movement(
             f"{what} · {length(path):.0f} m · {words}",
             "bad" if foe or not turns else "good" if turns < 2 else "warn",
@@ -208,7 +209,7 @@ class WarJudge:
             target=foe,
         )
 
-    def _outcome(self, id: int, path: Path, foe: int | None) -> tuple[int, str]:
+    def _outcome(self, id: int, path: Path, foe: int | None, company: p.Company) -> tuple[int, str]:
         """How many turns it takes, or 0 if it will not get there, and that in words."""
         war, hurry = self._war, self._war.order(id).hurry
         if id not in war.blocks:  # a hero who leaves his unit
@@ -216,17 +217,20 @@ class WarJudge:
                 length(path) / max(0.01, pace(war.fighters[id], war.house, hurry=hurry))
             )
             return turns, _turns(turns)
-        order = Order(path[1 : -1 if foe else None], target=foe, hurry=hurry)
-        field, turns, met, each = rehearsed(war, id, order)
+        order = orders.dragged(war, id, path, alone=not company)
+        field, turns, met, each, crowded = rehearsed(war, id, order, company)
         block = field.blocks[id]
         if each is not None:
             turns = max(turns + 1, math.ceil(length(path) / max(1, each)))
             return turns, f"about {_turns(turns)}"
         if met and met != foe:
             return 0, f"runs into {war.name(met)} in {_turns(turns)}"
-        near = math.dist(block.at, path[-1]) <= block.depth + block.frontage / 2
-        arrives = met or foe in field.touching(id) if foe else near
-        return (turns, _turns(turns)) if arrives else (0, "is stopped on the way")
+        short = 0 if foe else math.dist(block.at, path[-1])
+        if foe and not (met or foe in field.touching(id)):
+            return 0, "is stopped on the way"
+        if short > block.depth + _CLOSE_ENOUGH:
+            return 0, f"is stopped {short:.0f} m short"
+        return turns, "about " * crowded + _turns(turns)
 
 
 def _turns(count: int) -> str:

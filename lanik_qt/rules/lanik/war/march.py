@@ -36,8 +36,16 @@ def dash(war: War, id: int) -> float:
 def moves_on(war: War, id: int) -> bool:
     """It has orders, and they do not keep it standing to fight or to shoot."""
     order = war.order(id)
-    shoots = (order.shoots or order.wall) and volleys.planned(war, id)
+    closes = order.way or (order.shoots and order.target and _to_range(war, id, order.target) > 1)
+    shoots = (order.shoots or order.wall) and not closes and volleys.planned(war, id)
     return order != HOLD and not (war.touching(id) or shoots)
+
+
+def _to_range(war: War, id: int, target: int) -> float:
+    """How much nearer it goes before it stands to shoot."""
+    block, other = war.blocks[id], war.blocks.get(target)
+    gap = math.dist(block.at, other.at) - (block.depth + other.depth) / 2 if other else 0
+    return gap - SHOOTING_RANGE * longest_shot(war.sheet(id))
 
 
 class March:
@@ -66,8 +74,9 @@ class March:
             if not (rest or self.run_up):
                 self._go_for(order.target)
         elif order.wall:
-            far = longest_shot(fray.sheet(id)) if volleys.bombards(fray, id) else 0
-            self._close_to(order.wall, 0.6 * far)
+            within = 0.6 * longest_shot(fray.sheet(id)) if volleys.bombards(fray, id) else 0
+            block = fray.blocks[id]
+            self._close_to(order.wall, math.dist(block.at, order.wall) - block.depth / 2 - within)
         else:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
@@ -96,9 +105,8 @@ class March:
         words = f"{fray.name(id)}: {deed if round(far) else 'shifts a little'}"
         fray.play.tell(Report("move", words, actor=id, way=tuple(self.trail)))
 
-    def _close_to(self, at: Point, within: float) -> None:
+    def _close_to(self, at: Point, far: float) -> None:
         block = self.fray.blocks[self.id]
-        far = math.dist(block.at, at) - block.depth / 2 - within
         if self._wheel(bearing(block.at, at)) and far > 1:
             stop = self._step(bearing(block.at, at), far)
             if stop.block and stop.far < _ARRIVED and self.order.wall:
@@ -112,9 +120,7 @@ class March:
             fray.say(id, "has nothing left to shoot, and halts")
             return
         if self.order.shoots:
-            self._close_to(
-                other.at, SHOOTING_RANGE * longest_shot(fray.sheet(id)) + other.depth / 2
-            )
+            self._close_to(other.at, _to_range(fray, id, target))
             return
         route = self.field.route(block.at, other.at)
         roundabout = len(route) > 1 and self.field.gap(id, target) > _DRESSING
@@ -150,11 +156,25 @@ class March:
             sideways = shuffles and angle_between(degrees, block.facing) > SHARP
             files_by = (onward or len(rest) > 1) and not self.field.barred(block.at, rest[0])
             stop = self._step(degrees, far, 0.5 if sideways else 1, files_by=files_by)
-            if stop.block or stop.wall:
+            if stop.block and self._stands_on(stop.block, rest[0], passing=onward or len(rest) > 1):
+                if not (onward or rest[1:]):
+                    fray.say(id, f"halts, as {fray.name(stop.block)} is where it was sent")
+                    return ()
+                self._jostling = True  # round his end it would only meet him again
+                fray.shake(id)
+            elif stop.block or stop.wall:
                 self._held = True
                 self._deal_with(stop, degrees, None)
                 return () if self._ends(stop, rest[-1]) else tuple(rest)
         return tuple(rest)
+
+    def _stands_on(self, other: int, place: Point, *, passing: bool) -> bool:
+        """Whether that is a friend who stays where it has to go."""
+        fray, block = self.fray, self.fray.blocks[self.id]
+        room = (block.frontage if passing else block.depth) / 2
+        friend = not fray.bodies[self.id].opposes(fray.bodies[other])
+        stays = friend and not (moves_on(fray, other) or fray.touching(other))
+        return stays and fray.blocks[other].holds(place, room)
 
     def _ends(self, stop: Stop, goal: Point) -> bool:
         """Whether its march is over, now that something has stopped it."""
@@ -191,7 +211,7 @@ class March:
             share = fray.going(id, footing) * speed
             spans.append((reach, taken := min(length, budget * share), share))
             reach, budget = reach + taken, budget - taken / share
-        stop = self.field.advance(id, degrees, reach, self._stops, files_by=files_by)
+        stop = self._advance(degrees, reach, files_by=files_by)
         if stop.wall and self.order.target and not fray.scales(id, stop.wall):
             stop = stop._replace(far=max(0.0, stop.far - _SHORT_OF_A_WALL))  # out of contact
         for start, length, share in spans:
@@ -202,6 +222,9 @@ class March:
             fray.put(id, block._replace(at=ahead(block.at, degrees, stop.far)))
             self.trail.append(fray.blocks[id].at)
         return stop
+
+    def _advance(self, degrees: float, far: float, *, files_by: bool) -> Stop:
+        return self.field.advance(self.id, degrees, far, self._stops, files_by=files_by)
 
     def _deal_with(self, stop: Stop, degrees: float, target: int | None) -> None:
         fray, id, other = self.fray, self.id, stop.block
@@ -214,6 +237,12 @@ class March:
         elif other and fray.bodies[id].opposes(fray.bodies[other]):
             self.run_up = max(0.01, stop.far)
             fray.dress(id, other)
+            stuck = math.dist(self.trail[0], fray.blocks[id].at) < _ARRIVED
+            if stuck and target and not (fray.touching(id) or fray.fighters[id].automatic):
+                del self.trail[1:]
+                fray.give(id, HOLD)
+                fray.say(id, f"cannot get at {fray.name(other)} from there, and halts")
+                return
             fray.run_ups[id, other] = self.run_up
             fray.caught.add(other)
             if stop.wall and not fray.unit(other).climbing:

@@ -53,19 +53,21 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
             if len(paths) == 1:
                 raise BadInput(f"{reason} Shift-drag sets it down elsewhere.")
             continue
-        hurry = fray.order(id).hurry
-        if foe := enemy_at(fray, id, path[-1]):
-            if len(paths) == 1 and (reason := no_volley(fray, id, foe, path)):
-                raise BadInput(reason)
-            _set_on(fray, id, foe, shoots=volleys.can_shoot(fray, id), by=path[1:-1])
+        order = dragged(fray, id, path, alone=len(paths) == 1)
+        if not order.target:
+            _command(fray, id, order, f"is to march {length(path):.0f} m")
+        elif len(paths) == 1 and (reason := no_volley(fray, id, order.target, path)):
+            raise BadInput(reason)
         else:
-            facing = fray.fighters[id].facing % 360 if len(paths) > 1 else None  # a line stays one
-            _command(
-                fray,
-                id,
-                Order(path[1:], hurry=hurry, facing=facing),
-                f"is to march {length(path):.0f} m",
-            )
+            _set_on(fray, id, order.target, shoots=order.shoots, by=order.way)
+
+
+def dragged(war: War, id: int, path: Path, *, alone: bool) -> Order:
+    hurry = war.order(id).hurry
+    if foe := enemy_at(war, id, path[-1]):
+        return Order(path[1:-1], target=foe, shoots=volleys.can_shoot(war, id), hurry=hurry)
+    facing = None if alone else war.fighters[id].facing % 360  # a line stays one
+    return Order(path[1:], hurry=hurry, facing=facing)
 
 
 def no_volley(war: War, id: int, foe: int, path: Path) -> str | None:
