@@ -179,7 +179,7 @@ class Assessment(Struct, frozen=True):
         notes = tuple(note for note in self.notes if not isinstance(note, Insight))
         known = replace(self.outlook, figure="?", lines=lines, notes=notes, choices=tuple(choices))
         attack, defense, *rest = known.scores[:3]  # his armor is only a stand-in
-        defense = replace(defense, name=f"{defense.name} by looks")
+        defense = replace(defense, name="defense by looks")
         return replace(known, scores=(attack, defense, *rest))
 
     @property

@@ -274,4 +274,4 @@ def test_no_shelter_is_drawn_where_it_counts_for_nothing():
 
 def test_a_players_card_does_not_pass_off_a_stand_in_as_the_armor_class():
     found = two("STADES", "Onager").explain("A", "b", "shoot")
-    assert found.guess.scores[1].name == "armor class by looks"
+    assert found.guess.scores[1].name == "defense by looks"
