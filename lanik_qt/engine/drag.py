@@ -150,7 +150,10 @@ class Drag:
                 )
             )
         self.game = game
-        self.survey, self.judge = session.surveyor.read(game, session.judge)
+        if self.ordering:  # nothing has moved, so the card finds the label's rehearsal
+            self.survey, self.judge = session.survey, session.judge
+        else:
+            self.survey, self.judge = session.surveyor.read(game, session.judge)
 
     def command(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}

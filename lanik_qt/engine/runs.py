@@ -61,11 +61,15 @@ def play_out(start: Game, surveyor: Surveyor, seed: int, number: int) -> Run:
     fallen = {b.id: b.at for b in down if before[b.id].awaited or not before[b.id].fallen}
     routed = tuple(id for id, one in game.fighters.items() if one.routed and id not in fallen)
     standing = tuple(sorted(standing_sides(survey)))
-    falls = (r for reports in told[::-1] for r in reports[::-1] if r.kind == "fall")
-    out = {*fallen, *routed, *fled, *(b.id for b in survey.bodies.values() if b.beaten)}
-    ids = (r.target or r.actor for r in falls if not r.at)  # a door falls too
-    last_out = next((id for id in ids if id in out), None) if standing[1:] else None
+    beaten = (body.id for body in survey.bodies.values() if body.beaten)
+    last_out = _last_of({*fallen, *routed, *fled, *beaten}, told) if standing[1:] else None
     return Run(number, standing, game.segment - start.segment, fallen, routed, last_out)
+
+
+def _last_of(out: set[int], told: list[list[Report]]) -> int | None:
+    falls = (r for reports in told[::-1] for r in reports[::-1] if r.kind == "fall")
+    ids = (r.target or r.actor for r in falls if not r.at)  # a door falls too
+    return next((id for id in ids if id in out), None)
 
 
 def recorded(start: Game, seed: int, run: Run, pictures: Mapping[str, bytes]) -> History:

@@ -14,6 +14,16 @@ from lanik_qt.rules.lanik.missile import longest_shot
 STEADY = {"discipline": 40}  # it passes every check
 
 
+def marched(arena, drag):
+    """Its place after each turn, until it halts or fights."""
+    arena.submit(drag.command())
+    places = []
+    while arena["A"].order and not arena.judge.opponent(1) and len(places) < 20:
+        arena.submit(SPACE)
+        places.append(arena["A"].at)
+    return places
+
+
 @pytest.mark.parametrize(
     ("goal", "others", "floors"),
     [
@@ -25,11 +35,7 @@ STEADY = {"discipline": 40}  # it passes every check
 )
 def test_a_march_takes_the_turns_of_its_label(goal, others, floors):
     arena = battle(unit("A", 100, 100, **STEADY), *others, unit("z", 900, 500), floors=floors)
-    arena.submit((drag := arena.drag("A", goal)).command())
-    turns = 0
-    while arena["A"].order and not arena.judge.opponent(1):
-        arena.submit(SPACE)
-        turns += 1
+    turns = len(marched(arena, drag := arena.drag("A", goal)))
     assert drag.movement.text.endswith(f" · {turns} turns")
 
 
@@ -111,16 +117,6 @@ def test_men_stop_battering_in_the_turn_in_which_the_gate_falls():
         if arena.game.board.doors:
             arena.submit(SPACE)
     assert (arena.game.board.doors, arena.doing("A")) == ([], "holds")
-
-
-def marched(arena, drag, name="A"):
-    """Its place after each turn, until it halts or fights."""
-    arena.submit(drag.command())
-    places = []
-    while arena[name].order and not arena.judge.opponent(arena.id(name)) and len(places) < 20:
-        arena.submit(SPACE)
-        places.append(arena[name].at)
-    return places
 
 
 def test_horse_behind_marching_foot_are_told_their_pace():

@@ -8,7 +8,6 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
-from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance, break_test
 from lanik_qt.rules.lanik.structure import ASIDE, structure_left
@@ -112,10 +111,6 @@ def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> A
     )
 
 
-def _order(war: War, attack: Attack) -> Order:
-    return Order(target=attack.target, hurry=war.order(attack.actor).hurry)
-
-
 def _kept_from_it(war: War, id: int, end: Rehearsed) -> str:
     if end.met:
         return f"It will run into {war.name(end.met)} first."
@@ -128,11 +123,11 @@ def _kept_from_it(war: War, id: int, end: Rehearsed) -> str:
 
 def _clash(war: War, attack: Attack, title: str) -> Assessment:
     id, target, marks = attack.actor, attack.target, list[Mark]()
-    doubt = ""
+    doubt, order = "", orders.against(war, id, target, shoots=False)
     block, other, gap = war.blocks[id], war.blocks[target], war.field.gap(id, target)
     if target in war.touching(id):
         clash = fighting.as_beset(war, id, target)
-    elif target in (end := rehearsed(war, id, _order(war, attack))).field.touching(id):
+    elif target in (end := rehearsed(war, id, order, ())).field.touching(id):
         there = end.field.blocks[id]
         clash = fighting.clash_of(end.field, id, target, end.field.run_ups.get((id, target), 0))
         marks += Mark("dashes", (block.at, there.at)), Mark("contour", (), rings=(there.outline,))

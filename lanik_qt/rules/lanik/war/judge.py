@@ -225,10 +225,9 @@ class WarJudge:
             return turns, f"about {_turns(turns)}"
         if met and met != foe:
             return 0, f"runs into {war.name(met)} in {_turns(turns)}"
-        short = 0 if foe else math.dist(block.at, path[-1])
-        if foe and not (met or foe in field.touching(id)):
+        if foe and foe not in field.touching(id):
             return 0, "is stopped on the way"
-        if short > block.depth + _CLOSE_ENOUGH:
+        if not foe and (short := math.dist(block.at, path[-1])) > block.depth + _CLOSE_ENOUGH:
             return 0, f"is stopped {short:.0f} m short"
         return turns, "about " * crowded + _turns(turns)
 

@@ -43,9 +43,13 @@ def moves_on(war: War, id: int) -> bool:
 
 def _to_range(war: War, id: int, target: int) -> float:
     """How much nearer it goes before it stands to shoot."""
-    block, other = war.blocks[id], war.blocks.get(target)
-    gap = math.dist(block.at, other.at) - (block.depth + other.depth) / 2 if other else 0
-    return gap - SHOOTING_RANGE * longest_shot(war.sheet(id))
+    other, within = war.blocks.get(target), SHOOTING_RANGE * longest_shot(war.sheet(id))
+    return _from_its_front(war, id, other.at) - other.depth / 2 - within if other else 0
+
+
+def _from_its_front(war: War, id: int, at: Point) -> float:
+    block = war.blocks[id]
+    return math.dist(block.at, at) - block.depth / 2
 
 
 class March:
@@ -75,8 +79,7 @@ class March:
                 self._go_for(order.target)
         elif order.wall:
             within = 0.6 * longest_shot(fray.sheet(id)) if volleys.bombards(fray, id) else 0
-            block = fray.blocks[id]
-            self._close_to(order.wall, math.dist(block.at, order.wall) - block.depth / 2 - within)
+            self._close_to(order.wall, _from_its_front(fray, id, order.wall) - within)
         else:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
@@ -154,10 +157,11 @@ class March:
             if not (shuffles or self._wheel(degrees)):
                 break
             sideways = shuffles and angle_between(degrees, block.facing) > SHARP
-            files_by = (onward or len(rest) > 1) and not self.field.barred(block.at, rest[0])
+            passing = onward or len(rest) > 1
+            files_by = passing and not self.field.barred(block.at, rest[0])
             stop = self._step(degrees, far, 0.5 if sideways else 1, files_by=files_by)
-            if stop.block and self._stands_on(stop.block, rest[0], passing=onward or len(rest) > 1):
-                if not (onward or rest[1:]):
+            if stop.block and self._stands_on(stop.block, rest[0], passing=passing):
+                if not passing:
                     fray.say(id, f"halts, as {fray.name(stop.block)} is where it was sent")
                     return ()
                 self._jostling = True  # round his end it would only meet him again

@@ -59,15 +59,18 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
         elif len(paths) == 1 and (reason := no_volley(fray, id, order.target, path)):
             raise BadInput(reason)
         else:
-            _set_on(fray, id, order.target, shoots=order.shoots, by=order.way)
+            _set_on(fray, id, order)
 
 
 def dragged(war: War, id: int, path: Path, *, alone: bool) -> Order:
-    hurry = war.order(id).hurry
     if foe := enemy_at(war, id, path[-1]):
-        return Order(path[1:-1], target=foe, shoots=volleys.can_shoot(war, id), hurry=hurry)
+        return against(war, id, foe, shoots=volleys.can_shoot(war, id), by=path[1:-1])
     facing = None if alone else war.fighters[id].facing % 360  # a line stays one
-    return Order(path[1:], hurry=hurry, facing=facing)
+    return Order(path[1:], hurry=war.order(id).hurry, facing=facing)
+
+
+def against(war: War, id: int, foe: int, *, shoots: bool, by: Path = ()) -> Order:
+    return Order(by, target=foe, shoots=shoots, hurry=war.order(id).hurry)
 
 
 def no_volley(war: War, id: int, foe: int, path: Path) -> str | None:
@@ -78,13 +81,15 @@ def no_volley(war: War, id: int, foe: int, path: Path) -> str | None:
     return None if volley.too_far else volley.reason
 
 
-def _set_on(fray: Fray, id: int, foe: int, *, shoots: bool, by: Path = ()) -> None:
-    order = Order(by, target=foe, shoots=shoots, hurry=fray.order(id).hurry)
-    _command(fray, id, order, f"is to {'shoot at' if shoots else 'attack'} {fray.name(foe)}")
+def _set_on(fray: Fray, id: int, order: Order) -> None:
+    assert order.target
+    verb = "shoot at" if order.shoots else "attack"
+    _command(fray, id, order, f"is to {verb} {fray.name(order.target)}")
 
 
 def attack(play: Play, order: Attack) -> None:
-    _set_on(Fray(play), order.actor, order.target, shoots=order.action in volleys.ACTIONS)
+    fray, id, shoots = Fray(play), order.actor, order.action in volleys.ACTIONS
+    _set_on(fray, id, against(fray, id, order.target, shoots=shoots))
 
 
 def battering(war: War, at: Point) -> str:

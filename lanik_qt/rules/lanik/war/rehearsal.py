@@ -41,47 +41,41 @@ class _Rehearsal:
         self.fray, self._id, self._company = _Drilled(play), id, dict(company)
         self._war, self._turn = war, 0
         self._marching: list[int] = []
-        self._passed: set[int] = set()
+        self.gone: set[int] = set()  # friends past the limit, who are taken to have left
 
     def under_way(self, other: int) -> bool:
-        return other in self._company or moves_on(self.fray, other)
+        """Whether that is a friend who is to move."""
+        friend = not self.fray.bodies[self._id].opposes(self.fray.bodies[other])
+        return friend and (other in self._company or moves_on(self.fray, other))
 
-    def gone(self, other: int) -> bool:
-        return other in self._passed
-
-    def _catch_up(self, friend: int) -> None:
-        """Past the limit, a friend is taken to have gone."""
+    def catch_up(self, other: int) -> bool:
+        """Brings a friend to where he would be by now. Returns whether that was still to do."""
+        if other in self._marching or not self.under_way(other):
+            return False
         if len(self._marching) >= _MOST_FRIENDS:
-            self._passed.add(friend)
-            return
-        if path := self._company.get(friend):
-            self.fray.give(friend, orders.dragged(self._war, friend, path, alone=False))
-        self._marching.insert(0, friend)
+            self.gone.add(other)
+            return True
+        if path := self._company.get(other):
+            self.fray.give(other, orders.dragged(self._war, other, path, alone=False))
+        self._marching.insert(0, other)
         for _ in range(self._turn):
-            self._march_on(friend)
+            self._march_on(other)
+        return True
 
     def _march_on(self, friend: int) -> None:
         if moves_on(self.fray, friend):
-            _March(self, friend).carry_out()
-
-    def meets(self, other: int) -> bool:
-        """Returns whether he is a friend who is only now set going."""
-        fray, known = self.fray, other in self._marching or other in self._passed
-        if known or fray.bodies[self._id].opposes(fray.bodies[other]) or not self.under_way(other):
-            return False
-        self._catch_up(other)
-        return True
+            _FriendsMarch(self, friend).carry_out()
 
     def play(self) -> Rehearsed:
         fray, id, far = self.fray, self._id, 0.0
-        for self._turn in range(1 + fray.unit(id).reforming, _MOST_TURNS + 1):
-            before = self._state()
+        for turn in range(1 + fray.unit(id).reforming, _MOST_TURNS + 1):
+            self._turn, before = turn, self._state()
             for friend in self._marching:
                 self._march_on(friend)
-            _March(self, id, leads=True).carry_out()
+            _OwnMarch(self, id).carry_out()
             met = next((n for one, n in fray.run_ups if one == id and n in fray.touching(id)), None)
             if met or fray.order(id) == HOLD or before == self._state():
-                return Rehearsed(fray, self._turn, met, crowded=bool(self._marching))
+                return Rehearsed(fray, turn, met, crowded=bool(self._marching))
             recover(fray, id, ridden_down=False)
             far += fray.marched.pop(id, 0)
         return Rehearsed(fray, _MOST_TURNS, pace=far / _MOST_TURNS)
@@ -92,25 +86,31 @@ class _Rehearsal:
 
 
 class _March(March):
-    def __init__(self, rehearsal: _Rehearsal, id: int, *, leads: bool = False) -> None:
+    def __init__(self, rehearsal: _Rehearsal, id: int) -> None:
         super().__init__(rehearsal.fray, id)
-        self._rehearsal, self._leads = rehearsal, leads
+        self._rehearsal = rehearsal
 
+
+class _OwnMarch(_March):
     def _stops(self, other: int) -> bool:
-        """A friend's own way is not rehearsed so closely."""
-        if not super()._stops(other) or self.fray.bodies[self.id].opposes(self.fray.bodies[other]):
-            return super()._stops(other)
-        return not (self._rehearsal.gone if self._leads else self._rehearsal.under_way)(other)
+        return other not in self._rehearsal.gone and super()._stops(other)
 
     def _advance(self, degrees: float, far: float, *, files_by: bool) -> Stop:
         while True:
             stop = super()._advance(degrees, far, files_by=files_by)
-            if not (self._leads and stop.block and self._rehearsal.meets(stop.block)):
+            if not (stop.block and self._rehearsal.catch_up(stop.block)):
                 return stop
 
 
+class _FriendsMarch(_March):
+    """It is not rehearsed so closely: whoever else is to move will have gone."""
+
+    def _stops(self, other: int) -> bool:
+        return super()._stops(other) and not self._rehearsal.under_way(other)
+
+
 @kept_with_its_map(2)
-def rehearsed(war: War, id: int, order: Order, company: Company = ()) -> Rehearsed:
+def rehearsed(war: War, id: int, order: Order, company: Company) -> Rehearsed:
     """Its enemies stay where they are."""
     rehearsal = _Rehearsal(war, id, order, company)
     return Rehearsed(rehearsal.fray, 1) if war.pinning(id) and not order.way else rehearsal.play()
