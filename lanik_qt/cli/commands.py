@@ -20,7 +20,7 @@ from lanik_qt.model.commands import Attack
 from lanik_qt.model.errors import BadInput, nearest
 from lanik_qt.model.reports import Part, signed
 from lanik_qt.model.state import Game, Value
-from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.rules.registry import ruleset_named
 from lanik_qt.rules.terms import Terms
 

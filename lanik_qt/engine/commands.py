@@ -13,8 +13,9 @@ from lanik_qt.model.board import Template
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Dropped, Game
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Assessment, Ruleset
+from lanik_qt.rules.protocol import Ruleset
 
 _BY_HAND = (
     c.Move,

@@ -11,8 +11,8 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.board import Board
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Game, Mind
+from lanik_qt.rules.cards import Odds
 from lanik_qt.rules.dice import SeededDice
-from lanik_qt.rules.protocol import Odds
 
 _A, _B = "a", "b"
 

@@ -33,8 +33,9 @@ from lanik_qt.model.state import (
     among,
 )
 from lanik_qt.model.units import COHESION, MOST_MEN
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Field, Ruleset
+from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.rules.terms import FOOT, Terms
 
 _MOST_HEXES = 2000

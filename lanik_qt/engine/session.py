@@ -19,8 +19,9 @@ from lanik_qt.model.facts import Survey
 from lanik_qt.model.keeping import kept_for_the_game
 from lanik_qt.model.reports import Report, StrikeId
 from lanik_qt.model.state import Fighter, Game
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.rules.dice import RollNeeded, Rolls, SeededDice, TypedDice
-from lanik_qt.rules.protocol import Assessment, Condition, Judge
+from lanik_qt.rules.protocol import Condition, Judge
 
 
 class _Attempt(Struct, frozen=True):

@@ -18,7 +18,8 @@ from lanik_qt.files.reading import naming, read_toml
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.state import Fighter, Value
-from lanik_qt.rules.protocol import HouseNumber, Ruleset
+from lanik_qt.rules.forms import HouseNumber
+from lanik_qt.rules.protocol import Ruleset
 
 CREATURES = "creatures"
 MOST_ROWS = 5000

@@ -7,7 +7,7 @@ import msgspec
 import tomli
 
 from lanik_qt.model.bundled import RESOURCES
-from lanik_qt.rules.protocol import Field, HouseNumber
+from lanik_qt.rules.forms import Field, HouseNumber
 
 
 def read_house(*folders: str) -> dict[str, HouseNumber]:

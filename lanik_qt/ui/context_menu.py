@@ -12,7 +12,7 @@ from lanik_qt.engine.session import best_attack
 from lanik_qt.geometry.parts import Part, changed
 from lanik_qt.model import commands as c
 from lanik_qt.model.facts import WallSpot
-from lanik_qt.rules.protocol import Assessment
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.ui.battle_menu import offer_posts
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.orders import Orders

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 from lanik_qt.files.preferences import Switches, prefer, preferred
 from lanik_qt.model.commands import SetOption, SetWeather, TakeUp, Wait
 from lanik_qt.model.state import LIGHTS, Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.auto_menu import AutoMenu
 from lanik_qt.ui.battle_menu import BattleMenu
 from lanik_qt.ui.icons import tool_icon

@@ -36,8 +36,9 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.plane import Point
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.rules.dice import RollNeeded, Throw
-from lanik_qt.rules.protocol import Assessment, Judge
+from lanik_qt.rules.protocol import Judge
 from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.waiting import waited_for
 

@@ -11,8 +11,9 @@ from lanik_qt.model.state import Fighter
 from lanik_qt.rules.andras import shields
 from lanik_qt.rules.andras.sheet import FIELDS, AndrasSheet, AndrasTurn, Armor, Shield, Weapon
 from lanik_qt.rules.andras.shields import UNARMORED, At, Playing
+from lanik_qt.rules.cards import Insight
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Deed, Insight
+from lanik_qt.rules.protocol import Deed
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.arms import ArmedRounds, used
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting

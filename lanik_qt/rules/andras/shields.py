@@ -3,7 +3,8 @@
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import TAKEN_BACK, Origin, Part, Report, score
 from lanik_qt.rules.andras.sheet import AndrasSheet, AndrasTurn
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.rounds.bout import Bout, Strike
 from lanik_qt.rules.rounds.position import Parts, Position
 from lanik_qt.rules.rounds.spread import at_most, written

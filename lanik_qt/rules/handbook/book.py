@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from lanik_qt.model.bundled import RESOURCES
 from lanik_qt.model.state import House
+from lanik_qt.rules.forms import Field, HouseNumber
 from lanik_qt.rules.house import read_numbers
 from lanik_qt.rules.lanik.lore import Age, Skill
-from lanik_qt.rules.protocol import Field, HouseNumber
 
 _ALLOWED, _OPTIONAL = "Ways to get abilities, besides rolling", "Optional rules"
 _OPTIONS = (

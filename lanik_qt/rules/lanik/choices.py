@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import cast
 
+from lanik_qt.rules.cards import Choice
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.health import damage_taken
@@ -12,7 +13,6 @@ from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import DamageKind
 from lanik_qt.rules.lanik.standing import Switch
 from lanik_qt.rules.lanik.switch import WORDS
-from lanik_qt.rules.protocol import Choice
 
 Spread = Mapping[int, float]
 

@@ -11,6 +11,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import metres
 from lanik_qt.model.state import Value
+from lanik_qt.rules.cards import Assessment, Insight, Measurement
 from lanik_qt.rules.lanik import marks, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.charge import Charge
@@ -30,7 +31,6 @@ from lanik_qt.rules.lanik.standing import Switch
 from lanik_qt.rules.lanik.structure import ASIDE, structure, structure_left
 from lanik_qt.rules.lanik.switch import WORDS
 from lanik_qt.rules.lanik.turns import needs_initiative, out_of_turn, stands_by
-from lanik_qt.rules.protocol import Assessment, Insight, Measurement
 
 _FACTS = (
     "distance", "shelter", "surround_limit", "from_behind", "phalanx",

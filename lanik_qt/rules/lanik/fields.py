@@ -5,10 +5,10 @@ from typing import get_args
 from msgspec.structs import replace
 
 from lanik_qt.model.state import LIGHTS, MOST_SEGMENTS, MOST_WOUNDS
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.gear import QUALITIES, Motion, Wings
 from lanik_qt.rules.lanik.sheet import ILLS, Skills, Style, Tactic
-from lanik_qt.rules.protocol import Field
 
 
 def _whole(key: str, label: str, low: int, high: int, section: str = "", blank: str = "") -> Field:

@@ -8,6 +8,7 @@ from lanik_qt.model.facts import Footing, Survey
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
+from lanik_qt.rules.cards import Assessment, Odds, Outlook
 from lanik_qt.rules.lanik import marks, moves
 from lanik_qt.rules.lanik.agenda import agenda
 from lanik_qt.rules.lanik.battle import Battle
@@ -15,16 +16,7 @@ from lanik_qt.rules.lanik.deeds import Deeds
 from lanik_qt.rules.lanik.explain import explain
 from lanik_qt.rules.lanik.health import helpless, immobilised
 from lanik_qt.rules.lanik.kept import Kept, without
-from lanik_qt.rules.protocol import (
-    Assessment,
-    Company,
-    Deed,
-    Intent,
-    Judge,
-    Movement,
-    Odds,
-    Outlook,
-)
+from lanik_qt.rules.protocol import Company, Deed, Intent, Judge, Movement
 
 
 class LanikJudge:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from lanik_qt.rules.cards import Odds
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.hand import hand_blow, hand_kind
 from lanik_qt.rules.lanik.health import damage_taken, helpless
@@ -18,7 +19,6 @@ from lanik_qt.rules.lanik.scores import Blow
 from lanik_qt.rules.lanik.sheet import Ills
 from lanik_qt.rules.lanik.strike import INITIATIVE_DIE, initiative_parts
 from lanik_qt.rules.lanik.turns import next_role, roles
-from lanik_qt.rules.protocol import Odds
 
 _OPEN, _A, _B = range(3)  # who has the attack
 _DICE = list(product(range(INITIATIVE_DIE), repeat=2))

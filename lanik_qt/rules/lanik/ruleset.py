@@ -9,6 +9,7 @@ from lanik_qt.model.commands import Attack, Batter, Feat, Perform
 from lanik_qt.model.facts import Body, Survey
 from lanik_qt.model.plane import Path, metres
 from lanik_qt.model.state import Fighter, Game, House
+from lanik_qt.rules.forms import FeatForm, HouseNumber
 from lanik_qt.rules.house import read_house
 from lanik_qt.rules.lanik import aftermath, attacks, deeds, fields, looks, moves, segment
 from lanik_qt.rules.lanik.battle import Battle
@@ -24,7 +25,7 @@ from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import PASSING, LanikSheet
 from lanik_qt.rules.lanik.standing import Standing, off_the_field, unbidden
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Condition, FeatForm, HouseNumber, Judge
+from lanik_qt.rules.protocol import Condition, Judge
 from lanik_qt.rules.terms import Terms
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from lanik_qt.model.reports import Part, Report, score
+from lanik_qt.rules.cards import Insight
 from lanik_qt.rules.lords.sheet import STOPS, LordsSheet, Weapon, attacks_of
-from lanik_qt.rules.protocol import Insight
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.arms import used
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting

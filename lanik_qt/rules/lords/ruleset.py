@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import Dropped, Fighter, House
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.lords import attacks
 from lanik_qt.rules.lords.attacks import At, Playing
 from lanik_qt.rules.lords.sheet import FIELDS, Armor, LordsSheet, Tactic, Weapon, attacks_of
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Deed, FeatForm, Field, Outlook
+from lanik_qt.rules.protocol import Deed
 from lanik_qt.rules.rounds import moves, plans
 from lanik_qt.rules.rounds.arms import ArmedRounds, used
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting

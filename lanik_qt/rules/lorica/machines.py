@@ -9,9 +9,9 @@ from typing import TypeVar
 from lanik_qt.model.facts import Body
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Emblem, Fighter, House
+from lanik_qt.rules.cards import Insight
 from lanik_qt.rules.dice import or_more
 from lanik_qt.rules.lorica.sheet import FIELDS, Machine, MachineTurn, Weapon
-from lanik_qt.rules.protocol import Insight
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting
 from lanik_qt.rules.rounds.bout import Bout, Strike

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from lanik_qt.model.state import LIGHTS
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.terms import Terms
 
 

@@ -13,6 +13,7 @@ from lanik_qt.model.plane import SLACK, Path
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
 from lanik_qt.rules import protocol as p
+from lanik_qt.rules.cards import Assessment, Choice, Measurement, Odds, Outlook
 from lanik_qt.rules.rounds import marks, moves, plans
 from lanik_qt.rules.rounds.blows import Aim, Blow
 from lanik_qt.rules.rounds.fields import overridable
@@ -29,7 +30,7 @@ class RoundJudge:
     def actions(self, actor: int, target: int) -> Sequence[str]:
         return self._rules.open_to(self._at, actor, target)
 
-    def assess(self, attack: Attack | Batter) -> p.Assessment:
+    def assess(self, attack: Attack | Batter) -> Assessment:
         at, rules = self._at, self._rules
         if isinstance(attack, Batter):
             return self._against_a_wall(attack)
@@ -38,7 +39,7 @@ class RoundJudge:
         facts = {fact: blow.setting.facts.get(fact) for fact in _FACTS}
         facts["distance"] = blow.setting.distance * at.terms.unit_metres
         kinds = rules.damage_kinds if len(rules.damage_kinds) > 1 else ()
-        return p.Assessment(
+        return Assessment(
             attack=attack,
             title=f"{at.name(aim.actor)} {rules.verbs[aim.action]} {at.name(aim.target)}",
             style=rules.means(at, aim),
@@ -65,25 +66,25 @@ class RoundJudge:
             upward=rules.upward,
         )
 
-    def _against_a_wall(self, attack: Batter) -> p.Assessment:
+    def _against_a_wall(self, attack: Batter) -> Assessment:
         title = f"{self._at.name(attack.actor)} attacks the wall"
         reason = "This game has no rule for that. Change the map if it should give way."
-        return p.Assessment(
+        return Assessment(
             attack, title, "", "", (), reason, None, {}, {}, 0, "", 0, "none", "to break it",
             {0: 1}, (), (), (),
         )  # fmt: skip
 
-    def _choice(self, aim: Aim) -> p.Choice:
+    def _choice(self, aim: Aim) -> Choice:
         if (blow := self._at.blow(aim)).reason:
-            return p.Choice(aim.kind, None, blow.reason)
+            return Choice(aim.kind, None, blow.reason)
         chances = self._rules.chances(self._at, blow)
-        return p.Choice(
+        return Choice(
             aim.kind,
             chances.chance,
             chances.effect or f"{chances.mean / chances.attacks:.1f} on average",
         )
 
-    def _measurements(self, blow: Blow) -> tuple[p.Measurement, ...]:
+    def _measurements(self, blow: Blow) -> tuple[Measurement, ...]:
         actor, target = blow.aim[:2]
         values: dict[str, Value] = dict(blow.setting.facts)
         for key in ("attack_modifier", "defense_modifier"):
@@ -92,17 +93,17 @@ class RoundJudge:
         for field in (field for field in overridable(self._at.terms) if field.key in values):
             his = field.key == "light"
             ruled = self._at.ruled(None if his else actor, target, field.key, None) is not None
-            found.append(p.Measurement(field, values[field.key], ruled, his))
+            found.append(Measurement(field, values[field.key], ruled, his))
         return tuple(found)
 
-    def foresee(self, feat: Feat) -> p.Outlook:
+    def foresee(self, feat: Feat) -> Outlook:
         trial = self._rules.trials[feat.name]
         try:
             return trial.foresee(self._at, trial.whole(feat))
         except BadInput as error:
-            return p.Outlook(trial.form.label, reason=str(error))
+            return Outlook(trial.form.label, reason=str(error))
 
-    def duel(self, a: int, b: int, most_states: int) -> p.Odds | str:
+    def duel(self, a: int, b: int, most_states: int) -> Odds | str:
         return "only Lanik’s duels are worked out exactly"
 
     def besieges(self, id: int) -> bool:

@@ -10,6 +10,7 @@ from lanik_qt.model.reports import Origin, Score
 from lanik_qt.model.state import Emblem, Fighter, House, Item
 from lanik_qt.rules import protocol as p
 from lanik_qt.rules.counsel import Chore
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.rounds import deeds, plans
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting
 from lanik_qt.rules.rounds.bout import Bout
@@ -26,10 +27,10 @@ class Rules(ABC, Generic[S, T]):
     sheet_type: type[S]
     status_type: type[T]
     item_type: type[Item]
-    fields: Sequence[p.Field]
+    fields: Sequence[Field]
     gear: Mapping[str, type]
     damage_kinds: Sequence[str]
-    options: Sequence[p.Field] = ()
+    options: Sequence[Field] = ()
     units: Mapping[str, str] = MappingProxyType({})
     passing: Collection[str] = ("surrendered",)
     actions: Mapping[str, str] = MappingProxyType({"attack": "Attack", "shoot": "Shoot"})

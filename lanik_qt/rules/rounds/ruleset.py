@@ -16,6 +16,7 @@ from lanik_qt.model.plane import Path
 from lanik_qt.model.state import SIZES, Fighter, Game, House
 from lanik_qt.rules import protocol as p
 from lanik_qt.rules.counsel import Counsel
+from lanik_qt.rules.forms import FeatForm, Field, HouseNumber
 from lanik_qt.rules.house import read_house
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Warfare
@@ -35,11 +36,11 @@ class Rounds(Rules[S, T]):
     tables: Mapping[str, type] = MappingProxyType({})
 
     @cached_property
-    def house(self) -> Mapping[str, p.HouseNumber]:
+    def house(self) -> Mapping[str, HouseNumber]:
         return read_house(self.name, "rounds")
 
     @property
-    def feats(self) -> Mapping[str, p.FeatForm]:
+    def feats(self) -> Mapping[str, FeatForm]:
         return {name: trial.form for name, trial in self.trials.items()}
 
     def sheet(self, fighter: Fighter) -> S:
@@ -52,7 +53,7 @@ class Rounds(Rules[S, T]):
         return max(self.bands(fighter).values(), default=0)
 
     @property
-    def overridable(self) -> Sequence[p.Field]:
+    def overridable(self) -> Sequence[Field]:
         return overridable(self.terms)
 
     @property

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report, Score
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.rounds.bout import Bout
 from lanik_qt.rules.rounds.plans import Anywhere
 

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from lanik_qt.model.reports import Part, Score, score
 from lanik_qt.model.state import Fighter, Game, House
 from lanik_qt.rules.counsel import Chore
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Deed, Field
+from lanik_qt.rules.protocol import Deed
 from lanik_qt.rules.rounds import plans
 from lanik_qt.rules.rounds.arms import ArmedRounds
 from lanik_qt.rules.rounds.blows import Aim, Blow, Chances, Setting

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from lanik_qt.model.state import Name
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.rounds import fields as f
 from lanik_qt.rules.rounds.arms import Arm, Armed
 from lanik_qt.rules.rounds.bout import Bout

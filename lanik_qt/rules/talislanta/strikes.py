@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from lanik_qt.model.plane import bearing
 from lanik_qt.model.reports import Part, Report, score
+from lanik_qt.rules.cards import Insight
 from lanik_qt.rules.dice import or_more
-from lanik_qt.rules.protocol import Insight
 from lanik_qt.rules.rounds import spread
 from lanik_qt.rules.rounds.arms import used
 from lanik_qt.rules.rounds.blows import Blow, Chances

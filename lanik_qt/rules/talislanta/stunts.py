@@ -2,8 +2,9 @@
 
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.reports import Part, Score, score
+from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.dice import or_more
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.rounds.bout import Strike
 from lanik_qt.rules.rounds.trials import Trial, term, trying
 from lanik_qt.rules.talislanta import scores, table

@@ -14,11 +14,12 @@ from lanik_qt.model.commands import Feat
 from lanik_qt.model.events import Act
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Game, Value
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook import training
 from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.fielding import brought_back
 from lanik_qt.rules.handbook.profile import Profile
-from lanik_qt.rules.protocol import Field, Outlook
 from lanik_qt.ui.characters.page import in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.forms import Form, Number

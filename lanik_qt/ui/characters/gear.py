@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QVBoxLayout
 
 from lanik_qt.files import tables
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook.character import MOST_IN_A_LIST, QUALITIES, Packed, Style
 from lanik_qt.rules.handbook.profile import SLOTS, Profile
-from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import Page, empty, in_a_row, with_item
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.widgets import Choice, button, text

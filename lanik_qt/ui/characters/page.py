@@ -10,9 +10,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLayout, QWidget
 
 from lanik_qt.model.state import Value
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook.character import Character
 from lanik_qt.rules.handbook.profile import Profile
-from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.forms import Editor
 

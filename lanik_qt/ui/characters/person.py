@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout
 
 from lanik_qt.model.reports import itemised, signed
 from lanik_qt.model.state import Value
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook import creation, rolling
 from lanik_qt.rules.handbook.abilities import LEAST_BASIC, MOST_BASIC
 from lanik_qt.rules.handbook.character import ABILITIES, METHODS, TALENTS, Gender, Method, Voice
 from lanik_qt.rules.handbook.profile import Profile
-from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import Page, in_a_row
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.forms import Form

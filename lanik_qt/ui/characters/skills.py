@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout
 
 from lanik_qt.model.reports import itemised
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook import creation, rolling, training
 from lanik_qt.rules.handbook.character import TALENTS
 from lanik_qt.rules.handbook.profile import DIFFICULTIES, Profile
 from lanik_qt.rules.handbook.skills import Mastery
-from lanik_qt.rules.protocol import Field
 from lanik_qt.ui import theme
 from lanik_qt.ui.characters.page import Page, in_a_row
 from lanik_qt.ui.characters.shelf import Shelf

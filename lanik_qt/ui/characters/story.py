@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout, QWidget
 
+from lanik_qt.rules.forms import Field
 from lanik_qt.rules.handbook.character import LONGEST_STORY, SocialStanding
 from lanik_qt.rules.handbook.profile import Profile
-from lanik_qt.rules.protocol import Field
 from lanik_qt.ui.characters.page import Page, empty, in_a_row, with_item
 from lanik_qt.ui.characters.shelf import Shelf
 from lanik_qt.ui.panels.widgets import button, capital, text

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lanik_qt.geometry.parts import Thing
 from lanik_qt.model.board import FIRELIGHT, Floor, Ground, Lamp, Note, TerrainClass, Wall, WallKind
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 
 Figure = Literal["line", "rectangle", "circle", "freehand"]
 

@@ -12,7 +12,7 @@ from lanik_qt.geometry import parts
 from lanik_qt.model.board import Wall
 from lanik_qt.model.commands import Redraw
 from lanik_qt.model.state import Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.editor import brushes
 from lanik_qt.ui.editor.easel import Easel
 from lanik_qt.ui.editor.painting import Eraser, Opening, Scale, Sketch, Stamp

@@ -22,7 +22,7 @@ from lanik_qt.model.errors import BadInput
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Segment, between
 from lanik_qt.model.state import Site, Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui import dialogs
 from lanik_qt.ui.editor.brushes import GROUND
 from lanik_qt.ui.editor.easel import Easel

@@ -12,7 +12,7 @@ from lanik_qt.engine.duel import Duel, estimate
 from lanik_qt.engine.forecast import share_of
 from lanik_qt.engine.runs import Run
 from lanik_qt.model.commands import Attack
-from lanik_qt.rules.protocol import Odds
+from lanik_qt.rules.cards import Odds
 from lanik_qt.rules.terms import Terms
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.errand import Errand, Job

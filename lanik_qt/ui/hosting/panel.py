@@ -24,7 +24,7 @@ from lanik_qt.net.addresses import EVERYWHERE
 from lanik_qt.net.host import Host
 from lanik_qt.net.messages import LONGEST_NAME, Ask, Bring, plain
 from lanik_qt.net.register import Leash, Seat
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.panels.chat import Chat
 from lanik_qt.ui.panels.forms import Form
 from lanik_qt.ui.panels.widgets import button, entry, literal, plain_tip, scrolling, text

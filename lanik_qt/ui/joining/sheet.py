@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QW
 
 from lanik_qt.engine.editing import editable, named, shown, value_of
 from lanik_qt.model.state import Fighter
-from lanik_qt.rules.protocol import Field, Ruleset
+from lanik_qt.rules.forms import Field
+from lanik_qt.rules.protocol import Ruleset
 from lanik_qt.ui.joining.desk import GuestDesk
 from lanik_qt.ui.panels.widgets import button, capital, scrolling, text
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 
 from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.plane import Point
-from lanik_qt.rules.protocol import Assessment, Outlook
+from lanik_qt.rules.cards import Assessment, Outlook
 from lanik_qt.ui.joining.desk import GuestDesk
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.card import Card

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.plane import between
-from lanik_qt.rules.protocol import Assessment, Outlook
+from lanik_qt.rules.cards import Assessment, Outlook
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.view import MapView

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QTransform
 
 from lanik_qt.model.facts import Cover
 from lanik_qt.model.reports import Score, signed
-from lanik_qt.rules.protocol import Outlook
+from lanik_qt.rules.cards import Outlook
 from lanik_qt.ui import theme
 from lanik_qt.ui.icons import blank
 from lanik_qt.ui.map.shapes import NO_PEN, pen, polygon

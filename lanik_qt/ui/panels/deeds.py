@@ -19,7 +19,8 @@ from lanik_qt.engine.editing import described
 from lanik_qt.model.commands import Modify, Perform
 from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import MOST_SEGMENTS, Modifier, Value
-from lanik_qt.rules.protocol import Deed, Field
+from lanik_qt.rules.forms import Field
+from lanik_qt.rules.protocol import Deed
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.forms import Editor, Number
 from lanik_qt.ui.panels.widgets import (

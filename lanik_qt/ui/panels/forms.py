@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import delete
 
 from lanik_qt.model.state import Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.panels.widgets import ENTER, Choice, text
 
 _NUMBER = re.compile(r"[-−+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lanik_qt.engine.editing import editable, value_of
 from lanik_qt.model.commands import Edit
 from lanik_qt.model.state import Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.forms import Editor, Form
 from lanik_qt.ui.panels.widgets import fill_tab, finish_typing, scrolling, text

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from lanik_qt.model.commands import Attack, Overrule
 from lanik_qt.model.state import Override, Value
-from lanik_qt.rules.protocol import Field, Measurement
+from lanik_qt.rules.cards import Measurement
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.forms import Editor
 from lanik_qt.ui.panels.widgets import button, scrolling, text

@@ -17,7 +17,7 @@ from lanik_qt.geometry.refuge import rings_of
 from lanik_qt.model.commands import Reveal, SetFog
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.state import Fog, Value
-from lanik_qt.rules.protocol import Field
+from lanik_qt.rules.forms import Field
 from lanik_qt.ui.panels.forms import Form
 from lanik_qt.ui.panels.widgets import button, scrolling, text
 from lanik_qt.ui.presenter import Presenter

@@ -15,7 +15,8 @@ from lanik_qt.model.commands import Feat
 from lanik_qt.model.events import Act
 from lanik_qt.model.reports import itemised
 from lanik_qt.model.state import Value
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.ui.panels.card_face import CardFace
 from lanik_qt.ui.panels.forms import Form
 from lanik_qt.ui.panels.log import paint_entry, spoken

@@ -3,6 +3,7 @@
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
+from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.feats.afflictions import Infection, Poisoning
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused
@@ -17,7 +18,6 @@ from lanik_qt.rules.lanik.feats.sneak import Sneak
 from lanik_qt.rules.lanik.feats.swim import Swim
 from lanik_qt.rules.lanik.feats.throw import Throwing
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import Outlook
 
 _KINDS: dict[str, type[Attempt]] = {
     "jump": Jump, "climb": Climb, "swim": Swim, "fall": Fall, "sneak": Sneak,

@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import MOST_SEGMENTS, MOST_WOUNDS
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import chance, health_check
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of
@@ -11,7 +13,6 @@ from lanik_qt.rules.lanik.lore import Disease, Poison
 from lanik_qt.rules.lanik.scales import counted, span, time_class
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 STRENGTHS = ("mild", "moderate", "strong", "very strong", "maximum")
 

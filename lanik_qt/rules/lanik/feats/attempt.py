@@ -13,7 +13,9 @@ from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import SLACK, Path, Point, toward
 from lanik_qt.model.reports import Report, Score, StrikeId, signed
 from lanik_qt.model.state import Value, among
+from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.lanik import moves, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.kinds import unable
@@ -21,7 +23,6 @@ from lanik_qt.rules.lanik.physique import encumbrance, paces
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
 _WAIT = "Space lets a segment pass, and Shift+Space a minute."
 Term = tuple[Field, Value]

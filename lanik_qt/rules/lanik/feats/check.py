@@ -1,6 +1,8 @@
 """A check of an ability or a skill, and the quality of what it makes."""
 
 from lanik_qt.model.reports import Part, Report, Score
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik.checks import (
     EXPERTISE,
     PRICES,
@@ -16,7 +18,6 @@ from lanik_qt.rules.lanik.health import damage_taken, injury
 from lanik_qt.rules.lanik.lore import ABILITIES, AbilityName, Skill
 from lanik_qt.rules.lanik.sheet import ON_THE_SHEET, LanikSheet
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _NOTHING = "no product"
 _USUAL = LanikSheet().strength

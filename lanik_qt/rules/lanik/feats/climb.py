@@ -6,6 +6,8 @@ from itertools import pairwise
 from lanik_qt.model.marks import Tone
 from lanik_qt.model.plane import SLACK, metres
 from lanik_qt.model.reports import Part, Score, score
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import EXPERTISE, chance, skill_score
 from lanik_qt.rules.lanik.falling import Drop, landing_at
@@ -14,7 +16,6 @@ from lanik_qt.rules.lanik.kinds import unable
 from lanik_qt.rules.lanik.physique import encumbrance, lameness
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _UNSKILLED = 3
 _SPEEDS = (1.0, 0.75, 0.5, 0.25)

@@ -1,11 +1,12 @@
 """Falling from a height, or down a slope."""
 
 from lanik_qt.model.plane import metres
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik.falling import LANDINGS, Drop, landing_at
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, amount, one_of, tick
 from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _MEASURED = "measured"
 

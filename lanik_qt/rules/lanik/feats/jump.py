@@ -4,13 +4,14 @@ import math
 
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import SLACK, between, metres
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import jumping, skill_score
 from lanik_qt.rules.lanik.falling import Drop, landing_at
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused
 from lanik_qt.rules.lanik.standing import note
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 
 def broad_jump(level: int, *, running: bool) -> float:

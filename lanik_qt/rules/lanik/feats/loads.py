@@ -7,6 +7,8 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import cut_at, length, metres
 from lanik_qt.model.reports import Part, Report, Score
 from lanik_qt.model.state import Fighter, House
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Going, Refused, amount, one_of
 from lanik_qt.rules.lanik.health import helpless
@@ -14,7 +16,6 @@ from lanik_qt.rules.lanik.physique import encumbrance, lameness, press
 from lanik_qt.rules.lanik.scales import span, time_class
 from lanik_qt.rules.lanik.sheet import sheet_of
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 # Each in maximum presses.
 LIFTS = {"two-handed": 3.2, "one-handed": 1.2, "overhead": 1.0, "on his back": 1.6}

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter, among
+from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import fatigue, hardship, recovery, scales
 from lanik_qt.rules.lanik.aftermath import break_off
 from lanik_qt.rules.lanik.agenda import agenda
@@ -27,7 +29,6 @@ from lanik_qt.rules.lanik.sheet import Ills, sheet_of, write
 from lanik_qt.rules.lanik.standing import Clocks, note, off_the_field, standing_of
 from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE, WEEK
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 LONGEST = 100 * YEAR
 MOST_DAYS_OF_TOIL = 1000

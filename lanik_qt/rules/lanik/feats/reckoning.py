@@ -2,6 +2,8 @@
 
 from lanik_qt.model.plane import metres
 from lanik_qt.model.reports import Report
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import scales, tables
 from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused, amount, one_of, tick, whole
 from lanik_qt.rules.lanik.feats.swim import LONGEST_SWIM
@@ -10,7 +12,6 @@ from lanik_qt.rules.lanik.physique import fitness, sinks, speed_factor
 from lanik_qt.rules.lanik.scales import LONGEST, counted, span, time_class
 from lanik_qt.rules.lanik.tables import DAY, HOUR, MINUTE, SEGMENT_SECONDS
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _ON_THE_ROAD = 8 * HOUR  # in a day of a longer journey
 _TIMES = {"minutes": MINUTE, "hours": HOUR, "days": _ON_THE_ROAD}

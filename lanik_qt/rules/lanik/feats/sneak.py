@@ -7,12 +7,13 @@ from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, between, cut_at, length, metres
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import Light
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import chance, skill_score
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, one_of, tick
 from lanik_qt.rules.lanik.standing import standing_of
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 _WATCHERS, _PLACES = 24, 16
 _SURFACES = {

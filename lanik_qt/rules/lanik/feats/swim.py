@@ -4,6 +4,8 @@ import math
 from itertools import pairwise
 
 from lanik_qt.model.plane import SLACK, Point, metres
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import fatigue, tables
 from lanik_qt.rules.lanik.feats.attempt import Going, Refused, tick
 from lanik_qt.rules.lanik.life import Life, Lot
@@ -12,7 +14,6 @@ from lanik_qt.rules.lanik.recovery import breath
 from lanik_qt.rules.lanik.scales import LONGEST, counted, range_class, span, time_class
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Outlook
 
 LONGEST_SWIM = LONGEST[4]
 

@@ -9,6 +9,8 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import SLACK, bearing, metres
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import Fighter
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.lanik import arms, attacks, tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.explain import explain
@@ -19,7 +21,6 @@ from lanik_qt.rules.lanik.scales import range_class
 from lanik_qt.rules.lanik.sheet import write
 from lanik_qt.rules.lanik.standing import note, standing_of
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
 
 class Throwing(Going):

@@ -8,6 +8,7 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
+from lanik_qt.rules.cards import Assessment, Insight
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance, break_test
 from lanik_qt.rules.lanik.structure import ASIDE, structure_left
@@ -17,7 +18,6 @@ from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import heads
 from lanik_qt.rules.lanik.war.rehearsal import Rehearsed, rehearsed
 from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
-from lanik_qt.rules.protocol import Assessment, Insight
 
 _FACTS = (
     "distance",

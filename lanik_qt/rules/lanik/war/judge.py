@@ -11,6 +11,7 @@ from lanik_qt.model.plane import Path, ahead, bearing, length, toward
 from lanik_qt.model.reports import Score
 from lanik_qt.model.units import Order
 from lanik_qt.rules import protocol as p
+from lanik_qt.rules.cards import Assessment, Odds, Outlook
 from lanik_qt.rules.lanik.marks import dents
 from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
@@ -64,15 +65,15 @@ class WarJudge:
             return ["attack"]
         return ["attack", "shoot"] if war.touching(actor) else ["shoot", "attack"]
 
-    def assess(self, attack: Attack | Batter) -> p.Assessment:
+    def assess(self, attack: Attack | Batter) -> Assessment:
         return explain.assess(self._war, attack)
 
-    def foresee(self, feat: Feat) -> p.Outlook:
+    def foresee(self, feat: Feat) -> Outlook:
         if feat.name == "starve":
             return starving.foresee(self._war, feat)
-        return p.Outlook("A large battle", reason=starving.MAN_BY_MAN)
+        return Outlook("A large battle", reason=starving.MAN_BY_MAN)
 
-    def duel(self, a: int, b: int, most_states: int) -> p.Odds | str:
+    def duel(self, a: int, b: int, most_states: int) -> Odds | str:
         return "they are in a large battle"
 
     def besieges(self, id: int) -> bool:

@@ -3,12 +3,13 @@
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
+from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.war.field import Fray, War
 from lanik_qt.rules.lanik.war.morale import morale
 from lanik_qt.rules.lanik.war.turn import come_round
 from lanik_qt.rules.play import Play
-from lanik_qt.rules.protocol import FeatForm, Field, Outlook
 
 MAN_BY_MAN = "That is done man by man. Open a contact first."
 FORM = FeatForm(
