@@ -153,6 +153,15 @@ def test_a_loose_wall_casts_a_shadow():
     assert seen.area == pytest.approx(36 - 3 * (1 + 3) / 2)
 
 
+def test_an_outline_that_begins_in_the_middle_of_a_wall_does_not_double_back():
+    eyes = sight(Wall(1, ROOM), Wall(2, ((4, 4), (6, 4), (5, 6), (4, 4)), "low", 0.5))
+    dice = random.Random(1)
+    for _ in range(300):
+        seen = eyes.seen_from((dice.uniform(3, 7), dice.uniform(3, 7)), 1.7, NONE)
+        assert seen.is_valid
+        assert seen.area == pytest.approx(36)
+
+
 def test_from_a_wall_only_one_side_is_seen():
     eyes = sight(Wall(1, ROOM), Wall(2, ACROSS), Wall(3, ((2, 5), (8, 5))))
     for at in ((5, 5), (5, 3), (4, 5), (2, 2)):
