@@ -96,6 +96,7 @@ def _band(game: Game, surveyor: Surveyor, host: Fighter, middle: Point) -> list[
     man = away(
         ruleset.warfare.one_of(host, surveyor.measure(game).terrain.house), Post("soldier", host.id)
     )
+    man = replace(man, automatic=man.automatic or host.routed)  # a rout takes no orders
     hurt = [*unit.hurt, *[0] * _FILES * _RANKS][: min(unit.men, _FILES * _RANKS)]
     men = [replace(man, name=f"{host.name[:190]} {n}", wounds=w) for n, w in enumerate(hurt, 1)]
     places = _places(

@@ -65,10 +65,7 @@ class Drag:
         self.lifted, self._pushing = lifted, bool(pushed)
         bodies = session.survey.bodies
         moved: dict[int, Body] = {}
-        storms = (
-            self.ordering
-            and session.judge.movement(self.leader, (start, goal), session.survey).target
-        )
+        storms = self.ordering and self._ends_on_its_aim(start, goal)
         bends = () if lifted or pushed or storms else self._route(goal, hurried=hurried)
         self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
@@ -105,6 +102,10 @@ class Drag:
             pushed = session.judge.pushes(self.leader, gone)  # it was cut down to a step
         self._preview({id: body.at for id, body in moved.items()}, pushed, hindrance)
 
+    def _ends_on_its_aim(self, start: Point, goal: Point) -> bool:
+        straight = self._session.judge.movement(self.leader, (start, goal), self._session.survey)
+        return bool(straight.target or (straight.wall and len(self.paths) == 1))
+
     def _route(self, goal: Point, *, hurried: bool) -> Path | None:
         """The leader's best way if no one were in it, less its start. Empty if it is straight."""
         session, start = self._session, self._pinned[self.leader][-1]
@@ -136,7 +137,7 @@ class Drag:
             after = session.survey if self.ordering else session.surveyor.measure(game)
             company = tuple((id, way) for id, way in self.paths.items() if id != leader)
             self.movement = session.judge.movement(leader, self.paths[leader], after, company)
-            if hindrance:
+            if hindrance and not self.movement.wall:
                 # What the move would cost him still counts, as he goes as far as he can.
                 costly = self.movement.tone in ("warn", "bad") and not self.ordering
                 cost = self.movement.text.rpartition(" · ")[2] * costly

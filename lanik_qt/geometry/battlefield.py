@@ -15,7 +15,7 @@ from lanik_qt.geometry.blocks import meeting, separation, stretch
 from lanik_qt.model.blocks import FACES, Block, Screen, Stop, Touch
 from lanik_qt.model.facts import Body
 from lanik_qt.model.keeping import kept_with_its_map
-from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, frame
+from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, foot, frame
 
 if TYPE_CHECKING:
     from lanik_qt.geometry.survey import Terrain
@@ -197,22 +197,47 @@ class MapBattlefield:
         starts = (block.at, *across(block.at, block.facing, block.frontage / 3))
         walls = (p for at in starts for p in self._walls(at, ahead(at, block.facing, most)))
         high = (p for p in self._high(walls, block.at) if p.kind != "ledge")
-        if height := max((self._rise(piece, block.at) for piece in high), default=0.0):
-            within = partial(shapely.contains_xy, _enclosure(self._barriers.index))
-            if within(*block.place(most + RAMPART)) and not within(*block.at):
-                return 0.0
-        return height
+        height = max((self._rise(piece, block.at) for piece in high), default=0.0)
+        return 0.0 if height and self._outside(block, block.place(most + RAMPART)) else height
+
+    def _outside(self, block: Block, beyond: Point) -> bool:
+        """Whether it is at the foot of a wall, with that place behind it."""
+        within = partial(shapely.contains_xy, _enclosure(self._barriers.index))
+        return bool(within(*beyond) and not within(*block.at))
+
+    def _looks_over(self, block: Block, piece: Piece, spot: Point) -> bool:
+        if not block.holds(spot, RAMPART):
+            return False
+        beyond = ahead(spot, bearing(block.at, spot), _DRESSED)
+        return self._rise(piece, block.at) <= _HIGH or not self._outside(block, beyond)
+
+    def clear_of_the_wall(self, id: int) -> Block:
+        block = self.blocks[id]
+        (at, facing), wings = block[:2], block.outline[:2]
+        ahead_of_it = self._walls(at, ahead(at, facing, _radius(block)))
+        for piece in self._high(ahead_of_it, at):
+            if any(cast(at, bearing(at, wing), [piece]) < _radius(block) for wing in wings):
+                facing = bearing(at, spot := foot(at, piece.a, piece.b))
+                if math.dist(spot, piece.a) and math.dist(spot, piece.b):  # or it is at a corner
+                    back = ahead(spot, facing, -block.depth / 2 - _DRESSED)
+                    return (
+                        block if self.barred(at, back) else block._replace(at=back, facing=facing)
+                    )
+        return block
 
     def screen(self, shooter: int, target: int) -> Screen:
         a, b = self.blocks[shooter], self.blocks[target]
         way, far, solid, soft = bearing(a.at, b.at), math.dist(a.at, b.at), 0.0, 0.0
         for piece in self._barriers.in_sight(a.at, b.at):
             at, wall = cast(a.at, way, [piece]), self._barriers.index.walls.get(piece.wall)
-            if not wall or wall.prop or at > far or a.holds(spot := ahead(a.at, way, at), RAMPART):
+            if not wall or wall.prop or at > far:
                 continue
-            if b.holds(spot, RAMPART) and piece.solid:
+            spot = ahead(a.at, way, at)
+            if self._looks_over(a, piece, spot):
+                continue
+            if (shows := self._looks_over(b, piece, spot)) and piece.solid:
                 solid = max(solid, 0.75 if self._rise(piece, b.at) > _LOW else 0.5)
-            elif b.holds(spot, RAMPART):
+            elif shows:
                 soft = 0.5
             elif piece.solid and self._rise(piece, a.at) > _HIGH:
                 solid = 1.0

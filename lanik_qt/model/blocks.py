@@ -113,6 +113,9 @@ class Battlefield(Protocol):
     def manned(self, id: int) -> float:
         """The height of the wall that it stands right behind, unless it is outside it."""
 
+    def clear_of_the_wall(self, id: int) -> Block:
+        """Square on to a wall that it has come up to at a slant, with one wing across it."""
+
     def screen(self, shooter: int, target: int) -> Screen: ...
 
     def route(self, a: Point, b: Point) -> Path:

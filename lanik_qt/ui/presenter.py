@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.blocks import Block
-from lanik_qt.model.commands import Attack
+from lanik_qt.model.commands import Attack, Batter
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import SLACK, Point, ahead, length
 from lanik_qt.model.state import Game
+from lanik_qt.rules.cards import Assessment
 from lanik_qt.rules.protocol import Judge
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.results import result_marks, trail_marks
@@ -97,12 +98,7 @@ class Presenter(QObject):
         self._clear_results()
         self.scene.show(drag.game, drag.survey, drag.judge.overview())
         self.scene.selection.show()
-        judge, leader, aim = drag.judge, drag.leader, None
-        foe = drag.movement.target if drag.ordering and drag.movement else judge.opponent(leader)
-        # A unit's card is for its own way there, and waypoints may lead to another face.
-        if foe is not None and not (drag.ordering and drag.has_waypoints):
-            aim = judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
-        self.desk.show(aim)
+        self.desk.show(_aim_of(drag))
         self._measure(drag.judge)
         self.scene.tool.show(_order(drag) if drag.ordering else _trail(drag))
 
@@ -119,6 +115,18 @@ class Presenter(QObject):
         self.scene.trails.show()
 
 
+def _aim_of(drag: Drag) -> Assessment | None:
+    judge, leader, order = drag.judge, drag.leader, drag.movement if drag.ordering else None
+    post = drag.game.fighters[leader].post
+    # A unit's card is for its own way there, and a hero has none until he has left it.
+    if order and (drag.has_waypoints or (post and post.unit)):
+        return None
+    if order and order.wall:
+        return judge.assess(Batter(leader, order.wall))
+    foe = order.target if order else judge.opponent(leader)
+    return None if foe is None else judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
+
+
 def _around(body: Body, game: Game) -> Mark:
     grain = game.board.grain
     if body.block:
@@ -133,7 +141,7 @@ def _order(drag: Drag) -> Iterator[Mark]:
     for id, path in drag.paths.items():
         if length(path) > SLACK:
             yield Mark("arrow", path, move.tone)
-            if not move.target:
+            if not (move.target or move.wall):
                 facing = move.facing if len(drag.paths) == 1 else bodies[id].facing
                 yield from bodies[id].as_block._replace(at=path[-1], facing=facing).ghost(move.tone)
     yield Mark("tag", drag.paths[drag.leader][-1:], move.tone, move.text, row=1)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.engine.session import Session
 from lanik_qt.files.autosave import Journal
@@ -17,10 +17,10 @@ from lanik_qt.ui.map.pictures import load_tiles_ahead
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.view import MapView
 from lanik_qt.ui.panels.card import Card
+from lanik_qt.ui.panels.hint import Hint
 from lanik_qt.ui.panels.log import LogPanel
 from lanik_qt.ui.panels.tabs import Tabs
 from lanik_qt.ui.panels.turn import TurnPanel
-from lanik_qt.ui.panels.widgets import text
 from lanik_qt.ui.picture_loader import PictureLoader
 from lanik_qt.ui.planner import Planner
 from lanik_qt.ui.presenter import Presenter
@@ -64,7 +64,7 @@ class Table(QWidget):
         self.play, self.ruler = PlayTool(self.presenter, self.planner), Ruler(self.presenter)
         self.placer = Placer(self.presenter, lambda: self.ready.fighters())
         self.templates = {shape: TemplateTool(self.presenter, shape) for shape in SHAPES}
-        self.hint = text(style="muted", wrap=False)
+        self.hint = Hint()
         self.tabs = Tabs(
             {
                 "Log": lambda: self.log,
@@ -166,8 +166,6 @@ class Table(QWidget):
         return palette
 
     def _lay_out(self) -> None:
-        self.hint.setContentsMargins(10, 4, 10, 4)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         left, side = QVBoxLayout(), QWidget()
         self._left = left
         left.addWidget(self.view, 1)

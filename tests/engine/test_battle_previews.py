@@ -135,7 +135,7 @@ def test_those_who_are_dragged_with_it_do_not_stand_in_its_way():
 def test_foot_follow_straight_behind_archers_who_are_moving_up():
     bows = unit("B", 112, 300, "Longbowman", **STEADY)
     far = longest_shot(battle(bows, unit("b", 900, 300))["B"].sheet)
-    arena = battle(unit("A", 92, 300, **STEADY), bows, unit("b", 112 + 0.98 * far, 300, men=2000))
+    arena = battle(unit("A", 92, 300, **STEADY), bows, unit("b", 112 + 1.25 * far, 300, men=2000))
     arena.submit(arena.attack("B", "b", "shoot"))
     places = marched(arena, arena.drag("A", (125, 300)))
     assert (places[-1], {y for _, y in places}) == ((125, 300), {300})
@@ -167,3 +167,73 @@ def test_a_wall_shields_the_wing_that_is_in_a_template(ends, caught):
     wide = unit("A", 100, 100, men=1000, files=200)
     arena = battle(wide, unit("b", 700, 100), walls=[wall(*ends, height=20)])
     assert arena.survey.inside(Template("circle", (110, 175), (125, 175))).caught == caught
+
+
+def test_shooters_who_are_in_range_shoot_from_where_they_stand():
+    far = longest_shot(battle(unit("A", 9, 9, "Longbowman"))["A"].sheet)
+    arena = battle(unit("A", 100, 300, "Longbowman", **STEADY), unit("b", 100 + 0.9 * far, 300))
+    assert arena.explain("A", "b", "shoot").notes[0].endswith("from here.")
+    arena.submit(arena.attack("A", "b", "shoot"))
+    arena.submit(SPACE)
+    assert (arena["A"].at, arena["A"].unit.shots > 0) == ((100, 300), True)
+
+
+@pytest.mark.parametrize("before", [[], [unit("B", 130, 300, men=600, files=150)]])
+def test_the_card_of_shooters_out_of_range_is_for_where_they_will_stand(before):
+    arena = battle(unit("A", 100, 300, "Archer", **STEADY), *before, unit("b", 450, 300))
+    card = arena.explain("A", "b", "shoot")
+    arena.submit(card.attack)
+    turns = 0
+    while not arena.doing("A").startswith("shoots") and turns < 20:
+        arena.submit(SPACE)
+        turns += 1
+    assert card.notes[0].endswith(f"It moves up for {turns} turns.")
+    assert card.notes[1].endswith("from there.")
+    assert card.facts == arena.explain("A", "b", "shoot").facts
+
+
+CASTLE = wall((200, 100), (400, 100), (400, 500), (200, 500), (200, 100), height=6)
+
+
+def test_a_high_wall_parts_those_at_its_foot_from_those_in_the_yard():
+    bows = [unit("A", 196, 300, "Archer"), unit("b", 245, 300, "Archer"), unit("c", 204, 380)]
+    arena = battle(*bows, unit("D", 150, 380, "Archer"), walls=[CASTLE])
+    hidden = [arena.explain(*pair, "shoot").reason for pair in ("Ab", "bA")]
+    assert hidden == ["Nothing of it can be seen."] * 2
+    assert arena.explain("D", "c", "shoot").facts["solid_cover"] == 0.75
+
+
+@pytest.mark.parametrize("goal", [(200, 300), (202, 300), (260, 300)])
+def test_a_ram_that_is_dragged_at_a_wall_batters_it(goal):
+    ram = unit("A", 170, 300, "Battering ram", men=1, **STEADY)
+    arena = battle(ram, unit("b", 204, 300), walls=[CASTLE])
+    drag = arena.drag("A", goal)
+    assert drag.movement.text == "batter the wall"
+    arena.submit(drag.command())
+    for _ in range(4):
+        arena.submit(SPACE)
+    assert any(line.startswith("A against the wall") for line in arena.said())
+
+
+def test_a_unit_that_comes_up_to_a_wall_at_a_slant_ends_with_both_wings_before_it():
+    arena = battle(unit("A", 150, 200, **STEADY), unit("b", 900, 500), walls=[CASTLE])
+    marched(arena, arena.drag("A", (197, 260)))
+    corners = [x for x, _ in arena.survey.bodies[1].as_block.outline]
+    assert 196 < max(corners) < 200
+
+
+def test_the_log_says_that_a_wheel_ends_an_attack():
+    arena = battle(unit("A", 100, 100), unit("b", 300, 100))
+    arena.submit(arena.attack("A", "b"))
+    arena.submit(c.Turn({1: 15}))
+    assert arena.said() == ["A: gives up its attack, and is to wheel to 15°"]
+
+
+def test_the_men_of_a_routing_unit_run_when_it_is_played_man_by_man():
+    arena = battle(unit("A", 100, 100), unit("b", 105.5, 100))
+    arena.submit(c.Edit((2,), "routed", True))
+    arena.submit(c.OpenContact(1, 2))
+    start = arena["b 9"].at
+    for _ in range(3):
+        arena.submit(SPACE)
+    assert arena["b 9"].at[0] > start[0] + 3

@@ -18,11 +18,11 @@ def test_archers_are_not_set_on_those_whom_they_cannot_see():
         arena.submit(Move({1: ((150, 300), (240, 300))}))
 
 
-def test_a_ram_that_a_friend_blocks_says_who():
+def test_a_ram_gets_past_a_friend_who_stands_in_its_way():
     arena = battle(
         unit("Ram", 150, 300, "Battering ram", men=1), unit("Column", 165, 300), walls=WALL
     )
     arena.submit(Batter(1, (200, 300)))
-    for _ in range(3):
+    for _ in range(12):
         arena.submit(SPACE)
-    assert "held up by Column" in " ".join(arena.said())
+    assert any(line.startswith("Ram against the") for line in arena.said())

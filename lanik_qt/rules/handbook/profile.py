@@ -162,13 +162,16 @@ class Profile:
     def since(self, old: "Profile") -> Iterator[str]:
         """What has become of him."""
         if (self.condition.summary, self.harm) != (old.condition.summary, old.harm):
-            yield f"{self.condition.summary.lower()} (was {old.condition.health})"
+            was_at = old.condition.health
+            yield self.condition.summary.lower() + f" (was {was_at})" * (
+                was_at != self.condition.health
+            )
         was, has = ({name for _, name, _ in each.arms()} for each in (old, self))
         yield from (f"without his {name}" for name in sorted(was - has))
         yield from (f"with {name}" for name in sorted(has - was))
         pairs = zip(astuple(self.character.kit), astuple(old.character.kit), strict=True)
         if any(a != b and (a.name == b.name or was == has) for a, b in pairs):
-            yield "with other ammunition or wear"
+            yield "his ammunition or the state of his arms has changed"
         yield from self.aged_since(old)
 
     def remarks(self, catalogues: Callable[[str], Mapping[str, Any]]) -> Iterator[str]:

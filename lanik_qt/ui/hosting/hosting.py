@@ -149,7 +149,7 @@ class Hosting(QObject):
             self._follow_screen()
             self._keep_journal()
             words, screen = (
-                "The laptops are paused. Press Pause to show them this game.",
+                "The laptops are paused. Press Resume to show them this game.",
                 self._window.display(),
             )
             live = screen.isVisible() and not (screen.frozen or screen.blackout)
@@ -291,7 +291,7 @@ class Hosting(QObject):
         screen.adjust("frozen", screen.frozen or live)
         if name := self._take_in(file, player):
             held = "The laptops are paused" + " and the table screen is frozen" * live
-            go_on = "Pause" + " and F10" * live
+            go_on = "Resume" + " and F10" * live
             self._window.notice.say(f"{held}. Shift-drag {name} to his place, then press {go_on}.")
         else:
             register.paused = paused

@@ -105,6 +105,7 @@ class PlayersPanel(QDockWidget):
         self.code.setText(register.code)
         self.address.setText(_directions(host))
         self.pause.setChecked(register.paused)
+        self.pause.setText("Resume" if register.paused else "Pause")
         numbers = _EXACT.choices[register.exact]
         self.form.show_fields({_LEASH: register.leash, _EXACT: numbers}, self._set)
         self.chat.show_remarks(register.chat)
@@ -238,7 +239,10 @@ def _narrow(label: QLabel) -> QLabel:
 def _described(host: Host, seat: Seat) -> tuple[str, str]:
     state = "away" if seat.key not in host.links else "ready" * host.is_ready(seat)
     fighters = host.clerk.stage.session.game.fighters
-    his = ", ".join(fighters[id].name for id in host.clerk.fighters_of(seat)[:6])
+    ids = host.clerk.fighters_of(seat)
+    his = ", ".join(fighters[id].name for id in ids[:6]) + f" and {len(ids) - 6} more" * bool(
+        ids[6:]
+    )
     if seat.spectator:
         his = (
             "is blacked out" if host.framing.blackout else "is frozen" if host.frozen else "watches"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.engine.atlas import GuestSession
 from lanik_qt.engine.wishes import Walk
@@ -19,7 +19,7 @@ from lanik_qt.ui.joining.tool import GuestCard, GuestTool
 from lanik_qt.ui.joining.visit import Visit
 from lanik_qt.ui.map.pings import Pings
 from lanik_qt.ui.map.view import MapView
-from lanik_qt.ui.panels.widgets import text
+from lanik_qt.ui.panels.hint import Hint
 from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.scout import Scout
 from lanik_qt.ui.tools.ruler import Ruler
@@ -42,9 +42,7 @@ class GuestTable(QWidget):
         self.play, self.ruler = GuestTool(self.presenter, self.view), Ruler(self.presenter)
         self.sheet = SheetDialog(desk, self)
         self.side.sheet.clicked.connect(self.sheet.show)
-        self.hint = text(style="muted", wrap=False)
-        self.hint.setContentsMargins(10, 4, 10, 4)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hint = Hint()
         layout, left = QHBoxLayout(self), QVBoxLayout()
         left.addWidget(self.view, 1)
         left.addWidget(self.hint)

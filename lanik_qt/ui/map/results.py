@@ -13,13 +13,15 @@ _CROWD = 300  # targets; among more, those who were not hurt go unmarked
 
 def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Iterator[Mark]:
     damage, effects = Counter[Point](), dict[Point, str]()
-    on_units, hit = set[Point](), set[Point]()
+    rows, hit = dict[Point, float](), set[Point]()
     for report in reports:
         target = bodies.get(report.target or 0)
         at = report.at or (target.at if target else None)
         if target and target.block:  # to its right, where its opponent's number is not
             at = target.as_block.place(0, target.block[0] * 0.4)
-            on_units.add(at)
+            rows[at] = -0.5
+        elif report.at:  # below a wall's points
+            rows[report.at] = -1
         if at is None or report.actor is None or report.actor not in bodies:
             continue
         actor = bodies[report.actor]
@@ -37,7 +39,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
         text = text or (HARMLESS if at in hit else "miss")
         tone: Tone = "bad" if points else "warn" if effects[at] else "faint"
         if tone != "faint" or len(damage) <= _CROWD:
-            yield Mark("tag", (at,), tone, text, row=-0.5 * (at in on_units))
+            yield Mark("tag", (at,), tone, text, row=rows.get(at, 0))
 
 
 def trail_marks(reports: Iterable[Report]) -> Iterator[Mark]:

@@ -139,7 +139,8 @@ class Tokens:
         men, muster, bearing = found.health, found.full_health, found.bearing
         state = _state(one, found, self._terms)
         if secret := self._secret(one):
-            men, muster, state = math.ceil(3 * men / muster), 3, "routing" * one.routed
+            men, muster = math.ceil(3 * men / muster), 3
+            state = "routing" if one.routed else {1: "⅓ left", 2: "⅔ left"}.get(men, "")
             bearing = bearing._replace(nerve=0, steady=True)
         body = self._survey.bodies[one.id]
         looks = state, body.fallen and not body.awaited, one.concealed, not secret

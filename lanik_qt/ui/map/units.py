@@ -24,7 +24,7 @@ _SIDES, _SLANTS = (180, 90, 270, 0), (180, 135, 225, 90, 270, 45, 315, 0)
 _NAMELESS = [(False, side, 6) for side in _SIDES]
 _TIGHT = [(True, 180, 6), *_NAMELESS, _NAMELESS[0]]
 _NEAR = 24  # up to so far off, a standard would be taken for that of whichever unit is nearest
-_ROOMY = [*((True, side, off) for off in (6, _NEAR, 48, 80) for side in _SLANTS), *_TIGHT[1:]]
+_ROOMY = [*((True, side, off) for off in (6, _NEAR, 48, 80, 120) for side in _SLANTS), *_TIGHT[1:]]
 # For each degree of cohesion: the share of its place that a company fills, and how far it strays.
 _ORDER = ((1.0, 0.0), (0.72, 0.0), (0.66, 0.35), (0.4, 0.9))
 

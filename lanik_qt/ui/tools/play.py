@@ -13,8 +13,8 @@ from lanik_qt.ui.tools.tool import Pointer, Tool
 
 _DRAG_PIXELS = 5
 IN_BATTLE = (
-    "F1: all keys · Drag a unit to order a march, or click an enemy to attack"
-    " · Drag its point to wheel it · Shift-drag sets it down"
+    "F1: all keys · Drag a unit to march, or click an enemy to attack"
+    " · Drag its point to wheel · Shift-drag sets it down"
 )
 
 
@@ -75,7 +75,7 @@ class PlayTool(Tool):
             self._over = over
             self._desk.point_at(over)
             self._presenter.name(over)
-        if over is None:
+        if over in (None, self._desk.actor):  # a ram stands right at its gate
             self._point_at_walls(pointer)
         aim = self._desk.aim
         if aim and aim.allowed and (over is not None or isinstance(aim.attack, Batter)):
@@ -93,8 +93,10 @@ class PlayTool(Tool):
 
     def _point_at_walls(self, pointer: Pointer | None) -> None:
         desk = self._desk
-        if desk.actor is not None and desk.session.judge.besieges(desk.actor):
-            if spot := pointer and self._scene.wall_at(pointer.at):
+        machine = desk.actor is not None and desk.session.judge.besieges(desk.actor)
+        if machine or desk.game.embattled:
+            spot = pointer and self._scene.wall_at(pointer.at)
+            if spot and (machine or spot.wall.locked):
                 desk.point_at_wall(spot.at)
             elif desk.aim and not desk.aimed_attack:
                 desk.show(None)
@@ -139,6 +141,8 @@ class PlayTool(Tool):
     def _click(self, pointer: Pointer) -> None:
         desk, id = self._desk, self._scene.tokens.at(pointer.at)
         aimed = desk.aimed_attack.target if desk.aimed_attack else None
+        if desk.aim and aimed is None and id == desk.actor:
+            id = None  # it is the wall before him that he points at
         aim = desk.aim if aimed == id else None
         clear = id is None or desk.session.survey.bodies[id].fallen
         door, thing = self._door(pointer), self._scene.litter.at(pointer.at)

@@ -8,6 +8,7 @@ from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import between
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
+from lanik_qt.model.units import Order
 from lanik_qt.rules.cards import Assessment, Insight
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.rolls import DamageRoll, break_chance, break_test
@@ -16,8 +17,8 @@ from lanik_qt.rules.lanik.war import fighting, morale, orders
 from lanik_qt.rules.lanik.war.clash import Clash
 from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import heads
-from lanik_qt.rules.lanik.war.rehearsal import Rehearsed, rehearsed
-from lanik_qt.rules.lanik.war.volleys import ACTIONS, Volley, can_shoot
+from lanik_qt.rules.lanik.war.rehearsal import Rehearsed, in_turns, rehearsed
+from lanik_qt.rules.lanik.war.volleys import ACTIONS, can_shoot, ordered
 
 _FACTS = (
     "distance",
@@ -59,7 +60,8 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
         if reason := _unable(war, id):
             return _told(attack, title, reason)
         left = structure_left(war.game, spot, war.house)
-        return _volley(attack, title, Volley(war, id, spot), f"of its {left} structure points")
+        order, toll = Order(wall=attack.at), f"of its {left} structure points"
+        return _volley(war, attack, title, order, toll)
     target = attack.target
     title = f"{name} against {war.name(target)}"
     friend = not war.bodies[id].opposes(war.bodies[target])
@@ -70,7 +72,7 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
     ):
         return _told(attack, title, reason)
     if attack.action in ACTIONS:
-        return _volley(attack, title, Volley(war, id, target), "damage")
+        return _volley(war, attack, title, orders.against(war, id, target, shoots=True), "damage")
     shoots = can_shoot(war, id) and not war.touching(id)  # so a click does not send archers in
     return replace(_clash(war, attack, title), deliberate=shoots)
 
@@ -82,33 +84,47 @@ def _absent(war: War, id: int) -> str | None:
 
 
 def _unable(war: War, id: int) -> str | None:
-    return orders.deaf(war, id) or _absent(war, id)
+    apart = id not in war.blocks and f"{_absent(war, id)} Drag him out of it to send him alone."
+    return orders.deaf(war, id) or apart or None
 
 
-def _volley(attack: Attack | Batter, title: str, volley: Volley, toll: str) -> Assessment:
-    start = volley.war.blocks[volley.id].at
+def _volley(war: War, attack: Attack | Batter, title: str, order: Order, toll: str) -> Assessment:
+    """From where it will stand to shoot."""
+    id, marks, where = attack.actor, list[Mark](), "here"
+    volley = ordered(war, id, order)
+    assert volley
+    start, remark = war.blocks[id].at, volley.too_far or ""
+    if volley.out_of_reach and not volley.harmless and (can_shoot(war, id) or not volley.shot):
+        end = rehearsed(war, id, order, ())
+        nearer = ordered(end.field, id, order)
+        if nearer and not nearer.out_of_reach:
+            volley, there, where = nearer, end.field.blocks[id], "there"
+            marks += Mark("arrow", (start, there.at)), Mark("contour", (), rings=(there.outline,))
+            start, remark = there.at, f"{remark} It moves up for {in_turns(end.turns)}."
+        else:
+            remark += " It will move up." if end.pace else " It will be stopped on the way."
     facts: dict[str, Value] = {
         "distance": volley.distance, "range_band": volley.band,
         "solid_cover": volley.solid, "soft_cover": volley.soft,
     }  # fmt: skip
     lost = round(volley.toll(volley.hits))
-    if isinstance(attack, Attack) and (target := volley.war.fighters[attack.target]).unit:
+    if isinstance(attack, Attack) and (target := war.fighters[attack.target]).unit:
         lost = min(lost, target.unit.men)
         toll = heads(target, lost)
-    notes = (
-        f"{volley.too_far}{' It will move up.' * (not volley.too_near)}" if volley.too_far else "",
-        Insight(f"{volley.shooters} of them take about {lost} {toll} in a turn from here."),
-    )
+    taken = f"about {lost} {toll}" if lost else "next to nothing"
+    outcome = Insight(f"{volley.shooters} of them take {taken} in a turn from {where}.")
+    notes = tuple(filter(None, (remark, "" if volley.too_far else outcome)))
     tag = Mark(
         "tag",
         (between(start, volley.at),),
         text=f"{volley.distance:.0f} m · {volley.band or 'too far'}",
     )
-    marks = Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"), tag
+    marks += Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"), tag
     base = tables.MISSILE_BASE if volley.shot else tables.HAND_BASE
-    return _told(
-        attack, title, volley.reason, volley.scores, base, facts, tuple(filter(None, notes)), marks
-    )
+    reason = volley.reason
+    if where == "there" and reason:  # which may have changed by the time that it gets there
+        notes, reason = (remark, f"As things stand: {reason}"), None
+    return _told(attack, title, reason, volley.scores, base, facts, notes, tuple(marks))
 
 
 def _kept_from_it(war: War, id: int, end: Rehearsed) -> str:

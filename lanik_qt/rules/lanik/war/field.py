@@ -76,6 +76,11 @@ class War:
     def touching(self, id: int) -> Mapping[int, Touch]:
         return self.field.touches().get(id, {})
 
+    def fights(self, id: int) -> bool:
+        """A machine that has a wall between it and the enemy goes on with its work."""
+        met = self.touching(id).values()
+        return any(touch.open for touch in met) if met and self.sheet(id).machine else bool(met)
+
     def opponent(self, id: int) -> int | None:
         met = self.touching(id)
         return max(met, key=lambda n: (met[n].face == "front", met[n].open), default=None)

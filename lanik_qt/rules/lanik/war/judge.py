@@ -17,7 +17,7 @@ from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.war import explain, march, morale, orders, starving, volleys
 from lanik_qt.rules.lanik.war.field import HOLD, War
 from lanik_qt.rules.lanik.war.looks import pace
-from lanik_qt.rules.lanik.war.rehearsal import rehearsed
+from lanik_qt.rules.lanik.war.rehearsal import in_turns, rehearsed
 
 _TONES: dict[str, Tone] = {"front": "warn", "flank": "bad", "rear": "bad"}
 _CLOSE_ENOUGH = 5  # metres
@@ -29,10 +29,10 @@ def order_in_words(war: War, id: int, order: Order) -> str:
         routed = war.fighters[order.target].routed
         verb = "is to shoot at" if order.shoots else "pursues" if routed else "attacks"
         return f"{verb} {war.name(order.target)}{hurry * (not routed)}"
-    if order.way:
-        return f"marches {length((war.blocks[id].at, *order.way)):.0f} m{hurry}"
     if order.wall:
         return orders.battering(war, order.wall)
+    if order.way:
+        return f"marches {length((war.blocks[id].at, *order.way)):.0f} m{hurry}"
     return "holds" if order.facing is None else f"wheels to {order.facing:.0f}°"
 
 
@@ -47,12 +47,6 @@ def manner(war: War, id: int, order: Order) -> p.Manner:
     if order.shoots or (order.wall and war.sheet(id).shoots):
         return "shot"
     return "charge" if order.target or order.wall else "move"
-
-
-def _stands_to(volley: volleys.Volley, order: Order) -> bool:
-    """Or else its order will take it elsewhere, and it may not shoot at all."""
-    near = volley.distance <= march.SHOOTING_RANGE * longest_shot(volley.sheet)
-    return not order.target or (order.shoots and order.target == volley.target and near)
 
 
 class WarJudge:
@@ -93,17 +87,18 @@ class WarJudge:
     def _agenda(self) -> Sequence[p.Intent]:
         war, intents = self._war, []
         for id in war.blocks:
-            order, foe = war.order(id), self.opponent(id)
+            order, foe = war.order(id), war.fights(id) and self.opponent(id)
             volley = (
                 None if foe or order.way or not war.sheet(id).shoots else volleys.planned(war, id)
             )
+            closes = volley and order.target and not march.stands_to_shoot(war, id)
             if war.fighters[id].routed:
                 intents.append(p.Intent(id, "routs"))
             elif foe and not order.way:
                 intents.append(
                     p.Intent(id, f"fights {war.name(foe)}", foe, "attack", declared=True)
                 )
-            elif volley and isinstance(volley.target, int) and _stands_to(volley, order):
+            elif volley and isinstance(volley.target, int) and not closes:
                 words = f"shoots at {war.name(volley.target)}"
                 intents.append(p.Intent(id, words, volley.target, "shoot", declared=True))
             else:
@@ -196,42 +191,37 @@ class WarJudge:
             return p.Movement(reason, "bad", one.facing, "forbidden")
         if length(path) < 0.01:
             return p.Movement("", "plain", one.facing)
-        foe = orders.enemy_at(war, id, path[-1])
-        if foe and volleys.can_shoot(war, id):
-            reason = orders.no_volley(war, id, foe, path)
-            text, facing = reason or f"shoot at {war.name(foe)}", self._facing(id, path)
-            return p.Movement(text, "bad", facing, "forbidden" if reason else None, target=foe)
+        order, facing = orders.dragged(war, id, path, alone=not company), self._facing(id, path)
+        if order.shoots or order.wall:
+            reason = orders.no_volley(war, id, order)
+            words = reason or order_in_words(war, id, order).removeprefix("is to ")
+            aim = order.target, order.wall
+            return p.Movement(words, "bad", facing, "forbidden" if reason else None, *aim)
+        foe, host = order.target, war.fighters.get((one.post and one.post.unit) or 0)
         what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
-        turns, words = self._outcome(id, path, foe, company)
-        return p.Movement(
-            f"{what} · {length(path):.0f} m · {words}",
-            "bad" if foe or not turns else "good" if turns < 2 else "warn",
-            self._facing(id, path),
-            target=foe,
-        )
+        if host and host.id not in dict(company):
+            what = f"{one.name} leaves {host.name} · {what}"
+        turns, words = self._outcome(id, path, order, company)
+        tone: Tone = "bad" if foe or not turns else "good" if turns < 2 else "warn"
+        return p.Movement(f"{what} · {length(path):.0f} m · {words}", tone, facing, target=foe)
 
-    def _outcome(self, id: int, path: Path, foe: int | None, company: p.Company) -> tuple[int, str]:
+    def _outcome(self, id: int, path: Path, order: Order, company: p.Company) -> tuple[int, str]:
         """How many turns it takes, or 0 if it will not get there, and that in words."""
-        war, hurry = self._war, self._war.order(id).hurry
+        war, hurry, foe = self._war, order.hurry, order.target
         if id not in war.blocks:  # a hero who leaves his unit
             turns = math.ceil(
                 length(path) / max(0.01, pace(war.fighters[id], war.house, hurry=hurry))
             )
-            return turns, _turns(turns)
-        order = orders.dragged(war, id, path, alone=not company)
+            return turns, in_turns(turns)
         field, turns, met, each, crowded = rehearsed(war, id, order, company)
         block = field.blocks[id]
         if each is not None:
             turns = max(turns + 1, math.ceil(length(path) / max(1, each)))
-            return turns, f"about {_turns(turns)}"
+            return turns, f"about {in_turns(turns)}"
         if met and met != foe:
-            return 0, f"runs into {war.name(met)} in {_turns(turns)}"
+            return 0, f"runs into {war.name(met)} in {in_turns(turns)}"
         if foe and foe not in field.touching(id):
             return 0, "is stopped on the way"
         if not foe and (short := math.dist(block.at, path[-1])) > block.depth + _CLOSE_ENOUGH:
             return 0, f"is stopped {short:.0f} m short"
-        return turns, "about " * crowded + _turns(turns)
-
-
-def _turns(count: int) -> str:
-    return f"{count} turn{'s' * (count > 1)}"
+        return turns, "about " * crowded + in_turns(turns)

@@ -14,7 +14,7 @@ from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
 from lanik_qt.rules.lanik.war.looks import pace
 
 _ABOUT, SHARP, _MOST_LEGS = 135, 45, 60
-SHOOTING_RANGE = 0.7  # the share of its longest shot to which a unit closes
+SHOOTING_RANGE = 0.7  # the share of its longest shot to which a unit closes from out of range
 _ARRIVED, _DRESSING, _SHORT_OF_A_WALL = 0.1, 8.0, 6.0  # metres
 
 
@@ -35,21 +35,13 @@ def dash(war: War, id: int) -> float:
 
 def moves_on(war: War, id: int) -> bool:
     """It has orders, and they do not keep it standing to fight or to shoot."""
-    order = war.order(id)
-    closes = order.way or (order.shoots and order.target and _to_range(war, id, order.target) > 1)
-    shoots = (order.shoots or order.wall) and not closes and volleys.planned(war, id)
-    return order != HOLD and not (war.touching(id) or shoots)
+    return war.order(id) != HOLD and not (war.touching(id) or stands_to_shoot(war, id))
 
 
-def _to_range(war: War, id: int, target: int) -> float:
-    """How much nearer it goes before it stands to shoot."""
-    other, within = war.blocks.get(target), SHOOTING_RANGE * longest_shot(war.sheet(id))
-    return _from_its_front(war, id, other.at) - other.depth / 2 - within if other else 0
-
-
-def _from_its_front(war: War, id: int, at: Point) -> float:
-    block = war.blocks[id]
-    return math.dist(block.at, at) - block.depth / 2
+def stands_to_shoot(war: War, id: int) -> bool:
+    """Or to batter, as what it has been told to is in its range."""
+    volley = None if war.order(id).way else volleys.ordered(war, id)
+    return volley is not None and not volley.out_of_reach
 
 
 class March:
@@ -73,16 +65,15 @@ class March:
         fray, id, order = self.fray, self.id, self.order
         met = fray.touching(id)
         rest = self._follow(order.way, onward=bool(order.target))
-        if order.target:
+        if order.target or order.wall:
             fray.give(id, replace(order, way=rest))
             if not (rest or self.run_up):
                 self._go_for(order.target)
-        elif order.wall:
-            within = 0.6 * longest_shot(fray.sheet(id)) if volleys.bombards(fray, id) else 0
-            self._close_to(order.wall, _from_its_front(fray, id, order.wall) - within)
         else:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
+            if done and order.way and order.facing is None and not fray.touching(id):
+                fray.put(id, self.field.clear_of_the_wall(id))
         if fray.fighters[id].automatic:
             self._meet_with_its_front(fray.touching(id).keys() - met)
         if len(self.trail) > 1:
@@ -108,23 +99,36 @@ class March:
         words = f"{fray.name(id)}: {deed if round(far) else 'shifts a little'}"
         fray.play.tell(Report("move", words, actor=id, way=tuple(self.trail)))
 
-    def _close_to(self, at: Point, far: float) -> None:
-        block = self.fray.blocks[self.id]
-        if self._wheel(bearing(block.at, at)) and far > 1:
-            stop = self._step(bearing(block.at, at), far)
-            if stop.block and stop.far < _ARRIVED and self.order.wall:
-                self.fray.say(self.id, f"is held up by {self.fray.name(stop.block)}")
+    def _close_on(self, volley: volleys.Volley) -> None:
+        """Only if it is out of reach, and then well within its range."""
+        fray, id, way = self.fray, self.id, bearing(self.fray.blocks[self.id].at, volley.at)
+        if not (self._wheel(way) and volley.out_of_reach):
+            return
+        within = SHOOTING_RANGE * longest_shot(volley.sheet) if volley.shot else 0
+        stop = self._step(way, volley.distance - within)
+        if not (stop.block or stop.wall) or stands_to_shoot(fray, id):
+            return
+        if stop.block and not fray.bodies[id].opposes(fray.bodies[stop.block]):
+            self._edge_past(stop.block, way)
+        if stop.wall and not fray.fighters[id].automatic:
+            fray.give(id, HOLD)
+            fray.say(id, "is stopped by a wall, and halts")
+        elif stop.block and len(self.trail) == 1:
+            fray.say(id, f"is held up by {fray.name(stop.block)}")
 
-    def _go_for(self, target: int) -> None:
+    def _go_for(self, target: int | None) -> None:
         fray, id = self.fray, self.id
-        block, other = fray.blocks[id], fray.blocks[target]
         if self.order.shoots and not volleys.can_shoot(fray, id):
             fray.give(id, HOLD)
             fray.say(id, "has nothing left to shoot, and halts")
-            return
-        if self.order.shoots:
-            self._close_to(other.at, _to_range(fray, id, target))
-            return
+        elif volley := volleys.ordered(fray, id):
+            self._close_on(volley)
+        elif target:
+            self._attack(target)
+
+    def _attack(self, target: int) -> None:
+        fray, id = self.fray, self.id
+        block, other = fray.blocks[id], fray.blocks[target]
         route = self.field.route(block.at, other.at)
         roundabout = len(route) > 1 and self.field.gap(id, target) > _DRESSING
         if roundabout and (self._follow(route[:-1], onward=True) or self.run_up or self._held):

@@ -15,6 +15,7 @@ from lanik_qt.rules.lanik.war.looks import pace
 from lanik_qt.rules.play import Play
 
 _CONSIDERED, _BEHIND, _CLEAR = 6, 60.0, 12.0
+_SIEGE_RANGE = 0.6  # of a machine's longest shot
 
 
 def marshal(play: Play) -> None:
@@ -165,7 +166,10 @@ def _lay_siege(war: War, id: int, foe: int) -> Order:
         return HOLD if idle or hurdles else Order(target=foe, shoots=True)
     if not sheet.shoots and (gate := _nearest_gate(war, id)):
         return Order(wall=gate)
-    return Order(wall=ahead(block.at, bearing(block.at, goal), hurdles[0]))
+    way = bearing(block.at, goal)
+    nearer = hurdles[0] - block.depth / 2 - _SIEGE_RANGE * longest_shot(sheet)
+    battery = (ahead(block.at, way, nearer),) if sheet.shoots and nearer > 1 else ()
+    return Order(battery, wall=ahead(block.at, way, hurdles[0]))
 
 
 def _nearest_gate(war: War, id: int) -> Point | None:

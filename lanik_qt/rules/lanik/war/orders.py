@@ -16,6 +16,7 @@ from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed
 
 Doing = Callable[[Fray, int], None]
+_ON_A_WALL = 3.0  # metres
 
 
 def deaf(war: War, id: int) -> str | None:
@@ -54,17 +55,24 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
                 raise BadInput(f"{reason} Shift-drag sets it down elsewhere.")
             continue
         order = dragged(fray, id, path, alone=len(paths) == 1)
-        if not order.target:
+        if not (order.target or order.wall):
             _command(fray, id, order, f"is to march {length(path):.0f} m")
-        elif len(paths) == 1 and (reason := no_volley(fray, id, order.target, path)):
+        elif len(paths) == 1 and (reason := no_volley(fray, id, order)):
             raise BadInput(reason)
+        elif order.wall:
+            _command(fray, id, order, battering(fray, order.wall))
         else:
             _set_on(fray, id, order)
 
 
 def dragged(war: War, id: int, path: Path, *, alone: bool) -> Order:
-    if foe := enemy_at(war, id, path[-1]):
-        return against(war, id, foe, shoots=volleys.can_shoot(war, id), by=path[1:-1])
+    """A ram goes for the wall, sooner than for those who man it."""
+    foe, shoots = enemy_at(war, id, path[-1]), volleys.can_shoot(war, id)
+    besieges = alone and war.sheet(id).machine and not (foe and shoots)
+    if besieges and (spot := war.survey.wall_at(path[-1], _ON_A_WALL)) and not spot.wall.prop:
+        return Order(path[1:-1], wall=spot.at, hurry=war.order(id).hurry)
+    if foe:
+        return against(war, id, foe, shoots=shoots, by=path[1:-1])
     facing = None if alone else war.fighters[id].facing % 360  # a line stays one
     return Order(path[1:], hurry=war.order(id).hurry, facing=facing)
 
@@ -73,12 +81,10 @@ def against(war: War, id: int, foe: int, *, shoots: bool, by: Path = ()) -> Orde
     return Order(by, target=foe, shoots=shoots, hurry=war.order(id).hurry)
 
 
-def no_volley(war: War, id: int, foe: int, path: Path) -> str | None:
-    """Why shooters cannot be sent straight at him. Out of range they would go nearer."""
-    if not (volleys.can_shoot(war, id) and id in war.blocks and len(path) == 2):
-        return None
-    volley = volleys.Volley(war, id, foe)
-    return None if volley.too_far else volley.reason
+def no_volley(war: War, id: int, order: Order) -> str | None:
+    """Why it cannot shoot or batter as it is told. Out of range it would go nearer."""
+    volley = volleys.ordered(war, id, order) if id in war.blocks and not order.way else None
+    return volley.reason if volley and (volley.harmless or not volley.too_far) else None
 
 
 def _set_on(fray: Fray, id: int, order: Order) -> None:
@@ -112,8 +118,10 @@ def wheel(play: Play, facings: Mapping[int, float]) -> None:
             if len(facings) == 1:
                 raise BadInput(f"{reason} Shift-drag its handle to turn it by hand.")
         else:
-            order = Order(fray.order(id).way, hurry=fray.order(id).hurry, facing=facing)
-            _command(fray, id, order, f"is to wheel to {facing:.0f}°")
+            was = fray.order(id)
+            words = "gives up its attack, and " * bool(was.target or was.wall)
+            order = Order(was.way, hurry=was.hurry, facing=facing)
+            _command(fray, id, order, f"{words}is to wheel to {facing:.0f}°")
 
 
 def _tied(war: War, id: int) -> str | None:
@@ -145,7 +153,7 @@ def deeds(war: War, id: int) -> Iterator[tuple[Deed, Doing]]:
         files = min(2000, -(-unit.muster // max(1, ranks)))
         same = "It cannot be, any further." if files == unit.files else None
         yield (
-            Deed(name, f"{label} to {files} files", reason or same),
+            Deed(name, f"{label} to {files} file{'s' * (files > 1)}", reason or same),
             partial(_reform, {"files": files}),
         )
 

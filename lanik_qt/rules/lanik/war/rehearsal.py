@@ -8,7 +8,7 @@ from lanik_qt.model.units import Order
 from lanik_qt.rules.dice import SeededDice
 from lanik_qt.rules.lanik.war import orders
 from lanik_qt.rules.lanik.war.field import HOLD, Fray, War
-from lanik_qt.rules.lanik.war.march import March, moves_on
+from lanik_qt.rules.lanik.war.march import March, moves_on, stands_to_shoot
 from lanik_qt.rules.lanik.war.turn import recover
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Company
@@ -74,7 +74,8 @@ class _Rehearsal:
                 self._march_on(friend)
             _OwnMarch(self, id).carry_out()
             met = next((n for one, n in fray.run_ups if one == id and n in fray.touching(id)), None)
-            if met or fray.order(id) == HOLD or before == self._state():
+            over = fray.order(id) == HOLD or stands_to_shoot(fray, id)
+            if met or over or before == self._state():
                 return Rehearsed(fray, turn, met, crowded=bool(self._marching))
             recover(fray, id, ridden_down=False)
             far += fray.marched.pop(id, 0)
@@ -114,3 +115,7 @@ def rehearsed(war: War, id: int, order: Order, company: Company) -> Rehearsed:
     """Its enemies stay where they are."""
     rehearsal = _Rehearsal(war, id, order, company)
     return Rehearsed(rehearsal.fray, 1) if war.pinning(id) and not order.way else rehearsal.play()
+
+
+def in_turns(count: int) -> str:
+    return f"{count} turn{'s' * (count > 1)}"

@@ -8,6 +8,7 @@ from lanik_qt.model.facts import Survey, WallSpot
 from lanik_qt.model.plane import SLACK, Point, angle_between, bearing, metres
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import House
+from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.missile import longest_shot, out_of_range, range_damage
 from lanik_qt.rules.lanik.prowess import fresh_prowess
@@ -164,8 +165,9 @@ class Volley:
         return out_of_range(self.sheet, self.distance, longest_shot(self.sheet), self.band)
 
     @property
-    def too_near(self) -> bool:
-        return bool(self.shot and self.too_far) and self.distance < longest_shot(self.sheet)
+    def out_of_reach(self) -> bool:
+        """It can also be too near."""
+        return self.distance > (longest_shot(self.sheet) if self.shot else _AT_THE_WALL) + SLACK
 
     @property
     def hits(self) -> float:
@@ -189,14 +191,21 @@ class Volley:
         return hits * share * min(1.0, mean / self.war.sheet(self.target).health)
 
 
+def ordered(war: War, id: int, order: Order | None = None) -> Volley | None:
+    """What it has been told to shoot at or to batter, whether or not it can."""
+    order = order or war.order(id)
+    target = order.target if order.shoots else None
+    aim = _next_stretch(war.survey, order.wall, war.house) if order.wall else target
+    return Volley(war, id, aim) if aim else None
+
+
 def planned(war: War, id: int) -> Volley | None:
     """At its target, or else at the nearest before it that no friend is fighting."""
     order, block = war.order(id), war.blocks[id]
-    if war.touching(id) or war.fighters[id].routed or war.unit(id).reforming:
+    if war.fights(id) or war.fighters[id].routed or war.unit(id).reforming:
         return None
     if order.wall:
-        spot = _next_stretch(war.survey, order.wall, war.house)
-        volley = spot and Volley(war, id, spot)
+        volley = ordered(war, id)
         return volley if volley and not (volley.reason or volley.too_far) else None
     if not can_shoot(war, id) or (war.fighters[id].lurks and not order.target):
         return None
