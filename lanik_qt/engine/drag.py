@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from lanik_qt.engine.editing import free_place
 from lanik_qt.engine.session import Session
+from lanik_qt.geometry.detour import round_friends
 from lanik_qt.geometry.movement import Ground, blocks
 from lanik_qt.model.commands import Move
 from lanik_qt.model.facts import Body
@@ -166,12 +167,18 @@ def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segme
     routed = trail[:1]
     for bend in bends:
         if (leg := (routed[-1], bend)) not in legs:
-            legs[leg] = ground.walk(leg[:1], bend)[1:]
+            legs[leg] = _walk(ground, leg[:1], bend)[1:]
         routed += legs[leg]
     if bends and math.dist(routed[-1], bends[-1]) <= SLACK:
         return routed
-    ways = (routed, ground.walk(trail, wish)) if bends else (ground.walk(trail, wish),)
+    ways = (routed, ground.walk(trail, wish)) if bends else (_walk(ground, trail, wish),)
     return min(ways, key=lambda way: round(math.dist(way[-1], wish), 2))
+
+
+def _walk(ground: Ground, trail: Path, goal: Point) -> Path:
+    """In a group he keeps his place."""
+    path = ground.walk(trail, goal)
+    return path if ground.moved or len(ground.passable) > 1 else round_friends(ground, path, goal)
 
 
 def _with(game: Game, fighters: dict[int, Fighter]) -> Game:

@@ -86,6 +86,11 @@ class Ground:
     def free_share(self, start: Point, end: Point) -> float:
         return self._first_hit(start, end, SLACK)[0]
 
+    def blocker(self, start: Point, end: Point) -> int | None:
+        """Whom he would run into first, unless that is a wall."""
+        hit = self._first_hit(start, end, SLACK)[1]
+        return hit and hit[3]
+
     def free_run(self, degrees: float, most: float) -> float:
         start = self.body.at
         return most * self.free_share(start, ahead(start, degrees, most))

@@ -1,11 +1,11 @@
 import math
 
 import pytest
+import shapely
 from PySide6.QtWidgets import QApplication
 
-from arena import Arena, hero
+from arena import hero, orc
 from gm import CTRL, RIGHT, SHIFT
-from lanik_qt.files.saves import save_game
 from lanik_qt.model.bundled import MAPS
 
 
@@ -181,9 +181,16 @@ def test_typed_dice_show_at_once_and_can_be_taken_back(gm):
     assert (gm.log.entries, gm.desk.session.history.acts) == ([], [])
 
 
-def test_a_drag_that_friends_block_says_so(gm, tmp_path):
-    arena = Arena(hero("Rear", 5, 5), hero("Left", 5.87, 4.5), hero("Right", 5.87, 5.5))
-    save_game(arena.history, tmp_path / "g.lanik")
-    gm.open(tmp_path / "g.lanik")
+def test_a_drag_goes_round_a_knot_of_friends(gm, stage):
+    stage(hero("Rear", 5, 5), hero("Left", 5.87, 4.5), hero("Right", 5.87, 5.5))
+    gm.drag("Rear", (9, 5))
+    assert gm["Rear"].at == pytest.approx((9, 5), abs=0.05)
+    way = shapely.LineString(gm.desk.session.history.last.reports[0].way)
+    assert way.distance(shapely.MultiPoint([gm["Left"].at, gm["Right"].at])) > 0.99
+    assert way.length < 6
+
+
+def test_a_drag_that_others_block_says_so(gm, stage):
+    stage(hero("Rear", 5, 5), orc("Left", 5.87, 4.5), orc("Right", 5.87, 5.5))
     gm.hold("Rear", (9, 5))
-    assert gm.tags("tool") == ["blocked: steer him round"]
+    assert gm.tags("tool")[0].startswith("blocked: steer him round")
