@@ -2,24 +2,25 @@
 
 import statistics
 import tempfile
-import time
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent
 
 from benchmarks import scenes
-from benchmarks.screen import VIEW, drag_steps, p95, plain_repaint, seat, timed
+from benchmarks.screen import VIEW, drag_steps, mouse, p95, plain_repaint, rest, seat, timed
 from lanik_qt.engine.history import History
 from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.geometry.openings import with_opening
 from lanik_qt.model.board import FIRELIGHT, Lamp, Wall
 from lanik_qt.model.commands import SwingDoor, Turn
-from lanik_qt.model.plane import distance_to
+from lanik_qt.model.plane import between, distance_to
 from lanik_qt.model.state import Light
 from lanik_qt.ui.app import launch
+from lanik_qt.ui.table import Table
 
 
 def lit_game(folder: Path, kind: str, light: Light) -> Path:
@@ -37,19 +38,41 @@ def lit_game(folder: Path, kind: str, light: Light) -> Path:
     return folder / "lit.lanik"
 
 
+def both_windows(path: Path) -> Table:
+    table = seat(window, path)
+    table.players.display.resize(VIEW)
+    timed(lambda: table.players.display.set_wanted(True))
+    rest(0.3)
+    timed(partial(table.desk.submit, Turn({1: 10})))  # it makes the autosave
+    return table
+
+
+def clicked(table: Table) -> Iterator[float]:
+    """Pointing at the door, and then the click, which opens or shuts it."""
+    desk, was = table.desk, table.desk.game.open_doors
+    at = table.view.pixel(between(*desk.game.board.doors[-1].points))
+    yield timed(partial(mouse, table, QEvent.Type.MouseMove, at, held=False))
+    mouse(table, QEvent.Type.MouseButtonPress, at)
+    yield timed(partial(mouse, table, QEvent.Type.MouseButtonRelease, at, held=False))
+    assert desk.game.open_doors != was
+
+
+def first_swings(path: Path) -> list[float]:
+    """Pointing and clicking; and in a game that is opened anew, with no pointing."""
+    costs = [*clicked(both_windows(path))]
+    desk = both_windows(path).desk
+    return [*costs, timed(partial(desk.submit, SwingDoor(desk.game.board.doors[-1].id)))]
+
+
 window = launch()
 with tempfile.TemporaryDirectory() as name:
     for kind, light in (("dungeon", "day"), ("dungeon", "dark"), ("cave", "dark")):
-        table = seat(window, lit_game(Path(name), kind, light))
+        table = both_windows(path := lit_game(Path(name), kind, light))
         plain = plain_repaint(table, Path(name, "ground.jpg"))
-        table.players.display.resize(VIEW)
-        timed(lambda table=table: table.players.display.set_wanted(True))
-        time.sleep(0.3)
-        timed(QApplication.processEvents)
         step, swing = p95(drag_steps(table)), SwingDoor(table.desk.game.board.doors[-1].id)
-        timed(partial(table.desk.submit, Turn({1: 10})))  # it makes the autosave
-        swings = [timed(partial(table.desk.submit, swing)) for _ in range(18)]
-        costs = step, statistics.median(swings[::2]), statistics.median(swings[1::2]), *swings[:2]
+        again = [timed(partial(table.desk.submit, swing)) for _ in range(20)][2:]
+        firsts = zip(*(first_swings(path) for _ in range(5)), strict=True)
+        costs = step, *map(statistics.median, (*firsts, again))
         told = (f"{ms:.0f} ms ({ms / plain:.2f})" for ms in costs)
-        words = "drag p95 {}, opening {}, shutting {}; the first time {} and {}"
+        words = "drag p95 {}; a door: pointing {}, the click {}, by key {}, again {}"
         print(f"{kind:8}{light:5}", words.format(*told))

@@ -1,5 +1,6 @@
 """What players may see."""
 
+import copy
 import math
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -94,6 +95,12 @@ class Onlooker:
         self._memory, self._revealed = Memory(), Memory()
         self._source: tuple[object, ...] = ()
         self._board = Board((1, 1))
+
+    def fork(self) -> "Onlooker":
+        """For a game that may never come about."""
+        fork = copy.copy(self)
+        fork._memory, fork._revealed = copy.copy(self._memory), copy.copy(self._revealed)
+        return fork
 
     def view(self, game: Game, survey: MapSurvey, eyes: int | None = None) -> View:
         """Through the eyes of one of the party, or else of all."""

@@ -29,15 +29,19 @@ class Area:
     """A shape that is the same object while it does not change, so work on it can be kept."""
 
     def __init__(self, shape: BaseGeometry, earlier: "Area | None" = None) -> None:
-        self.shape, self.earlier = shape, earlier  # as it was before a door swung
-        self.change = changed(earlier, self) if earlier else shape
+        self.shape = shape
+        self.earlier: Area | None = None  # as it was before a door swung
+        self.change: BaseGeometry = changed(earlier, self) if earlier else shape
         shapely.prepare(shape)
         if earlier:
-            earlier.earlier = None
+            self.earlier, earlier.earlier = earlier, None
 
 
 def changed(before: Area, after: Area) -> BaseGeometry:
     """A convex shape around all in which the two differ."""
+    for one, other in ((before, after), (after, before)):
+        if one.earlier is other:
+            return one.change
 
     def edges(area: Area) -> set[tuple[complex, complex]]:
         return set(pairwise(shapely.get_coordinates(area.shape).view(complex).ravel().tolist()))
@@ -96,7 +100,8 @@ class _Outlooks:
     """What was last seen from each place on a map. A door changes only those that touch it."""
 
     def __init__(self, index: WallIndex) -> None:
-        self._walls, self._sight = index.walls, Sight(index)
+        walls, self._sight = index.walls, Sight(index)
+        self._line = lru_cache(maxsize=64)(lambda id: shapely.LineString(walls[id].points))
         self._last = lru_cache(maxsize=512)(lambda *place: _Last())
         # Apart, or each drag would crowd them out.
         self._lamps = {lamp.at: defaultdict[object, _Last](list) for lamp in index.board.lamps}
@@ -104,7 +109,7 @@ class _Outlooks:
     def seen(self, at: Point, eye: float, clear: frozenset[int], within: float) -> Area:
         last = self._lamps[at][eye, within] if at in self._lamps else self._last(at, eye, within)
         for was_clear, area in last:
-            if not any(self._touches(area, id) for id in was_clear ^ clear):
+            if not any(area.shape.dwithin(self._line(id), SLACK) for id in was_clear ^ clear):
                 break
         else:
             seen = self._sight.seen_from(at, eye, clear, within)
@@ -113,9 +118,6 @@ class _Outlooks:
         # The one before is kept, as a door that is opened is often shut again.
         last[:] = [(clear, area), *(each for each in last if each[1] is not area)][:2]
         return area
-
-    def _touches(self, area: Area, wall: int) -> bool:
-        return area.shape.dwithin(shapely.LineString(self._walls[wall].points), SLACK)
 
 
 @kept_with_its_map(1)

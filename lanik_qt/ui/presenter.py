@@ -26,6 +26,7 @@ _HANDLE = 6  # pixels before a unit
 class Presenter(QObject):
     drag_began, drag_ended = Signal(), Signal()
     measured = Signal(list)  # the ruler’s marks
+    at_a_door = Signal(int)  # the pointer
 
     def __init__(self, desk: Desk, scene: MapScene) -> None:
         super().__init__(desk)

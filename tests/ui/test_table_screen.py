@@ -43,12 +43,20 @@ def test_a_door_opens_the_view_and_undo_closes_it(gm):
     assert unlike(picture(gm), before) == 0
 
 
+def test_pointing_at_a_door_shows_nothing_of_what_is_behind_it(gm):
+    before = picture(gm)
+    gm.point((10, 5))
+    gm.players.feed.refresh()
+    assert (unlike(picture(gm), before), gm.desk.session.history.acts) == (0, [])
+
+
 def test_what_doors_and_drags_repaint_in_the_dark_is_what_a_whole_repaint_gives(gm, tmp_path):
     lamps = [{"at": [8, 3], "radius": 9}, {"at": [13, 6], "radius": 6}]
     doors = [wall((14, 0), (14, 10), kind="door")]
     party = hero("H", 5, 5), hero("T", 3, 8, torch=4), hero("Far", 17, 2)
     gm.open(scenario(tmp_path / "d.toml", *party, walls=doors, lights=lamps, light="dark"))
     for act in ((10, 5), (14, 2), ("T", (7, 6)), (10, 5), ("H", (2, 2)), (14, 2), (10, 5)):
+        gm.point((14, 2))  # which works out a swing that may not come
         gm.drag(*act) if isinstance(act[0], str) else gm.click(act)
         gm.overlay()
         patched = picture(gm), gm.view.grab().toImage()

@@ -31,7 +31,7 @@ def relit(before: Sequence[Area], after: Sequence[Area]) -> QRectF:
 
 
 @kept_with_its_map(2)
-def _outline(pool: Area, inset: float) -> QPainterPath:
+def lit_outline(pool: Area, inset: float) -> QPainterPath:
     return outline(pool.shape.buffer(-inset, 2) if inset else pool.shape)
 
 
@@ -70,7 +70,7 @@ def paint_night(
         return
     layer = QImage(box.size(), _LAYER)
     layer.fill(faded("#060b26", _DARKNESS[light]))
-    pools = [(lamp, _outline(pool, inset)) for lamp, pool in lamps]
+    pools = [(lamp, lit_outline(pool, inset)) for lamp, pool in lamps]
     pools = [(lamp, path) for lamp, path in pools if path.controlPointRect().intersects(shown)]
     with QPainter(layer) as lighting:
         lighting.setTransform(place * QTransform.fromTranslate(-box.left(), -box.top()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 
 import shapely
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,6 +15,8 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.tactics import overlays
 from lanik_qt.engine.views import Onlooker, View
 from lanik_qt.geometry.survey import MapSurvey
+from lanik_qt.model.commands import SwingDoor
+from lanik_qt.model.errors import BadInput
 from lanik_qt.model.events import Act
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import Point
@@ -53,6 +56,7 @@ class Feed(QObject):
         history = self._desk.session.history
         self._watched: list[Act] | None = history.acts[: history.cursor]  # None while it is hidden
         self._missed = range(0)
+        self._expected: int | None = None  # a door
         self._marks: dict[str, list[Mark]] = {}
         self._soon, self.pings = QTimer(self), Pings(self)
         self._soon.setSingleShot(True)
@@ -61,6 +65,7 @@ class Feed(QObject):
         self.pings.changed.connect(lambda marks: self.mark("ping", marks))
         self.reach = Errand(self._find_reach, self)
         self.reach.done.connect(lambda marks: self.mark("reach", marks))
+        presenter.at_a_door.connect(self._expect)
         presenter.drag_began.connect(self._forget_reach)
         presenter.drag_ended.connect(self._ask_reach)
         display.fed_by = self
@@ -72,10 +77,22 @@ class Feed(QObject):
         self.refresh()
 
     def _outdate(self) -> None:
-        self._news = None
+        self._news = self._expected = None
         self.mark("touch")  # the finger may be lifted while the screen is deaf
         self._ask_reach()
         self.refresh()
+
+    def _expect(self, door: int) -> None:
+        """Sight and light beyond it are worked out before the click, and the caches keep them."""
+        desk, projector = self._desk, self._display.isVisible() and self.projector
+        if door == self._expected or desk.busy or self.surveying or not projector:
+            return
+        self._expected = door
+        with suppress(BadInput):
+            draft = desk.session.draft(SwingDoor(door))()
+            if game := draft.game:
+                survey = draft.surveyor.measure(game)
+                projector.expect(self._onlooker.fork().view(game, survey, self.eyes))
 
     def _forget_reach(self) -> None:
         self.reach.call_off()

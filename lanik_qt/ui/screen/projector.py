@@ -14,11 +14,12 @@ from lanik_qt.engine.session import Session
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import View
 from lanik_qt.model.marks import Mark
+from lanik_qt.ui.map.night import lit_outline
 from lanik_qt.ui.map.pictures import Mipmap
 from lanik_qt.ui.map.scene import MapScene
 from lanik_qt.ui.map.shapes import polygon
 from lanik_qt.ui.render import bands, draw, paint_scene, widened
-from lanik_qt.ui.screen.fog import Fog
+from lanik_qt.ui.screen.fog import Fog, with_its_walls
 
 if TYPE_CHECKING:
     from lanik_qt.ui.screen.display import Display
@@ -81,6 +82,15 @@ class Projector:
         self.pieces.show(game, survey, ())
         self.pieces.torches.show(view.glows)
         self.pieces.place_labels()
+
+    def expect(self, view: View) -> None:
+        """Does what can be done ahead for a view, and shows nothing of it."""
+        backdrop = self.ground.backdrop
+        if view.game.board is self.view.game.board:
+            for pool in lamplight(view.game, self.surveyor.measure(view.game)):
+                lit_outline(pool, backdrop.unlit)
+            for part in view.seen or ():
+                with_its_walls(part, backdrop)
 
     def _outdate(self, box: QRectF) -> None:
         self._stale |= box

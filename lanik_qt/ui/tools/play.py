@@ -77,13 +77,15 @@ class PlayTool(Tool):
             self._presenter.name(over)
         if over in (None, self._desk.actor):  # a ram stands right at its gate
             self._point_at_walls(pointer)
-        aim = self._desk.aim
+        aim, door = self._desk.aim, self._door(pointer) if pointer and over is None else None
+        if door is not None:
+            self._presenter.at_a_door.emit(door)
         if aim and aim.allowed and (over is not None or isinstance(aim.attack, Batter)):
             self.cursor = Qt.CursorShape.CrossCursor
         elif pointer and (
             over is not None
             or self._on_handle(pointer)
-            or self._door(pointer)
+            or door is not None
             or self._planner.bound_for(pointer.at)
             or self._scene.litter.at(pointer.at)
         ):
