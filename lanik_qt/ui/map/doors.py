@@ -44,11 +44,13 @@ class Doors:
             ]
         cap = Qt.PenCapStyle.RoundCap if grain == 1 else Qt.PenCapStyle.FlatCap
         thickness = 0.16 if is_open else 0.28
+        among_armies = grain != 1 and not (self._board and self._board.hexes)
+        bold = grain * (3 if among_armies else 1)
         for colour, width in (
             ("#1c130b", thickness),
             ("#a77bd6" if door.secret else "#d39443", thickness - 0.09),
         ):
-            items.append(self._scene.addPath(polyline(leaf), pen(colour, width * grain, cap=cap)))
+            items.append(self._scene.addPath(polyline(leaf), pen(colour, width * bold, cap=cap)))
         middle = between(hinge, latch)
         if door.locked:
             for colour, width in (("#1c130b", 0.4), ("#e4e0d6", 0.28), ("#1c130b", 0.1)):

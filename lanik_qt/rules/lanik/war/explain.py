@@ -114,12 +114,10 @@ def _volley(war: War, attack: Attack | Batter, title: str, order: Order, toll: s
     taken = f"about {lost} {toll}" if lost else "next to nothing"
     outcome = Insight(f"{volley.shooters} of them take {taken} in a turn from {where}.")
     notes = tuple(filter(None, (remark, "" if volley.too_far else outcome)))
-    tag = Mark(
-        "tag",
-        (between(start, volley.at),),
-        text=f"{volley.distance:.0f} m · {volley.band or 'too far'}",
-    )
-    marks += Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"), tag
+    if volley.shot:
+        words = f"{volley.distance:.0f} m · {volley.band or 'too far'}"
+        marks.append(Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"))
+        marks.append(Mark("tag", (between(start, volley.at),), text=words))
     base = tables.MISSILE_BASE if volley.shot else tables.HAND_BASE
     reason = volley.reason
     if where == "there" and reason:  # which may have changed by the time that it gets there

@@ -101,6 +101,9 @@ class WarJudge:
             elif volley and isinstance(volley.target, int) and not closes:
                 words = f"shoots at {war.name(volley.target)}"
                 intents.append(p.Intent(id, words, volley.target, "shoot", declared=True))
+            elif order.wall and march.stands_to_shoot(war, id):
+                words = order_in_words(war, id, order).replace("is to batter", "batters")
+                intents.append(p.Intent(id, words))
             else:
                 intents.append(p.Intent(id, order_in_words(war, id, order)))
         return intents
