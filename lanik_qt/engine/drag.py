@@ -10,13 +10,13 @@ from lanik_qt.engine.editing import free_place
 from lanik_qt.engine.session import Session
 from lanik_qt.geometry.detour import round_friends
 from lanik_qt.geometry.movement import Ground, blocks
-from lanik_qt.model.commands import Move
+from lanik_qt.model.commands import Batter, Move
 from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import SLACK, Path, Point, Segment, length
 from lanik_qt.model.state import Fighter, Game
 from lanik_qt.rules.protocol import Movement
 
-_FAR, _AT_HAND, _STUCK = 15, 1.5, 0.1  # metres
+_FAR, _AT_HAND, _STUCK, _ON_A_WALL = 15, 1.5, 0.1, 2  # metres
 
 
 class Drag:
@@ -32,6 +32,7 @@ class Drag:
         self.game = session.game
         self.survey, self.judge = session.survey, session.judge
         self.movement: Movement | None = None
+        self.wall: Batter | None = None  # the order, if a machine is dragged onto one
         self._pushing = False
         self._trails = dict(self.paths)  # as far as they were led, which may be past their rest
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
@@ -66,7 +67,10 @@ class Drag:
         self.lifted, self._pushing = lifted, bool(pushed)
         bodies = session.survey.bodies
         moved: dict[int, Body] = {}
-        storms = self.ordering and self._ends_on_its_aim(start, goal)
+        straight = start, goal
+        foe = self.ordering and session.judge.movement(self.leader, straight, session.survey).target
+        self.wall = self._wall_to_batter(goal, foe) if self.ordering and alone else None
+        storms = foe or self.wall
         bends = () if lifted or pushed or storms else self._route(goal, hurried=hurried)
         self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
@@ -103,9 +107,13 @@ class Drag:
             pushed = session.judge.pushes(self.leader, gone)  # it was cut down to a step
         self._preview({id: body.at for id, body in moved.items()}, pushed, hindrance)
 
-    def _ends_on_its_aim(self, start: Point, goal: Point) -> bool:
-        straight = self._session.judge.movement(self.leader, (start, goal), self._session.survey)
-        return bool(straight.target or (straight.wall and len(self.paths) == 1))
+    def _wall_to_batter(self, goal: Point, foe: object) -> Batter | None:
+        """A ram goes for the wall, and what shoots for those who man it."""
+        judge, leader = self._session.judge, self.leader
+        if self.has_waypoints or not judge.besieges(leader) or (foe and judge.ranges(leader)):
+            return None
+        spot = self._session.survey.wall_at(goal, _ON_A_WALL)
+        return Batter(leader, spot.at) if spot and not spot.wall.prop else None
 
     def _route(self, goal: Point, *, hurried: bool) -> Path | None:
         """The leader's best way if no one were in it, less its start. Empty if it is straight."""
@@ -134,11 +142,14 @@ class Drag:
             session.game, {id: fighters[id].moved_to(at, height(at)) for id, at in places.items()}
         )
         self.movement = None
-        if not self.lifted:
+        if self.wall:
+            found = session.judge.assess(self.wall)
+            self.movement = Movement(found.reason or found.title, "bad", fighters[leader].facing)
+        elif not self.lifted:
             after = session.survey if self.ordering else session.surveyor.measure(game)
             company = tuple((id, way) for id, way in self.paths.items() if id != leader)
             self.movement = session.judge.movement(leader, self.paths[leader], after, company)
-            if hindrance and not self.movement.wall:
+            if hindrance:
                 # What the move would cost him still counts, as he goes as far as he can.
                 costly = self.movement.tone in ("warn", "bad") and not self.ordering
                 cost = self.movement.text.rpartition(" · ")[2] * costly
@@ -157,9 +168,9 @@ class Drag:
         else:
             self.survey, self.judge = session.surveyor.read(game, session.judge)
 
-    def command(self) -> Move | None:
+    def command(self) -> Move | Batter | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}
-        return Move(paths, self.lifted) if paths else None
+        return self.wall or (Move(paths, self.lifted) if paths else None)
 
 
 def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segment, Path]) -> Path:

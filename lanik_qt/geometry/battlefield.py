@@ -15,7 +15,7 @@ from lanik_qt.geometry.blocks import meeting, separation, stretch
 from lanik_qt.model.blocks import FACES, Block, Screen, Stop, Touch
 from lanik_qt.model.facts import Body
 from lanik_qt.model.keeping import kept_with_its_map
-from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, foot, frame
+from lanik_qt.model.plane import Path, Point, across, ahead, bearing, between, foot, frame, toward
 
 if TYPE_CHECKING:
     from lanik_qt.geometry.survey import Terrain
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # In metres.
 _DRESSED, _REACH, RAMPART = 1.0, 2.0, 5.0
 _LOW, _HIGH, _LEAST = 1.3, 3.0, 0.3
+_GATEWAY = 12.0
 _MOST_RAYS = 40
 _A_MAN = Body(0, "", (0, 0), 0, 2.0, 1.8, 1.8, 0, 0, False, False, False, stride=_LOW)
 
@@ -197,32 +198,33 @@ class MapBattlefield:
         starts = (block.at, *across(block.at, block.facing, block.frontage / 3))
         walls = (p for at in starts for p in self._walls(at, ahead(at, block.facing, most)))
         high = (p for p in self._high(walls, block.at) if p.kind != "ledge")
-        height = max((self._rise(piece, block.at) for piece in high), default=0.0)
-        return 0.0 if height and self._outside(block, block.place(most + RAMPART)) else height
+        piece = max(high, key=lambda piece: self._rise(piece, block.at), default=None)
+        if not piece or self._outside(block, piece, block.place(most + RAMPART)):
+            return 0.0
+        return self._rise(piece, block.at)
 
-    def _outside(self, block: Block, beyond: Point) -> bool:
-        """Whether it is at the foot of a wall, with that place behind it."""
-        within = partial(shapely.contains_xy, _enclosure(self._barriers.index))
+    def _outside(self, block: Block, piece: Piece, beyond: Point) -> bool:
+        """Whether it is at the foot of that wall, with this place behind it."""
+        within = partial(shapely.contains_xy, _enclosure(self._barriers.index, piece.wall))
         return bool(within(*beyond) and not within(*block.at))
 
     def _looks_over(self, block: Block, piece: Piece, spot: Point) -> bool:
         if not block.holds(spot, RAMPART):
             return False
         beyond = ahead(spot, bearing(block.at, spot), _DRESSED)
-        return self._rise(piece, block.at) <= _HIGH or not self._outside(block, beyond)
+        return self._rise(piece, block.at) <= _HIGH or not self._outside(block, piece, beyond)
 
     def clear_of_the_wall(self, id: int) -> Block:
         block = self.blocks[id]
-        (at, facing), wings = block[:2], block.outline[:2]
-        ahead_of_it = self._walls(at, ahead(at, facing, _radius(block)))
-        for piece in self._high(ahead_of_it, at):
-            if any(cast(at, bearing(at, wing), [piece]) < _radius(block) for wing in wings):
-                facing = bearing(at, spot := foot(at, piece.a, piece.b))
-                if math.dist(spot, piece.a) and math.dist(spot, piece.b):  # or it is at a corner
-                    back = ahead(spot, facing, -block.depth / 2 - _DRESSED)
-                    return (
-                        block if self.barred(at, back) else block._replace(at=back, facing=facing)
-                    )
+        at, far = block.at, _radius(block)
+        for piece in self._high(self._walls(at, ahead(at, block.facing, far)), at):
+            spot = foot(at, piece.a, piece.b)
+            over = (cast(at, bearing(at, wing), [piece]) < far for wing in block.outline[:2])
+            if any(over) and spot not in (at, piece.a, piece.b):  # or it is at a corner
+                room = block.depth / 2 + _DRESSED
+                back = toward(spot, at, room) if math.dist(at, spot) < room else at
+                there = block._replace(at=back, facing=bearing(at, spot))
+                return block if self.barred(at, back) or self.crowded(there, id) else there
         return block
 
     def screen(self, shooter: int, target: int) -> Screen:
@@ -262,16 +264,25 @@ class MapBattlefield:
         # A unit makes one turn of the arc round a corner.
         return tuple((x, y) for x, y in shapely.LineString(found).simplify(_LEAST * 2).coords[1:])
 
-    def crowded(self, block: Block) -> bool:
+    def crowded(self, block: Block, but: int | None = None) -> bool:
         near = self._near(block.at, _radius(block))
-        return any(separation(block, self.blocks[id]) < 0 for id in near)
+        return any(separation(block, self.blocks[id]) < 0 for id in near if id != but)
 
 
-@kept_with_its_map(4)
-def _enclosure(index: WallIndex) -> BaseGeometry:
-    """Walls bend round what they defend."""
-    walls = (wall for wall in index.board.walls if wall.kind != "hedge" and not wall.prop)
-    return shapely.MultiPoint([point for wall in walls for point in wall.points]).convex_hull
+@kept_with_its_map(1)
+def _masonry(index: WallIndex) -> shapely.STRtree:
+    walls = (wall.points for wall in index.board.walls if wall.kind != "hedge" and not wall.prop)
+    return shapely.STRtree([shapely.LineString(line) for line in (*walls, *index.board.rubble)])
+
+
+@kept_with_its_map(64)
+def _enclosure(index: WallIndex, wall: int) -> BaseGeometry:
+    """Walls bend round what they defend. A barn some way off is no part of them."""
+    masonry, joined = _masonry(index), set[int]()
+    last = np.array([shapely.LineString(index.walls[wall].points)])
+    while new := set(masonry.query(last, "dwithin", _GATEWAY)[1].tolist()) - joined:
+        joined, last = joined | new, masonry.geometries[sorted(new)]
+    return shapely.MultiLineString(list(masonry.geometries[sorted(joined)])).convex_hull
 
 
 def _radius(block: Block) -> float:

@@ -162,6 +162,11 @@ class WallSpot(Struct, frozen=True):
     wall: Wall
     at: Point
 
+    @property
+    def name(self) -> str:
+        """Players may read it, so a secret door is a wall."""
+        return "wall" if self.wall.secret else self.wall.kind
+
 
 class Inside(Struct, frozen=True):
     """Who is under a template."""

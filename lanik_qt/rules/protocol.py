@@ -8,7 +8,7 @@ from msgspec import Struct
 from lanik_qt.model.commands import Attack, Batter, Feat, Perform
 from lanik_qt.model.facts import Body, Footing, Survey
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import Path, Point
+from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Fighter, Game, House, Item, Modifier, Sheet, Status
 from lanik_qt.rules.cards import Assessment, Odds, Outlook
@@ -81,7 +81,6 @@ class Movement(Struct, frozen=True):
     facing: float
     fault: Literal["too far", "forbidden"] | None = None
     target: int | None = None  # whom it is an order to attack
-    wall: Point | None = None  # or where to batter
 
 
 class Judge(Protocol):

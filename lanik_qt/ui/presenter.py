@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model.blocks import Block
-from lanik_qt.model.commands import Attack, Batter
+from lanik_qt.model.commands import Attack
 from lanik_qt.model.facts import Body
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.plane import SLACK, Point, ahead, length
@@ -122,8 +122,8 @@ def _aim_of(drag: Drag) -> Assessment | None:
     # A unit's card is for its own way there, and a hero has none until he has left it.
     if order and (drag.has_waypoints or (post and post.unit)):
         return None
-    if order and order.wall:
-        return judge.assess(Batter(leader, order.wall))
+    if drag.wall:
+        return judge.assess(drag.wall)
     foe = order.target if order else judge.opponent(leader)
     return None if foe is None else judge.assess(Attack(leader, foe, judge.actions(leader, foe)[0]))
 
@@ -142,7 +142,7 @@ def _order(drag: Drag) -> Iterator[Mark]:
     for id, path in drag.paths.items():
         if length(path) > SLACK:
             yield Mark("arrow", path, move.tone)
-            if not (move.target or move.wall):
+            if not (move.target or drag.wall):
                 facing = move.facing if len(drag.paths) == 1 else bodies[id].facing
                 yield from bodies[id].as_block._replace(at=path[-1], facing=facing).ghost(move.tone)
     yield Mark("tag", drag.paths[drag.leader][-1:], move.tone, move.text, row=1)

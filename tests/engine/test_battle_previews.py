@@ -203,14 +203,14 @@ def test_a_high_wall_parts_those_at_its_foot_from_those_in_the_yard():
     assert arena.explain("D", "c", "shoot").facts["solid_cover"] == 0.75
 
 
-@pytest.mark.parametrize("goal", [(200, 300), (202, 300), (260, 300)])
+@pytest.mark.parametrize("goal", [(199, 300), (201.5, 300), (300, 100)])
 def test_a_ram_that_is_dragged_at_a_wall_batters_it(goal):
     ram = unit("A", 170, 300, "Battering ram", men=1, **STEADY)
     arena = battle(ram, unit("b", 204, 300), walls=[CASTLE])
     drag = arena.drag("A", goal)
-    assert drag.movement.text == "batter the wall"
+    assert drag.movement.text == "A against the wall"
     arena.submit(drag.command())
-    for _ in range(4):
+    for _ in range(4 if goal[1] == 300 else 30):  # round the corner
         arena.submit(SPACE)
     assert any(line.startswith("A against the wall") for line in arena.said())
 
@@ -220,6 +220,44 @@ def test_a_unit_that_comes_up_to_a_wall_at_a_slant_ends_with_both_wings_before_i
     marched(arena, arena.drag("A", (197, 260)))
     corners = [x for x, _ in arena.survey.bodies[1].as_block.outline]
     assert 196 < max(corners) < 200
+
+
+def test_a_wide_unit_squares_up_to_a_wall_where_it_was_sent():
+    wide = unit("A", 100, 180, men=400, files=100, **STEADY)
+    arena = battle(wide, unit("b", 900, 500), walls=[CASTLE])
+    marched(arena, arena.drag("A", (175, 255)))
+    assert (arena["A"].at, arena["A"].facing) == (pytest.approx((175, 255), abs=0.1), 0)
+
+
+def test_a_machine_that_is_dragged_near_a_wall_marches_there():
+    arena = battle(unit("A", 300, 300, "Onager", men=1), unit("b", 900, 500), walls=[CASTLE])
+    assert arena.drag("A", (203, 300)).movement.text.startswith("march")
+
+
+def test_a_barn_before_a_straight_wall_does_not_put_its_garrison_outside():
+    walls = [wall((200, 0), (200, 600), height=6), wall((40, 20), (50, 20), (50, 30), height=4)]
+    walls.append(wall((440, 20), (450, 20), (450, 30), height=4))
+    for barn in walls[1:]:
+        arena = battle(unit("A", 130, 300, "Archer"), unit("b", 204, 300), walls=[walls[0], barn])
+        assert arena.explain("A", "b", "shoot").facts["solid_cover"] == 0.75
+
+
+def test_the_turn_order_says_why_an_order_to_shoot_is_not_carried_out():
+    arena = battle(unit("A", 150, 300, "Archer"), unit("b", 245, 300), walls=[CASTLE])
+    arena.submit(arena.attack("A", "b", "shoot", forced=True))
+    assert arena.doing("A") == "is to shoot at b, and cannot. Nothing of it can be seen."
+
+
+def test_the_log_calls_a_secret_door_a_wall():
+    door = wall((110, 96), (110, 104), kind="door", secret=True, structure=900)
+    ram = unit("A", 105, 100, "Battering ram", men=2)
+    arena = battle(ram, unit("b", 700, 100), walls=[door])
+    said = []
+    for command in (c.Batter(1, (110, 100)), SPACE, SPACE):
+        arena.submit(command)
+        said += arena.said()
+    assert any("structure points" in line for line in said)
+    assert "door" not in " ".join(said)
 
 
 def test_the_log_says_that_a_wheel_ends_an_attack():

@@ -200,17 +200,12 @@ def test_a_drag_names_the_hero_whom_it_takes_out_of_his_unit(field):
 def test_a_gate_is_ordered_battered_by_a_drag_or_by_a_click_on_it(gm):
     gm.open("22_stronghold.toml")
     gm.hold("Rams", (250, 170))
-    assert (gm.tags("tool"), gm.card.isVisible()) == (["batter the door"], True)
+    assert (gm.tags("tool"), gm.card.isVisible()) == (["Rams against the door"], True)
     gm.let_go()
     gm.key(*["Space"] * 6, "H")
     assert gm["Rams"].order is None
     gm.click((250, 170))
     assert gm["Rams"].order.wall == pytest.approx((250, 170), abs=1)
-    gm.key("Z", keys=CTRL)
-    gm.drag("Rams", (150, 300), keys=SHIFT)
-    gm.click("Gate column")
-    gm.click((250, 170))
-    assert gm["Gate column"].order.wall == pytest.approx((250, 170), abs=1)
 
 
 def test_a_hint_drops_the_parts_that_do_not_fit(field):

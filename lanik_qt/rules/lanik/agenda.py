@@ -121,7 +121,7 @@ def _outside_a_fight(battle: Battle, id: int) -> Iterator[Intent]:
         verb = "rises and shoots" if shot.action == "rise" else "shoots"
         yield Intent(id, f"{verb} at {name(shot.target)}", shot.target, shot.action)
     elif siege := planned_siege(battle, id):
-        yield Intent(id, f"batters the {siege.spot.wall.kind}", action="batter")
+        yield Intent(id, f"batters the {siege.spot.name}", action="batter")
     elif sheet.machine and not battle.crews[id]:
         yield Intent(id, "has no crew")
     elif machine := battle.serves(id):

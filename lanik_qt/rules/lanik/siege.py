@@ -35,14 +35,14 @@ class Siege:
         self.band = tables.range_band(self.distance, self.longest) if self.shot else None
 
     def blow(self) -> Blow:
-        wall = self.spot.wall
+        wall, name = self.spot.wall, self.spot.name
         own = Scorer(self.battle, self.actor, "missile" if self.shot else "duel")
         kind: DamageKind = "impact" if own.weapon.impact > own.weapon.wound else "wound"
-        hardness = Part(f"{wall.kind}’s hardness", int(own.house[f"hardness_{wall.kind}"]), "house")
+        hardness = Part(f"{name}’s hardness", int(own.house[f"hardness_{wall.kind}"]), "house")
         return Blow(
             self.actor,
             NO_ONE,
-            f"the {wall.kind}",
+            f"the {name}",
             own.style,
             kind,
             self.shot,

@@ -49,7 +49,7 @@ def structure_left(game: Game, spot: WallSpot, house: House) -> int:
 
 
 def damage_wall(play: Play, survey: Survey, spot: WallSpot, damage: int, by: int) -> None:
-    game, house, kind = play.scene, play.house, spot.wall.kind
+    game, house, kind = play.scene, play.house, spot.name
     if spot.wall not in game.board.walls:  # a shot of the same volley has broken it
         return
     old = dent_at(game, spot, house)

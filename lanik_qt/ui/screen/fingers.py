@@ -35,7 +35,7 @@ class Fingers(QObject):
             drag = Drag(desk.session, id, [id])
             drag.to(at)
             move = None if drag.cut_off else drag.command()
-            if move and projector.view.knows(shapely.LineString(move.paths[id])):
+            if move and projector.view.knows(shapely.LineString(drag.paths[id])):
                 desk.submit(move)
         elif far > body.radius:
             marks = [

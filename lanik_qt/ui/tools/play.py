@@ -75,7 +75,7 @@ class PlayTool(Tool):
             self._over = over
             self._desk.point_at(over)
             self._presenter.name(over)
-        if over in (None, self._desk.actor):  # a ram stands right at its gate
+        if over in (None, self._desk.actor):
             self._point_at_walls(pointer)
         aim, door = self._desk.aim, self._door(pointer) if pointer and over is None else None
         if door is not None:
@@ -95,10 +95,10 @@ class PlayTool(Tool):
 
     def _point_at_walls(self, pointer: Pointer | None) -> None:
         desk = self._desk
-        machine = desk.actor is not None and desk.session.judge.besieges(desk.actor)
-        if machine or desk.game.embattled:
+        if desk.actor is not None and desk.session.judge.besieges(desk.actor):
             spot = pointer and self._scene.wall_at(pointer.at)
-            if spot and (machine or spot.wall.locked):
+            # A ram stands right at its gate.
+            if spot and (self._over is None or spot.wall.kind == "door"):
                 desk.point_at_wall(spot.at)
             elif desk.aim and not desk.aimed_attack:
                 desk.show(None)

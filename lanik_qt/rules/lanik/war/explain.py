@@ -56,7 +56,7 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
     if isinstance(attack, Batter):
         if not (spot := war.survey.wall_at(attack.at, ASIDE)):
             raise BadInput("There is no wall there.")
-        title = f"{name} against the {spot.wall.kind}"
+        title = f"{name} against the {spot.name}"
         if reason := _unable(war, id):
             return _told(attack, title, reason)
         left = structure_left(war.game, spot, war.house)
@@ -102,7 +102,11 @@ def _volley(war: War, attack: Attack | Batter, title: str, order: Order, toll: s
             marks += Mark("arrow", (start, there.at)), Mark("contour", (), rings=(there.outline,))
             start, remark = there.at, f"{remark} It moves up for {in_turns(end.turns)}."
         else:
-            remark += " It will move up." if end.pace else " It will be stopped on the way."
+            remark += (
+                f" It has over {end.turns} turns to go."
+                if end.pace
+                else " It will be stopped on the way."
+            )
     facts: dict[str, Value] = {
         "distance": volley.distance, "range_band": volley.band,
         "solid_cover": volley.solid, "soft_cover": volley.soft,
@@ -119,10 +123,7 @@ def _volley(war: War, attack: Attack | Batter, title: str, order: Order, toll: s
         marks.append(Mark("dashes", (start, volley.at), "bad" if volley.reason else "plain"))
         marks.append(Mark("tag", (between(start, volley.at),), text=words))
     base = tables.MISSILE_BASE if volley.shot else tables.HAND_BASE
-    reason = volley.reason
-    if where == "there" and reason:  # which may have changed by the time that it gets there
-        notes, reason = (remark, f"As things stand: {reason}"), None
-    return _told(attack, title, reason, volley.scores, base, facts, notes, tuple(marks))
+    return _told(attack, title, volley.hindrance, volley.scores, base, facts, notes, tuple(marks))
 
 
 def _kept_from_it(war: War, id: int, end: Rehearsed) -> str:

@@ -49,6 +49,15 @@ def manner(war: War, id: int, order: Order) -> p.Manner:
     return "charge" if order.target or order.wall else "move"
 
 
+def _doing(war: War, id: int, order: Order) -> str:
+    words, volley = order_in_words(war, id, order), volleys.ordered(war, id)
+    if not (volley and march.stands_to_shoot(war, id)):
+        return words
+    if volley.hindrance:
+        return f"{words}, and cannot. {volley.hindrance}"
+    return words.replace("is to batter", "batters")
+
+
 class WarJudge:
     def __init__(self, war: War) -> None:
         self._war = war
@@ -101,11 +110,8 @@ class WarJudge:
             elif volley and isinstance(volley.target, int) and not closes:
                 words = f"shoots at {war.name(volley.target)}"
                 intents.append(p.Intent(id, words, volley.target, "shoot", declared=True))
-            elif order.wall and march.stands_to_shoot(war, id):
-                words = order_in_words(war, id, order).replace("is to batter", "batters")
-                intents.append(p.Intent(id, words))
             else:
-                intents.append(p.Intent(id, order_in_words(war, id, order)))
+                intents.append(p.Intent(id, _doing(war, id, order)))
         return intents
 
     def opponent(self, id: int) -> int | None:
@@ -195,11 +201,11 @@ class WarJudge:
         if length(path) < 0.01:
             return p.Movement("", "plain", one.facing)
         order, facing = orders.dragged(war, id, path, alone=not company), self._facing(id, path)
-        if order.shoots or order.wall:
-            reason = orders.no_volley(war, id, order)
+        if order.shoots and order.target:
+            straight = id in war.blocks and not order.way
+            reason = self.assess(Attack(id, order.target, "shoot")).reason if straight else None
             words = reason or order_in_words(war, id, order).removeprefix("is to ")
-            aim = order.target, order.wall
-            return p.Movement(words, "bad", facing, "forbidden" if reason else None, *aim)
+            return p.Movement(words, "bad", facing, "forbidden" if reason else None, order.target)
         foe, host = order.target, war.fighters.get((one.post and one.post.unit) or 0)
         what = f"attack {war.name(foe)}" if foe else "break off" if war.touching(id) else "march"
         if host and host.id not in dict(company):

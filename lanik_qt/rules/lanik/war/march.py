@@ -5,8 +5,9 @@ import math
 from msgspec.structs import replace
 
 from lanik_qt.model.blocks import Stop
-from lanik_qt.model.plane import Path, Point, ahead, angle_between, bearing, frame
+from lanik_qt.model.plane import Path, Point, ahead, angle_between, bearing, frame, length, toward
 from lanik_qt.model.reports import Report
+from lanik_qt.model.units import Order
 from lanik_qt.rules.lanik.missile import longest_shot
 from lanik_qt.rules.lanik.physique import encumbrance
 from lanik_qt.rules.lanik.war import volleys
@@ -73,11 +74,20 @@ class March:
             done = not rest and (order.facing is None or self.run_up or self._wheel(order.facing))
             fray.give(id, HOLD if done else replace(order, way=rest))
             if done and order.way and order.facing is None and not fray.touching(id):
-                fray.put(id, self.field.clear_of_the_wall(id))
+                self._square_up()
         if fray.fighters[id].automatic:
             self._meet_with_its_front(fray.touching(id).keys() - met)
         if len(self.trail) > 1:
             self._account()
+
+    def _square_up(self) -> None:
+        """Or one wing would lie across the wall that it has come up to."""
+        fray, id, there = self.fray, self.id, self.field.clear_of_the_wall(self.id)
+        if there.at != fray.blocks[id].at:
+            fray.put(id, fray.blocks[id]._replace(at=there.at))
+            self.trail.append(fray.blocks[id].at)
+        if not self._wheel(there.facing):
+            fray.give(id, Order(facing=there.facing % 360))
 
     def _meet_with_its_front(self, new: set[int]) -> None:
         """A wheel swings one wing back. Facing about, it covers the same ground."""
@@ -101,7 +111,11 @@ class March:
 
     def _close_on(self, volley: volleys.Volley) -> None:
         """Only if it is out of reach, and then well within its range."""
-        fray, id, way = self.fray, self.id, bearing(self.fray.blocks[self.id].at, volley.at)
+        fray, id = self.fray, self.id
+        bends = self._way_to_a_wall(volley.at) if volley.out_of_reach and not volley.shot else ()
+        if self._follow(bends, onward=True) or self.run_up or self._held:
+            return
+        way = bearing(fray.blocks[id].at, volley.at)
         if not (self._wheel(way) and volley.out_of_reach):
             return
         within = SHOOTING_RANGE * longest_shot(volley.sheet) if volley.shot else 0
@@ -115,6 +129,16 @@ class March:
             fray.say(id, "is stopped by a wall, and halts")
         elif stop.block and len(self.trail) == 1:
             fray.say(id, f"is held up by {fray.name(stop.block)}")
+
+    def _way_to_a_wall(self, at: Point) -> Path:
+        """Round the other walls, to whichever side of it can be reached."""
+        start, out = self.fray.blocks[self.id].at, self.fray.blocks[self.id].depth / 2 + 2
+        if not self.field.barred(start, toward(at, start, 1)):
+            return ()
+        places = (ahead(at, degrees, out) for degrees in range(0, 360, 90))
+        ways = (self.field.route(start, place) for place in places)
+        open_ways = [way for way in ways if way[1:] or not self.field.barred(start, way[0])]
+        return min(open_ways, key=lambda way: length((start, *way)), default=())
 
     def _go_for(self, target: int | None) -> None:
         fray, id = self.fray, self.id
@@ -215,15 +239,15 @@ class March:
         fray, id, block = self.fray, self.id, self.fray.blocks[self.id]
         stretches = fray.survey.stretches((block.at, ahead(block.at, degrees, min(far, self.left))))
         reach, budget, spans = 0.0, self.left, []
-        for length, footing in stretches:
+        for part, footing in stretches:
             share = fray.going(id, footing) * speed
-            spans.append((reach, taken := min(length, budget * share), share))
+            spans.append((reach, taken := min(part, budget * share), share))
             reach, budget = reach + taken, budget - taken / share
         stop = self._advance(degrees, reach, files_by=files_by)
         if stop.wall and self.order.target and not fray.scales(id, stop.wall):
             stop = stop._replace(far=max(0.0, stop.far - _SHORT_OF_A_WALL))  # out of contact
-        for start, length, share in spans:
-            self.left -= max(0.0, min(length, stop.far - start)) / share
+        for start, part, share in spans:
+            self.left -= max(0.0, min(part, stop.far - start)) / share
             self.strained = self.strained or (share <= 0.5 * speed and stop.far > start)
         self.strained = self.strained or stop.crossed
         if stop.far > 0.01:

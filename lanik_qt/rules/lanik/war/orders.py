@@ -16,7 +16,6 @@ from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Deed
 
 Doing = Callable[[Fray, int], None]
-_ON_A_WALL = 3.0  # metres
 
 
 def deaf(war: War, id: int) -> str | None:
@@ -55,24 +54,17 @@ def send(play: Play, paths: Mapping[int, Path]) -> None:
                 raise BadInput(f"{reason} Shift-drag sets it down elsewhere.")
             continue
         order = dragged(fray, id, path, alone=len(paths) == 1)
-        if not (order.target or order.wall):
+        if not order.target:
             _command(fray, id, order, f"is to march {length(path):.0f} m")
         elif len(paths) == 1 and (reason := no_volley(fray, id, order)):
             raise BadInput(reason)
-        elif order.wall:
-            _command(fray, id, order, battering(fray, order.wall))
         else:
             _set_on(fray, id, order)
 
 
 def dragged(war: War, id: int, path: Path, *, alone: bool) -> Order:
-    """A ram goes for the wall, sooner than for those who man it."""
-    foe, shoots = enemy_at(war, id, path[-1]), volleys.can_shoot(war, id)
-    besieges = alone and war.sheet(id).machine and not (foe and shoots)
-    if besieges and (spot := war.survey.wall_at(path[-1], _ON_A_WALL)) and not spot.wall.prop:
-        return Order(path[1:-1], wall=spot.at, hurry=war.order(id).hurry)
-    if foe:
-        return against(war, id, foe, shoots=shoots, by=path[1:-1])
+    if foe := enemy_at(war, id, path[-1]):
+        return against(war, id, foe, shoots=volleys.can_shoot(war, id), by=path[1:-1])
     facing = None if alone else war.fighters[id].facing % 360  # a line stays one
     return Order(path[1:], hurry=war.order(id).hurry, facing=facing)
 
@@ -82,9 +74,9 @@ def against(war: War, id: int, foe: int, *, shoots: bool, by: Path = ()) -> Orde
 
 
 def no_volley(war: War, id: int, order: Order) -> str | None:
-    """Why it cannot shoot or batter as it is told. Out of range it would go nearer."""
+    """Why it cannot shoot as it is told. Out of range it would go nearer."""
     volley = volleys.ordered(war, id, order) if id in war.blocks and not order.way else None
-    return volley.reason if volley and (volley.harmless or not volley.too_far) else None
+    return volley.hindrance if volley and not volley.out_of_reach else None
 
 
 def _set_on(fray: Fray, id: int, order: Order) -> None:
@@ -100,7 +92,7 @@ def attack(play: Play, order: Attack) -> None:
 
 def battering(war: War, at: Point) -> str:
     spot = war.survey.wall_at(at, ASIDE)
-    return f"is to batter the {spot.wall.kind if spot else 'wall'}"
+    return f"is to batter the {spot.name if spot else 'wall'}"
 
 
 def batter(play: Play, order: Batter) -> None:

@@ -170,6 +170,11 @@ class Volley:
         return self.distance > (longest_shot(self.sheet) if self.shot else _AT_THE_WALL) + SLACK
 
     @property
+    def hindrance(self) -> str | None:
+        """What going nearer would not mend."""
+        return self.reason or (None if self.out_of_reach else self.too_far)
+
+    @property
     def hits(self) -> float:
         return self.shooters * self.each * break_chance(self.needed)
 
@@ -247,7 +252,7 @@ def loose(fray: Fray) -> None:
         _spend(fray, id, int(volley.each + fray.dice.random()) * volley.shot)
         fray.break_cover(id)
         if isinstance(target, WallSpot):
-            words = f"{fray.name(id)} against the {target.wall.kind}: {toll} damage"
+            words = f"{fray.name(id)} against the {target.name}: {toll} damage"
             report = Report(
                 "hit" if toll else "miss",
                 words,
