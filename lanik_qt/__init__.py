@@ -1,3 +1,3 @@
 """Lanik: the tactical table."""
 
-__version__ = "0.13.0"
+__version__ = "0.14.0"

@@ -1,12 +1,13 @@
 """A fight told segment by segment, for the GM or as far as the players saw it."""
 
 from collections.abc import Collection, Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from lanik_qt.engine.fog import party
-from lanik_qt.engine.hearsay import Names, from_nowhere
+from lanik_qt.engine.hearsay import Names, from_nowhere, saw_it_coming
 from lanik_qt.engine.history import History
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
@@ -48,7 +49,10 @@ def chapters(history: History, *, public: bool) -> list[Chapter]:
             reports = told.pop().reports + reports
         if reports:
             told.append(Chapter(segment, reports, after))
-    return told
+    played = dropwhile(
+        lambda each: all(r.kind == "gm" and not r.public for r in each.reports), told
+    )
+    return list(played) or told  # less the setting up of one map after another
 
 
 def _take_back(told: list[Chapter], victim: int | None) -> None:
@@ -99,9 +103,13 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
             continue
         if public:
             before, seen = seen, shown(game)
-            known = (seen | (before - ways_taken(reports).keys())) & game.fighters.keys()
-            names, own = Names(game), set(party(game))
-            reports = [news for each in reports if (news := _as_news(each, names, known, own))]
+            moved, names, own = ways_taken(reports), Names(game), set(party(game))
+            known = (seen | (before - moved.keys())) & game.fighters.keys()
+            whom = (before if saw_it_coming(r, moved, names, before) else known for r in reports)
+            news = (
+                _as_news(each, names, ids, own) for each, ids in zip(reports, whom, strict=True)
+            )
+            reports = list(filter(None, news))
         yield (act.segment if game.site == site else game.segment, game.site), reports, game
 
 

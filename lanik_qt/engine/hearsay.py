@@ -1,11 +1,13 @@
 """The lines of the log as players may read them. They are written afresh, and never copied."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal
 
+from lanik_qt.model.plane import Path
 from lanik_qt.model.reports import Report, Score, ways_taken
 from lanik_qt.model.state import Fighter, Game, among
 
@@ -13,6 +15,7 @@ from lanik_qt.model.state import Fighter, Game, among
 # or as his own at one whom he does not see.
 Manner = Literal["whole", "unseen", "unwatched", "lost"]
 _START, _END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
+_AT_HAND = 3.0  # metres
 
 
 class Names:
@@ -61,15 +64,21 @@ def own_scores(report: Report, names: Names, party: Container[int]) -> tuple[Sco
 
 
 def saw_it_coming(
-    report: Report, moved: Container[int | None], names: Names, before: Container[int] | None
+    report: Report, moved: Mapping[int, Path], names: Names, before: Container[int] | None
 ) -> bool:
-    """A blow at one of the party, from one who was in sight until it fell."""
-    actor, victim, game = report.actor, names.game.fighters.get(report.target or 0), names.game
-    return bool(
-        before and actor and actor in before and actor not in moved and report.blow and victim
-        and among(victim.side, game.player_sides) and victim.id in before
-        and names.only((actor, victim.id), report.text)
-    )  # fmt: skip
+    """A blow between one of the party and one who was in sight until it fell."""
+    game, both = names.game, (report.actor, report.target)
+    actor, victim = (game.fighters.get(id or 0) for id in both)
+    if not (before and actor and victim and report.blow) or actor.id in moved:
+        return False
+    way = moved.get(victim.id)
+    parting = way and math.dist(way[0], actor.at) <= _AT_HAND  # as he turned to run
+    own = among(victim.side, game.player_sides) or (
+        parting and among(actor.side, game.player_sides)
+    )
+    return (
+        bool(own) and actor.id in before and victim.id in before and names.only(both, report.text)
+    )
 
 
 def _name_of(id: int | None, game: Game, otherwise: str) -> str:

@@ -7,6 +7,7 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 
 import msgspec
+from msgspec.structs import replace
 
 from lanik_qt.model.events import Act, Event, Placed, Razed, Removed, apply
 from lanik_qt.model.state import Fighter, Game
@@ -75,6 +76,13 @@ class History:
         other.cursor, other.game = self.cursor, self.game
         other.acts, other._kept, other._tied = self.acts[:], self._kept[:], set(self._tied)
         other._end_at(len(self.acts) if undone else self.cursor)
+        return other
+
+    def titled(self, title: str) -> "History":
+        """The same under another name, with what was undone."""
+        other = self.so_far(undone=True)
+        other._kept = [(cursor, replace(game, title=title)) for cursor, game in self._kept]
+        other.start, other.game = other._kept[0][1], replace(self.game, title=title)
         return other
 
     def game_at(self, cursor: int) -> Game:

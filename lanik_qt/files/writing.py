@@ -46,6 +46,11 @@ def _shelf_name(path: Path) -> str:
     return f"{path.stem[:80]}-{folders.key_of(path)}"
 
 
+def copied_from(copy: Path) -> Path:
+    """The name of the file that it is an earlier copy of."""
+    return Path(copy.parent.name.rpartition("-")[0] + copy.suffix)
+
+
 def earlier_copies(path: Path) -> list[Path]:
     """The oldest first."""
     return sorted((folders.user_folder("earlier") / _shelf_name(path)).glob(f"*{path.suffix}"))

@@ -84,6 +84,11 @@ class Report(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.strike is not None and self.strike[1] >= 0
 
     @property
+    def harm(self) -> int:
+        """The points of a grip or a manoeuvre are none."""
+        return 0 if self.effect else self.damage
+
+    @property
     def harmless(self) -> bool:
         """It hit, so that the scores for damage came into play, but did none."""
         landed = self.attack and self.kind == "miss" and len(self.scores) > 2

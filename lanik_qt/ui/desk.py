@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from lanik_qt.engine.fog import party
+from lanik_qt.engine.history import History
 from lanik_qt.engine.mapping import held_up
 from lanik_qt.engine.session import Draft, Moment, Session, best_attack
 from lanik_qt.files.armoury import Armoury
@@ -105,6 +106,10 @@ class Desk(QObject):
     @property
     def title(self) -> str:
         return known_as(self.game.title, self.journal.file)
+
+    def record(self) -> History:
+        """Its history so far, for a copy or an export."""
+        return self.session.history.titled(self.title[:200]).so_far()
 
     @property
     def terms(self) -> Terms:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from lanik_qt.files import folders, saves
-from lanik_qt.files.writing import EARLIER_COPIES
+from lanik_qt.files.writing import EARLIER_COPIES, copied_from
 from lanik_qt.ui import theme
 from lanik_qt.ui.panels.rows import Rows, write
 from lanik_qt.ui.panels.widgets import button, text
@@ -16,7 +16,7 @@ from lanik_qt.ui.panels.widgets import button, text
 
 def _words(copy: Path) -> tuple[str, str]:
     when = datetime.fromtimestamp(copy.stat().st_mtime)
-    name = filter(None, (copy.parent.name.rpartition("-")[0], saves.moment_in(copy)))
+    name = filter(None, (copied_from(copy).stem, saves.moment_in(copy)))
     return " · ".join(name), f"{when:%a %d %b %Y, %H:%M:%S}"
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from lanik_qt.files.opening import blank_game, open_file, same_map
+from lanik_qt.files.opening import blank_game, known_as, open_file, same_map
+from lanik_qt.files.writing import copied_from
 from lanik_qt.rules.registry import GAMES
 from lanik_qt.ui import dialogs, storing
 from lanik_qt.ui.panels.widgets import action
@@ -66,7 +67,7 @@ class FileMenu(QMenu):
         table = self._window.table
         assert table
         with self._window.reporting():
-            self._window.begin(same_map(table.desk.session.history, ruleset).history, saved=True)
+            self._window.begin(same_map(table.desk.record(), ruleset).history, saved=True)
 
     def _restore(self) -> None:
         from lanik_qt.ui.earlier import EarlierDialog
@@ -80,13 +81,12 @@ class FileMenu(QMenu):
         with window.reporting():
             if opened := waited_for(window, path.name, lambda: open_file(path)):
                 notice = "This is a copy. The game’s own file is as it was until you save."
-                window.begin(opened.history, saved=False, notice=notice)
+                title = known_as(opened.history.game.title, copied_from(path))
+                window.begin(opened.history.titled(title), saved=False, notice=notice)
 
     def _export(self, kind: str, suffix: str, paper: str) -> None:
         window = self._window
         assert window.table
         with window.reporting():
-            if done := storing.export(
-                window, window.table.desk.session.history, kind, suffix, paper
-            ):
+            if done := storing.export(window, window.table.desk.record(), kind, suffix, paper):
                 window.notice.say(done)

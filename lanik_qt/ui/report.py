@@ -7,6 +7,7 @@ from functools import cache, partial
 from html import escape
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage
 
@@ -87,7 +88,9 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
         painter.figure(began := beginning(history, public=public), (), "The map at the start"),
-        *_roll_call(session, known, _cast(history, known, told, public), told, public=public),
+        *_roll_call(
+            session, known, _cast(session, history, known, told, public), told, public=public
+        ),
     ]
     # The names of maps are the GM's own.
     named = not public and len({game.site, *(chapter.after.site for chapter in told)}) > 1
@@ -97,6 +100,8 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         where = (
             f" · {escape((game if site in game.sites else chapter.after).site_name(site))}" * named
         )
+        if public and n and site != told[n - 1].after.site:
+            where = " · on another map"
         when = session.ruleset.terms.of(chapter.after).moment(chapter.segment)
         page.append(f"<section><h2>{when.capitalize()}{where}</h2>")
         if n in pictured:
@@ -121,19 +126,25 @@ def _line(report: Report) -> str:
     return f'<li class={report.kind} title="{scores}">{words}</li>'
 
 
-def _cast(history: History, known: Game, told: list[Chapter], public: bool) -> list[Fighter]:
-    """With those who fought and have left this map. Players get an enemy as they saw him fall."""
+def _cast(
+    session: Session, history: History, known: Game, told: list[Chapter], public: bool
+) -> list[Fighter]:
+    """With those who fought and have left. To players an enemy stands until they see him fall."""
     reports = [report for chapter in told for report in chapter.reports]
     fought = {id for r in reports if r.blow for id in (r.actor, r.target) if id}
-    gone = fought - history.game.fighters.keys()
+    gone = fought - known.fighters.keys()
     left = {one.id: one for one in history.last_seen(gone) if one.id in gone}
     if public:
         left = {id: one for id, one in left.items() if among(one.side, known.player_sides)}
-        for chapter in told:
-            for fall in (report for report in chapter.reports if report.kind == "fall"):
-                one = chapter.after.fighters.get(fall.target or fall.actor or 0)
-                if one and one.id in gone and one.name in fall.text:  # or he was renamed since
+        for report, after in ((r, chapter.after) for chapter in told for r in chapter.reports):
+            fell = (report.target or report.actor) if report.kind == "fall" else None
+            for one in (after.fighters.get(id or 0) for id in (report.actor, report.target)):
+                if not (one and one.id in gone and one.name in report.text):  # or he was renamed
+                    continue
+                if one.id == fell:
                     left[one.id] = one
+                elif one.id not in left:
+                    left[one.id] = replace(session.ruleset.healed(one), routed=False)
     # The men of a contact have gone back into their units.
     named = (one for one in left.values() if not one.from_the_ranks)
     return [*known.fighters.values(), *named]
@@ -146,8 +157,8 @@ def _tallies(told: list[Chapter]) -> dict[str, Counter[int | None]]:
         for report in (report for report in reports if report.blow):
             target = after.fighters.get(report.target or 0)
             blows[report.actor] += report.attack or after.embattled  # else it is a stray
-            hits[report.actor] += bool(report.damage)
-            (felled if target and target.unit else dealt)[report.actor] += report.damage
+            hits[report.actor] += bool(report.harm)
+            (felled if target and target.unit else dealt)[report.actor] += report.harm
     tallies = {"Attacks": blows, "Did damage": hits, "Damage in all": dealt}
     return tallies | ({"Men felled": felled} if felled else {})
 

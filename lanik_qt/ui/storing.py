@@ -92,7 +92,7 @@ def export(parent: QWidget, history: History, kind: str, suffix: str, paper: str
     """Returns what was done, in words."""
     if not (path := dialogs.file_to_write(parent, history.game.title, kind, suffix)):
         return ""
-    work = partial(_export, history.so_far(), path, suffix, paper)
+    work = partial(_export, history, path, suffix, paper)
     try:
         if suffix == ".toml":
             return waited_for(parent, path.name, work, "Writing", writes=True) or ""

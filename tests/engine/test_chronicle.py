@@ -4,8 +4,12 @@ import pytest
 
 from arena import A_FIRST, SPACE, Arena, hero, orc, wall
 from armies import NO_MORALE, battle, unit
+from lanik_qt.engine.bulletin import latest_rolls
 from lanik_qt.engine.chronicle import beginning, chapters
+from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import commands as c
+from lanik_qt.model.board import Board
+from lanik_qt.model.state import Site
 
 
 def told(arena):
@@ -57,6 +61,25 @@ def test_a_hit_whose_damage_was_set_is_told():
     arena.roll(arena.attack("H", "O"), *A_FIRST, 20)
     arena.submit(c.Revise((1, 0), 2))
     assert "H wounds O for 2" in [report.text for report in told(arena)]
+
+
+def test_a_parting_blow_at_one_who_flees_into_the_dark_is_told():
+    arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5, health=50), light="dark")
+    arena.roll(arena.attack("H", "O"), *A_FIRST, 20)
+    arena.roll(SPACE)
+    before = set(arena.game.fighters)
+    arena.move("O", (15, 5), dice=(20,))
+    view = Onlooker().view(arena.game, arena.survey).game
+    assert list(view.fighters) == [1]
+    assert [report.text for report in told(arena)] == ["H misses O"] * 2
+    assert [roll.text for roll in latest_rolls(arena.history, view, (), before)] == ["H misses O"]
+
+
+def test_the_gms_report_leaves_out_the_setting_up_of_other_maps():
+    arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5))
+    for command in (c.Found(Site(Board((9, 9)))), c.Visit(1), SPACE):
+        arena.submit(command)
+    assert [each.after.site for each in chapters(arena.history, public=False)] == [1]
 
 
 def test_the_clashes_of_a_battle_are_told():

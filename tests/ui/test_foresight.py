@@ -10,14 +10,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from arena import A, B, hero, orc, wall
+from arena import A_FIRST, A, B, duel, hero, orc, wall
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
 from lanik_qt.cli import main
 from lanik_qt.engine.session import outcome
 from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
+from lanik_qt.files.writing import earlier_copies
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove, SetHouse
+from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove, Revise, Roll, SetHouse
 from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
@@ -263,6 +264,46 @@ def test_the_players_report_has_an_enemy_as_they_saw_him_fall(gm, stage, tmp_pat
     gm.desk.submit(Remove((gm["The duke"].id,)))
     export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
     assert re.findall(r"●</b> ([^<]+)", (tmp_path / "r.html").read_text("utf-8")) == ["A", "B"]
+
+
+def test_the_players_report_has_a_row_for_an_enemy_who_is_out_of_sight(gm, stage, tmp_path):
+    stage(hero("H", 5, 5, health=99), orc("O", 6.2, 5, health=99), walls=[wall((9, 0), (9, 20))])
+    gm.key("Space", "Space")
+    gm.drag("O", (15, 5), keys=SHIFT)
+    gm.desk.submit(Edit((2,), "wounds", 200))
+    export_report(gm.desk.session.history, tmp_path / "r.html", public=True)
+    assert "</b> O<td>Standing" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_disarming_blow_is_no_damage_in_the_report(qapp, tmp_path):
+    arena = duel()
+    arena.roll(arena.attack("A", "B", damage="disarm"), *A_FIRST, 20)
+    arena.submit(Revise((1, 0), 3))
+    export_report(arena.history, tmp_path / "r.html", public=False)
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "weapon for 3" in page
+    assert re.search(r"</b> A<td>[^<]*<td>1<td>0<td>0", page)
+
+
+def test_a_game_from_an_empty_map_lends_the_name_of_its_file_to_its_copies(gm, tmp_path):
+    gm.key("N", keys=CTRL)
+    gm.desk.submit(Roll("d6"))
+    gm.desk.save(tmp_path / "Barrow.lanik")
+    gm.key("T", keys=CTRL)
+    gm.press(replay(gm).branch)
+    assert gm.game.title == "Barrow (branch)"
+    gm.window.file_menu._open_copy(earlier_copies(tmp_path / "Barrow.lanik")[0])
+    assert gm.game.title == "Barrow"
+
+
+def test_the_replay_opens_with_its_log_at_the_timeline(gm, stage):
+    stage(hero("H", 5, 5), orc("O", 6.2, 5))
+    for _ in range(40):
+        gm.desk.submit(Edit((1,), "hidden", not gm["H"].hidden))
+    gm.key("T", keys=CTRL)
+    rows = replay(gm).rows
+    QApplication.processEvents()
+    assert rows.rowAt(0) > 20
 
 
 def test_the_players_report_tells_of_time_that_passes_but_does_not_draw_it(

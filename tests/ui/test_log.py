@@ -4,10 +4,13 @@ import re
 
 import pytest
 import tomli_w
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from arena import hero, orc
 from gm import CTRL
+from lanik_qt.ui import theme
+from lanik_qt.ui.panels.rows import in_two_lines
 from lanik_qt.ui.report import export_report
 
 
@@ -101,3 +104,10 @@ def test_the_last_line_stays_in_view_when_the_log_loses_room(gm):
     rows = gm.log.rows
     assert rows.verticalScrollBar().maximum() > 0
     assert rows.viewport().rect().contains(rows.visualRect(rows.model().index(14, 0)))
+
+
+def test_a_long_line_with_no_detail_goes_on_in_the_second_row(gm):
+    font, words = theme.font(13), "Shield-bearer splinters his shield. It absorbs the whole blow"
+    first, rest = in_two_lines(words, font, 300)
+    assert (f"{first} {rest}", in_two_lines("Short", font, 300)) == (words, ("Short", ""))
+    assert QFontMetrics(font).horizontalAdvance(first) <= 300

@@ -91,7 +91,7 @@ def step_back(band: Band, march: March, body: Body) -> None:
         path = body.at, toward(body.at, spot, min(step, math.dist(body.at, spot)))
         pushed = band.judge.pushes(id, path)
         if pushed and march.approach(id, pushed).ground.clear(*path):
-            march.orders.append(Order(id, "steps back into shelter", path))
+            march.orders.append(Order(id, "steps into shelter, and fights on", path))
             band.surveyor.ruleset.move(band.play, {id: path})
             band.look()
             return

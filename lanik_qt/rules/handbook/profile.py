@@ -162,10 +162,9 @@ class Profile:
     def since(self, old: "Profile") -> Iterator[str]:
         """What has become of him."""
         if (self.condition.summary, self.harm) != (old.condition.summary, old.harm):
-            was_at = old.condition.health
-            yield self.condition.summary.lower() + f" (was {was_at})" * (
-                was_at != self.condition.health
-            )
+            health, *states = self.condition.summary.lower().split(" · ")
+            changed = old.condition.health != self.condition.health
+            yield " · ".join((health + f" (was {old.condition.health})" * changed, *states))
         was, has = ({name for _, name, _ in each.arms()} for each in (old, self))
         yield from (f"without his {name}" for name in sorted(was - has))
         yield from (f"with {name}" for name in sorted(has - was))

@@ -28,6 +28,7 @@ def agenda(battle: Battle, kept: Kept[Intent], of: Set[int] | None = None) -> li
             continue
         if fight.loner not in kept:
             earned = (id for id in fight.fighters if battle.standing(id).step)
+            earned = (id for id in earned if not battle.fighters[id].automatic)
             kept[fight.loner] = [*(Intent(id, _STEP) for id in earned), *_in_fight(battle, fight)]
         intents += kept[fight.loner]
     for id in filterfalse(

@@ -107,5 +107,6 @@ def _grip(play: Play, id: int, grip: Effect) -> None:
     if immobilised(play.fighters[id]) and not immobilised(before):
         play.tell(Report("fall", f"{before.name} is immobilised", f"Held by {total}.", target=id))
     else:
-        detail = f"That is −{total // 2} on his scores; {tables.IMMOBILISING_GRIP} immobilises."
+        cost = f"That is −{total // 2} on his scores" if total > 1 else "It does not hinder him yet"
+        detail = f"{cost}; {tables.IMMOBILISING_GRIP} immobilises."
         play.tell(Report("order", f"{before.name} is held by {total}", detail, target=id))

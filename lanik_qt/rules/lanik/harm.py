@@ -80,7 +80,7 @@ class Harm:
         left = damage - loosened
         rest = f"The other {left} count{'s' * (left == 1)} against him." if left else ""
         held = f"loosens his grip to {grips[self._id]}" if grips[self._id] else "loses his grip"
-        self._tell(f"{name} {held}", rest or "He takes no damage.")
+        self._tell(f"{name} {held}", rest or "It all comes off his grip, and he is not hurt.")
         return left
 
     def _batter(self, damage: int) -> None:

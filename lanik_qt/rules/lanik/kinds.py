@@ -72,11 +72,11 @@ def unsuitable(
     if kind == "grapple":
         if shot:
             return None if own.weapon.grapple > 0 else "Only an entangling missile can grapple."
-        if style != "close":
-            return "Grappling needs close combat."
         if own.shield.bonus or not own.second.natural:
             held = "carries a shield" if own.shield.bonus else "wields two weapons"
             return f"Grappling needs a free hand, and he {held}."
+        if style != "close":
+            return "Grappling needs close combat."
     if kind == "switch":
         if shot or style == "charge":
             return "A switching attack is made in hand combat."

@@ -186,7 +186,7 @@ def _critical_wound(bout: Playing, rolled: Strike, id: int, rating: int) -> None
         modifier = (resists := score("critical wound", *parts, scores.impairment(bout, id))).total
         roll = rolled.die("critical", 20, f"{name}’s CON roll against a critical wound")
         wound = _WOUNDS.get(table.result(roll + modifier), sheet.critical)
-        words = "bears up under" if wound == sheet.critical else f"is {wound} by"
+        words = "is no worse for" if wound == sheet.critical else f"is {wound} by"
         detail = table.told(roll, modifier)
         bout.write(id, critical=wound)
         text = f"{name} {words} a critical wound"

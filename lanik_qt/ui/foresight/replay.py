@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import (
+    QColor,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSlider, QVBoxLayout, QWidget
 
 from lanik_qt.engine.history import History
@@ -177,7 +185,7 @@ class ReplayDialog(QDialog):
 
     def _show(self) -> None:
         session, scene = self.session, self.scene
-        act, cursor = session.history.last, session.history.cursor
+        act = session.history.last
         scene.show(session.game, session.survey, session.judge.overview())
         scene.place_labels()
         scene.results.show(result_marks(act.reports if act else (), session.survey.bodies))
@@ -191,7 +199,16 @@ class ReplayDialog(QDialog):
             else "The start"
         )
         self.heading.setText(outcome(session.survey) or segment)
-        shown = bisect_right(self.entries, cursor - 1, key=lambda entry: entry.act)
+        self._scroll()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._scroll)  # once the log has its height
+
+    def _scroll(self) -> None:
+        shown = bisect_right(
+            self.entries, self.session.history.cursor - 1, key=lambda entry: entry.act
+        )
         self.rows.scrollTo(
             self.rows.model().index(max(0, shown - 1), 0), Rows.ScrollHint.PositionAtBottom
         )

@@ -53,7 +53,7 @@ class Foresight:
 
     def replay(self) -> None:
         session = self._desk.session
-        work = partial(rewound, session.history.so_far(), session.surveyor.fork())
+        work = partial(rewound, self._desk.record(), session.surveyor.fork())
         if ready := waited_for(self._parent, "Replay", work, "Measuring"):
             dialog = ReplayDialog(ready, "Replay", self._scene, self._parent)
             dialog.branched.connect(self._branch)

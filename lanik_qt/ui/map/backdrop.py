@@ -110,12 +110,18 @@ class Backdrop:
         """Each draws three of its sides."""
         sides = [QLineF(*a, *b) for a, b in pairwise(hexes.corners((0, 0))[:4])]
         centres = hexes.over(shown.left(), shown.top(), shown.right(), shown.bottom())
-        colour, opacity, width = self.grid_ink
         painter.save()
         painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
-        painter.setPen(pen(faded(colour, min(1, 1.7 * opacity)), width, pixels=True))
-        painter.drawLines([side.translated(*at) for at in centres for side in sides])
+        self._rule(painter, [side.translated(*at) for at in centres for side in sides], 1.7)
         painter.restore()
+
+    def _rule(self, painter: QPainter, lines: list[QLineF], strength: float) -> None:
+        """A faint line has a dark one beside it, so that it shows on sand as on rock."""
+        (colour, opacity, width), life = self.grid_ink, painter.worldTransform()
+        for ink, shift in (("#000", 1), (colour, 0))[self.grid_ink != FAINT_GRID :]:
+            painter.setWorldTransform(life * QTransform.fromTranslate(shift, shift))
+            painter.setPen(pen(faded(ink, min(1, strength * opacity)), width, pixels=True))
+            painter.drawLines(lines)
 
     def _grid(self, painter: QPainter, shown: QRectF, zoom: float) -> None:
         step = self.board.square
@@ -130,9 +136,6 @@ class Backdrop:
         columns = range(math.ceil((left - x) / step), math.floor((right - x) / step) + 1)
         rows = range(math.ceil((top - y) / step), math.floor((bottom - y) / step) + 1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        colour, opacity, width = self.grid_ink
-        painter.setPen(pen(faded(colour, opacity), width, pixels=True))
-        painter.drawLines(
-            [QLineF(x + n * step, top, x + n * step, bottom) for n in columns]
-            + [QLineF(left, y + n * step, right, y + n * step) for n in rows]
-        )
+        lines = [QLineF(x + n * step, top, x + n * step, bottom) for n in columns]
+        lines += [QLineF(left, y + n * step, right, y + n * step) for n in rows]
+        self._rule(painter, lines, 1)

@@ -26,7 +26,7 @@ def result_marks(reports: Iterable[Report], bodies: Mapping[int, Body]) -> Itera
             continue
         actor = bodies[report.actor]
         if report.strike or (report.damage and (report.scores or report.blow)):
-            damage[at] += 0 if report.effect else report.damage
+            damage[at] += report.harm
             effects[at] = report.effect * (report.effect != HARMLESS) or effects.get(at, "")
             hit.update([at] * (report.harmless or not report.strike))
             room = target.width if target else 1

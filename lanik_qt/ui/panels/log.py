@@ -13,7 +13,7 @@ from lanik_qt.model.reports import itemised
 from lanik_qt.ui import theme
 from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.forms import Number
-from lanik_qt.ui.panels.rows import Rows, write
+from lanik_qt.ui.panels.rows import Rows, in_two_lines, write
 from lanik_qt.ui.panels.widgets import button, capital, text
 
 
@@ -143,8 +143,14 @@ def paint_entry(
     small, struck = QFont(theme.font(11)), entry.replaced_in(acts)
     font.setStrikeOut(struck)
     small.setStrikeOut(struck)
-    line = box.adjusted(30, 2, -4, -17 if report.detail else -2)
+    first, rest = report.text, ""
+    if not report.detail:
+        first, rest = in_two_lines(first, font, box.width() - 34)
+    line = box.adjusted(30, 2, -4, -17 if report.detail or rest else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
     ink = colours.muted if struck else ink
-    write(painter, line, report.text, font, ink, keep_end=report.blow or bool(report.damage))
-    write(painter, box.adjusted(30, 19, -4, -2), report.detail, small, colours.muted)
+    # The end has the damage, unless a weapon follows that in brackets.
+    keep_end = (report.blow or bool(report.damage)) and not first.endswith(")")
+    write(painter, line, first, font, ink, keep_end=keep_end)
+    second = (rest, font, ink) if rest else (report.detail, small, colours.muted)
+    write(painter, box.adjusted(30, 19, -4, -2), *second)

@@ -43,6 +43,14 @@ def _laid_out(words: str, font: QFont, room: int, keep_end: bool) -> tuple[QStat
     return line, metrics.horizontalAdvance(words), metrics.height()
 
 
+@lru_cache(maxsize=1024)
+def in_two_lines(words: str, font: QFont, room: int) -> tuple[str, str]:
+    """The second is empty if it all fits in one."""
+    fitted = QFontMetrics(font).elidedText(words, Qt.TextElideMode.ElideRight, room)
+    first = words if fitted == words else fitted.rpartition(" ")[0] or words
+    return first, words[len(first) :].lstrip()
+
+
 class _Model(QAbstractListModel):
     def __init__(self, parent: QTableView, spoken: Callable[[Any], str]) -> None:
         super().__init__(parent)

@@ -1,5 +1,6 @@
 """Letting time pass, from a minute to years."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -152,17 +153,17 @@ class Passing(Attempt):
         if lot.exertion != "rest":
             origin = "house" if lot.exertion in ("running", "labour") else "derived"
             daily = f", for {span(self.daily)} a day" * (self.daily < self.segments)
-            every = span(fatigue.interval(lot.exertion, self.house))
-            yield f"A fatigue check every {every} ({origin}){daily}."
+            every = _every(fatigue.interval(lot.exertion, self.house))
+            yield f"A fatigue check {every} ({origin}){daily}."
         if lot.frost:
             house = " (house)" * (terms["clad"] == "too little")
-            yield f"Frost does a point every {span(HOUR / 4 / lot.frost)}{house}."
+            yield f"Frost does a point {_every(HOUR / 4 / lot.frost)}{house}."
         if short := 1 - lot.water:
-            first, each = span(DAY / short), span(2 * HOUR / short)
-            yield f"{short:.0%} short of water: after {first}, a point every {each}."
+            first, each = span(DAY / short), _every(2 * HOUR / short)
+            yield f"{short:.0%} short of water: after {first}, a point {each}."
         if (short := 1 - lot.food) > 0:
-            first, each = f"health ÷ {3 * short:.3g} days", span(DAY / short)
-            yield f"{short:.0%} short of food: after about {first}, a point every {each}."
+            first, each = f"health ÷ {3 * short:.3g} days", _every(DAY / short)
+            yield f"{short:.0%} short of food: after about {first}, a point {each}."
 
     def _unhealed(self) -> Iterator[str]:
         battle, healer = self.battle, self.terms["healer"]
@@ -284,3 +285,7 @@ def _in_danger(battle: Battle, id: int) -> bool:
     return bool(
         battle.bodies[id].fallen or ills.venom or ills.disease or battle.out_of_his_depth(id)
     )
+
+
+def _every(segments: float) -> str:
+    return re.sub(r"^every 1 (\w+)$", r"every \1", f"every {span(segments)}")
