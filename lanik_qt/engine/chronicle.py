@@ -1,6 +1,6 @@
 """A fight told segment by segment, for the GM or as far as the players saw it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import events as e
 from lanik_qt.model.reports import TAKEN_BACK, Report, ways_taken
-from lanik_qt.model.state import Game
+from lanik_qt.model.state import Fighter, Game
 
 _SETTING_UP = {
     e.Placed,
@@ -33,10 +33,15 @@ class Chapter(NamedTuple):
     after: Game
 
 
-def chapters(history: History, *, public: bool) -> list[Chapter]:
+class Told(NamedTuple):
+    chapters: list[Chapter]
+    met: dict[int, Fighter]  # for the players: all who fought, as they last saw them
+
+
+def chronicle(history: History, *, public: bool) -> Told:
     """An act that the GM played again is told as it came out in the end."""
-    told: list[Chapter] = []
-    for (segment, site), reports, after in _acts(history, public):
+    told, met = list[Chapter](), dict[int, Fighter]()
+    for (segment, site), reports, after in _acts(history, public, met):
         for report in reports:
             if report.effect == TAKEN_BACK:
                 _take_back(told, report.actor)
@@ -52,7 +57,7 @@ def chapters(history: History, *, public: bool) -> list[Chapter]:
     played = dropwhile(
         lambda each: all(r.kind == "gm" and not r.public for r in each.reports), told
     )
-    return list(played) or told  # less the setting up of one map after another
+    return Told(list(played) or told, met)  # less the setting up of one map after another
 
 
 def _take_back(told: list[Chapter], victim: int | None) -> None:
@@ -89,12 +94,14 @@ def _first_played(acts: list[e.Act], own: Collection[int]) -> int:
     return first
 
 
-def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], list[Report], Game]]:
+def _acts(
+    history: History, public: bool, met: dict[int, Fighter]
+) -> Iterator[tuple[tuple[int, int], list[Report], Game]]:
     game, acts = history.start, history.acts[: history.cursor]
     surveyor, onlooker = Surveyor(game), Onlooker()
 
-    def shown(state: Game) -> set[int]:
-        return set(onlooker.view(state, surveyor.measure(state)).game.fighters) if public else set()
+    def shown(state: Game) -> Mapping[int, Fighter]:
+        return onlooker.view(state, surveyor.measure(state)).game.fighters if public else {}
 
     seen = shown(game)
     for n, act in enumerate(acts, 1):
@@ -103,14 +110,36 @@ def _acts(history: History, public: bool) -> Iterator[tuple[tuple[int, int], lis
             continue
         if public:
             before, seen = seen, shown(game)
-            moved, names, own = ways_taken(reports), Names(game), set(party(game))
-            known = (seen | (before - moved.keys())) & game.fighters.keys()
-            whom = (before if saw_it_coming(r, moved, names, before) else known for r in reports)
-            news = (
-                _as_news(each, names, ids, own) for each, ids in zip(reports, whom, strict=True)
-            )
-            reports = list(filter(None, news))
+            reports = list(_news(reports, game, set(before), set(seen)))
+            _meet(met, reports, game, before, seen)
         yield (act.segment if game.site == site else game.segment, game.site), reports, game
+
+
+def _news(reports: list[Report], game: Game, before: set[int], seen: set[int]) -> Iterator[Report]:
+    moved, names, own = ways_taken(reports), Names(game), set(party(game))
+    known = (seen | (before - moved.keys())) & game.fighters.keys()
+    for report in reports:
+        whom = before if saw_it_coming(report, moved, names, before) else known
+        if news := _as_news(report, names, whom, own):
+            yield news
+
+
+def _meet(
+    met: dict[int, Fighter],
+    news: list[Report],
+    game: Game,
+    before: Mapping[int, Fighter],
+    seen: Mapping[int, Fighter],
+) -> None:
+    """Each keeps the name under which the log has him."""
+    for id in met.keys() & seen.keys():
+        met[id] = replace(seen[id], name=met[id].name)
+    for report in news:
+        if report.blow:
+            ids = (id for id in (report.actor, report.target) if id in seen or id in before)
+            met |= {id: seen.get(id) or before[id] for id in ids if id}
+        elif report.kind == "fall" and (id := report.target or report.actor or 0) in met:
+            met[id] = game.fighters[id]
 
 
 def _as_news(report: Report, names: Names, known: set[int], own: set[int]) -> Report | None:

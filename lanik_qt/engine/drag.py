@@ -169,8 +169,11 @@ class Drag:
             self.survey, self.judge = session.surveyor.read(game, session.judge)
 
     def command(self) -> Move | Batter | None:
+        return self.wall or self.move()
+
+    def move(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}
-        return self.wall or (Move(paths, self.lifted) if paths else None)
+        return Move(paths, self.lifted) if paths else None
 
 
 def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segment, Path]) -> Path:

@@ -12,7 +12,6 @@ from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.board import FARTHEST, MOST_WALLS, Board
 from lanik_qt.model.commands import Redraw, Visit
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point, between
 from lanik_qt.model.reports import Report
 from lanik_qt.model.state import MOST_SEGMENTS, Fighter, Game, Mind, Site
@@ -52,21 +51,6 @@ def redraw(play: Play, surveyor: Surveyor, command: Redraw) -> None:
         at = scaled(fighter.at)
         if (at, ground := survey.height(at)) != (fighter.at, fighter.ground):
             play.fighters[id] = fighter.moved_to(at, ground)
-    if command.scale != 1:
-        _make_room(play, surveyor)
-
-
-def _make_room(play: Play, surveyor: Surveyor) -> None:
-    """The fighters keep their size, so on a map that has shrunk they would overlap."""
-    survey, placed = surveyor.measure(play.game), dict[int, Body]()
-    waiting = set(survey.bodies)
-    for id, body in survey.bodies.items():
-        waiting.remove(id)
-        ground, board = survey.ground(body, waiting, placed), play.scene.board
-        stays = body.fallen or body.block or ground.fits(body.at)
-        if spot := not stays and editing.free_place(ground, board, body.at, None):
-            placed[id] = replace(body, at=spot)
-            play.place(id, spot)
 
 
 def found(play: Play, site: Site) -> None:

@@ -120,7 +120,6 @@ def map_for(
     terms: Terms, path: Path, square: float | None = None, picture: Path | None = None
 ) -> MapFile:
     found = read_map(path, square or (terms.square if terms.hexes else None), picture)
-    found = replace(found, board=replace(found.board, name=(found.title or path.stem)[:200]))
     if square and math.isclose(square, found.board.square):
         return found
     stated = f"A square is not {square or 0:g} m, as the map says {found.board.square:g} m."

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from lanik_qt.engine.history import History
 from lanik_qt.files import importers, saves
 from lanik_qt.files.importers import MapFile
@@ -43,6 +45,7 @@ def open_file(
             return read_scenario(path)
         if is_map(path):
             found = map_for(ruleset_named(ruleset).terms, path, square, picture)
+            found = replace(found, board=found.named_board(path))
             return build(Scenario(ruleset=ruleset), path, found)
         raise BadInput(f"Lanik opens files that end in {', '.join((*SUFFIXES, CHARACTER))}")
 

@@ -67,7 +67,7 @@ class FileMenu(QMenu):
         table = self._window.table
         assert table
         with self._window.reporting():
-            self._window.begin(same_map(table.desk.record(), ruleset).history, saved=True)
+            self._window.begin(same_map(table.desk.session.history, ruleset).history, saved=True)
 
     def _restore(self) -> None:
         from lanik_qt.ui.earlier import EarlierDialog

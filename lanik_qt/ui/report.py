@@ -7,11 +7,10 @@ from functools import cache, partial
 from html import escape
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage
 
-from lanik_qt.engine.chronicle import Chapter, beginning, chapters
+from lanik_qt.engine.chronicle import Chapter, beginning, chronicle
 from lanik_qt.engine.history import History
 from lanik_qt.engine.logbook import in_runs
 from lanik_qt.engine.session import Session, outcome
@@ -65,7 +64,7 @@ class _Illustrator:
 
 def export_report(history: History, path: Path, *, public: bool) -> None:
     start_qt()
-    told = aside(partial(chapters, history, public=public), "Going over the fight")
+    told, met = aside(partial(chronicle, history, public=public), "Going over the fight")
     painter = _Illustrator(history, public=public)
     game, session = history.game, Session(History(history.game))
     # Falls come first, and then the most damage.
@@ -88,9 +87,7 @@ def export_report(history: History, path: Path, *, public: bool) -> None:
         f"<style>{(RESOURCES / 'report.css').read_text(encoding='utf-8')}</style>",
         f"<h1>{title}</h1><p class=lead>{lead} · {whose}</p>",
         painter.figure(began := beginning(history, public=public), (), "The map at the start"),
-        *_roll_call(
-            session, known, _cast(session, history, known, told, public), told, public=public
-        ),
+        *_roll_call(session, known, _cast(history, known, told, met, public), told, public=public),
     ]
     # The names of maps are the GM's own.
     named = not public and len({game.site, *(chapter.after.site for chapter in told)}) > 1
@@ -127,24 +124,16 @@ def _line(report: Report) -> str:
 
 
 def _cast(
-    session: Session, history: History, known: Game, told: list[Chapter], public: bool
+    history: History, known: Game, told: list[Chapter], met: dict[int, Fighter], public: bool
 ) -> list[Fighter]:
-    """With those who fought and have left. To players an enemy stands until they see him fall."""
+    """With those who fought and have left. Players get all but their own as they last saw them."""
     reports = [report for chapter in told for report in chapter.reports]
     fought = {id for r in reports if r.blow for id in (r.actor, r.target) if id}
     gone = fought - known.fighters.keys()
     left = {one.id: one for one in history.last_seen(gone) if one.id in gone}
     if public:
-        left = {id: one for id, one in left.items() if among(one.side, known.player_sides)}
-        for report, after in ((r, chapter.after) for chapter in told for r in chapter.reports):
-            fell = (report.target or report.actor) if report.kind == "fall" else None
-            for one in (after.fighters.get(id or 0) for id in (report.actor, report.target)):
-                if not (one and one.id in gone and one.name in report.text):  # or he was renamed
-                    continue
-                if one.id == fell:
-                    left[one.id] = one
-                elif one.id not in left:
-                    left[one.id] = replace(session.ruleset.healed(one), routed=False)
+        own = (one for one in left.values() if among(one.side, known.player_sides))
+        left = {id: met[id] for id in met if id in gone} | {o.id: o for o in own if not o.concealed}
     # The men of a contact have gone back into their units.
     named = (one for one in left.values() if not one.from_the_ranks)
     return [*known.fighters.values(), *named]

@@ -249,14 +249,15 @@ def test_the_turn_order_says_why_an_order_to_shoot_is_not_carried_out():
 
 
 def test_the_log_calls_a_secret_door_a_wall():
-    door = wall((110, 96), (110, 104), kind="door", secret=True, structure=900)
+    door = wall((110, 96), (110, 104), kind="door", secret=True, structure=60)
     ram = unit("A", 105, 100, "Battering ram", men=2)
     arena = battle(ram, unit("b", 700, 100), walls=[door])
     said = []
-    for command in (c.Batter(1, (110, 100)), SPACE, SPACE):
+    for command in (c.Batter(1, (110, 100)), *[SPACE] * 8):
         arena.submit(command)
         said += arena.said()
     assert any("structure points" in line for line in said)
+    assert "The wall is breached" in said
     assert "door" not in " ".join(said)
 
 

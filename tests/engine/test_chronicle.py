@@ -5,7 +5,7 @@ import pytest
 from arena import A_FIRST, SPACE, Arena, hero, orc, wall
 from armies import NO_MORALE, battle, unit
 from lanik_qt.engine.bulletin import latest_rolls
-from lanik_qt.engine.chronicle import beginning, chapters
+from lanik_qt.engine.chronicle import beginning, chronicle
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Board
@@ -13,7 +13,9 @@ from lanik_qt.model.state import Site
 
 
 def told(arena):
-    return [report for each in chapters(arena.history, public=True) for report in each.reports]
+    return [
+        report for each in chronicle(arena.history, public=True).chapters for report in each.reports
+    ]
 
 
 def test_it_begins_after_the_ambush_was_laid():
@@ -79,7 +81,7 @@ def test_the_gms_report_leaves_out_the_setting_up_of_other_maps():
     arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5))
     for command in (c.Found(Site(Board((9, 9)))), c.Visit(1), SPACE):
         arena.submit(command)
-    assert [each.after.site for each in chapters(arena.history, public=False)] == [1]
+    assert [each.after.site for each in chronicle(arena.history, public=False).chapters] == [1]
 
 
 def test_the_clashes_of_a_battle_are_told():
@@ -98,3 +100,13 @@ def test_a_check_of_morale_that_an_enemy_passes_is_not():
     reports = (report for act in arena.history.acts for report in act.reports)
     assert (secret := {r.text for r in reports if r.kind == "gm" and r.check})
     assert secret.isdisjoint(report.text for report in told(arena))
+
+
+def test_the_players_know_a_fighter_as_they_last_saw_him():
+    arena = Arena(hero("H", 2, 5), orc("O", 3.2, 5, health=50))
+    arena.roll(arena.attack("H", "O"), *A_FIRST, 20)
+    changes = ("wounds", 9), ("hidden", True), ("side", "heroes"), ("name", "Spy"), ("wounds", 99)
+    for change in changes:
+        arena.submit(c.Edit((2,), *change))
+    seen = chronicle(arena.history, public=True).met[2]
+    assert (seen.name, seen.side, seen.wounds) == ("O", "orcs", 9)

@@ -6,6 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from lanik_qt.files.importers import read_map
+from lanik_qt.files.opening import open_file
 from lanik_qt.files.pictures import decoded, open_picture
 from lanik_qt.model.errors import BadInput
 from lanik_qt.ui.map.pictures import decode_picture
@@ -115,3 +116,8 @@ def test_a_large_webp_is_the_same_from_another_process(monkeypatch):
         spoilt = data[:60] + bytes(2000) + data[2060:]
         with pytest.raises(BadInput, match="damaged"):
             threads.submit(lambda: decoded(open_picture(spoilt))).result()
+
+
+def test_a_picture_names_its_map(tmp_path):
+    Image.new("RGB", (300, 200)).save(tmp_path / "Crypt.png")
+    assert open_file(tmp_path / "Crypt.png").history.game.site_name(1) == "Crypt"

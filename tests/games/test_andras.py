@@ -3,7 +3,7 @@
 import pytest
 
 from arena import SPACE, field
-from lanik_qt.engine.chronicle import chapters
+from lanik_qt.engine.chronicle import chronicle
 
 TABLE = {
     10: ["none"],
@@ -94,7 +94,9 @@ def test_he_can_splinter_once_he_has_seen_the_damage_even_if_it_felled_him():
     arena.do("b", "splinter")
     assert (arena["b"].wounds, "splinter" in arena.deeds("b")) == (0, False)
     for public in (False, True):
-        told = [each for one in chapters(arena.history, public=public) for each in one.reports]
+        told = [
+            each for one in chronicle(arena.history, public=public).chapters for each in one.reports
+        ]
         assert [report.damage for report in told if report.blow] == [0]
 
 

@@ -1,10 +1,8 @@
 """Building a map with the mouse and keys."""
 
-import math
 import re
 import threading
 import time
-from itertools import combinations
 
 import pytest
 import shapely
@@ -14,7 +12,6 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QProgressDialog, QPushButton
 
-from arena import hero
 from gm import CTRL, LEFT, PLAIN, RIGHT, SHIFT
 from lanik_qt.engine.views import Onlooker
 from lanik_qt.files.opening import open_file
@@ -413,16 +410,6 @@ def test_a_grid_that_fits_its_picture_still_does_at_another_scale(gm, tmp_path):
     gm.drag((4.1, 4), (24, 4))
     gm.type("10")
     assert (*gm.game.board.size, gm.game.board.square) == pytest.approx((20, 12, 1), abs=0.05)
-
-
-def test_fighters_make_room_for_each_other_on_a_map_that_shrinks(gm, stage):
-    stage(hero("A", 5, 5), hero("B", 6, 5), hero("C", 7, 5))
-    gm.brush("Scale")
-    gm.drag((4, 10), (24, 10))
-    gm.type("10")
-    places = [one.at for one in gm.game.fighters.values()]
-    assert places[0] == pytest.approx((2.5, 2.5), abs=0.02)
-    assert min(math.dist(*pair) for pair in combinations(places, 2)) > 0.99
 
 
 def test_a_goal_that_is_cut_off_does_not_leave_him_where_the_pointer_passed(gm):

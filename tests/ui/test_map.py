@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from arena import SPACE, Arena, hero, orc
 from gm import CTRL, GM, NO_BUTTON, PLAIN, RIGHT, SHIFT
-from lanik_qt.engine.chronicle import chapters
+from lanik_qt.engine.chronicle import chronicle
 from lanik_qt.model.commands import Edit, Remove
 from lanik_qt.ui.map.results import result_marks
 from lanik_qt.ui.map.token import initials
@@ -269,5 +269,7 @@ def test_a_miss_is_told_from_a_harmless_hit_whatever_they_are_called(dice, tag):
     arena = Arena(hero("He misses nothing", 5, 5), orc("O", 6.1, 5, armor={"absorption": 30}))
     arena.roll(SPACE, 6, 1, *dice)
     for public in (False, True):
-        marks = result_marks(chapters(arena.history, public=public)[0].reports, arena.survey.bodies)
+        marks = result_marks(
+            chronicle(arena.history, public=public).chapters[0].reports, arena.survey.bodies
+        )
         assert [mark.text for mark in marks] == [tag]

@@ -78,5 +78,5 @@ def _break(
             now = after.wall_at(was.at, SLACK)
             if now is None or now.wall.kind != was.wall.kind:
                 write(play, id, batters=None)
-    text = "The door gives way" if spot.wall.kind == "door" else f"The {spot.wall.kind} is breached"
+    text = "The door gives way" if spot.name == "door" else f"The {spot.name} is breached"
     play.tell(Report("fall", text, actor=by, at=spot.at))

@@ -152,7 +152,7 @@ class WholeMap(QWidget):
         with naming(path):
             read = waited_for(self, path.name, lambda: map_for(terms, path))
         if read:
-            desk, board = self._desk, read.board
+            desk, board = self._desk, read.named_board(path)
             desk.session.history.pictures |= read.pictures
             desk.notes[max(desk.game.sites) + 1] = read.notes
             desk.submit(Found(Site(board, open_doors=read.open_doors)))

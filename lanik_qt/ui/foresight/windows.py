@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lanik_qt.engine.forecast import Forecast
@@ -61,7 +62,8 @@ class Foresight:
 
     def _watch(self, forecast: Forecast, run: Run) -> None:
         title, pictures = f"Run {run.number + 1}", self._desk.session.history.pictures
-        again = partial(recorded, forecast.start, forecast.seed, run, pictures)
+        start = replace(forecast.start, title=self._desk.title[:200])
+        again = partial(recorded, start, forecast.seed, run, pictures)
         if ready := waited_for(self.forecasting, title, lambda: rewound(again())):
             dialog = ReplayDialog(ready, title, self._scene, self._parent)
             dialog.branched.connect(partial(self._take_over, forecast.lent))

@@ -1,5 +1,6 @@
 """The log of the fight. Choosing a line itemises it, and lets the GM change a fresh result."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt, QTimer
@@ -15,6 +16,8 @@ from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.panels.forms import Number
 from lanik_qt.ui.panels.rows import Rows, in_two_lines, write
 from lanik_qt.ui.panels.widgets import button, capital, text
+
+_ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)$")
 
 
 class Lines(Rows):
@@ -143,14 +146,13 @@ def paint_entry(
     small, struck = QFont(theme.font(11)), entry.replaced_in(acts)
     font.setStrikeOut(struck)
     small.setStrikeOut(struck)
-    first, rest = report.text, ""
-    if not report.detail:
-        first, rest = in_two_lines(first, font, box.width() - 34)
+    first, rest = in_two_lines(report.text, font, box.width() - 34)
+    if rest and report.detail:  # an aside goes, sooner than the victim or the damage
+        first, rest = _ASIDE.sub("", report.text), ""
     line = box.adjusted(30, 2, -4, -17 if report.detail or rest else -2)
     ink = colours.accent if entry.heading else inks.get(report.kind, colours.text)
     ink = colours.muted if struck else ink
-    # The end has the damage, unless a weapon follows that in brackets.
-    keep_end = (report.blow or bool(report.damage)) and not first.endswith(")")
+    keep_end = report.blow or bool(report.damage)
     write(painter, line, first, font, ink, keep_end=keep_end)
     second = (rest, font, ink) if rest else (report.detail, small, colours.muted)
-    write(painter, box.adjusted(30, 19, -4, -2), *second)
+    write(painter, box.adjusted(30, 19, -4, -2), *second, keep_end=keep_end and bool(rest))

@@ -35,7 +35,8 @@ class Fingers(QObject):
             drag = Drag(desk.session, id, [id])
             drag.to(at)
             move = None if drag.cut_off else drag.command()
-            if move and projector.view.knows(shapely.LineString(drag.paths[id])):
+            way = (body.at, drag.wall.at) if drag.wall else drag.paths[id]
+            if move and projector.view.knows(shapely.LineString(way)):
                 desk.submit(move)
         elif far > body.radius:
             marks = [

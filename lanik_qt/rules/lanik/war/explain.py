@@ -60,8 +60,8 @@ def assess(war: War, attack: Attack | Batter) -> Assessment:
         if reason := _unable(war, id):
             return _told(attack, title, reason)
         left = structure_left(war.game, spot, war.house)
-        order, toll = Order(wall=attack.at), f"of its {left} structure points"
-        return _volley(war, attack, title, order, toll)
+        order = Order(wall=attack.at, hurry=war.order(id).hurry)
+        return _volley(war, attack, title, order, f"of its {left} structure points")
     target = attack.target
     title = f"{name} against {war.name(target)}"
     friend = not war.bodies[id].opposes(war.bodies[target])

@@ -97,7 +97,8 @@ def battering(war: War, at: Point) -> str:
 
 def batter(play: Play, order: Batter) -> None:
     fray = Fray(play)
-    _command(fray, order.actor, Order(wall=order.at), battering(fray, order.at))
+    hurry = fray.order(order.actor).hurry
+    _command(fray, order.actor, Order(wall=order.at, hurry=hurry), battering(fray, order.at))
 
 
 def wheel(play: Play, facings: Mapping[int, float]) -> None:
