@@ -22,8 +22,11 @@ _FAR, _AT_HAND, _STUCK, _ON_A_WALL = 15, 1.5, 0.1, 2  # metres
 class Drag:
     """Moves the leader toward a goal, and the others by the same amount."""
 
-    def __init__(self, session: Session, leader: int, ids: Collection[int]) -> None:
-        self._session, self.leader = session, leader
+    def __init__(
+        self, session: Session, leader: int, ids: Collection[int], *, direct: bool = False
+    ) -> None:
+        """A `direct` one seeks no way round what stops it."""
+        self._session, self.leader, self._direct = session, leader, direct
         self.paths: dict[int, Path] = {id: (session.game.fighters[id].at,) for id in ids}
         self.lifted = False
         self.ordering = (
@@ -71,7 +74,8 @@ class Drag:
         foe = self.ordering and session.judge.movement(self.leader, straight, session.survey).target
         self.wall = self._wall_to_batter(goal, foe) if self.ordering and alone else None
         storms = foe or self.wall
-        bends = () if lifted or pushed or storms else self._route(goal, hurried=hurried)
+        unrouted = lifted or pushed or storms or self._direct
+        bends = () if unrouted else self._route(goal, hurried=hurried)
         self.cut_off = bends is None
         # Those in front go first, so that a group keeps its shape.
         order = sorted(self.paths, key=lambda id: -(bodies[id].at[0] * dx + bodies[id].at[1] * dy))
@@ -84,6 +88,8 @@ class Drag:
                 path = (*self._pinned[id], wish)
             elif lifted:
                 path = (body.at, free_place(ground, session.game.board, wish, None) or path[-1])
+            elif self._direct and not pushed:
+                path = ground.walk(path, wish)
             elif pushed:
                 walked = ground.walk(path, wish)
                 path = walked if session.judge.pushes(id, walked) else path

@@ -66,8 +66,10 @@ class FighterOrders:
         if not desk.selection:
             self._view.pan_by(QPointF(*ahead((0, 0), bearing, -80)).toPoint())
             return
-        drag = Drag(desk.session, desk.selection[0], desk.selection)
-        board = desk.game.board
+        leader, board = desk.game.fighters[desk.selection[0]], desk.game.board
+        # An order or a player's request grows step by step, and may have to go round a corner.
+        direct = desk.bound_for(leader.id) == leader.at
+        drag = Drag(desk.session, leader.id, desk.selection, direct=direct)
         step = board.square if board.hexes else board.square / 2
         x, y = ahead(desk.bound_for(drag.leader), bearing + board.hexes, step)
         drag.to((round(x, 6), round(y, 6)))

@@ -60,7 +60,8 @@ class Planner(QObject):
     def _jobs(self) -> Iterable[Job]:
         from lanik_qt.engine.autoplay.turn import plan
 
-        return [partial(plan, self._desk.game, self._desk.session.surveyor.fork())]
+        surveyor = self._desk.session.surveyor.fork()
+        return [partial(plan, self._desk.game, surveyor, with_attacks=True)]
 
     def _show(self, orders: "list[Order]") -> None:
         self.orders = orders

@@ -438,3 +438,28 @@ def test_a_journey_is_classed_by_its_days_and_no_one_swims_with_a_heavy_pack():
     assert field().foresee("travel", "H", much=2, unit="days").lines[0] == "2 days of 8 hours"
     swim = {"much": 100, "unit": "metres", "terrain": "swimming"}
     assert field(pack=90).foresee("travel", "H", **swim).reason
+
+
+def test_a_hidden_sneaker_whom_the_party_sees_is_hidden_no_longer():
+    arena = field(facing=0, others=[orc("O", 12, 10, hidden=True)])
+    arena.roll(arena.feat("sneak", "O", (9, 10)))
+    assert (arena.said()[-1], arena["O"].hidden) == ("O is seen by H", False)
+
+
+def test_a_jump_out_of_a_fight_warns_of_the_blows_from_behind():
+    arena = field(
+        strip(10, 11, height=-3), at=(9, 10), health=99, others=[orc("O", 7.8, 10, health=99)]
+    )
+
+    def warned():
+        return any("from behind" in note for note in arena.foresee("jump", "H", (13, 10)).notes)
+
+    assert not warned()
+    arena.submit(arena.attack("O", "H"))
+    assert warned()
+
+
+@pytest.mark.parametrize(("high", "reason"), [(0.3, None), (1.5, "A wall is in the way.")])
+def test_one_topples_over_a_low_parapet_only(high, reason):
+    arena = field(strip(0, 4, height=4), walls=[wall((4, 0), (4, 20), height=high)])
+    assert (arena.foresee("fall", "H", (5, 10)).reason or None) == reason

@@ -18,7 +18,7 @@ from lanik_qt.files import autosave
 from lanik_qt.files.saves import save_game
 from lanik_qt.files.writing import earlier_copies
 from lanik_qt.model.board import Board
-from lanik_qt.model.commands import Add, Edit, Feat, Found, Remove, Revise, Roll, SetHouse
+from lanik_qt.model.commands import Add, Edit, Feat, Found, HandOver, Remove, Revise, Roll, SetHouse
 from lanik_qt.model.state import Site
 from lanik_qt.ui import dialogs, report
 from lanik_qt.ui.foresight.replay import ReplayDialog
@@ -352,3 +352,14 @@ def test_the_replay_opens_on_the_fighters_and_offers_each_report_its_own_name(
         dialog.export(public=public)
     assert offered[0].name == "T for the GM.html"
     assert offered[1] == tmp_path / "reports" / "Report for the players.html"
+
+
+def test_the_turn_order_has_the_attacks_that_the_plan_brings_about(gm, stage):
+    busy = hero("H", 5, 5, health=99), orc("O", 6.2, 5, health=99)
+    stage(*busy, orc("Late", 5, 7.8))
+    gm.key("Space")
+    gm.desk.submit(HandOver((3,), "fight"))
+    late = next(line for line in plan(gm) if line.startswith("Late"))
+    gm.key("Space")
+    struck = any(r.attack and r.actor == 3 for r in gm.desk.session.history.last.reports)
+    assert (late, struck) == ("Late surrounds H, then attacks H · melee", True)

@@ -4,7 +4,7 @@ import pytest
 import shapely
 from PySide6.QtWidgets import QApplication
 
-from arena import hero, orc
+from arena import hero, orc, wall
 from gm import CTRL, RIGHT, SHIFT
 from lanik_qt.model.bundled import MAPS
 
@@ -194,3 +194,10 @@ def test_a_drag_that_others_block_says_so(gm, stage):
     stage(hero("Rear", 5, 5), orc("Left", 5.87, 4.5), orc("Right", 5.87, 5.5))
     gm.hold("Rear", (9, 5))
     assert gm.tags("tool")[0].startswith("blocked: steer him round")
+
+
+def test_an_arrow_key_stops_at_a_wall(gm, stage):
+    stage(hero("H", 5, 5), walls=[wall((5.6, 2), (5.6, 8))])
+    gm.click("H")
+    gm.key("Right", "Right", "Right")
+    assert gm["H"].at == pytest.approx((5.1, 5), abs=0.01)

@@ -105,7 +105,9 @@ class Band:
 
     def may_wait(self, id: int) -> bool:
         """For an enemy who has yet to come, and who gains nothing by staying away."""
-        return not (self.engaged or self._sniped) and self.patient(id) and self.volley_lead >= 0
+        if self.engaged or self._sniped or not self.patient(id):
+            return False
+        return self.volley_lead >= 0 and not all(enemy.blind for enemy in self.enemies)  # asleep
 
     @cached_property
     def _sniped(self) -> bool:

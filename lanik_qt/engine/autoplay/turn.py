@@ -127,11 +127,35 @@ class _Even:
         return 1
 
 
-def plan(game: Game, surveyor: Surveyor) -> list[Order]:
+def plan(game: Game, surveyor: Surveyor, *, with_attacks: bool = False) -> list[Order]:
     """What they will do if no charge tells. It is a dry run, so it gives no roll away."""
     play, orders = surveyor.begin(game, _Even(), _Harmless()), list[Order]()
     _manoeuvre(play, surveyor, orders)
     _take_aim(play, surveyor, orders)
     for id, words, way, manner in surveyor.ruleset.warfare.plans(play) if game.embattled else ():
         orders.append(Order(id, words, way, manner=manner))
+    if with_attacks and not game.embattled and any(order.path for order in orders):
+        orders += _attacks_after(orders, game, play.game, surveyor)
     return orders
+
+
+def _attacks_after(
+    orders: list[Order], before: Game, after: Game, surveyor: Surveyor
+) -> list[Order]:
+    """For anyone whose attack the moves bring about, change or put an end to."""
+    judge = surveyor.read(before)[1]
+    was, now = (
+        {intent.actor: intent for intent in each.agenda()}
+        for each in (judge, surveyor.read(after, judge)[1])
+    )
+    moving = {order.actor for order in orders}
+    told = {order.actor for order in orders if order.manner != "move" or not order.path}
+    found = []
+    for id in (id for id in now if id in was and id not in told):
+        # What begins with "and" must follow his name.
+        goes_on = now[id].action and not now[id].text.startswith("and ")
+        if goes_on if id in moving else now[id].action or was[id].action:
+            found.append(Order(id, now[id].text))
+    return [
+        order for order in found if order.actor in moving or order.text != was[order.actor].text
+    ]

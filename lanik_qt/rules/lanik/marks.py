@@ -3,11 +3,21 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, filterfalse, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 
 from lanik_qt.model.facts import Body, Line, Link
 from lanik_qt.model.marks import Mark, Tone
-from lanik_qt.model.plane import Point, Segment, across, ahead, bearing, between, metres, toward
+from lanik_qt.model.plane import (
+    Point,
+    Segment,
+    across,
+    ahead,
+    angle_between,
+    bearing,
+    between,
+    metres,
+    toward,
+)
 from lanik_qt.model.reports import signed
 from lanik_qt.model.state import Game, House
 from lanik_qt.rules.lanik import tables
@@ -128,10 +138,14 @@ def shelter(battle: Battle, id: int, attacker: int | None = None) -> Iterator[Ma
     yield from (Mark("dashes", span, "good") for span in measured.spans)
     others = battle.opponents(id)
     limit = limit_for(battle, id, attacker or next(iter(others), id), ring.shelter)
-    for place in range(limit):
-        tone: Tone = "bad" if place < len(ring.active) else "good"
-        way, spread = 270 + 360 * (place + 0.5) / limit, 360 / limit - 14
-        yield Mark("arc", (body.at,), tone, "", body.radius + 0.2, way, spread)
+    ways = [270 + 360 * (place + 0.5) / limit for place in range(limit)]
+    free = ways[:]
+    for other in islice(ring.active, limit):
+        toward_him = partial(angle_between, bearing(body.at, battle.bodies[other].at))
+        free.remove(min(free, key=toward_him))
+    for way in ways:
+        tone: Tone = "good" if way in free else "bad"
+        yield Mark("arc", (body.at,), tone, "", body.radius + 0.2, way, 360 / limit - 14)
     text = f"{_SHELTERS[ring.shelter]} · room for {limit}"
     yield Mark("tag", (_above(body),), "good", text)
 

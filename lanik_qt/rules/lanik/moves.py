@@ -230,7 +230,8 @@ def _has_struck(play: Play, battle: Battle, id: int) -> bool:
 
 def _strike_his_back(play: Play, battle: Battle, id: int, left: list[int]) -> None:
     for other in left:
-        if battle.may_strike(other, id) and not _has_struck(play, battle, other):
+        spared = battle.pinned(id) or _has_struck(play, battle, other)
+        if battle.may_strike(other, id) and not spared:
             kind: DamageKind = "impact" if battle.sheet(other).damage == "impact" else "wound"
             strike(play, battle, hand_blow(battle, other, id, kind, fleeing=True))
         note(play, other, quarry=id)

@@ -173,4 +173,4 @@ def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[s
 def told(roll: int, needed: int) -> str:
     natural = " A 1 always breaks defense." if roll == 1 > needed else ""
     natural = " A 20 always fails." if roll == 20 <= needed else natural
-    return f"Needed {needed} or less, rolled {roll}.{natural}"
+    return f"Needed {needed} or less, rolled {roll}.{natural}".replace("-", "−")

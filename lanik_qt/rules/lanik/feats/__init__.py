@@ -1,12 +1,14 @@
 """The Players Handbook on the map: each feat is explained first, and then attempted."""
 
+from msgspec.structs import replace
+
 from lanik_qt.model.commands import Feat
 from lanik_qt.model.errors import BadInput
 from lanik_qt.model.reports import Report
 from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.feats.afflictions import Infection, Poisoning
-from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused
+from lanik_qt.rules.lanik.feats.attempt import Attempt, Going, Refused
 from lanik_qt.rules.lanik.feats.check import Check
 from lanik_qt.rules.lanik.feats.climb import Climb
 from lanik_qt.rules.lanik.feats.fall import Fall
@@ -26,6 +28,7 @@ _KINDS: dict[str, type[Attempt]] = {
     "travel": Travel, "dig": Digging,
 }  # fmt: skip
 _FOR_UNITS = "That is for the units of a large battle. Single men go hungry as time passes."
+_FLIGHT = "He is in a fight. If this takes him out of reach, it draws attacks from behind."
 FORMS = {name: kind.form for name, kind in _KINDS.items()}
 
 
@@ -33,7 +36,9 @@ def foresee(battle: Battle, feat: Feat) -> Outlook:
     if not (kind := _KINDS.get(feat.name)):
         return Outlook("A siege", reason=_FOR_UNITS)
     try:
-        return kind(battle, feat).outlook()
+        outlook = (made := kind(battle, feat)).outlook()
+        flees = isinstance(made, Going) and made.willing and battle.begun(made.id)
+        return replace(outlook, notes=(*[_FLIGHT] * flees, *outlook.notes))
     except Refused as refusal:
         return Outlook(kind.form.label, reason=str(refusal))
 

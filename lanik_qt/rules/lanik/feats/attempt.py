@@ -95,14 +95,15 @@ class Attempt(ABC):
     def check(self, play: Play, id: int, check: Score, passes: str, fails: str) -> int:
         """Rolls it, and returns the margin. 0 is the narrowest success."""
         name, strike = self.battle.name(id), self.strike(id)
-        prompt = f"{check.name.capitalize()} for {name}, needs {check.total} or less"
+        needed = str(check.total).replace("-", "−")
+        prompt = f"{check.name.capitalize()} for {name}, needs {needed} or less"
         roll = play.dice.roll(Throw(strike, f"check {len(play.reports)}", 20, prompt))
         margin, secret = check.total - roll, not self.told_openly(id, check)
         play.tell(
             Report(
                 "order" if margin >= 0 else "miss",
                 f"{name} {passes if margin >= 0 else fails}",
-                f"Needed {check.total} or less, rolled {roll}: a margin of {signed(margin)}.",
+                f"Needed {needed} or less, rolled {roll}: a margin of {signed(margin)}.",
                 (check,),
                 actor=id,
                 strike=strike,

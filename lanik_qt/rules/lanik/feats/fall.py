@@ -26,11 +26,10 @@ class Fall(Going):
 
     def prepare(self) -> None:
         terms, own = self.terms, self.body.elevation
-        if any(top > own for _, top in self.survey.hurdles(self.start, self.end)):
+        topples = own + self.body.stride  # over a parapet
+        if any(top > topples for _, top in self.survey.hurdles(self.start, self.end)):
             raise Refused("A wall is in the way.")
-        if any(
-            t.height > own + self.body.stride for t in self.survey.profile(self.start, self.end)
-        ):
+        if any(tread.height > topples for tread in self.survey.profile(self.start, self.end)):
             raise Refused("Higher ground is in the way.")
         self.place = self.room(self.end)
         measured = own - self.survey.height(self.place)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, between, cut_at, length, metres
 from lanik_qt.model.reports import Part, Report, Score, score
-from lanik_qt.model.state import Light
+from lanik_qt.model.state import Light, among
 from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
@@ -175,6 +175,9 @@ class Sneak(Going):
                 way = *way[:-1], self.room(way[-1])
             sense = "seen" if self.worst is self.seen else "heard"
             words = f"is {sense} by {self.battle.name(self.worst[1])}"
+            both = (self.battle.fighters[id].side for id in (self.id, self.worst[1]))
+            if sense == "seen" and any(among(s, self.battle.game.player_sides) for s in both):
+                play.change(self.id, hidden=False)
         self.go(play, way, f"sneaks {metres(length(way))}")
         told = f"{self.name} {words}", f"Rank {self.rank}."
         play.tell(Report("order", *told, actor=self.id, secret=True))
