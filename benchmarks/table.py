@@ -16,10 +16,11 @@ from lanik_qt.files.opening import open_file
 from lanik_qt.files.saves import save_game
 from lanik_qt.geometry.openings import with_opening
 from lanik_qt.model.board import FIRELIGHT, Lamp, Wall
-from lanik_qt.model.commands import SwingDoor, Turn
+from lanik_qt.model.commands import Move, SwingDoor, Turn
 from lanik_qt.model.plane import between, distance_to
 from lanik_qt.model.state import Light
 from lanik_qt.ui.app import launch
+from lanik_qt.ui.fighter_orders import FighterOrders
 from lanik_qt.ui.table import Table
 
 
@@ -57,9 +58,21 @@ def clicked(table: Table) -> Iterator[float]:
     assert desk.game.open_doors != was
 
 
+def by_key(table: Table) -> float:
+    """The torchbearer is set down beside the door, and opens it a moment later."""
+    desk, was = table.desk, table.desk.game.open_doors
+    x, y = between(*desk.game.board.doors[-1].points)
+    desk.select([1])
+    timed(partial(desk.submit, Move({1: (desk.game.fighters[1].at, (x - 0.8, y))}, lifted=True)))
+    rest(0.5)
+    took = timed(FighterOrders(desk, table.view).swing_door)
+    assert desk.game.open_doors != was
+    return took
+
+
 def first_swings(path: Path) -> list[float]:
-    """Pointing and clicking; and in a game that is opened anew, with no pointing."""
-    costs = [*clicked(both_windows(path))]
+    """Each in a game that is opened anew: by mouse, by key, and as a player's request comes."""
+    costs = [*clicked(both_windows(path)), by_key(both_windows(path))]
     desk = both_windows(path).desk
     return [*costs, timed(partial(desk.submit, SwingDoor(desk.game.board.doors[-1].id)))]
 
@@ -74,5 +87,5 @@ with tempfile.TemporaryDirectory() as name:
         firsts = zip(*(first_swings(path) for _ in range(5)), strict=True)
         costs = step, *map(statistics.median, (*firsts, again))
         told = (f"{ms:.0f} ms ({ms / plain:.2f})" for ms in costs)
-        words = "drag p95 {}; a door: pointing {}, the click {}, by key {}, again {}"
+        words = "drag p95 {}; a door: pointing {}, the click {}, by key {}, unforeseen {}, again {}"
         print(f"{kind:8}{light:5}", words.format(*told))

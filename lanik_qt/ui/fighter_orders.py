@@ -12,7 +12,6 @@ from lanik_qt.ui.desk import Desk
 from lanik_qt.ui.map.view import MapView
 
 T = TypeVar("T")
-_AT_HAND = 1.0  # metres
 
 
 class FighterOrders:
@@ -33,8 +32,7 @@ class FighterOrders:
 
     def swing_door(self) -> None:
         desk = self._desk
-        body = desk.session.survey.bodies.get(desk.actor or 0)
-        if door := body and self._view.map.doors.at(body.at, body.radius + _AT_HAND):
+        if door := self._view.map.doors.beside(desk.session.survey.bodies.get(desk.actor or 0)):
             desk.submit(c.SwingDoor(door))
         else:
             desk.warned.emit("Select a fighter who stands by a door.")

@@ -50,6 +50,16 @@ def test_pointing_at_a_door_shows_nothing_of_what_is_behind_it(gm):
     assert (unlike(picture(gm), before), gm.desk.session.history.acts) == (0, [])
 
 
+def test_waiting_beside_a_door_shows_nothing_until_the_key_opens_it(gm, qtbot):
+    gm.drag("H", (9.2, 5))
+    before, acts = picture(gm), len(gm.desk.session.history.acts)
+    qtbot.wait(250)
+    gm.players.feed.refresh()
+    assert (unlike(picture(gm), before), len(gm.desk.session.history.acts)) == (0, acts)
+    gm.key("O", keys=SHIFT)
+    assert shows(gm, (18, 5))
+
+
 def test_what_doors_and_drags_repaint_in_the_dark_is_what_a_whole_repaint_gives(gm, tmp_path):
     lamps = [{"at": [8, 3], "radius": 9}, {"at": [13, 6], "radius": 6}]
     doors = [wall((14, 0), (14, 10), kind="door")]

@@ -7,8 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
 from lanik_qt.model.board import Board, Wall
+from lanik_qt.model.facts import Body
 from lanik_qt.model.plane import Point, ahead, bearing, between, distance_to, toward
 from lanik_qt.ui.map.shapes import faded, pen, polyline
+
+_AT_HAND = 1.0  # metres
 
 
 class Doors:
@@ -75,3 +78,6 @@ class Doors:
             if (far := distance_to(point, a, b)) <= within
         ]
         return min(near)[1] if near else None
+
+    def beside(self, body: Body | None) -> int | None:
+        return self.at(body.at, body.radius + _AT_HAND) if body else None

@@ -30,6 +30,8 @@ from lanik_qt.ui.presenter import Presenter
 from lanik_qt.ui.screen.display import Display
 from lanik_qt.ui.screen.projector import Projector, surveyed
 
+_CALM_MS = 150
+
 
 def _needs(game: Game, survey: MapSurvey) -> tuple[object, ...]:
     """What decides which meshes a picture takes."""
@@ -61,13 +63,17 @@ class Feed(QObject):
         self._soon, self.pings = QTimer(self), Pings(self)
         self._soon.setSingleShot(True)
         self._soon.timeout.connect(self._draw)
+        self._calm = QTimer(self)
+        self._calm.setSingleShot(True)
+        self._calm.timeout.connect(self._expect_the_door_beside_him)
         self.pings.changed.connect(self._scene.pings.show)
         self.pings.changed.connect(lambda marks: self.mark("ping", marks))
         self.reach = Errand(self._find_reach, self)
         self.reach.done.connect(lambda marks: self.mark("reach", marks))
         presenter.at_a_door.connect(self._expect)
         presenter.drag_began.connect(self._forget_reach)
-        presenter.drag_ended.connect(self._ask_reach)
+        presenter.drag_began.connect(self._calm.stop)
+        presenter.drag_ended.connect(self._look_ahead)
         display.fed_by = self
         self._desk.changed.connect(self._outdate)
         self._desk.selected.connect(self._follow_eyes)
@@ -79,11 +85,11 @@ class Feed(QObject):
     def _outdate(self) -> None:
         self._news = self._expected = None
         self.mark("touch")  # the finger may be lifted while the screen is deaf
-        self._ask_reach()
+        self._look_ahead()
         self.refresh()
 
     def _expect(self, door: int) -> None:
-        """Sight and light beyond it are worked out before the click, and the caches keep them."""
+        """Sight and light beyond it are worked out before it swings, and the caches keep them."""
         desk, projector = self._desk, self._display.isVisible() and self.projector
         if door == self._expected or desk.busy or self.surveying or not projector:
             return
@@ -94,14 +100,21 @@ class Feed(QObject):
                 survey = draft.surveyor.measure(game)
                 projector.expect(self._onlooker.fork().view(game, survey, self.eyes))
 
+    def _expect_the_door_beside_him(self) -> None:
+        body = self._desk.session.survey.bodies.get(self._desk.actor or 0)
+        if door := self._scene.doors.beside(body):
+            self._expect(door)
+
     def _forget_reach(self) -> None:
         self.reach.call_off()
         self.mark("reach")
 
-    def _ask_reach(self) -> None:
+    def _look_ahead(self) -> None:
         self._forget_reach()
-        if self._display.setup.reach and self._display.isVisible():
-            self.reach.ask()
+        if self._display.isVisible():
+            self._calm.start(_CALM_MS)
+            if self._display.setup.reach:
+                self.reach.ask()
 
     def _find_reach(self) -> Iterable[Job]:
         """Found afresh on what they know: the GM's would tell of ways through the fog."""
@@ -112,7 +125,7 @@ class Feed(QObject):
 
     def _follow_eyes(self) -> None:
         """An enemy's turn leaves the view with the last of the party who was selected."""
-        self._ask_reach()
+        self._look_ahead()
         if self._desk.actor in party(self._desk.game):
             self._eyes = self._desk.actor
             if self.one_pair_of_eyes:
