@@ -40,6 +40,7 @@ class Drag:
         self._trails = dict(self.paths)  # as far as they were led, which may be past their rest
         self._pinned = dict(self.paths)  # the ways up to the latest waypoint
         self._legs: dict[Segment, Path] = {}  # most of a long way is as it was a step before
+        self._manned = False  # the way ends on an enemy
         self.cut_off = False  # no way leads to the goal
         self.unready: Callable[[], object] | None = None  # the work that a hurried step left out
 
@@ -73,7 +74,7 @@ class Drag:
         straight = start, goal
         foe = self.ordering and session.judge.movement(self.leader, straight, session.survey).target
         self.wall = self._wall_to_batter(goal, foe) if self.ordering and alone else None
-        storms = foe or self.wall
+        storms, self._manned = foe or self.wall, bool(foe)
         unrouted = lifted or pushed or storms or self._direct
         bends = () if unrouted else self._route(goal, hurried=hurried)
         self.cut_off = bends is None
@@ -106,7 +107,10 @@ class Drag:
             self.paths[id] = path = session.judge.landing(id, path) if alone else path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
-        stuck = length(self._trails[self.leader]) < _STUCK and math.hypot(dx, dy) > _AT_HAND
+        trail = self._trails[self.leader]
+        stuck = math.dist(trail[-1], goal) > _AT_HAND and (
+            length(trail) < _STUCK or bool(bends and self._walled(trail[-1], goal, SLACK))
+        )
         hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
         hindrance = "finding the way…" if self.unready else hindrance
         if alone and not pushed and length(gone := self.paths[self.leader]) > SLACK:
@@ -127,9 +131,8 @@ class Drag:
         terrain, body = session.wayfinding, session.survey.bodies[self.leader]
         shares = session.speed_shares(self.leader)
         # Asking along a far line of sight costs more than the route itself.
-        walled = math.dist(start, goal) > _FAR * session.game.board.grain or any(
-            blocks(piece, body) for piece in terrain.barriers.near(start, goal, body.radius - SLACK)
-        )
+        far = math.dist(start, goal) > _FAR * session.game.board.grain
+        walled = far or self._walled(start, goal, body.radius - SLACK)
         on_the_map = all(map(session.game.board.holds, (start, goal)))
         if not (on_the_map and (walled or min(shares, default=1) < 1)):
             return ()
@@ -138,6 +141,10 @@ class Drag:
             return ()
         route = terrain.routes.ways(body, shares).route(start, goal)
         return route and route[1:]
+
+    def _walled(self, start: Point, goal: Point, within: float) -> bool:
+        body, barriers = self._session.survey.bodies[self.leader], self._session.wayfinding.barriers
+        return any(blocks(piece, body) for piece in barriers.near(start, goal, within))
 
     def _preview(self, places: dict[int, Point], pushed: Collection[int], hindrance: str) -> None:
         session, leader = self._session, self.leader
@@ -175,9 +182,13 @@ class Drag:
             self.survey, self.judge = session.surveyor.read(game, session.judge)
 
     def command(self) -> Move | Batter | None:
-        return self.wall or self.move()
+        return self.wall or self._move()
 
-    def move(self) -> Move | None:
+    def step(self) -> Move | Batter | None:
+        """By key a machine may pass along a wall, so it batters only one that is manned."""
+        return self.command() if self._manned else self._move()
+
+    def _move(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}
         return Move(paths, self.lifted) if paths else None
 
@@ -192,7 +203,7 @@ def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segme
     if bends and math.dist(routed[-1], bends[-1]) <= SLACK:
         return routed
     ways = (routed, ground.walk(trail, wish)) if bends else (_walk(ground, trail, wish),)
-    return min(ways, key=lambda way: round(math.dist(way[-1], wish), 2))
+    return min(ways, key=lambda way: (round(math.dist(way[-1], wish), 2), length(way)))
 
 
 def _walk(ground: Ground, trail: Path, goal: Point) -> Path:

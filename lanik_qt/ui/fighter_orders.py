@@ -71,7 +71,7 @@ class FighterOrders:
         step = board.square if board.hexes else board.square / 2
         x, y = ahead(desk.bound_for(drag.leader), bearing + board.hexes, step)
         drag.to((round(x, 6), round(y, 6)))
-        if command := drag.move():
+        if command := drag.step():
             desk.submit(command)
         else:
             desk.stay(drag.leader)

@@ -451,15 +451,21 @@ def test_a_jump_out_of_a_fight_warns_of_the_blows_from_behind():
         strip(10, 11, height=-3), at=(9, 10), health=99, others=[orc("O", 7.8, 10, health=99)]
     )
 
-    def warned():
-        return any("from behind" in note for note in arena.foresee("jump", "H", (13, 10)).notes)
+    def warned(feat="jump"):
+        return any("from behind" in note for note in arena.foresee(feat, "H", (13, 10)).notes)
 
     assert not warned()
     arena.submit(arena.attack("O", "H"))
-    assert warned()
+    assert (warned(), warned("throw")) == (True, False)
 
 
 @pytest.mark.parametrize(("high", "reason"), [(0.3, None), (1.5, "A wall is in the way.")])
 def test_one_topples_over_a_low_parapet_only(high, reason):
     arena = field(strip(0, 4, height=4), walls=[wall((4, 0), (4, 20), height=high)])
     assert (arena.foresee("fall", "H", (5, 10)).reason or None) == reason
+
+
+def test_a_hidden_watcher_is_not_given_away_by_the_sneaker_whom_he_sees():
+    arena = field(hidden=True, others=[orc("O", 12, 10, facing=180, hidden=True)])
+    arena.roll(arena.feat("sneak", "H", (5, 10)))
+    assert (arena.said()[-1], arena["H"].hidden) == ("H is seen by O", True)

@@ -212,3 +212,10 @@ def test_a_hint_drops_the_parts_that_do_not_fit(field):
     hint = field.hint
     hint.resize(hint.fontMetrics().horizontalAdvance(hint.text()), hint.height())
     assert hint.fitted() == hint.text().rpartition(" · ")[0]
+
+
+def test_the_arrows_send_a_ram_at_a_manned_wall_and_not_at_its_men(gm):
+    gm.open("22_stronghold.toml")
+    gm.drag("Rams", (215, 190), keys=SHIFT)
+    gm.key("Up", "Up", "Up", "Up")
+    assert gm["Rams"].order.wall == pytest.approx((215, 170), abs=1)

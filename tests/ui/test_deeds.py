@@ -99,6 +99,21 @@ def test_a_machine_batters_the_wall_that_is_clicked_until_the_map_changes(gm):
     assert gm["Orc 6"].at[0] > 43
 
 
+def test_the_card_says_where_a_breach_would_open_no_way(gm):
+    gm.open("10_siege.toml")
+    select(gm, "Onager")
+    for y, backed in ((7, True), (23.5, False)):
+        gm.point((38, y))
+        assert any("ground behind is 4 m higher" in note for note in gm.desk.aim.notes) == backed
+
+
+def test_a_bowman_is_led_to_the_other_rampart_by_the_stairs(gm):
+    gm.open("10_siege.toml")
+    gm.hold("Longbow", (40, 9))
+    assert "blocked" not in gm.tags("tool")[0]
+    assert gm.scene.game.fighters[gm["Longbow"].id].at == pytest.approx((40, 9), abs=0.1)
+
+
 def test_anyone_can_attack_a_door_from_the_menu(gm):
     gm.open("10_siege.toml")
     gm.drag("Castellan", (39, 13), keys=SHIFT)

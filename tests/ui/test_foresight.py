@@ -363,3 +363,10 @@ def test_the_turn_order_has_the_attacks_that_the_plan_brings_about(gm, stage):
     gm.key("Space")
     struck = any(r.attack and r.actor == 3 for r in gm.desk.session.history.last.reports)
     assert (late, struck) == ("Late surrounds H, then attacks H · melee", True)
+
+
+def test_one_whom_a_planned_charge_may_miss_keeps_his_line_of_the_turn_order(gm):
+    gm.open("0_first_fight.toml")
+    bandits = tuple(one.id for one in gm.game.fighters.values() if one.side != "heroes")
+    gm.desk.submit(HandOver(bandits, "fight"))
+    assert "Archer shoots at Bandit" in plan(gm)

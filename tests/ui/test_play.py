@@ -201,3 +201,11 @@ def test_an_arrow_key_stops_at_a_wall(gm, stage):
     gm.click("H")
     gm.key("Right", "Right", "Right")
     assert gm["H"].at == pytest.approx((5.1, 5), abs=0.01)
+
+
+def test_a_drag_whose_way_round_a_wall_is_barred_says_so(gm, stage):
+    walls = [wall((0, 10), (14, 10)), wall((15.2, 10), (40, 10))]
+    stage(hero("H", 5, 5), orc("Guard", 14.6, 10), walls=walls)
+    gm.hold("H", (5, 14))
+    assert gm.tags("tool")[0].startswith("blocked: steer him round")
+    assert gm.scene.game.fighters[1].at == pytest.approx((5, 9.5), abs=0.05)

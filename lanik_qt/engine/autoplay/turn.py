@@ -144,12 +144,13 @@ def _attacks_after(
 ) -> list[Order]:
     """For anyone whose attack the moves bring about, change or put an end to."""
     judge = surveyor.read(before)[1]
-    was, now = (
-        {intent.actor: intent for intent in each.agenda()}
-        for each in (judge, surveyor.read(after, judge)[1])
-    )
+    rows = judge.agenda()
+    was = {intent.actor: intent for intent in rows}
+    now = {intent.actor: intent for intent in surveyor.read(after, judge)[1].agenda()}
     moving = {order.actor for order in orders}
     told = {order.actor for order in orders if order.manner != "move" or not order.path}
+    told |= {order.target or 0 for order in orders if order.manner == "charge"}  # it may miss
+    told |= {intent.actor for intent in rows if intent is not was[intent.actor]}  # of a step too
     found = []
     for id in (id for id in now if id in was and id not in told):
         # What begins with "and" must follow his name.

@@ -159,6 +159,8 @@ def _siege(battle: Battle, batter: Batter) -> Assessment:
         Insight(f"It has {left} of {full} structure points (house)."),
         "Space repeats the attack until it falls.",
     ]
+    if rise := siege.backing:
+        notes.insert(0, f"A breach opens no way: the ground behind is {metres(rise)} higher.")
     notes += _of_the_missile(battle, siege.actor, siege.distance) if blow.shot else ()
     return _assessed(battle, batter, blow, "batters", siege.advice, notes, marks.siege(siege, blow))
 

@@ -58,6 +58,13 @@ class Siege:
         )
 
     @property
+    def backing(self) -> float:
+        """The height of a rampart behind the wall, which a breach leaves standing."""
+        body, height, at = self.battle.bodies[self.actor], self.battle.survey.height, self.spot.at
+        rise = height(toward(at, body.at, -_EDGE)) - height(toward(at, body.at, _EDGE))
+        return rise if rise > body.stride else 0
+
+    @property
     def advice(self) -> str | None:
         if self.shot or self.sheet.machine:
             return shot_out_of_turn(self.battle, self.actor)

@@ -37,7 +37,8 @@ def foresee(battle: Battle, feat: Feat) -> Outlook:
         return Outlook("A siege", reason=_FOR_UNITS)
     try:
         outlook = (made := kind(battle, feat)).outlook()
-        flees = isinstance(made, Going) and made.willing and battle.begun(made.id)
+        goes = isinstance(made, Going) and made.willing and not isinstance(made, Throwing)
+        flees = goes and battle.begun(feat.ids[0])
         return replace(outlook, notes=(*[_FLIGHT] * flees, *outlook.notes))
     except Refused as refusal:
         return Outlook(kind.form.label, reason=str(refusal))

@@ -162,6 +162,13 @@ class Sneak(Going):
         lit = self.battle.game.light != "dark" or self.sheet.dark_sight or self.survey.lit(one.at)
         return lit and not one.lurks and self.survey.in_view(self.id, watcher)
 
+    def _the_players_know(self, watcher: int) -> bool:
+        """That he has been seen."""
+        party = self.battle.game.player_sides
+        return among(self.battle.fighters[watcher].side, party) or (
+            among(self.fighter.side, party) and self._in_plain_sight(watcher)
+        )
+
     def do(self, play: Play) -> None:
         unnoticed = not self.rank or (
             not self.unskilled
@@ -175,8 +182,7 @@ class Sneak(Going):
                 way = *way[:-1], self.room(way[-1])
             sense = "seen" if self.worst is self.seen else "heard"
             words = f"is {sense} by {self.battle.name(self.worst[1])}"
-            both = (self.battle.fighters[id].side for id in (self.id, self.worst[1]))
-            if sense == "seen" and any(among(s, self.battle.game.player_sides) for s in both):
+            if sense == "seen" and self._the_players_know(self.worst[1]):
                 play.change(self.id, hidden=False)
         self.go(play, way, f"sneaks {metres(length(way))}")
         told = f"{self.name} {words}", f"Rank {self.rank}."
