@@ -383,3 +383,12 @@ def test_a_roll_that_cannot_fall_short_is_not_given_a_number_below_1():
         "Needs his skill and gear, less 2",
     )
     assert replace(found, needed=2).outlook.lines[0] == "Needs 2 or more"
+
+
+def test_the_turn_order_promises_a_choke_only_while_the_hold_is_firm():
+    arena = two({}, {"hit_points": 40})
+    hit(arena, 15, damage="grapple")
+    arena.roll(SPACE, 8, *FIRST)  # he loosens the hold
+    assert arena.doing("A").startswith("tries to choke b")
+    arena.roll(SPACE, 2, *FIRST)  # he fails to escape
+    assert arena.doing("A").startswith("chokes b")

@@ -136,3 +136,9 @@ def test_a_stone_that_scatters_passes_under_a_flyer():
     arena = battery(target(), orc("P", 50, 3, wings="nimble", elevation=80), weapon=STONES)
     arena.roll(arena.attack("M", "O", "shoot"), 20, 3, 3)
     assert arena["P"].wounds == 0
+
+
+def test_a_machine_that_is_dragged_off_alone_says_that_it_leaves_its_crew():
+    arena = battery(target())
+    assert arena.drag("M", (2.8, 0)).movement.text.endswith("leaves its crew behind")
+    assert "crew" not in arena.drag("M", (0.2, 0)).movement.text

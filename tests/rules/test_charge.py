@@ -101,3 +101,10 @@ def test_speed_is_lost_when_he_has_to_turn_about():
     arena.submit(arena.drag("O", (70, 0), lifted=True).command())
     arena.roll(SPACE)
     assert (arena.explain("H", "O", "charge").facts["gait"], arena.due()) == ("trot", {})
+
+
+def test_the_card_of_one_who_is_out_of_reach_names_him_who_blocks_the_charge():
+    def reason(*others):
+        return run_up(12, *others).explain("H", "O", "attack").reason
+
+    assert reason(hero("X", -5, 0)) == f"{reason()} X blocks a charge."

@@ -159,6 +159,7 @@ def test_swimming():
         field(river, swim_speed=0.4).foresee("swim", "H", (36, 10)).lines[0]
         == "Takes 1 minute 15 seconds"
     )
+    assert "He goes 4 m on foot besides." in field(river).foresee("swim", "H", (36, 10)).notes
     assert "tread water" in field(river, swim_speed=0).foresee("swim", "H", (36, 10)).reason
     assert "sink" in field(river, pack=30).foresee("swim", "H", (36, 10)).advice
     assert "breath" in field(river).foresee("swim", "H", (36, 10), dives=True).advice

@@ -125,6 +125,8 @@ def movement(
             f"past his {metres(standing.step)} step" if standing.step else "he has earned no step"
         )
         return Movement(f"{metres(far)} · {held}", "bad", facing, "forbidden")
+    if pace and _leaves_its_crew(battle, id, after):
+        return Movement(f"{text} · leaves its crew behind", "bad", facing)
     if _delays_his_shot(battle, id, effort):
         return Movement(f"{text} · delays his next shot", "bad", facing, fault)
     if pace is None:
@@ -132,6 +134,11 @@ def movement(
     if _costs_his_shot(battle, id, effort):
         return Movement(f"{text} · no shot", "warn", facing)
     return Movement(text, "good" if pace == next(iter(limits)) else "warn", facing)
+
+
+def _leaves_its_crew(battle: Battle, id: int, after: Survey) -> bool:
+    crew = battle.crews.get(id, ()) if battle.sheet(id).machine else ()
+    return bool(crew) and len(Battle(battle.game, after, battle.house).crews[id]) < len(crew)
 
 
 def _costs_his_shot(battle: Battle, id: int, effort: float) -> bool:

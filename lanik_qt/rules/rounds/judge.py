@@ -41,7 +41,7 @@ class RoundJudge:
         kinds = rules.damage_kinds if len(rules.damage_kinds) > 1 else ()
         return Assessment(
             attack=attack,
-            title=f"{at.name(aim.actor)} {rules.verbs[aim.action]} {at.name(aim.target)}",
+            title=f"{at.name(aim.actor)} {rules.verb(at, aim)} {at.name(aim.target)}",
             style=rules.means(at, aim),
             kind=aim.kind,
             choices=tuple(

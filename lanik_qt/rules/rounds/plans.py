@@ -91,7 +91,7 @@ def agenda(at: Anywhere) -> list[Intent]:
         target, action, words = None, None, _idle(at, id)
         if blow := planned(at, id):
             target, action = blow.aim[1:3]
-            words = f"{rules.verbs[action]} {at.name(target)}"
+            words = f"{rules.verb(at, blow.aim)} {at.name(target)}"
         words += rules.place_in_order(at, id)
         declared = target is not None and turn.target == target
         intents.append(Intent(id, words, target, action, declared, rules.timeline(at, id)))

@@ -76,6 +76,9 @@ class Rules(ABC, Generic[S, T]):
     @abstractmethod
     def emblem(self, sheet: S) -> Emblem: ...
 
+    def verb(self, at: Position[S, T], aim: Aim) -> str:
+        return self.verbs[aim.action]
+
     @abstractmethod
     def means(self, at: Position[S, T], aim: Aim) -> str:
         """What he attacks with."""

@@ -134,6 +134,12 @@ class Talislanta(ArmedRounds[TalislantaSheet, TalislantaTurn]):
     def chances(self, at: At, blow: Blow) -> Chances:
         return strikes.chances(at, blow)
 
+    def verb(self, at: At, aim: Aim) -> str:
+        """A hold does no harm until an attempt to escape it has failed."""
+        held = aim.action in scores.HOLDS and scores.captive(at, aim.actor) == aim.target
+        loose = held and at.turn(aim.target).grip != "firm"
+        return f"tries to {aim.action}" if loose else super().verb(at, aim)
+
     def means(self, at: At, aim: Aim) -> str:
         return (
             "grappling"

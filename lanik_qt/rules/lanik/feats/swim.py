@@ -60,6 +60,8 @@ class Swim(Going):
         objection, time = self.objection(), span(self.segments)
         load = f", with {self.load_words}" * bool(self.load)
         notes = [f"{range_class(self.water).capitalize()}, {time_class(self.segments)}."]
+        if self.walked >= 1:
+            notes.append(f"He goes {metres(self.walked)} on foot besides.")
         if checks := int(self.segments // fatigue.interval("running", self.house)):
             notes.append(f"He makes {counted(checks, 'fatigue check')} (house).")
         return Outlook(
