@@ -54,16 +54,18 @@ class Ground:
                 other.id != body.id
                 and other.id not in self.passable
                 and not other.fallen
-                and -other.height < other.elevation - self._elevation_at(other.at) < body.height
+                and (not (body.aloft or other.aloft) or self._on_a_level(other))
             ):
                 yield other.at, other.at, radius + other.width / 2, other.id
         for piece in self.barriers.near(start, end, radius):
             if blocks(piece, body):
                 yield piece.a, piece.b, radius, None
 
-    def _elevation_at(self, point: Point) -> float:
-        body, land = self.body, self.barriers.index.land
-        return body.elevation if land.level or body.aloft else land.height(point)
+    def _on_a_level(self, other: Body) -> bool:
+        """Where the other is. One who has moved on foot has yet to take the land's height."""
+        body, land = self.body, self.barriers.index.land.height(other.at)
+        own, his = (each.elevation if each.aloft else land for each in (body, other))
+        return -other.height < his - own < body.height
 
     def _hits(self, start: Point, end: Point, spare: float) -> Iterator[tuple[float, _Obstacle]]:
         """What he would run into, each with the share of the way that is free before it."""

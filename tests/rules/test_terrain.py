@@ -272,3 +272,13 @@ def test_another_map_keeps_its_own_time_and_a_dying_man_his():
     assert (arena.game.segment, arena["O"].enters) == (11, 15)
     arena.submit(Visit(2, (1,)))
     assert arena["H"].status.clocks.dies_in == 39
+
+
+def test_a_group_that_goes_down_the_stairs_does_not_end_in_one_place():
+    floors = area(0, 0, 6, 20, height=2), area(6, 8, 9, 12, height=1, stairs=True)
+    arena = field(*floors, others=[hero("F", 4, 10)], walls=[wall((15, 0), (15, 20))])
+    drag = Drag(arena, arena.id("H"), [arena.id("H"), arena.id("F")])
+    drag.to((14.5, 10))
+    arena.submit(drag.command())
+    assert (arena["H"].elevation, arena["F"].elevation) == (0, 0)
+    assert math.dist(arena["H"].at, arena["F"].at) >= 0.99
