@@ -97,9 +97,7 @@ class Drag:
             else:
                 pinned = self._pinned[id]
                 way = bends if id == self.leader or not bends else (*bends[:-1], wish)
-                path = pinned[:-1] + _way(
-                    ground, path[len(pinned) - 1 :], way or (), wish, self._legs if alone else {}
-                )
+                path = pinned[:-1] + self._way(ground, path[len(pinned) - 1 :], way or (), wish)
                 if self.cut_off and math.dist(path[-1], wish) > _AT_HAND:
                     # Wherever the pointer wandered on its way here is not where he was sent.
                     path = pinned[:-1] + ground.walk(pinned[-1:], wish)
@@ -107,10 +105,7 @@ class Drag:
             self.paths[id] = path = session.judge.landing(id, path) if alone else path
             waiting.remove(id)
             moved[id] = replace(body, at=path[-1])
-        trail = self._trails[self.leader]
-        stuck = math.dist(trail[-1], goal) > _AT_HAND and (
-            length(trail) < _STUCK or bool(bends and self._walled(trail[-1], goal, SLACK))
-        )
+        stuck = not self.cut_off and self._held_up(goal, routed=bool(bends))
         hindrance = session.no_way if self.cut_off else "blocked: steer him round" * stuck
         hindrance = "finding the way…" if self.unready else hindrance
         if alone and not pushed and length(gone := self.paths[self.leader]) > SLACK:
@@ -142,7 +137,40 @@ class Drag:
         route = terrain.routes.ways(body, shares).route(start, goal)
         return route and route[1:]
 
-    def _walled(self, start: Point, goal: Point, within: float) -> bool:
+    def _way(self, ground: Ground, trail: Path, bends: Path, wish: Point) -> Path:
+        """Along the route and past the bodies on it. If they bar it, on from where he had got to
+        or, where that leaves him behind a wall, up to them.
+        """
+        routed, legs, barred = trail[:1], self._legs if len(self.paths) == 1 else {}, None
+        for bend in bends:
+            if (leg := (routed[-1], bend)) not in legs:
+                legs[leg] = _walk(ground, leg[:1], bend)[1:]
+            routed += legs[leg]
+            barred = None if math.dist(routed[-1], bend) <= SLACK else barred or routed
+        if not bends:
+            return _walk(ground, trail, wish)
+        if not barred:
+            return routed
+        ways = (
+            way for way in (routed, ground.walk(trail, wish)) if not self._walled(way[-1], wish)
+        )
+        return min(ways, key=lambda way: round(math.dist(way[-1], wish), 2), default=barred)
+
+    def _held_up(self, goal: Point, *, routed: bool) -> bool:
+        """Well short of the goal, and not just at the enemy whom he was led to."""
+        trail, survey = self._trails[self.leader], self._session.survey
+        if math.dist(end := trail[-1], goal) <= _AT_HAND:
+            return False
+        if length(trail) < _STUCK or (routed and self._walled(end, goal)):
+            return True
+        if self.ordering or self.lifted or self._pushing or len(self.paths) > 1:
+            return False
+        body = survey.bodies[self.leader]
+        blocker = survey.ground(body, {body.id}, {}).blocker(end, goal)
+        at_a_foe = blocker is not None and body.opposes(survey.bodies[blocker])
+        return self._session.game.board.holds(goal) and not at_a_foe
+
+    def _walled(self, start: Point, goal: Point, within: float = SLACK) -> bool:
         body, barriers = self._session.survey.bodies[self.leader], self._session.wayfinding.barriers
         return any(blocks(piece, body) for piece in barriers.near(start, goal, within))
 
@@ -191,19 +219,6 @@ class Drag:
     def _move(self) -> Move | None:
         paths = {id: path for id, path in self.paths.items() if length(path) > SLACK}
         return Move(paths, self.lifted) if paths else None
-
-
-def _way(ground: Ground, trail: Path, bends: Path, wish: Point, legs: dict[Segment, Path]) -> Path:
-    """Along the route and past the bodies on it or, if they bar it, on from where he had got to."""
-    routed = trail[:1]
-    for bend in bends:
-        if (leg := (routed[-1], bend)) not in legs:
-            legs[leg] = _walk(ground, leg[:1], bend)[1:]
-        routed += legs[leg]
-    if bends and math.dist(routed[-1], bends[-1]) <= SLACK:
-        return routed
-    ways = (routed, ground.walk(trail, wish)) if bends else (_walk(ground, trail, wish),)
-    return min(ways, key=lambda way: (round(math.dist(way[-1], wish), 2), length(way)))
 
 
 def _walk(ground: Ground, trail: Path, goal: Point) -> Path:

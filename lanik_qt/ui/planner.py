@@ -1,8 +1,7 @@
 """Shows what those whom the app plays will do, and plays on without the GM if he wishes."""
 
 import math
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,11 +11,13 @@ from lanik_qt.engine.session import goes_on
 from lanik_qt.model.commands import ResolveSegment
 from lanik_qt.model.marks import Mark, Tone
 from lanik_qt.model.plane import Point, cut_at, length
+from lanik_qt.rules.protocol import Intent
 from lanik_qt.ui.errand import Errand, Job
 from lanik_qt.ui.presenter import Presenter
 
 if TYPE_CHECKING:
     from lanik_qt.engine.autoplay.march import Order
+    from lanik_qt.engine.autoplay.plan import Plan
 
 _SEGMENT_MS = 900
 _TONES: dict[str, Tone] = {"move": "plain", "charge": "bad", "flight": "faint", "shot": "warn"}
@@ -29,6 +30,7 @@ class Planner(QObject):
         super().__init__(presenter)
         self._desk, self._layer = presenter.desk, presenter.scene.plan
         self.orders: list[Order] = []
+        self._agenda: list[Intent] | None = None
         self.errand, self._clock = Errand(self._jobs, self), QTimer(self)
         self.errand.done.connect(self._show)
         self._clock.timeout.connect(self._next_segment)
@@ -37,6 +39,11 @@ class Planner(QObject):
         presenter.drag_began.connect(self._clear)
         presenter.drag_ended.connect(self._refresh)
         self._refresh()
+
+    @property
+    def agenda(self) -> Sequence[Intent]:
+        """As it will be once the plan is carried out."""
+        return self._desk.agenda if self._agenda is None else self._agenda
 
     @property
     def played(self) -> list[int]:
@@ -49,7 +56,7 @@ class Planner(QObject):
 
     def _clear(self) -> None:
         self.errand.call_off()
-        if self.orders:
+        if self._agenda is not None:
             self._show([])
 
     def _refresh(self) -> None:
@@ -58,14 +65,14 @@ class Planner(QObject):
             self.errand.ask()
 
     def _jobs(self) -> Iterable[Job]:
-        from lanik_qt.engine.autoplay.turn import plan
+        from lanik_qt.engine.autoplay.plan import plan
 
-        surveyor = self._desk.session.surveyor.fork()
-        return [partial(plan, self._desk.game, surveyor, with_attacks=True)]
+        game, surveyor = self._desk.game, self._desk.session.surveyor.fork()
+        return [lambda: [plan(game, surveyor)]]
 
-    def _show(self, orders: "list[Order]") -> None:
-        self.orders = orders
-        self._layer.show(mark for order in orders for mark in self._marks(order))
+    def _show(self, plans: "list[Plan]") -> None:
+        self.orders, self._agenda = plans[0] if plans else ([], None)
+        self._layer.show(mark for order in self.orders for mark in self._marks(order))
         self.changed.emit()
 
     def _marks(self, order: "Order") -> Iterator[Mark]:
@@ -83,11 +90,6 @@ class Planner(QObject):
                     cut_at(cut_at(order.path, far - radius)[::-1], far - 2 * radius)[::-1],
                     tone,
                 )
-
-    def words(self, id: int) -> str:
-        texts = [order.text for order in self.orders if order.actor == id]
-        aims = any(order.actor == id and order.manner == "shot" for order in self.orders)
-        return ", then ".join(text for text in texts if not (aims and text == "stands to shoot"))
 
     def bound_for(self, place: Point) -> int | None:
         """The one whose planned move ends there."""

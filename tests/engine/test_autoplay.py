@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from arena import KEEN, SPACE, Arena, area, hero, orc, ring, wall
 from benchmarks.mirror import wins
-from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.autoplay.plan import plan
 from lanik_qt.engine.fog import Memory
 from lanik_qt.engine.history import History
 from lanik_qt.engine.runs import handed_over
@@ -37,7 +37,7 @@ def field(*fighters, size=(30, 20), **keys):
 
 def orders(arena):
     told = {}
-    for order in plan(arena.game, arena.surveyor.fork()):
+    for order in plan(arena.game, arena.surveyor.fork()).orders:
         told.setdefault(arena.name(order.actor), []).append(order.text)
     return {name: ", ".join(texts) for name, texts in told.items()}
 
@@ -52,7 +52,7 @@ def until(arena, reached, most):
 
 def test_he_closes_in_round_a_wall_as_the_plan_shows_and_one_undo_takes_it_back():
     arena = field(hero("H", 5, 5), auto("O", 15, 5), walls=[wall((10, 0), (10, 9), height=1)])
-    before, (order,) = arena.game, plan(arena.game, arena.surveyor)
+    before, (order,) = arena.game, plan(arena.game, arena.surveyor).orders
     assert (order.text, max(y for _, y in order.path) > 9) == ("closes in on H", True)
     arena.submit(SPACE)
     assert (arena["O"].at, arena.opponent("H"), arena["H"].at) == (order.path[-1], "O", (5, 5))
@@ -95,7 +95,7 @@ def test_the_plan_does_not_depend_on_those_whom_they_cannot_see(light):
         ]
         band = auto("O", 28, 2), auto("P", 28, 4), auto("Bow", 28, 7, weapon="shortbow")
         arena = field(*band, hero("Seen", 14, 3, torch=3), *unseen, walls=SHUT, light=light)
-        plans.append(plan(arena.game, arena.surveyor))
+        plans.append(plan(arena.game, arena.surveyor).orders)
     assert plans == plans[:1] * 6
     assert [order.target for order in plans[0] if order.target] == [4]
 
@@ -433,3 +433,16 @@ def test_one_who_cannot_reach_his_comrades_fight_waits_for_it():
     fighters = hero("H", 14, 5), auto("O", 15.2, 5), auto("Below", 5, 5)
     arena = field(*fighters, floors=[ledge], size=(20, 20))
     assert orders(arena)["Below"] == "finds no way to the enemy"
+
+
+@pytest.mark.parametrize("name", ["6_brawl", "7_pikes", "10_siege", "13_warehouse"])
+def test_whoever_attacks_was_due_in_the_planned_turn_order(name):
+    session = Session(open_file(MAPS / f"{name}.toml").history)
+    session = Session(History(handed_over(replace(session.game, seed=1), session.surveyor)))
+    for _ in range(6):
+        orders, rows = plan(session.game, session.surveyor.fork())
+        due = {row.actor for row in rows if row.action}
+        due |= {row.target for row in rows if "roll initiative" in row.text}
+        session.submit(SPACE)
+        attackers = {report.actor for report in session.history.last.reports if report.attack}
+        assert attackers <= due or any(order.manner == "charge" for order in orders)

@@ -4,7 +4,7 @@ import pytest
 
 from arena import SPACE, area, wall
 from armies import battle, unit
-from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.autoplay.plan import plan
 from lanik_qt.engine.drag import Drag
 from lanik_qt.model import commands as c
 from lanik_qt.model.board import Template
@@ -100,7 +100,10 @@ def test_archers_who_are_sent_in_are_not_listed_as_shooting():
 def test_the_plan_draws_a_shot_as_one():
     arena = battle(unit("A", 100, 100, "Longbowman"), unit("B", 100, 200), unit("b", 700, 100))
     arena.submit(c.HandOver((1, 2), "fight"))
-    assert [each.manner for each in plan(arena.game, arena.surveyor.fork())] == ["shot", "charge"]
+    assert [each.manner for each in plan(arena.game, arena.surveyor.fork()).orders] == [
+        "shot",
+        "charge",
+    ]
 
 
 def test_a_template_catches_a_unit_by_its_wing():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena import SPACE, field, parts
-from lanik_qt.engine.autoplay.turn import plan
+from lanik_qt.engine.autoplay.plan import plan
 from lanik_qt.engine.drag import Drag
 from lanik_qt.engine.session import Session
 from lanik_qt.engine.tactics import overlays
@@ -258,7 +258,9 @@ def test_the_plan_ends_on_the_hexes_that_they_reach():
     session, seen = Session(open_file(MAPS / "16_river_line.toml").history), 0
     session.submit(c.HandOver(tuple(session.game.fighters), "fight"))
     for _ in range(12):
-        moves = [o for o in plan(session.game, session.surveyor.fork()) if o.manner == "move"]
+        moves = [
+            o for o in plan(session.game, session.surveyor.fork()).orders if o.manner == "move"
+        ]
         session.submit(c.FollowPlan())
         for order in (order for order in moves if order.path):
             assert order.path[-1] == session.game.fighters[order.actor].at

@@ -29,7 +29,7 @@ DUEL = A | {"at": [9, 9]}, B | {"at": [10.2, 9]}
 
 def plan(gm):
     gm.wait_while(lambda: gm.planner.errand.busy)
-    return [gm.turn.rows.model().index(n, 0).data() for n in range(len(gm.desk.agenda))]
+    return [gm.turn.rows.model().index(n, 0).data() for n in range(len(gm.planner.agenda))]
 
 
 def replay(gm):
@@ -365,8 +365,8 @@ def test_the_turn_order_has_the_attacks_that_the_plan_brings_about(gm, stage):
     assert (late, struck) == ("Late surrounds H, then attacks H · melee", True)
 
 
-def test_one_whom_a_planned_charge_may_miss_keeps_his_line_of_the_turn_order(gm):
+def test_one_whom_the_plan_charges_meets_the_charge_in_the_turn_order(gm):
     gm.open("0_first_fight.toml")
     bandits = tuple(one.id for one in gm.game.fighters.values() if one.side != "heroes")
     gm.desk.submit(HandOver(bandits, "fight"))
-    assert "Archer shoots at Bandit" in plan(gm)
+    assert {"Bandit charges Archer", "Archer meets Bandit’s charge"} <= set(plan(gm))

@@ -48,7 +48,7 @@ def test_keys_do_nothing_to_the_game_during_a_drag(gm):
 
 def test_walls_stop_a_drag_unless_shift_is_held(gm):
     gm.drag("Guard 4", (8.85, 3))
-    assert gm["Guard 4"].at == near((8.85, 5.9))
+    assert gm["Guard 4"].at == near((9, 6))  # against Guard 1, who bars the way round
     gm.drag("Guard 4", (8.85, 3), keys=SHIFT)
     assert gm["Guard 4"].at == near((8.85, 3))
 

@@ -208,4 +208,22 @@ def test_a_drag_whose_way_round_a_wall_is_barred_says_so(gm, stage):
     stage(hero("H", 5, 5), orc("Guard", 14.6, 10), walls=walls)
     gm.hold("H", (5, 14))
     assert gm.tags("tool")[0].startswith("blocked: steer him round")
-    assert gm.scene.game.fighters[1].at == pytest.approx((5, 9.5), abs=0.05)
+    assert math.dist(gm.scene.game.fighters[1].at, (14.6, 10)) == pytest.approx(1, abs=0.05)
+
+
+def test_a_drag_says_that_a_friend_in_a_doorway_blocks_it_but_not_an_enemy(gm, stage):
+    walls = [wall((0, 10), (14, 10)), wall((15.2, 10), (40, 10))]
+    for guard in (hero, orc):
+        stage(hero("H", 14.6, 5), guard("Guard", 14.6, 10), walls=walls)
+        gm.hold("H", (14.6, 14))
+        assert gm.tags("tool")[0].startswith("blocked") == (guard is hero)
+        gm.key("Escape")
+
+
+def test_the_name_and_state_of_the_fallen_make_way_for_one_who_stands_on_him(gm, stage):
+    stage(hero("H", 5, 5), orc("Down", 9, 5, health=10, wounds=10), orc("Far", 30, 15))
+    down = gm.scene.tokens.by_id[2]
+    for at, shown in (((9, 5), False), ((5, 5), True)):
+        gm.drag("H", at)
+        gm.point((2, 2))
+        assert (down.label.isVisible(), down.state.isVisible()) == (shown, shown)

@@ -8,7 +8,7 @@ from itertools import islice
 from lanik_qt.engine.autoplay.band import Band
 from lanik_qt.engine.autoplay.march import March, Order
 from lanik_qt.model.facts import Body
-from lanik_qt.model.plane import bearing, length
+from lanik_qt.model.plane import SLACK, bearing, length
 
 _CONSIDERED, _TRIED = 8, 3
 
@@ -88,7 +88,7 @@ def _closes(band: Band, march: March, body: Body, claimed: Counter[int]) -> bool
     beset = claimed[enemy.id] or band.survey.contacts.get(enemy.id, {}).keys() - {body.id}
     claimed[enemy.id] += way.arrives
     verb = "surrounds" if beset and way.arrives else "closes in on"
-    if length(way.path) < 0.3 and not (way.door or way.arrives):
+    if length(way.path) <= (SLACK if way.arrives else 0.3) and not way.door:
         march.stay(body.id, "waits for room")
     else:
         mad = band.game.fighters[body.id].temperament == "berserk"

@@ -79,8 +79,9 @@ class March:
         far = min(self._tiring(id, way.path, self.budget(id, pace)), self._barred(id, way.path))
         path = way.path if far >= whole else cut_at(way.path, far)
         if way.door and far >= whole:
+            verb = "goes to" if way.door in self._doors.values() else "opens"
             self._doors[id] = way.door
-            order = order._replace(text=f"{'batters' if way.door.locked else 'opens'} a door")
+            order = order._replace(text=f"{'batters' if way.door.locked else verb} a door")
         if length(path) > _LEAST or (way.arrives and order.target and length(path) > SLACK):
             self._paths[id], self.moved[id] = path, replace(self._band.bodies[id], at=path[-1])
             order = order._replace(path=path)

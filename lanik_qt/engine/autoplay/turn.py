@@ -1,4 +1,4 @@
-"""A segment of automatic play, and the plan that shows it beforehand."""
+"""A segment of automatic play."""
 
 from lanik_qt.engine.autoplay import archery, captain
 from lanik_qt.engine.autoplay.band import Band, losses_of, restless
@@ -7,9 +7,8 @@ from lanik_qt.engine.autoplay.march import Order, do_chore
 from lanik_qt.engine.clock import draws_blood
 from lanik_qt.engine.surveyor import Surveyor
 from lanik_qt.model.errors import BadInput
-from lanik_qt.model.reports import Report, StrikeId
-from lanik_qt.model.state import MOST_SEGMENTS, Game, Mind
-from lanik_qt.rules.dice import Throw
+from lanik_qt.model.reports import Report
+from lanik_qt.model.state import MOST_SEGMENTS, Mind
 from lanik_qt.rules.play import Play
 
 
@@ -94,10 +93,16 @@ def manoeuvre(play: Play, surveyor: Surveyor) -> None:
     _break_cover(play)
 
 
+def give_orders(play: Play, surveyor: Surveyor) -> list[Order]:
+    orders: list[Order] = []
+    _manoeuvre(play, surveyor, orders)
+    _take_aim(play, surveyor, orders)
+    return orders
+
+
 def play_segment(play: Play, surveyor: Surveyor) -> None:
     told = len(play.reports)
-    _manoeuvre(play, surveyor, [])
-    _take_aim(play, surveyor, [])
+    give_orders(play, surveyor)
     surveyor.ruleset.resolve_segment(play)
     hurt = draws_blood(play, play.reports[told:])
     play.set(lull=0 if hurt else min(MOST_SEGMENTS, play.scene.lull + 1))
@@ -113,50 +118,3 @@ def _break_cover(play: Play) -> None:
         if report.strike and (one := play.fighters[report.strike[0]]).hidden and one.automatic:
             play.change(one.id, hidden=False)
             play.tell(Report("move", f"{one.name} breaks cover", actor=one.id))
-
-
-class _Harmless(dict[StrikeId, int]):
-    """Rules that every blow does nothing."""
-
-    def __contains__(self, strike: object) -> bool:
-        return True
-
-
-class _Even:
-    def roll(self, throw: Throw) -> int:
-        return 1
-
-
-def plan(game: Game, surveyor: Surveyor, *, with_attacks: bool = False) -> list[Order]:
-    """What they will do if no charge tells. It is a dry run, so it gives no roll away."""
-    play, orders = surveyor.begin(game, _Even(), _Harmless()), list[Order]()
-    _manoeuvre(play, surveyor, orders)
-    _take_aim(play, surveyor, orders)
-    for id, words, way, manner in surveyor.ruleset.warfare.plans(play) if game.embattled else ():
-        orders.append(Order(id, words, way, manner=manner))
-    if with_attacks and not game.embattled and any(order.path for order in orders):
-        orders += _attacks_after(orders, game, play.game, surveyor)
-    return orders
-
-
-def _attacks_after(
-    orders: list[Order], before: Game, after: Game, surveyor: Surveyor
-) -> list[Order]:
-    """For anyone whose attack the moves bring about, change or put an end to."""
-    judge = surveyor.read(before)[1]
-    rows = judge.agenda()
-    was = {intent.actor: intent for intent in rows}
-    now = {intent.actor: intent for intent in surveyor.read(after, judge)[1].agenda()}
-    moving = {order.actor for order in orders}
-    told = {order.actor for order in orders if order.manner != "move" or not order.path}
-    told |= {order.target or 0 for order in orders if order.manner == "charge"}  # it may miss
-    told |= {intent.actor for intent in rows if intent is not was[intent.actor]}  # of a step too
-    found = []
-    for id in (id for id in now if id in was and id not in told):
-        # What begins with "and" must follow his name.
-        goes_on = now[id].action and not now[id].text.startswith("and ")
-        if goes_on if id in moving else now[id].action or was[id].action:
-            found.append(Order(id, now[id].text))
-    return [
-        order for order in found if order.actor in moving or order.text != was[order.actor].text
-    ]

@@ -164,4 +164,4 @@ class Side(QWidget):
     def _paint_turn(self, painter: QPainter, box: QRect, row: int) -> None:
         intent, game = self._desk.agenda[row], self._desk.game
         fighter = game.fighters[intent.actor]
-        paint_intent(painter, box, fighter, table_colour(game, fighter.side), intent, intent.text)
+        paint_intent(painter, box, fighter, table_colour(game, fighter.side), intent)

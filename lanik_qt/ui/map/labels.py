@@ -12,6 +12,12 @@ _FEW = 12
 _NEAR = 200  # pixels, within which one token or label can be in the way of another
 
 
+def _stood_on(id: int, survey: MapSurvey) -> bool:
+    """His name and state would then seem to be another's."""
+    at = survey.bodies[id].at
+    return any(math.dist(at, other.at) < other.radius for other in survey.crowd.near(at, at, 0))
+
+
 class Labels:
     def __init__(self, tokens: Mapping[int, Token]) -> None:
         self._tokens = tokens
@@ -71,13 +77,18 @@ class Labels:
         for id in ids:
             (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
             tag = self._tokens[id].tag  # one who is down but not dead has one
+            if tag and bodies[id].fallen:
+                self._lying.add(id)
+                tag = None if _stood_on(id, survey) else tag
+                self._tokens[id].show_tag(shown=tag is not None)
+            else:
+                self._lying.discard(id)
             cells = set(cells_under(x * zoom, y * zoom, side, side))
             self._dead.pop(id, None)
             if bodies[id].fallen and not tag:
                 self._dead[id], cells = cells, set()
             if tag:
                 cells.update(cells_under(x * zoom, y * zoom - tag[0], tag[1] - 4, tag[2] - CELL))
-            (self._lying.add if bodies[id].fallen and tag else self._lying.discard)(id)
             self._under[id] = (x, y), cells
             taken |= cells
         lined = set[int]().union(*(line.members for line in survey.lines))
@@ -86,7 +97,7 @@ class Labels:
             token, (x, y) = self._tokens[id], bodies[id].at
             # In a fight or a line his number will do.
             numbered = token.numbered and (id in survey.contacts or id in lined)
-            if token.radius <= 7 or numbered or (bodies[id].fallen and not token.tag):
+            if token.radius <= 7 or numbered or id in self._dead:
                 continue
             width, height = token.write_label()
             down, aside = token.radius + 2 + height / 2, token.radius + 4 + width / 2

@@ -98,6 +98,10 @@ class Token:
         self.label.setPos(at)
         self.pointer.setRotation(fighter.facing)
 
+    def show_tag(self, *, shown: bool) -> None:
+        if self.state:
+            self.state.setVisible(shown)
+
     def _show_state(self, state: str, ratio: float) -> None:
         shown = bool(state) and self.radius >= 9
         if shown and self.state is None:

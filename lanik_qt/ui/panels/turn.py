@@ -33,7 +33,7 @@ class TurnPanel(QWidget):
 
     def __init__(self, desk: Desk, planner: Planner) -> None:
         super().__init__()
-        self._desk, self._planner = desk, planner
+        self._desk, self._planner, self._shown = desk, planner, planner.agenda
         self.auto, self.forecast, self.replay = (
             button(n, bool, "small") for n in ("Let the app play", "Forecast", "Replay")
         )
@@ -84,7 +84,8 @@ class TurnPanel(QWidget):
     def _refresh(self) -> None:
         desk = self._desk
         ending = outcome(desk.session.survey)
-        self.rows.show_rows(desk.agenda)
+        self._shown = self._planner.agenda
+        self.rows.show_rows(self._shown)
         self.heading.setText(ending or desk.moment.capitalize())
         due = sum(intent.action is not None for intent in desk.agenda)
         played = 0 if ending else len(self._planner.played)
@@ -117,27 +118,22 @@ class TurnPanel(QWidget):
         self.summary.setText(summary)
         self._highlight()
 
-    def _words(self, intent: Intent) -> str:
-        return self._planner.words(intent.actor) or intent.text
-
     def _spoken(self, intent: Intent) -> str:
-        return f"{self._desk.game.fighters[intent.actor].name} {self._words(intent)}"
+        return f"{self._desk.game.fighters[intent.actor].name} {intent.text}"
 
     def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
-        intent, game = self._desk.agenda[row], self._desk.game
+        intent, game = self._shown[row], self._desk.game
         fighter = game.fighters[intent.actor]
-        paint_intent(
-            painter, box, fighter, game.side_number(fighter.side), intent, self._words(intent)
-        )
+        paint_intent(painter, box, fighter, game.side_number(fighter.side), intent)
 
     def _choose(self, index: QModelIndex) -> None:
-        intent = self._desk.agenda[index.row()]
+        intent = self._shown[index.row()]
         self._desk.select([intent.actor])
-        self._desk.point_at(intent.target, intent.action)
+        self._desk.point_at(intent.target, intent.action if intent in self._desk.agenda else None)
 
     def _highlight(self) -> None:
         self.rows.clearSelection()
-        for row, intent in enumerate(self._desk.agenda):
+        for row, intent in enumerate(self._shown):
             if intent.actor == self._desk.actor:
                 self.rows.selectRow(row)
                 break
@@ -171,7 +167,7 @@ class TurnPanel(QWidget):
 
 
 def paint_intent(
-    painter: QPainter, box: QRect, fighter: Fighter, side: int, intent: Intent, words: str
+    painter: QPainter, box: QRect, fighter: Fighter, side: int, intent: Intent
 ) -> None:
     colours, colour, due = theme.current(), theme.side_colour(side), intent.action is not None
     painter.setPen(NO_PEN if due else pen(colour, 1.5))
@@ -196,4 +192,4 @@ def paint_intent(
     used = write(
         painter, named, fighter.name + ":" * bool(fighter.unit), theme.font(12, bold=due), ink
     )
-    write(painter, box.adjusted(used + 4, 0, 0, 0), words, theme.font(12), ink)
+    write(painter, box.adjusted(used + 4, 0, 0, 0), intent.text, theme.font(12), ink)
