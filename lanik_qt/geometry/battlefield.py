@@ -214,8 +214,7 @@ class MapBattlefield:
         beyond = ahead(spot, bearing(block.at, spot), _DRESSED)
         return self._rise(piece, block.at) <= _HIGH or not self._outside(block, piece, beyond)
 
-    def clear_of_the_wall(self, id: int) -> Block:
-        block = self.blocks[id]
+    def clear_of_the_wall(self, id: int, block: Block) -> Block:
         at, far = block.at, _radius(block)
         for piece in self._high(self._walls(at, ahead(at, block.facing, far)), at):
             spot = foot(at, piece.a, piece.b)

@@ -113,7 +113,7 @@ class Battlefield(Protocol):
     def manned(self, id: int) -> float:
         """The height of the wall that it stands right behind, unless it is outside it."""
 
-    def clear_of_the_wall(self, id: int) -> Block:
+    def clear_of_the_wall(self, id: int, block: Block) -> Block:
         """Square on to a wall that it has come up to at a slant, with one wing across it."""
 
     def screen(self, shooter: int, target: int) -> Screen: ...

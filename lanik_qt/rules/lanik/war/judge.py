@@ -150,8 +150,13 @@ class WarJudge:
             )
 
     def _facing(self, id: int, way: Path) -> float:
-        near = not way or math.dist(way[0], way[-1]) <= self._war.house["shuffle"]
-        return self._war.fighters[id].facing if near else round(bearing(*way[-2:]), 2)
+        war = self._war
+        near = not way or math.dist(way[0], way[-1]) <= war.house["shuffle"]
+        facing = war.fighters[id].facing if near else round(bearing(*way[-2:]), 2)
+        if not (way and id in war.blocks):
+            return facing
+        there = war.blocks[id]._replace(at=way[-1], facing=facing)
+        return round(war.field.clear_of_the_wall(id, there).facing, 2) % 360
 
     def situation(self, id: int) -> Sequence[Mark]:
         war, post = self._war, self._war.fighters[id].post

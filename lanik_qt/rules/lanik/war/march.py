@@ -82,7 +82,8 @@ class March:
 
     def _square_up(self) -> None:
         """Or one wing would lie across the wall that it has come up to."""
-        fray, id, there = self.fray, self.id, self.field.clear_of_the_wall(self.id)
+        fray, id = self.fray, self.id
+        there = self.field.clear_of_the_wall(id, fray.blocks[id])
         if there.at != fray.blocks[id].at:
             fray.put(id, fray.blocks[id]._replace(at=there.at))
             self.trail.append(fray.blocks[id].at)
