@@ -151,24 +151,23 @@ class Drag:
             return _walk(ground, trail, wish)
         if not barred:
             return routed
-        ways = (
-            way for way in (routed, ground.walk(trail, wish)) if not self._walled(way[-1], wish)
-        )
+        tried = ground.walk(routed, wish), ground.walk(trail, wish)
+        ways = (way for way in (routed, *tried) if not self._walled(way[-1], wish))
         return min(ways, key=lambda way: round(math.dist(way[-1], wish), 2), default=barred)
 
     def _held_up(self, goal: Point, *, routed: bool) -> bool:
-        """Well short of the goal, and not just at the enemy whom he was led to."""
+        """Well short of the goal, and not just at the one whom he was led to."""
         trail, survey = self._trails[self.leader], self._session.survey
-        if math.dist(end := trail[-1], goal) <= _AT_HAND:
+        body, end = survey.bodies[self.leader], trail[-1]
+        if (short := math.dist(self.paths[self.leader][-1], goal)) <= _AT_HAND:
             return False
         if length(trail) < _STUCK or (routed and self._walled(end, goal)):
-            return True
-        if self.ordering or self.lifted or self._pushing or len(self.paths) > 1:
+            return math.dist(end, goal) > _AT_HAND
+        if self.ordering or self.lifted or self._pushing or short <= body.width + _AT_HAND:
             return False
-        body = survey.bodies[self.leader]
-        blocker = survey.ground(body, {body.id}, {}).blocker(end, goal)
-        at_a_foe = blocker is not None and body.opposes(survey.bodies[blocker])
-        return self._session.game.board.holds(goal) and not at_a_foe
+        other = survey.bodies.get(survey.ground(body, self.paths).blocker(end, goal) or 0)
+        led_to = other and (body.opposes(other) or math.dist(other.at, goal) <= other.radius)
+        return not led_to and math.dist(end, goal) > SLACK and self._session.game.board.holds(goal)
 
     def _walled(self, start: Point, goal: Point, within: float = SLACK) -> bool:
         body, barriers = self._session.survey.bodies[self.leader], self._session.wayfinding.barriers

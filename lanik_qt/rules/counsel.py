@@ -15,6 +15,7 @@ Footloose = Literal["free", "posted", "fighting", "busy"]
 class Chore(NamedTuple):
     text: str  # as it reads after his name
     do: Callable[[Play], None]
+    told: bool = True  # False where his line of the turn order will say as much
 
 
 class Counsel(Protocol):

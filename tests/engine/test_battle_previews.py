@@ -228,7 +228,8 @@ def test_a_unit_that_comes_up_to_a_wall_at_a_slant_ends_with_both_wings_before_i
 def test_a_wide_unit_squares_up_to_a_wall_where_it_was_sent():
     wide = unit("A", 100, 180, men=400, files=100, **STEADY)
     arena = battle(wide, unit("b", 900, 500), walls=[CASTLE])
-    assert (drag := arena.drag("A", (175, 255))).movement.facing == pytest.approx(0)
+    drag = arena.drag("A", (175, 255))
+    assert drag.movement.facing == pytest.approx(0)
     marched(arena, drag)
     assert (arena["A"].at, arena["A"].facing) == (pytest.approx((175, 255), abs=0.1), 0)
 

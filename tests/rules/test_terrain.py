@@ -282,3 +282,8 @@ def test_a_group_that_goes_down_the_stairs_does_not_end_in_one_place():
     arena.submit(drag.command())
     assert (arena["H"].elevation, arena["F"].elevation) == (0, 0)
     assert math.dist(arena["H"].at, arena["F"].at) >= 0.99
+
+
+def test_a_giant_who_is_as_near_as_he_can_get_is_not_said_to_be_blocked():
+    arena = field(h={"size": "giant"}, walls=[wall((12, 0), (12, 20))])
+    assert "blocked" not in arena.drag("H", (11.9, 10)).movement.text

@@ -39,7 +39,7 @@ class Order(NamedTuple):
 def do_chore(play: Play, chore: Chore | None, id: int, orders: list[Order]) -> None:
     if chore:
         chore.do(play)
-        orders.append(Order(id, chore.text))
+        orders += [Order(id, chore.text)] * chore.told
 
 
 class March:

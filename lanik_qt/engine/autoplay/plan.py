@@ -82,9 +82,7 @@ def _lines(play: Play, orders: Iterable[Order], after: Iterable[Intent]) -> dict
         if blow or (id in struck and not row.action):
             row = replace(row, target=blow and blow.target, action=row.action or "attack")
         elif row.action:
-            # To choose a blow, or to stand and wait, adds nothing to the attack itself.
-            name = play.fighters[row.target].name if row.target else row.text
-            first = _words([o for o in own if o.path or not o.text.endswith((name, *_IDLE))])
+            first = _words([order for order in own if order.text not in _IDLE])
             link = "; he " if row.text.startswith(_PAIR) else ", then "
             words = first + link + row.text if first else row.text
         elif id in paired:

@@ -153,7 +153,7 @@ class LanikCounsel:
             return None
         turn = {"tries": best[1]} | ({} if best[0] == foe else {"foe": best[0]})
         text = f"{'batters' if best[1] else 'strikes at'} {battle.name(best[0])}"
-        return Chore(text, lambda play: note(play, id, **turn))
+        return Chore(text, lambda play: note(play, id, **turn), told=False)
 
     def wanted(self, id: int) -> list[Dropped]:
         battle, sheet = self._battle, self._battle.sheet(id)

@@ -90,7 +90,7 @@ def _hand(before: Battle, attack: Attack) -> Assessment:
     found = _explained(
         battle, attack, blow, struck_as, advice, notes, measured, marks.hand(battle, blow)
     )
-    free = found.reason and actor not in battle.contacts and not battle.sheet(actor).machine
+    free = (found.reason or "").startswith("Out of reach") and actor not in battle.contacts
     if blocker := free and battle.survey.lane(actor, target).blocker:
         found = replace(found, reason=f"{found.reason} {battle.name(blocker)} blocks a charge.")
     at_once = fight and not (fight.takes_turns or stands_by(battle, fight, actor, target))

@@ -77,12 +77,9 @@ class Labels:
         for id in ids:
             (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
             tag = self._tokens[id].tag  # one who is down but not dead has one
-            if tag and bodies[id].fallen:
-                self._lying.add(id)
-                tag = None if _stood_on(id, survey) else tag
-                self._tokens[id].show_tag(shown=tag is not None)
-            else:
-                self._lying.discard(id)
+            (self._lying.add if bodies[id].fallen and tag else self._lying.discard)(id)
+            self._tokens[id].cover(covered=(covered := id in self._lying and _stood_on(id, survey)))
+            tag = None if covered else tag
             cells = set(cells_under(x * zoom, y * zoom, side, side))
             self._dead.pop(id, None)
             if bodies[id].fallen and not tag:

@@ -46,6 +46,7 @@ class Token:
         self.state: QGraphicsPixmapItem | None = None  # few have one, and each item slows a repaint
         self.drawn: tuple[object, ...] = ()
         self.radius, self.numbered, self._name = 0.0, False, ("", 1.0)
+        self._covered = False
         self.tag: tuple[float, float, float] | None = None  # its height above him, and its size
         self._label_size: tuple[float, float] | None = None
 
@@ -98,9 +99,10 @@ class Token:
         self.label.setPos(at)
         self.pointer.setRotation(fighter.facing)
 
-    def show_tag(self, *, shown: bool) -> None:
+    def cover(self, *, covered: bool) -> None:
+        self._covered = covered
         if self.state:
-            self.state.setVisible(shown)
+            self.state.setVisible(self.tag is not None and not covered)
 
     def _show_state(self, state: str, ratio: float) -> None:
         shown = bool(state) and self.radius >= 9
@@ -110,7 +112,7 @@ class Token:
             self.state.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresParentOpacity)
         self.tag = None
         if self.state:
-            self.state.setVisible(shown)
+            self.state.setVisible(shown and not self._covered)
             tag = sprites.label(state, TONES["warn"], ratio, 9 if self.radius < 26 else 11)
             up = round(self.radius + 7 if self.radius == IN_AN_ARMY else self.radius * 0.85)
             centre(self.state, tag, -up)

@@ -129,7 +129,10 @@ class TurnPanel(QWidget):
     def _choose(self, index: QModelIndex) -> None:
         intent = self._shown[index.row()]
         self._desk.select([intent.actor])
-        self._desk.point_at(intent.target, intent.action if intent in self._desk.agenda else None)
+        # An attack that only the plan brings about cannot be explained from where they stand.
+        aim = intent.actor, intent.target
+        if now := next((i for i in self._desk.agenda if (i.actor, i.target) == aim), None):
+            self._desk.point_at(now.target, now.action)
 
     def _highlight(self) -> None:
         self.rows.clearSelection()
