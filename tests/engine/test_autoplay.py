@@ -446,3 +446,4 @@ def test_whoever_attacks_was_due_in_the_planned_turn_order(name):
         session.submit(SPACE)
         attackers = {report.actor for report in session.history.last.reports if report.attack}
         assert attackers <= due or any(order.manner == "charge" for order in orders)
+        assert all(row.action for row in rows if row.text.startswith("batters"))

@@ -142,15 +142,19 @@ class March:
                 continue  # he fell on the way
             if door.locked:
                 if not self.batter(Batter(id, between(door.points[0], door.points[1]))):
-                    n = max(n for n, order in enumerate(self.orders) if order.actor == id)
-                    self.orders[n] = self.orders[n]._replace(text="waits at a locked door")
+                    self._reword(id, "waits at a locked door")
             elif door.id not in play.scene.open_doors and door in play.scene.board.walls:
                 mapping.swing(play, door.id, surveyor, id)
+
+    def _reword(self, id: int, text: str) -> None:
+        n = max(n for n, order in enumerate(self.orders) if order.actor == id)
+        self.orders[n] = self.orders[n]._replace(text=text)
 
     def _cut_short(self, id: int, far: float) -> None:
         path = cut_at(self._paths.pop(id), max(0.0, far))
         self.moved[id] = replace(self._band.bodies[id], at=path[-1])
-        self._doors.pop(id, None)
+        if self._doors.pop(id, None):
+            self._reword(id, "queues at a door")
         self._shuffled = True
         if far > SLACK:
             self._paths[id] = path
