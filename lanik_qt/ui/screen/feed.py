@@ -98,7 +98,8 @@ class Feed(QObject):
             draft = desk.session.draft(SwingDoor(door))()
             if game := draft.game:
                 survey = draft.surveyor.measure(game)
-                projector.expect(self._onlooker.fork().view(game, survey, self.eyes))
+                projector.expect(view := self._onlooker.fork().view(game, survey, self.eyes))
+                projector.surveyor.read(view.game, self._judge)[1].agenda()
 
     def _expect_the_door_beside_him(self) -> None:
         body = self._desk.session.survey.bodies.get(self._desk.actor or 0)
