@@ -89,11 +89,11 @@ class Drag:
                 path = (*self._pinned[id], wish)
             elif lifted:
                 path = (body.at, free_place(ground, session.game.board, wish, None) or path[-1])
-            elif self._direct and not pushed:
-                path = ground.walk(path, wish)
             elif pushed:
                 walked = ground.walk(path, wish)
                 path = walked if session.judge.pushes(id, walked) else path
+            elif self._direct:
+                path = ground.walk(path, wish)
             else:
                 pinned = self._pinned[id]
                 way = bends if id == self.leader or not bends else (*bends[:-1], wish)
@@ -141,14 +141,14 @@ class Drag:
         """Along the route and past the bodies on it. If they bar it, on from where he had got to
         or, where that leaves him behind a wall, up to them.
         """
+        if not bends:
+            return _walk(ground, trail, wish)
         routed, legs, barred = trail[:1], self._legs if len(self.paths) == 1 else {}, None
         for bend in bends:
             if (leg := (routed[-1], bend)) not in legs:
                 legs[leg] = _walk(ground, leg[:1], bend)[1:]
             routed += legs[leg]
             barred = None if math.dist(routed[-1], bend) <= SLACK else barred or routed
-        if not bends:
-            return _walk(ground, trail, wish)
         if not barred:
             return routed
         tried = ground.walk(routed, wish), ground.walk(trail, wish)

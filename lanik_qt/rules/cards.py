@@ -8,7 +8,7 @@ from lanik_qt.model.facts import Cover
 from lanik_qt.model.marks import Mark
 from lanik_qt.model.reports import Score
 from lanik_qt.model.state import Value
-from lanik_qt.rules.dice import or_more
+from lanik_qt.rules.dice import or_less, or_more
 from lanik_qt.rules.forms import Field
 
 
@@ -92,7 +92,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def needs(self) -> str:
-        return or_more(self.needed) if self.upward else f"{self.needed} or less".replace("-", "−")
+        return or_more(self.needed) if self.upward else or_less(self.needed)
 
     @property
     def allowed(self) -> bool:

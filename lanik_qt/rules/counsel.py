@@ -13,9 +13,8 @@ Footloose = Literal["free", "posted", "fighting", "busy"]
 
 
 class Chore(NamedTuple):
-    text: str  # as it reads after his name
+    text: str  # as it reads after his name; empty if the turn order will say as much
     do: Callable[[Play], None]
-    told: bool = True  # False where his line of the turn order will say as much
 
 
 class Counsel(Protocol):

@@ -63,6 +63,10 @@ class TypedDice:
         return self.thrown[throw] or self._app.roll(throw)
 
 
+def or_less(needed: int) -> str:
+    return f"{needed} or less".replace("-", "−")
+
+
 def or_more(needed: int) -> str:
     """What a die must show, as it reads after "needs"."""
     return f"{needed} or more" if needed > 1 else "any roll"

@@ -32,6 +32,7 @@ class Intent(Struct, frozen=True, gc=False):
     action: str | None = None
     declared: bool = False  # so there is no need to select him
     timeline: tuple[Beat, ...] = ()  # the segments of this round
+    shared: bool = False  # it names his target too, as one who acts: "and Orc roll initiative"
 
 
 class Bearing(NamedTuple):

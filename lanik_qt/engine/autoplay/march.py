@@ -39,7 +39,8 @@ class Order(NamedTuple):
 def do_chore(play: Play, chore: Chore | None, id: int, orders: list[Order]) -> None:
     if chore:
         chore.do(play)
-        orders += [Order(id, chore.text)] * chore.told
+        if chore.text:
+            orders.append(Order(id, chore.text))
 
 
 class March:

@@ -14,7 +14,6 @@ from lanik_qt.rules.dice import Throw
 from lanik_qt.rules.play import Play
 from lanik_qt.rules.protocol import Intent
 
-_PAIR = "and "  # how a line that two share begins
 _IDLE = "stands to shoot", "waits for room", "lets the enemy come"
 
 
@@ -64,9 +63,10 @@ def _words(orders: Sequence[Order]) -> str:
 def _replies(play: Play, orders: Sequence[Order]) -> Iterator[Order]:
     """The blows that the charges and flights draw."""
     chargers = {order.actor for order in orders if order.manner == "charge"}
+    movers = {order.actor for order in orders if order.path}
     blows = {r.actor: r.target for r in play.reports if r.strike and r.actor not in chargers}
     for id, other in blows.items():
-        if id and other and not any(order.actor == id and order.path for order in orders):
+        if id and other and id not in movers:
             words = "meets {}’s charge" if other in chargers else "strikes at {} in passing"
             yield Order(id, words.format(play.fighters[other].name), (), other, "charge")
 
@@ -74,7 +74,7 @@ def _replies(play: Play, orders: Sequence[Order]) -> Iterator[Order]:
 def _lines(play: Play, orders: Iterable[Order], after: Iterable[Intent]) -> dict[int, Intent]:
     """Each one's orders, and then what he has to do once all have moved."""
     lines = {row.actor: row for row in after}
-    paired = {row.target: row for row in lines.values() if row.text.startswith(_PAIR)}
+    paired = {row.target: row for row in lines.values() if row.shared}
     struck = {report.actor for report in play.reports if report.strike}
     for id, own in _by_actor(orders).items():
         row, words = lines.get(id, Intent(id, "")), _words(own)
@@ -83,7 +83,7 @@ def _lines(play: Play, orders: Iterable[Order], after: Iterable[Intent]) -> dict
             row = replace(row, target=blow and blow.target, action=row.action or "attack")
         elif row.action:
             first = _words([order for order in own if order.text not in _IDLE])
-            link = "; he " if row.text.startswith(_PAIR) else ", then "
+            link = "; he " if row.shared else ", then "
             words = first + link + row.text if first else row.text
         elif id in paired:
             row = replace(row, target=paired[id].actor, action=paired[id].action)
@@ -98,6 +98,6 @@ def _in_place_of(rows: Sequence[Intent], lines: dict[int, Intent]) -> list[Inten
         if row is not last[row.actor]:  # a step that he may take first
             found.append(row)
             continue
-        ids = row.actor, *[row.target] * (row.text.startswith(_PAIR) and row.target not in last)
+        ids = row.actor, *[row.target] * (row.shared and row.target not in last)
         found += (lines.pop(id) for id in ids if id in lines)
     return found + list(lines.values())

@@ -64,9 +64,8 @@ def _occupied(battle: Battle, id: int) -> Intent | None:
     standing, other = battle.standing(id), battle.rival(id)
     if other is not None:
         if planned_stare(battle, id):
-            return Intent(
-                id, f"and {battle.name(other)} go on with their psychic duel", other, "psychic"
-            )
+            words = f"and {battle.name(other)} go on with their psychic duel"
+            return Intent(id, words, other, "psychic", shared=True)
         return Intent(id, f"is in a psychic duel with {battle.name(other)}")
     if standing.stooping is not None:
         return Intent(id, "stoops for a weapon")
@@ -82,7 +81,8 @@ def _in_fight(battle: Battle, fight: Fight) -> Iterator[Intent]:
     name, attacks = battle.name, dict(due(battle, fight))
     rolling = fight.pair if needs_initiative(battle, fight) else ()
     if rolling:
-        yield Intent(rolling[0], f"and {name(rolling[1])} roll initiative", rolling[1], "attack")
+        words = f"and {name(rolling[1])} roll initiative"
+        yield Intent(rolling[0], words, rolling[1], "attack", shared=True)
     for id in fight.fighters:
         if id in rolling:
             continue

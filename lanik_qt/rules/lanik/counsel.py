@@ -152,8 +152,7 @@ class LanikCounsel:
         if best == (foe, tries) or not battle.may_strike(id, foe):
             return None
         turn = {"tries": best[1]} | ({} if best[0] == foe else {"foe": best[0]})
-        text = f"{'batters' if best[1] else 'strikes at'} {battle.name(best[0])}"
-        return Chore(text, lambda play: note(play, id, **turn), told=False)
+        return Chore("", lambda play: note(play, id, **turn))
 
     def wanted(self, id: int) -> list[Dropped]:
         battle, sheet = self._battle, self._battle.sheet(id)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from lanik_qt.model.plane import Point, bearing
 from lanik_qt.model.reports import Part, Report, Score, StrikeId
 from lanik_qt.model.state import Fighter
-from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.dice import Throw, or_less
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.harm import Harm, Timing
@@ -173,4 +173,4 @@ def _words(blow: Blow, stray: Blow | None, damage: int, *, hit: bool) -> tuple[s
 def told(roll: int, needed: int) -> str:
     natural = " A 1 always breaks defense." if roll == 1 > needed else ""
     natural = " A 20 always fails." if roll == 20 <= needed else natural
-    return f"Needed {needed} or less, rolled {roll}.{natural}".replace("-", "−")
+    return f"Needed {or_less(needed)}, rolled {roll}.{natural}"

@@ -78,7 +78,8 @@ class Labels:
             (x, y), side = bodies[id].at, min(1.5 * self._tokens[id].radius, 150)
             tag = self._tokens[id].tag  # one who is down but not dead has one
             (self._lying.add if bodies[id].fallen and tag else self._lying.discard)(id)
-            self._tokens[id].cover(covered=(covered := id in self._lying and _stood_on(id, survey)))
+            covered = id in self._lying and _stood_on(id, survey)
+            self._tokens[id].cover(covered=covered)
             tag = None if covered else tag
             cells = set(cells_under(x * zoom, y * zoom, side, side))
             self._dead.pop(id, None)

@@ -8,7 +8,7 @@ from lanik_qt.model.reports import Report
 from lanik_qt.rules.cards import Outlook
 from lanik_qt.rules.lanik.battle import Battle
 from lanik_qt.rules.lanik.feats.afflictions import Infection, Poisoning
-from lanik_qt.rules.lanik.feats.attempt import Attempt, Going, Refused
+from lanik_qt.rules.lanik.feats.attempt import Attempt, Refused
 from lanik_qt.rules.lanik.feats.check import Check
 from lanik_qt.rules.lanik.feats.climb import Climb
 from lanik_qt.rules.lanik.feats.fall import Fall
@@ -37,8 +37,7 @@ def foresee(battle: Battle, feat: Feat) -> Outlook:
         return Outlook("A siege", reason=_FOR_UNITS)
     try:
         outlook = (made := kind(battle, feat)).outlook()
-        goes = isinstance(made, Going) and made.willing and not isinstance(made, Throwing)
-        flees = goes and battle.begun(feat.ids[0])
+        flees = made.walks_off and battle.begun(feat.ids[0])
         return replace(outlook, notes=(*[_FLIGHT] * flees, *outlook.notes))
     except Refused as refusal:
         return Outlook(kind.form.label, reason=str(refusal))

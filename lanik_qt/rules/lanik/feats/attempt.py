@@ -14,7 +14,7 @@ from lanik_qt.model.plane import SLACK, Path, Point, toward
 from lanik_qt.model.reports import Report, Score, StrikeId, signed
 from lanik_qt.model.state import Value, among
 from lanik_qt.rules.cards import Outlook
-from lanik_qt.rules.dice import Throw
+from lanik_qt.rules.dice import Throw, or_less
 from lanik_qt.rules.forms import FeatForm, Field
 from lanik_qt.rules.lanik import moves, tables
 from lanik_qt.rules.lanik.battle import Battle
@@ -53,6 +53,7 @@ def whole(key: str, label: str, first: int | None, low: int, high: int, blank: s
 
 class Attempt(ABC):
     form: ClassVar[FeatForm]
+    walks_off: ClassVar[bool] = False  # of his own will, which in a fight may be flight
 
     def __init__(self, battle: Battle, feat: Feat) -> None:
         self.battle, self.feat, self.house = battle, feat, battle.house
@@ -95,15 +96,15 @@ class Attempt(ABC):
     def check(self, play: Play, id: int, check: Score, passes: str, fails: str) -> int:
         """Rolls it, and returns the margin. 0 is the narrowest success."""
         name, strike = self.battle.name(id), self.strike(id)
-        needed = str(check.total).replace("-", "−")
-        prompt = f"{check.name.capitalize()} for {name}, needs {needed} or less"
+        needed = or_less(check.total)
+        prompt = f"{check.name.capitalize()} for {name}, needs {needed}"
         roll = play.dice.roll(Throw(strike, f"check {len(play.reports)}", 20, prompt))
         margin, secret = check.total - roll, not self.told_openly(id, check)
         play.tell(
             Report(
                 "order" if margin >= 0 else "miss",
                 f"{name} {passes if margin >= 0 else fails}",
-                f"Needed {needed} or less, rolled {roll}: a margin of {signed(margin)}.",
+                f"Needed {needed}, rolled {roll}: a margin of {signed(margin)}.",
                 (check,),
                 actor=id,
                 strike=strike,
@@ -118,6 +119,7 @@ class Attempt(ABC):
 class Going(Attempt):
     """A feat of one fighter toward a place on the map."""
 
+    walks_off = True
     willing: ClassVar[bool] = True
     stays_low: ClassVar[bool] = False
     stays_up: ClassVar[bool] = False  # on a roof or rampart

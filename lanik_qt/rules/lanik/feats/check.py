@@ -2,6 +2,7 @@
 
 from lanik_qt.model.reports import Part, Report, Score
 from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.dice import or_less
 from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik.checks import (
     EXPERTISE,
@@ -103,7 +104,7 @@ class Check(Attempt):
         check, notes = self._score(id), []
         figure = chance(check.total)
         lines = [
-            f"Needs {check.total} or less".replace("-", "−"),
+            f"Needs {or_less(check.total)}",
             "The margin is that less his d20",
         ]
         if self.required is not None:

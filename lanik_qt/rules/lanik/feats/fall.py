@@ -12,7 +12,7 @@ _MEASURED = "measured"
 
 
 class Fall(Going):
-    willing = False
+    willing = walks_off = False
     form = FeatForm(
         "Fall",
         "Point at where he comes down.",

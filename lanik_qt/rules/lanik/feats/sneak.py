@@ -8,6 +8,7 @@ from lanik_qt.model.plane import Point, between, cut_at, length, metres
 from lanik_qt.model.reports import Part, Report, Score, score
 from lanik_qt.model.state import Light, among
 from lanik_qt.rules.cards import Outlook
+from lanik_qt.rules.dice import or_less
 from lanik_qt.rules.forms import FeatForm
 from lanik_qt.rules.lanik import tables
 from lanik_qt.rules.lanik.checks import chance, skill_score
@@ -138,7 +139,7 @@ class Sneak(Going):
             needs = (
                 "Too hard for the unskilled"
                 if self.unskilled
-                else f"Needs {self.score.total} or less".replace("-", "−")
+                else f"Needs {or_less(self.score.total)}"
             )
             lines = [needs, f"Rank {self.rank}", f"{self.battle.name(id)} may {sense} him"]
             marks += [

@@ -24,6 +24,7 @@ from lanik_qt.rules.play import Play
 
 
 class Throwing(Going):
+    walks_off = False
     form = FeatForm(
         "Throw",
         "Point at an enemy, or at where it should land.",
